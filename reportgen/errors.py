@@ -1,0 +1,40 @@
+"""Errors whose message is meant for the user."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+class ReportgenError(Exception):
+    """Something the user can put right. The command line shows the message and no traceback."""
+
+
+class UsageError(ReportgenError):
+    """An option that cannot be right, whatever the table holds."""
+
+
+class PluginError(ReportgenError):
+    """A plugin is at fault."""
+
+
+class NotDownloadedError(ReportgenError):
+    """A dataset's file is not on this machine, and downloading is switched off."""
+
+
+def quoted(name: object, longest: int = 60) -> str:
+    text = str(name)
+    return repr(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known name, or else lists a few."""
+    by_case = {candidate.casefold(): candidate for candidate in known}
+    wanted = name.casefold()
+    close = get_close_matches(wanted, by_case, n=1) or [key for key in by_case if wanted and wanted in key]
+    if close:
+        return f"Did you mean {quoted(by_case[close[0]])}?"
+    return f"Choose from {listed(list(by_case.values()))}." if by_case else ""

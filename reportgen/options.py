@@ -1,0 +1,226 @@
+"""Every option, declared once. The command line, `analyze()`, plugins and the rerun command all read this."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from fnmatch import fnmatchcase
+from operator import index
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import UsageError, did_you_mean
+
+EVERY_COLUMN = "*"
+ROLES = ("label", "group", "column", "exclude", "supplementary", "dummy", "weight")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`parse` checks one value and raises ValueError with what is allowed; `metavar` is empty for a switch."""
+
+    purpose: str
+    metavar: str
+    help: str
+    parse: Callable[[Any], Any]
+    repeats: bool
+
+
+def _option(
+    purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = str
+) -> Any:
+    declaration = Declaration(purpose, metavar, help, parse, repeats=default == ())
+    return field(default=default, metadata={"declaration": declaration})
+
+
+def _switch(purpose: str, help: str, default: bool = False) -> Any:
+    def parse(value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError("True or False")
+        return bool(value)
+
+    return _option(purpose, "", help, default, parse)
+
+
+def _choice(purpose: str, choices: tuple[str, ...], help: str, default: str | None = None) -> Any:
+    def parse(value: Any) -> str:
+        for choice in choices:
+            if choice.lower() == str(value).lower():
+                return choice
+        raise ValueError("one of " + ", ".join(map(repr, choices)))
+
+    return _option(purpose, "|".join(choices), help, default, parse)
+
+
+def _whole(least: int) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        try:
+            number = int(value) if isinstance(value, str) else index(value)
+        except (TypeError, ValueError):
+            number = least - 1
+        if number < least:
+            raise ValueError(f"a whole number from {least} up")
+        return number
+
+    return parse
+
+
+def _share(value: Any) -> float:
+    try:
+        if 0 < float(value) <= 1:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError("a share above 0 and at most 1, such as 0.9")
+
+
+def _clusters(value: Any) -> int | str:
+    if value == "auto":
+        return "auto"
+    if not str(value).isdecimal() or not 2 <= int(value) <= 50:
+        raise ValueError("'auto' or a whole number from 2 to 50")
+    return int(value)
+
+
+def _delimiter(value: Any) -> str:
+    names = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+    character = names.get(value, str(value))
+    if len(character.encode()) != 1 or character in '"\r\n':
+        raise ValueError("one ASCII character, 'tab' or 'space'")
+    return character
+
+
+def _encoding(value: Any) -> str:
+    try:
+        "".encode(str(value))
+    except LookupError:
+        raise ValueError("the name of a text encoding, such as utf-8 or cp1250") from None
+    return str(value)
+
+
+def _pair(value: Any) -> tuple[str, str]:
+    if isinstance(value, str) or not isinstance(value, Iterable) or len(pair := tuple(value)) != 2:
+        raise ValueError("two column names")
+    return str(pair[0]), str(pair[1])
+
+
+@dataclass(frozen=True)
+class Options:
+    sheet: str | None = _option("Reading", "NAME", "The sheet (name or number) or R object to read.")
+    header_row: int | None = _option("Reading", "N", "The line that holds the column names.", parse=_whole(1))
+    header: bool = _switch("Reading", "--no-header: there are no names; columns become V1, V2...", True)
+    delimiter: str | None = _option("Reading", "CHAR", "What separates fields, or 'tab' or 'space'.", parse=_delimiter)
+    decimal: str | None = _choice("Reading", (".", ","), "The decimal mark.")
+    encoding: str | None = _option("Reading", "NAME", "The text encoding, such as cp1250.", parse=_encoding)
+    na_value: tuple[str, ...] = _option("Reading", "TEXT", "A text or number that marks a gap.", ())
+
+    transpose: bool = _switch("Shape", "Swap rows and columns.")
+    pivot: tuple[str, str] | None = _option("Shape", "NAMES VALUES", "Spread a long table out.", parse=_pair)
+    metadata: Path | None = _option("Shape", "FILE", "A table about the rows, joined by label.", parse=Path)
+    exclude_row: tuple[str, ...] = _option("Shape", "LABEL", "Leave this row out.", ())
+    keep_row: tuple[str, ...] = _option("Shape", "LABEL", "Keep this row though it looks like a total.", ())
+
+    label: str | None = _option("Roles", "COLUMN", "The column that names the rows.")
+    group: tuple[str, ...] = _option("Roles", "COLUMN", "A category that describes rows; the first colours them.", ())
+    column: tuple[str, ...] = _option("Roles", "GLOB", "Fit these columns only.", ())
+    exclude: tuple[str, ...] = _option("Roles", "GLOB", "Set these columns aside.", ())
+    supplementary: tuple[str, ...] = _option("Roles", "GLOB", "Show these columns without fitting them.", ())
+    dummy: tuple[str, ...] = _option("Roles", "COLUMN", "Fit a category as one 0/1 variable per level.", ())
+    weight: str | None = _option("Roles", "COLUMN", "The column of row weights.")
+
+    scale: str = _choice(
+        "Preparing", ("standard", "none", "range", "pareto"), "How to scale variables [standard].", "standard"
+    )
+    center: bool = _switch("Preparing", "--no-center: do not subtract the means.", True)
+    log: tuple[str, ...] = _option("Preparing", "[GLOB]", "Take logarithms of these variables; alone, of all.", ())
+    missing: str = _choice("Preparing", ("impute", "drop"), "Estimate gaps, or drop their rows [impute].", "impute")
+
+    components: int | None = _option("Analysis", "K", "Keep K components [as recommended].", parse=_whole(1))
+    variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)
+    whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
+    rotate: str | None = _choice("Analysis", ("varimax",), "Also rotate the kept components.")
+    clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
+    seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
+
+    title: str | None = _option("Report", "TEXT", "The report's title.")
+    highlight: tuple[str, ...] = _option("Report", "LABEL", "Mark this row in the plots.", ())
+    templates: Path | None = _option("Report", "DIR", "Templates that override or extend ours.", parse=Path)
+    css: Path | None = _option("Report", "FILE", "A style sheet to add.", parse=Path)
+    page_size: str = _choice("Report", ("A4", "Letter"), "The PDF's paper [A4].", "A4")
+    anonymous: bool = _switch("Report", "Leave out every row's label and own values.")
+
+
+DECLARED: dict[str, Declaration] = {option.name: option.metadata["declaration"] for option in fields(Options)}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that are set, under their declared names and with validated values."""
+    values: dict[str, Any] = {}
+    for spelling, value in given.items():
+        name = str(spelling).lstrip("-").replace("-", "_")
+        if value is None:
+            continue
+        if name in ("no_center", "no_header"):
+            name, value = name.removeprefix("no_"), not value
+        if name not in DECLARED:
+            raise UsageError(f"There is no option {spelling!r}. {did_you_mean(name, DECLARED)}")
+        if name == "log" and isinstance(value, bool):
+            value = [EVERY_COLUMN] * value
+        declaration = DECLARED[name]
+        try:
+            if not declaration.repeats:
+                values[name] = declaration.parse(value)
+            elif isinstance(value, str) or not isinstance(value, Iterable):
+                values[name] = (declaration.parse(value),)
+            else:
+                values[name] = tuple(map(declaration.parse, value))
+        except (TypeError, ValueError) as allowed:
+            raise UsageError(f"{flag(name)} must be {allowed}, not {value!r}.") from None
+    for one, other in (("components", "variance"), ("header_row", "header")):
+        if one in values and values.get(other, True) is not True:
+            raise UsageError(f"Give either {flag(one)} or {as_words({other: values[other]})[0]}, not both.")
+    return values
+
+
+def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
+    """A plugin's `defaults` overridden by what the user has `given`. Both must be `checked`."""
+    merged = dict(defaults)
+    claims = [pattern for role in ROLES for pattern in _as_tuple(given.get(role)) if role != "dummy"]
+    for role in set(ROLES) & merged.keys() - {"column"}:
+        # A column to which the user gives a role loses the one that the plugin gave it.
+        names = tuple(name for name in _as_tuple(merged[role]) if not any(matches(name, claim) for claim in claims))
+        merged[role] = names if DECLARED[role].repeats else next(iter(names), None)
+    if "variance" in given:
+        merged.pop("components", None)
+    for name in ("exclude", "exclude_row", "na_value", "supplementary"):
+        if name in given:
+            given = {**given, name: (*merged.get(name, ()), *given[name])}
+    return Options(**{**merged, **given})
+
+
+def matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)
+
+
+def as_words(given: Mapping[str, Any]) -> list[str]:
+    """The command-line words for checked options. Paths are cut to their last part, since reports are shared."""
+    words: list[str] = []
+    for name, declaration in DECLARED.items():
+        if name not in given:
+            continue
+        value = given[name]
+        if not declaration.metavar:
+            words.append(flag(name if value else f"no_{name}"))
+        elif name == "pivot":
+            words += [flag(name), *value]
+        else:
+            for item in value if declaration.repeats else [value]:
+                text = item.resolve().name if isinstance(item, Path) else str(item).replace("\t", "tab")
+                words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+    return words
+
+
+def _as_tuple(value: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else value or ()

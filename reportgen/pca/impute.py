@@ -1,0 +1,78 @@
+"""Fill gaps by regularised iterative PCA (Josse and Husson 2012)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.leading import leading_components
+
+_MOST_ROUNDS = 50
+_SETTLED = 1e-3
+_BATCH_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Imputer:
+    """A low-rank model of the standardised variables. With no components it fills in the means.
+
+    `shrinkage` is (λ − σ²)/λ for each component: the part of its variance that is not noise.
+    """
+
+    mean: Floats
+    sd: Floats
+    vectors: Floats
+    shrinkage: Floats
+
+    def fill(self, values: Floats) -> Floats:
+        """Fill the gaps of `values` in place, each row with the point at which iterating the model would settle.
+
+        That point solves (I − VₘᵀVₘD)t = Vₒᵀxₒ for the scores t, where m are the row's gaps and o its other cells.
+        """
+        gaps = np.isnan(values)
+        holed = np.flatnonzero(gaps.any(axis=1))
+        rank = len(self.shrinkage)
+        if not rank or not len(holed):
+            np.copyto(values, self.mean, where=gaps)
+            return values
+        shrunk = self.vectors * self.shrinkage
+        products = np.einsum("ji,jk->jik", self.vectors, shrunk).reshape(len(shrunk), -1)
+        step = max(1, _BATCH_CELLS // max(values.shape[1], rank**2))
+        for rows in np.split(holed, range(step, len(holed), step)):
+            own, holes = values[rows], gaps[rows]
+            known = np.where(holes, 0, own - self.mean) @ (self.vectors / self.sd[:, None])
+            system = np.eye(rank) - (holes @ products).reshape(-1, rank, rank)
+            scores = np.linalg.solve(system, known[:, :, None])[:, :, 0]
+            values[rows] = np.where(holes, scores @ (shrunk.T * self.sd) + self.mean, own)
+        return values
+
+
+def mean_imputer(mean: Floats) -> Imputer:
+    return Imputer(mean, np.ones_like(mean), np.empty((len(mean), 0)), np.empty(0))
+
+
+def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: Floats) -> Imputer:
+    """Learn from a table with gaps. `start` is a guess at the components, and sets their number."""
+    rows, width = values.shape
+    rank = min(start.shape[1], width - 1, rows - 2)
+    model = mean_imputer(mean)
+    if rank < 1:
+        return model
+    gaps = np.isnan(values)
+    shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
+    filled, vectors = model.fill(values.copy()), start[:, :rank]
+    for _ in range(_MOST_ROUNDS):
+        mean = shares @ filled
+        standard = (filled - mean) * np.sqrt(shares)[:, None]
+        sd = np.sqrt(np.einsum("ij,ij->j", standard, standard))
+        sd[sd == 0] = 1
+        standard /= sd
+        eigenvalues, vectors = leading_components(standard, rank, vectors)
+        # The residual variance per cell, as an eigenvalue, allowing for the parameters that the model has used.
+        residual = max(np.einsum("ij,ij->", standard, standard) - eigenvalues.sum(), 0)
+        noise = residual * rows * width / min(width, rows - 1) / ((rows - 1 - rank) * (width - rank))
+        model = Imputer(mean, sd, vectors, np.clip(1 - noise / np.maximum(eigenvalues, 1e-300), 0, 1 - 1e-6))
+        previous, filled = filled, model.fill(values.copy())
+        if not gaps.any() or np.sum(((filled - previous) / sd) ** 2) < _SETTLED**2 * gaps.sum():
+            break
+    return model

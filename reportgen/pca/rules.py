@@ -1,0 +1,82 @@
+"""The classroom rules and adequacy tests, shown for comparison."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.fit import Fit
+
+_ELBOW_WINDOW = 30
+_ADEQUACY_VARIABLES = 500
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The number of components by each rule; None where a rule is not defined."""
+
+    elbow: int | None
+    cumulative: int
+    above_average: int
+    flat_tail: int | None
+    broken_stick: int
+
+
+@dataclass(frozen=True)
+class Adequacy:
+    kmo: float
+    chi_square: float
+    freedom: int
+    p_value: float
+
+
+def classroom_rules(shares: Floats, variables: int, target: float) -> Rules:
+    # The stick is broken into as many pieces as there are components.
+    stick = np.cumsum(1 / np.arange(len(shares), 0, -1))[::-1] / len(shares)
+    return Rules(
+        elbow=_elbow(shares[:_ELBOW_WINDOW]),
+        cumulative=reaching(shares, target),
+        above_average=int(np.sum(shares > (1 + 1e-9) / variables)),
+        flat_tail=_flat_tail(shares),
+        broken_stick=int(np.logical_and.accumulate(shares > stick).sum()) if len(shares) > 1 else 1,
+    )
+
+
+def reaching(shares: Floats, target: float) -> int:
+    return min(int(np.searchsorted(np.cumsum(shares), target - 1e-12)) + 1, len(shares))
+
+
+def _elbow(shares: Floats) -> int | None:
+    """The components before the point that lies farthest below the line from the first to the last."""
+    sag = np.linspace(shares[0], shares[-1], len(shares)) - shares
+    return int(sag.argmax()) if sag.max() > 1e-12 else None
+
+
+def _flat_tail(shares: Floats) -> int | None:
+    """The components before the tail in which no step down is over 5% of the first component."""
+    steep = np.flatnonzero(-np.diff(shares) > 0.05 * shares[0])
+    if len(shares) < 3 or (len(steep) and steep[-1] == len(shares) - 2):
+        return None
+    return int(steep[-1]) + 1 if len(steep) else 0
+
+
+def adequacy(fit: Fit) -> Adequacy | None:
+    """Kaiser-Meyer-Olkin and Bartlett's test of sphericity. Both need a correlation matrix with an inverse."""
+    from scipy.special import chdtrc
+
+    rows, width = fit.moments.effective_rows, len(fit.scale)
+    if fit.rank < width or rows <= width or width > _ADEQUACY_VARIABLES:
+        return None
+    correlation = fit.correlation(np.arange(width))
+    values, vectors = np.linalg.eigh(correlation)
+    if values[0] < 1e-12:
+        return None
+    inverse = vectors / values @ vectors.T
+    partial = inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
+    plain_squares, partial_squares = (np.sum(np.triu(matrix, 1) ** 2) for matrix in (correlation, partial))
+    if plain_squares < 1e-20:
+        return None
+    chi_square = -(rows - 1 - (2 * width + 5) / 6) * float(np.log(values).sum())
+    freedom = width * (width - 1) // 2
+    kmo = float(plain_squares / (plain_squares + partial_squares))
+    return Adequacy(kmo, chi_square, freedom, float(chdtrc(freedom, chi_square)))

@@ -1,0 +1,52 @@
+"""Refit under another choice, and measure how far each component moves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.fit import Scaling
+from reportgen.pca.leading import leading_components
+
+
+@dataclass(frozen=True)
+class Refit:
+    """`scores` are given for all rows, including those that had no weight in the refit."""
+
+    scores: Floats
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """For each original component: the absolute correlation of its scores with those of the refitted component in
+    the same place, and their multiple correlation with all the refitted ones."""
+
+    direct: Floats
+    spanned: Floats
+
+
+def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> Refit:
+    shares = weights / weights.sum()
+    mean = shares @ values
+    scaled = values - mean
+    sd = np.sqrt(np.einsum("i,ij,ij->j", shares, scaled, scaled))
+    sd[sd <= 1e-13 * np.abs(mean)] = 0
+    spread = np.ptp(values[weights > 0], axis=0) if scaling.kind == "range" else sd
+    if not scaling.centred:
+        scaled += mean
+    scaled /= scaling.divisors(sd, spread)
+    even = np.ptp(shares) == 0
+    weighted = scaled if even else scaled * np.sqrt(shares)[:, None]
+    eigenvalues, vectors = leading_components(weighted, start.shape[1], start)
+    return Refit(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300))
+
+
+def agreement(original: Floats, other: Floats, weights: Floats) -> Agreement:
+    def unit(scores: Floats) -> Floats:
+        centred = (scores - np.average(scores, axis=0, weights=weights)) * np.sqrt(weights)[:, None]
+        return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))
+
+    ours, theirs = unit(original), unit(other)
+    spanned = np.linalg.norm(theirs @ np.linalg.lstsq(theirs, ours)[0], axis=0)
+    return Agreement(np.abs(np.einsum("ij,ij->j", ours, theirs)), np.minimum(spanned, 1))

@@ -1,0 +1,128 @@
+"""How much the components move when the rows are resampled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.fit import Axes, Fit
+
+MOST_ROWS = 2000
+_REFITTED_VARIABLES = 60
+_SPARE_COMPONENTS = 20
+
+
+@dataclass(frozen=True)
+class Resamples:
+    """Per resample: each component's `shares` and `congruence` with the original, and the `correlations` of the
+    `watched` variables with the components, shape (resamples, watched, components).
+
+    `refitted` is False where only the leading components were re-estimated.
+    """
+
+    shares: Floats
+    congruence: Floats
+    correlations: Floats
+    watched: Ints
+    rows: int
+    refitted: bool
+
+
+def depth_needed(components: int) -> int:
+    return components + _SPARE_COMPONENTS
+
+
+def bootstrap(
+    fit: Fit, axes: Axes, components: int, scaled: Floats, weights: Floats | None, watched: Ints, rng: np.random.Generator
+) -> Resamples:
+    """Resample the rows of `scaled`, scale them again, refit, and match components by absolute congruence.
+
+    If `scaled` is a sample of m of the n rows, each resample's departure from the sample is shrunk by √(m/n) and
+    added to the covariance of all rows. With many variables, the scores on the leading components stand in for them.
+    """
+    rows, width = scaled.shape
+    refitted = width <= _REFITTED_VARIABLES
+    if refitted:
+        basis, columns, size = axes.weights[:, :components], scaled, width
+    else:
+        size = min(axes.weights.shape[1], depth_needed(components))
+        basis = np.eye(size)[:, :components]
+        columns = np.column_stack([scaled @ axes.weights[:, :size], scaled[:, watched]])
+    draws = 400 if rows * size <= 4000 and size <= 20 else 200 if size <= 20 else 100
+    masses = np.ones(rows) if weights is None else weights
+    counts = np.vstack([np.ones(rows), *(np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(draws))])
+    shares = counts * masses / (counts @ masses)[:, None]
+    means, crossed = shares @ columns, _second_moments(columns, shares)
+    covariances = crossed - means[:, :, None] * means[:, None, :]
+    analysed = covariances if fit.scaling.centred else crossed
+    lengths = shares @ np.einsum("ij,ij->i", scaled, scaled)
+    if rows < fit.moments.rows:
+        covariances, analysed, lengths = _recentred(fit, axes, watched, size, refitted, rows, covariances, analysed, lengths)
+    covariances, analysed, lengths = covariances[1:], analysed[1:, :size, :size], lengths[1:]
+    sd = np.sqrt(np.maximum(np.einsum("dii->di", covariances), 0))
+    # Cancellation leaves a column that became constant with a trace of variance.
+    sd[sd < 1e-6 * sd.max(axis=0)] = 0
+    divisors = np.ones((draws, size))
+    if refitted:
+        spread = np.array([np.ptp(scaled[drawn > 0], axis=0) for drawn in counts[1:]]) if fit.scaling.kind == "range" else sd
+        divisors = fit.scaling.divisors(sd * fit.scale, spread * fit.scale) / fit.scale
+        analysed = analysed / divisors[:, :, None] / divisors[:, None, :]
+        lengths = np.einsum("dii->d", analysed)
+    elif fit.scaling.centred:
+        lengths = lengths - np.sum(means[1:, :size] ** 2, axis=1) * rows / fit.moments.rows
+    eigenvalues, vectors = np.linalg.eigh(analysed)
+    matches, congruence = _match(basis.T @ vectors)
+    directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
+    directions /= divisors[:, :, None]
+    with_scores = covariances[:, :, :size] @ directions
+    score_sd = np.sqrt(np.maximum(np.einsum("dik,dik->dk", directions, with_scores[:, :size]), 1e-300))
+    slots = watched if refitted else np.arange(size, columns.shape[1])
+    correlations = with_scores[:, slots] / np.where(sd > 0, sd, np.inf)[:, slots, None] / score_sd[:, None, :]
+    matched_shares = np.take_along_axis(eigenvalues, matches, axis=1) / np.maximum(lengths, 1e-300)[:, None]
+    return Resamples(matched_shares, np.abs(congruence), np.clip(correlations, -1, 1), watched, rows, refitted)
+
+
+def _second_moments(columns: Floats, shares: Floats) -> Floats:
+    """For each row of `shares`, the weighted mean of the rows' outer products, as one matrix product."""
+    width = columns.shape[1]
+    moments = np.empty((len(shares), width, width))
+    turned = np.ascontiguousarray(columns.T)
+    for column in range(width):
+        moments[:, column, column:] = moments[:, column:, column] = shares @ (turned[column:] * turned[column]).T
+    return moments
+
+
+def _recentred(
+    fit: Fit, axes: Axes, watched: Ints, size: int, refitted: bool, rows: int, *sampled: Floats
+) -> tuple[Floats, ...]:
+    """Move the sample's covariances, analysed moments and totals to those of all rows. Entry 0 is the sample itself."""
+    offset = (fit.moments.mean - fit.center) / fit.scale
+    chosen = np.arange(size) if refitted else watched
+    covariance = fit.covariance(chosen) / np.outer(fit.scale[chosen], fit.scale[chosen])
+    analysed = covariance + np.outer(offset[chosen], offset[chosen])
+    if not refitted:
+        weights, eigenvalues = axes.weights[:, :size], fit.eigenvalues[:size]
+        across = weights[watched] * eigenvalues
+        analysed = np.block([[np.diag(eigenvalues), across.T], [across, analysed]])
+        shift = np.concatenate([offset @ weights, offset[watched]])
+        covariance = analysed - np.outer(shift, shift)
+    shrink = np.sqrt(rows / fit.moments.rows)
+    return tuple(whole + shrink * (each - each[0]) for whole, each in zip((covariance, analysed, fit.total), sampled, strict=True))
+
+
+def _match(congruence: Floats) -> tuple[Ints, Floats]:
+    """Pair originals with resampled components, closest pair first. Shape (resamples, originals, resampled)."""
+    draws, originals, resampled = congruence.shape
+    open_pairs, every = np.abs(congruence), np.arange(draws)
+    matches = np.zeros((draws, originals), int)
+    for _ in range(originals):
+        original, partner = np.divmod(open_pairs.reshape(draws, -1).argmax(axis=1), resampled)
+        matches[every, original] = partner
+        open_pairs[every, original, :] = open_pairs[every, :, partner] = -1
+    matched = np.take_along_axis(congruence, matches[:, :, None], axis=2)[:, :, 0]
+    return matches, np.where(matched == 0, 1e-300, matched)
+
+
+def near_ties(eigenvalues: Floats, rows: float) -> np.ndarray:
+    """Whether each component is too close to the next to be told from it (North and others 1982)."""
+    return np.append(-np.diff(eigenvalues) < eigenvalues[:-1] * np.sqrt(2 / rows), False)

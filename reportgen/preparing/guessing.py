@@ -1,0 +1,177 @@
+"""Guess what each column is, from its name and its values together."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from reportgen.preparing import vocabulary as words
+from reportgen.reading.numbers import GAP_MARKS
+from reportgen.reading.table import Table
+
+MOST_LEVELS = 30
+# A rule that goes by values alone must single a column out. If it fits more than this, they are measurements.
+_MOST_ALIKE = 3
+_NAMED = re.compile(
+    "|".join(
+        f"(?:{rule.pattern})"
+        for rule in (words.IDENTIFIER, words.SERIAL, words.YEAR, words.DATE, words.CALENDAR, words.TIME, words.CATEGORY, words.PRIVATE_NUMBER)
+    )
+)
+
+
+class Guess(NamedTuple):
+    """`label_rank` orders the columns that could name the rows; 0 cannot."""
+
+    role: str
+    reason: str
+    label_rank: int = 0
+
+
+NUMBERS = Guess("measurement", "numbers")
+
+
+def guess_columns(table: Table) -> list[Guess]:
+    profile, strays = table.profile, table.spelling.words
+    guesses = [NUMBERS] * len(table.names)
+    numeric = (profile.count > 0) & (profile.count >= strays)
+    for column in np.flatnonzero(~numeric).tolist():
+        guesses[column] = _guess_text(table, column) if strays[column] else Guess("aside", "empty")
+    by_values = _by_values(table, np.flatnonzero(numeric & profile.whole).tolist())
+    constant = ~profile.varies
+    doubtful = (strays > 2) & (strays > profile.count / 4)
+    sparse = profile.count < len(table) / 2
+    # Fractions are measurements, short of a name such as "timestamp", which a very wide table need not be searched for.
+    notable = profile.whole | constant | doubtful | sparse | (len(table.names) <= 1000)
+    for column in np.flatnonzero(numeric & notable).tolist():
+        guess = None
+        if constant[column]:
+            guess = Guess("aside", "constant")
+        elif column not in table.reshaped:
+            guess = _by_name(table, column) or by_values.get(column)
+        if guess is None and doubtful[column]:
+            as_text = _guess_text(table, column)
+            guess = as_text if as_text.label_rank and column == 0 else Guess("aside", "mixed")
+        if guess is None and sparse[column]:
+            guess = Guess("aside", "mostly_empty")
+        guesses[column] = guess or NUMBERS
+    return guesses
+
+
+def _guess_text(table: Table, column: int) -> Guess:
+    name = words.words_of(table.names[column])
+    cells = table.head.text(column).drop_nulls()
+    cells = cells.filter(~cells.str.to_lowercase().is_in([mark for mark in GAP_MARKS if mark != "na"]))
+    filled = (table.profile.count[column] + table.spelling.words[column]) / len(table)
+    levels = cells.n_unique()
+    distinct = levels / max(len(cells), 1)
+    if cells.str.contains(words.PRIVATE_TEXT).any() or (words.PRIVATE.search(name) and distinct > 0.5):
+        return Guess("aside", "private")
+    if filled < 0.5:
+        return Guess("aside", "mostly_empty")
+    if levels <= 1 and len(table.head) == len(table):
+        return Guess("aside", "constant")
+    if cells.str.contains(words.DATE_TEXT).sum() > 0.8 * len(cells):
+        return Guess("aside", "date", 2 if distinct == 1 else 0)
+    spaces = cells.str.count_matches(" ", literal=True).sum() / max(len(cells), 1)
+    if distinct > 0.5 and (words.FREE_TEXT.search(name) or spaces > (12 if column == 0 else 5)):
+        return Guess("aside", "free_text", 1 if column == 0 else 0)
+    named = bool(words.LABEL.search(name))
+    if distinct >= 0.9 or (distinct > 0.67 and (named or column == 0)):
+        code = bool(words.IDENTIFIER.search(name))
+        rank = 9 if column in table.unnamed else 4 if code else 6 + named + (column == 0 or "name" in name)
+        return Guess("aside", "identifier" if code else "names", rank)
+    if levels <= MOST_LEVELS and distinct <= 0.67:
+        return Guess("group", "categories")
+    return Guess("aside", "many_categories", 1 if named else 0)
+
+
+def _by_name(table: Table, column: int) -> Guess | None:
+    name = words.words_of(table.names[column])
+    labels = table.hints.value_labels.get(column)
+    leads = column == 0 and column in table.unnamed
+    if not (labels or leads or _NAMED.search(name)):
+        return None
+    profile = table.profile
+    low, high, whole = profile.low[column], profile.high[column], profile.whole[column]
+    values = table.head.numbers[:, column]
+    values = values[~np.isnan(values)]
+    levels = len(set(values.tolist()))
+    unique = levels == len(values)
+    if _counts_rows(table, column) and (leads or words.SERIAL.search(name) or words.IDENTIFIER.search(name)):
+        if name != "x" or (column == 0 and len(table) >= 10):
+            return Guess("aside", "counter")
+    elif leads and unique and (whole or np.all(np.diff(values) > 0)):
+        return Guess("aside", "identifier", 9)
+    if words.IDENTIFIER.search(name) and (whole or name == "id" or name.endswith("code")):
+        return Guess("aside", "identifier")
+    if whole and (words.PRIVATE_NUMBER.search(name) and high >= 1e5):
+        return Guess("aside", "private")
+    if whole and words.SERIAL.search(name) and unique and name != "x" and (len(values) >= 20 or column == 0):
+        return Guess("aside", "identifier")
+    if words.YEAR.search(name) and (low >= 1000 and high <= 2200 or whole and name in ("year", "yr", "model year")):
+        return Guess("aside", "year", 3 if unique else 0)
+    if words.DATE.search(name) and (low > 1000 or name in ("date", "timestamp")):
+        return Guess("aside", "date", 2 if unique and whole else 0)
+    steps = np.diff(values)
+    ticks = len(steps) > 3 and np.all(steps > 0) and np.allclose(steps, steps[0])
+    if (words.CALENDAR.search(name) and whole and 0 <= low <= high <= 366) or (words.TIME.search(name) and ticks):
+        return Guess("aside", "date", 2 if unique else 0)
+    if whole and words.CATEGORY.search(name) and levels <= min(MOST_LEVELS, len(values) / 2) and not _is_item(table, column):
+        return Guess("group", "coded_categories")
+    if labels and set(values.tolist()) <= labels.keys():
+        is_scale = _is_item(table, column) or (levels > 2 and (column in table.hints.ordered or levels >= 5))
+        return Guess("measurement", "survey_item") if is_scale else Guess("group", "coded_categories")
+    return None
+
+
+def _is_item(table: Table, column: int) -> bool:
+    """Whether the column shares its answer scale with others, as the items of a questionnaire do."""
+    scales = table.hints.value_labels
+    if not scales.get(column):
+        return False
+    return sum(scale == scales[column] for scale in scales.values()) >= (3 if len(scales[column]) <= 2 else 2)
+
+
+def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
+    profile, head = table.profile, table.head.numbers
+    found: dict[int, Guess] = {}
+    ends = (0, len(table.names) - 1)
+    for column in whole_columns:
+        low, high, count = profile.low[column], profile.high[column], profile.count[column]
+        if column in table.spelling.padded:
+            unique = table.head.text(column).n_unique() == len(table.head)
+            found[column] = Guess("aside", "code", 3 if unique and column == 0 else 0)
+        elif count >= 8 and _counts_rows(table, column) and (count >= 20 or np.all(np.diff(head[:, column]) == 1)):
+            if low in (0, 1) or (column == 0 and count >= 20 and not 1800 <= low <= 2100):
+                found[column] = Guess("aside", "counter")
+            elif 1800 <= low <= 2100:
+                found[column] = Guess("aside", "year", 3)
+        elif count >= 10 and low >= 1950 and high <= 2035:
+            found[column] = Guess("aside", "year")
+        elif low >= 19000101 and high <= 21001231 and _are_dates(head[:, column]):
+            found[column] = Guess("aside", "date")
+        elif column in ends and count >= 30 and high - low < 10 and np.all(np.diff(head[:, column]) >= 0):
+            # Classes are listed one after another; a measurement among fractions rarely is.
+            if table.hints.headerless and len(whole_columns) < len(table.names) / 2:
+                found[column] = Guess("group", "coded_categories")
+    alike = Counter(guess.reason for guess in found.values())
+    most = {"code": max(_MOST_ALIKE, len(table.names) // 2)}
+    return {column: guess for column, guess in found.items() if alike[guess.reason] <= most.get(guess.reason, _MOST_ALIKE)}
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    """Whether the column holds each whole number of a range once."""
+    profile = table.profile
+    low, high, count = profile.low[column], profile.high[column], profile.count[column]
+    if not (profile.whole[column] and high - low + 1 == count and profile.total[column] == (low + high) * count / 2):
+        return False
+    values = pl.Series(table.head.numbers[:, column]).drop_nans()
+    return values.n_unique() == len(values)
+
+
+def _are_dates(values: np.ndarray) -> bool:
+    month, day = values // 100 % 100, values % 100
+    return len(values) >= 5 and not np.any((month < 1) | (month > 12) | (day < 1) | (day > 31))

@@ -1,0 +1,68 @@
+"""Turn a column of categories into codes."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Ints
+from reportgen.reading.numbers import GAP_MARKS
+from reportgen.reading.table import Chunk, Table
+
+MISSING = -1
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`spellings` gives the position in `levels` of each text in the column."""
+
+    name: str
+    column: int
+    levels: Sequence[str]
+    spellings: Mapping[str, int]
+
+    def codes(self, chunk: Chunk) -> Ints:
+        cells = chunk.text(self.column)
+        return cells.replace_strict(self.spellings, default=MISSING, return_dtype=pl.Int16).to_numpy()
+
+
+def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) -> Grouping | None:
+    """The column's levels in natural order, or None if there are more than `most`."""
+    counts: Counter[str] = Counter()
+    for chunk in table.chunks("Counting categories"):
+        counts.update(dict(chunk.text(column).drop_nulls().alias("level").value_counts().iter_rows()))
+        if len(counts) > 2 * most:
+            return None
+    # "None" is an answer. "NA" is one too among other two-letter codes, such as EU and AS.
+    gaps = set(GAP_MARKS) - {"none", "nil", "-"}
+    texts = [text for text in counts if text.lower() not in gaps and text not in gap_marks]
+    if "NA" in counts and "NA" not in gap_marks and all(re.fullmatch("[A-Z]{2,4}", text) for text in texts):
+        if any(len(text) == 2 for text in texts):
+            texts.append("NA")
+    usual: dict[str, str] = {}
+    for text in sorted(texts, key=lambda text: (-counts[text], text)):
+        usual.setdefault(_folded(text), text)
+    if len(usual) > most:
+        return None
+    levels = sorted(usual.values(), key=_natural)
+    position = {level: index for index, level in enumerate(levels)}
+    value_labels = table.hints.value_labels.get(column)
+    if value_labels and not table.spelling.words[column]:
+        levels = [value_labels.get(float(level), level) for level in levels]
+    return Grouping(table.names[column], column, levels, {text: position[usual[_folded(text)]] for text in texts})
+
+
+def _folded(text: str) -> str:
+    """`south` and `South.` are slips for `South`, but case tells short codes such as `Aa` and `AA` apart."""
+    plain = unicodedata.normalize("NFKC", text).rstrip(".")
+    return plain.casefold() if len(plain) > 3 and not re.fullmatch(r"(?i)((.)\2)+", plain) else plain
+
+
+def _natural(text: str) -> tuple[float, list[tuple[int, str]], str]:
+    number = float(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else np.inf
+    parts = re.split("([0-9]+)", text.casefold())
+    return number, [(len(part) * (index % 2), part) for index, part in enumerate(parts)], text

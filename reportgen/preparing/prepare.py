@@ -1,0 +1,176 @@
+"""The order in which a table is prepared."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen import limits
+from reportgen.arrays import Floats, Ints
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.notes import Note
+from reportgen.options import Options
+from reportgen.preparing.cautions import sentinel_notes, stray_notes
+from reportgen.preparing.dropping import Dropper
+from reportgen.preparing.guessing import MOST_LEVELS
+from reportgen.preparing.labels import find_rows, labels_of
+from reportgen.preparing.levels import Grouping, find_levels
+from reportgen.preparing.metadata import join_metadata
+from reportgen.preparing.recipe import Dummy, Recipe, choose_logs
+from reportgen.preparing.reshaping import looks_long, reshape
+from reportgen.preparing.roles import Roles, assign_roles, refuse_doubtful
+from reportgen.preparing.totals import total_columns
+from reportgen.reading.table import Chunk, Table
+
+LEAST_ROWS = 3
+LEAST_VARIABLES = 2
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The rows that are left, each column's role, and the account of how they came to be so."""
+
+    table: Table
+    roles: Roles
+    recipe: Recipe
+    groupings: Sequence[Grouping]
+    highlights: Ints
+    notes: Sequence[Note]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return self.recipe.variables
+
+    @cached_property
+    def encode(self) -> Callable[[Chunk], Floats]:
+        return self.recipe.encoder(self.table.names)
+
+    @cached_property
+    def label(self) -> int | None:
+        return self.roles.one("label")
+
+    @cached_property
+    def weight(self) -> int | None:
+        return self.roles.one("weight")
+
+    @property
+    def may_have_gaps(self) -> bool:
+        return bool(self.recipe.dummies) or bool((self.table.profile.count[self.roles.of("measurement")] < len(self.table)).any())
+
+    def weights(self, chunk: Chunk) -> Floats | None:
+        """Scaled to average 1."""
+        if self.weight is None:
+            return None
+        weights: Floats = chunk.numbers[:, self.weight] * (len(self.table) / self.table.profile.total[self.weight])
+        return weights
+
+    def labels(self) -> Iterator[list[str]]:
+        return (labels_of(chunk, self.label).to_list() for chunk in self.table.chunks("Listing labels"))
+
+
+def prepare(table: Table, options: Options, metadata: Table | None = None, own_highlights: bool = True) -> Prepared:
+    """`own_highlights` is False if a plugin chose the highlights, which may then name rows that are not there."""
+    table, options = reshape(table, options)
+    if metadata:
+        table = join_metadata(table, metadata, options)
+    roles = assign_roles(table, options)
+    dropper = Dropper(table)
+    dropper.non_data(roles, options)
+    if dropper.table is not table and len(dropper.table):
+        # A totals row can hide a constant or a row counter.
+        roles = assign_roles(dropper.table, options)
+    refuse_doubtful(dropper.table, roles)
+    roles = _without_totals(dropper.table, roles, options)
+    roles, groupings = _find_groupings(dropper.table, roles, options)
+    label = roles.one("label")
+    if (weight := roles.one("weight")) is not None:
+        dropper.weightless(weight, label)
+    if options.missing == "drop":
+        dropper.incomplete(_recipe(dropper.table, roles, groupings, {}).encoder(table.names), label)
+    if len(dropper.table) < len(table):
+        roles = roles.setting_aside(_constants(dropper.table, roles), "constant")
+        roles, groupings = _find_groupings(dropper.table, roles, options)
+    table = dropper.table
+
+    measurements = roles.of("measurement")
+    logs, negative = choose_logs(table, measurements, options.log) if options.log and measurements else ({}, [])
+    notes = [
+        *table.notes,
+        *dropper.notes,
+        *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
+        *(sentinel_notes(table, measurements) if measurements and len(table) else []),
+        *filter(None, [looks_long(table, roles) if len(table) else None]),
+        *([Note("not_logged", names=negative)] if negative else []),
+        *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
+    ]
+    highlights = find_rows(table, label, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
+    return Prepared(table, roles, _recipe(table, roles, groupings, logs), groupings, highlights, notes)
+
+
+def require_fittable(prepared: Prepared) -> None:
+    table, rows, variables = prepared.table, len(prepared.table), len(prepared.variables)
+    if rows < LEAST_ROWS:
+        incomplete = any(note.facts.get("reason") == "incomplete" for note in prepared.notes)
+        hint = " The others have gaps; --missing impute keeps them." if incomplete else ""
+        raise ReportgenError(f"Too few rows: {rows} can be used, and PCA needs at least {LEAST_ROWS}.{hint}")
+    if variables < LEAST_VARIABLES:
+        raise ReportgenError(
+            f"Too few numeric columns: PCA needs at least {LEAST_VARIABLES} measurements that vary, and the table has "
+            f"{f'only {quoted(prepared.variables[0])}' if variables else 'none'}. {_way_to_more_variables(prepared)}"
+        )
+    limits.check(min(rows, variables), limits.SMALLER_SIDE, "rows and as many variables or more", "Choose fewer variables with --column.")
+    if variables > rows:
+        limits.check_in_memory(rows * variables, "as it has more variables than rows")
+    columns = prepared.roles.of("measurement")
+    sizes = np.maximum(np.abs(table.profile.low[columns]), np.abs(table.profile.high[columns]))
+    if extreme := [table.names[column] for column, size in zip(columns, sizes, strict=True) if not 1e-70 < size < 1e70]:
+        raise ReportgenError(f"The values of {listed(extreme)} are too large or small to square (beyond 1e±70). Change their unit.")
+
+
+def _way_to_more_variables(prepared: Prepared) -> str:
+    for note in prepared.notes:
+        if note.kind == "long_format":
+            facts = {key: quoted(name) for key, name in note.facts.items()}
+            return "It looks long-format: try --label {label} --pivot {names} {values}.".format(**facts)
+    if len(prepared.table.names) == 1:
+        return "Only one column was found; if there are more, name their separator with --delimiter."
+    reasons = Counter(decision.reason for decision in prepared.roles.decisions if decision.role != "measurement")
+    others = ", ".join(f"{count} {reason.replace('_', ' ')}" for reason, count in reasons.most_common(4))
+    return f"The other columns are: {others}. `reportgen inspect` says why; --column and --dummy bring columns in."
+
+
+def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
+    measurements = roles.of("measurement")
+    if len(measurements) < 3 or len(table) < LEAST_ROWS:
+        return roles
+    chosen = {column for column in measurements if table.names[column] in options.column} if options.column else set()
+    for column, kind in total_columns(table, measurements, chosen).items():
+        roles = roles.setting_aside([column], kind)
+    return roles
+
+
+def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles, list[Grouping]]:
+    groupings = []
+    for column in roles.of("group", "dummy"):
+        name, told = table.names[column], roles.decisions[column].reason == "told"
+        grouping = find_levels(table, column, options.na_value, limits.GROUP_LEVELS if told else MOST_LEVELS)
+        if grouping is None and told:
+            raise ReportgenError(f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category.")
+        if grouping is None or len(grouping.levels) < 2:
+            roles = roles.setting_aside([column], "constant" if grouping else "many_categories")
+        else:
+            groupings.append(grouping)
+    order = {name: position for position, name in enumerate(options.group)}
+    return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
+
+
+def _constants(table: Table, roles: Roles) -> list[int]:
+    return [column for column in roles.of("measurement", "supplementary") if len(table) >= LEAST_ROWS and not table.profile.varies[column]]
+
+
+def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], logs: dict[str, int]) -> Recipe:
+    fitted = sorted((each for each in groupings if roles.decisions[each.column].role == "dummy"), key=lambda each: each.column)
+    dummies = [Dummy(each.name, each.levels, each.spellings) for each in fitted]
+    return Recipe([table.names[column] for column in roles.of("measurement")], logs, dummies)

@@ -1,0 +1,195 @@
+"""Recognise rows and columns that only add up the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Flags, Floats, Ints
+from reportgen.preparing import vocabulary
+from reportgen.reading.table import Table
+
+# Up to this many lines, each is tried as a total. Beyond, only the likely ones are.
+_ALL_TRIED = 300
+_CROSS_SAMPLE = 200
+_SUMMARY = f"{vocabulary.TOTAL}|{vocabulary.AVERAGE}|{vocabulary.STATISTIC}"
+
+
+def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, str]:
+    """The columns among `columns` that are a "total" or an "average" of others. The `chosen` are never one."""
+    rows = table.take(np.unique(np.linspace(0, len(table) - 1, _CROSS_SAMPLE).astype(int))).numbers
+    lines = rows.T[columns]
+    lines = lines[:, np.count_nonzero(~np.isnan(lines), axis=0) > len(columns) / 2]
+    if lines.shape[1] < 3:
+        return {}
+    names = pl.Series([table.names[column] for column in columns], dtype=pl.String)
+    tried = np.full(len(columns), len(columns) <= _ALL_TRIED) | names.str.contains(_SUMMARY).to_numpy()
+    tried[[0, -1, np.abs(np.nan_to_num(lines)).sum(axis=1).argmax()]] = True
+    tried &= ~np.isin(columns, list(chosen))
+    found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
+    for line in np.flatnonzero(tried & names.str.contains(vocabulary.TOTAL).to_numpy())[:20].tolist():
+        others = [other for other in range(len(columns)) if other != line and other not in found]
+        if line not in found and _sums_a_subset(lines[line], lines[others]):
+            found[line] = "total"
+    return {columns[line]: kind for line, kind in found.items()}
+
+
+def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> tuple[dict[int, str], Ints]:
+    """The rows that sum up others, and the rows that are named like a total without being one.
+
+    `naming` lists the columns in which a word such as "Total" may stand.
+    """
+    columns = list(columns)[:: max(1, len(columns) // _CROSS_SAMPLE)]
+    starts, sums, sizes, names, tried = [], [], [], [], []
+    offset = 0
+    for chunk in table.chunks("Looking for totals"):
+        texts = [chunk.texts[column] for column in naming if column in chunk.texts]
+        named = [cells.str.contains(_SUMMARY).fill_null(False).to_numpy() for cells in texts]
+        positions = offset + np.arange(len(chunk))
+        likely = (positions < 2) | (positions >= len(table) - 3) | (len(table) <= _ALL_TRIED)
+        for flags in named:
+            likely |= flags & (np.count_nonzero(flags) <= _ALL_TRIED)
+        for column in columns[:3]:
+            likely[np.flatnonzero(chunk.numbers[:, column] == table.profile.high[column])[:1]] = True
+        # Each likely row is a line of its own, and each run of other rows is condensed to its sum.
+        cuts = np.flatnonzero(likely | np.concatenate([[True], likely[:-1]]))
+        block = np.add.reduceat(chunk.numbers.T, cuts, axis=1)[columns]
+        if np.isnan(block).any():
+            block = np.add.reduceat(np.nan_to_num(chunk.numbers.T[columns]), cuts, axis=1)
+            block[:, likely[cuts]] = chunk.numbers[cuts[likely[cuts]]].T[columns]
+        sums.append(block.T)
+        starts.append(positions[cuts])
+        sizes.append(np.diff(cuts, append=len(chunk)))
+        tried.append(likely[cuts])
+        names += [
+            next((cells[cut] for cells, flags in zip(texts, named, strict=True) if flags[cut] and likely[cut]), "")
+            for cut in cuts.tolist()
+        ]
+        offset += len(chunk)
+    positions, titles = np.concatenate(starts), pl.Series(names, dtype=pl.String)
+    lines = np.concatenate(sums)
+    found = _summaries(lines, np.concatenate(sizes), titles, np.concatenate(tried), agreement=0.5)
+    if found or len(table) <= _ALL_TRIED:
+        found |= _statistic_rows(lines, titles, found)
+    bare = titles.str.contains(r"(?i)^(grand |sub)?(totals?|sum|mean|average)$").to_numpy()
+    unproven = [line for line in np.flatnonzero(bare).tolist() if line not in found]
+    return {int(positions[line]): kind for line, kind in found.items()}, positions[unproven]
+
+
+def _summaries(lines: Floats, sizes: Floats, names: pl.Series, tried: Flags, agreement: float) -> dict[int, str]:
+    """The lines that equal the sum or mean of all other lines, or of a run next to them.
+
+    A line may stand for `sizes` lines, as their sum. It must match in `agreement` of its cells: a totals row often
+    holds something else under columns of rates.
+    """
+    says_average = names.str.contains(vocabulary.AVERAGE).to_numpy()
+    named = names.str.contains(vocabulary.TOTAL).to_numpy() | says_average
+    filled = np.nan_to_num(lines)
+    parts = np.column_stack([sizes, (filled != 0).any(axis=1) * sizes, filled])
+    step = _last_place(lines[tried])
+    found: dict[int, str] = {}
+
+    def search(ignored: Flags) -> None:
+        counted = ~ignored
+        counted[list(found)] = False
+        running = np.vstack([np.zeros(parts.shape[1]), np.cumsum(parts * counted[:, None], axis=0)])
+        for line in _shortlist(lines, running, tried, named):
+            if line not in found and _is_summary(line, lines[line], running, step, named[line], agreement):
+                found[line] = "average" if says_average[line] else "total"
+
+    # Subtotals must be left out of a grand total: first go by their names, then by what has been found.
+    suspects = names.str.contains(_SUMMARY).to_numpy() & tried
+    search(suspects)
+    if found or suspects.any():
+        search(np.zeros(len(lines), bool))
+    return found
+
+
+def _shortlist(lines: Floats, running: Floats, tried: Flags, named: Flags) -> list[int]:
+    """Named lines, and those that match some run in one of a few cells. This spares most lines the full test."""
+    candidates = np.flatnonzero(tried)
+    hits = np.zeros(len(candidates))
+    probes = np.unique(np.linspace(0, lines.shape[1] - 1, 4).astype(int))
+    for probe in probes:
+        own, sums = lines[candidates, probe], running[:, 2 + probe]
+        ordered = np.sort(sums)
+        slack = 1.1e-3 * np.abs(own)
+        hit = ~(np.abs(own) > 0) | (np.abs(sums[-1] - 2 * own) <= slack)
+        for target in (sums[candidates] - own, sums[candidates + 1] + own):
+            hit |= np.searchsorted(ordered, target - slack) < np.searchsorted(ordered, target + slack, side="right")
+        hits += hit
+    shortlist: list[int] = candidates[named[candidates] | (hits >= len(probes) / 2)].tolist()
+    return shortlist
+
+
+def _is_summary(line: int, own: Floats, running: Floats, step: Floats, named: bool, agreement: float) -> bool:
+    present = np.flatnonzero(~np.isnan(own) & (own != 0))
+    if len(present) < (1 if named else 2):
+        return False
+
+    def runs(cells: Ints) -> Floats:
+        """The sums of all other lines, of each run that ends just before this one, and of each that starts after."""
+        wanted = np.concatenate([[0, 1], 2 + cells])
+        before, after = running[line, wanted], running[line + 1, wanted]
+        earlier, later = running[max(0, line - _ALL_TRIED) : line], running[line + 2 : line + _ALL_TRIED]
+        return np.vstack([running[-1, wanted] - after + before, before - earlier[:, wanted], later[:, wanted] - after])
+
+    for cells in (present[:12], present):
+        sums = runs(cells)
+        close = _agrees(own[cells], sums, step[cells], named) & (sums[:, 1:2] >= (2 if named else 3))
+        if close.mean(axis=1).max() < agreement - 0.1:
+            return False
+    # Small whole numbers add up by luck, so a line must match in enough digits to rule that out.
+    digits = close @ np.log10(np.clip(np.abs(own[present]) / step[present], 1, 1000))
+    share = close.mean(axis=1)
+    if named:
+        return bool(share[0] >= agreement or np.any((share >= max(agreement, 0.7)) & (digits >= 3)))
+    return bool((share[0] >= max(agreement, 0.6) and digits[0] >= 4) or np.any((share >= 0.9) & (digits >= 10)))
+
+
+def _agrees(own: Floats, runs: Floats, step: Floats, named: bool) -> Flags:
+    """Which cells match each run's sum. A run begins with its number of lines, and of lines that are not all zero."""
+    sizes, sums = np.maximum(runs[:, :1], 1), runs[:, 2:]
+    if not named:
+        # Rounded parts miss their rounded sum a little, but an unnamed line gets no benefit of the doubt.
+        return np.abs(own - sums) <= np.minimum(step * np.sqrt(sizes), 1e-3 * np.abs(own)) + 1e-9 * np.abs(own)
+    as_sum = np.abs(own - sums) <= np.minimum(step * np.sqrt(sizes), 0.1 * np.abs(own)) + 0.01 * np.abs(own)
+    as_mean = np.abs(own - sums / sizes) <= 0.75 * step + 1e-9 * np.abs(own)
+    matches: Flags = as_sum | as_mean
+    return matches
+
+
+def _last_place(lines: Floats) -> Floats:
+    """The finest decimal place in use at each position across the lines."""
+    values = np.nan_to_num(lines[:_ALL_TRIED])
+    step = np.full(values.shape[1], 1e-6)
+    for places in range(5, -1, -1):
+        scaled = values * 10.0**places
+        step[(np.abs(scaled - np.rint(scaled)) < 1e-6).all(axis=0)] = 10.0**-places
+    return step
+
+
+def _sums_a_subset(total: Floats, others: Floats) -> bool:
+    """Whether `total` is the plain sum of some of the others, wherever they stand."""
+    complete = ~np.isnan(total) & ~np.isnan(others).any(axis=0)
+    if complete.sum() < len(others) + 3:
+        return False
+    parts = np.rint(np.linalg.lstsq(others.T[complete], total[complete])[0])
+    rebuilt = parts @ others[:, complete]
+    return set(parts) <= {0, 1} and parts.sum() >= 2 and bool(np.allclose(rebuilt, total[complete], rtol=2e-3, atol=0))
+
+
+def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
+    """Rows such as "Max" and "SD": they stand beside a proven total or average, or prove themselves."""
+    named = np.flatnonzero(names.str.contains(vocabulary.STATISTIC).to_numpy()).tolist()
+    if not named:
+        return {}
+    data = np.nan_to_num(np.delete(lines, [*named, *found], axis=0))
+    if len(data) < 2:
+        return {}
+    statistics = np.array([data.min(axis=0), data.max(axis=0), np.median(data, axis=0), data.std(axis=0, ddof=1)])
+    proven = [line for line in named if np.isclose(statistics, lines[line], rtol=0.01).mean(axis=1).max() > 0.7]
+    for line in [*named, *reversed(named)]:
+        if {line - 1, line + 1} & {*proven, *found}:
+            proven.append(line)
+    return dict.fromkeys(proven, "statistic")

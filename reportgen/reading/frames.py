@@ -1,0 +1,94 @@
+"""Take tables from pandas and Polars, whole or in chunks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from reportgen import limits
+from reportgen.errors import PluginError, ReportgenError
+from reportgen.options import Options
+from reportgen.reading.numbers import NumberReader, exact_text
+from reportgen.reading.raw import Hints, RawTable, rows_per_chunk
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read(table: object, options: Options, hints: Hints | None = None) -> RawTable:
+    """`table` is a DataFrame, a two-dimensional array, or an iterable of them with the same columns."""
+    whole = hasattr(table, "shape") or isinstance(table, (dict, str)) or not isinstance(table, Iterable)
+    pieces = iter([table] if whole or not isinstance(table, Iterable) else table)
+    first = next(pieces, None)
+    if first is None:
+        raise (_not_a_table(table) if whole else ReportgenError("The table has no rows."))
+    names, frame = _convert(first)
+    limits.check_shape(frame.height, frame.width)
+
+    def frames() -> Iterator[pl.DataFrame]:
+        for own_names, piece in chain([(names, frame)], map(_convert, pieces)):
+            if own_names != names:
+                if sorted(own_names) != sorted(names):
+                    raise PluginError("The chunks of the table have different columns. Yield the same ones each time.")
+                piece = piece[:, [own_names.index(name) for name in names]]
+            yield from piece.iter_slices(rows_per_chunk(piece.width))
+
+    index = getattr(first, "index", None)
+    numbered = whole and index is not None and not _labels_rows(index)
+    return RawTable(
+        names,
+        frames(),
+        NumberReader(options.decimal, options.na_value),
+        hints=hints or Hints(),
+        row_numbers=np.asarray(index) if numbered else None,
+    )
+
+
+def _convert(piece: object) -> tuple[list[str], pl.DataFrame]:
+    if isinstance(piece, pl.DataFrame):
+        return piece.columns, piece
+    import pandas as pd
+
+    if isinstance(piece, np.ndarray) and piece.ndim == 2:
+        piece = pd.DataFrame(piece, columns=[f"V{number + 1}" for number in range(piece.shape[1])])
+    if not isinstance(piece, pd.DataFrame):
+        raise _not_a_table(piece)
+    names = [_joined(name) for name in piece.columns]
+    numeric = np.array([dtype.kind in "iuf" for dtype in piece.dtypes], bool)
+    # Converting the numbers together spares a pandas lookup per column.
+    block = iter(piece.loc[:, numeric].to_numpy(float, na_value=np.nan).T)
+    columns = [
+        pl.Series(next(block)) if is_number else _texts(piece.iloc[:, position])
+        for position, is_number in enumerate(numeric)
+    ]
+    if _labels_rows(piece.index):
+        names.insert(0, " ".join(str(name) for name in piece.index.names if name is not None))
+        columns.insert(0, pl.Series([_joined(label) for label in piece.index], dtype=pl.String))
+    return names, pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+
+
+def _texts(column: pd.Series[Any]) -> pl.Series:
+    cells = column.astype(object).where(column.notna(), None).tolist()
+    if column.dtype.kind == "M":
+        cells = [cell and str(cell).removesuffix(" 00:00:00") for cell in cells]
+    spelled = [exact_text(cell) if isinstance(cell, float) else None if cell is None else str(cell) for cell in cells]
+    return pl.Series(spelled, dtype=pl.String)
+
+
+def _labels_rows(index: pd.Index[Any]) -> bool:
+    return index.dtype.kind not in "iu" or index.name is not None
+
+
+def _joined(name: object) -> str:
+    return " ".join(map(str, name)) if isinstance(name, tuple) else str(name).removesuffix(" 00:00:00")
+
+
+def _not_a_table(value: object) -> PluginError:
+    return PluginError(
+        f"The table is a {type(value).__name__}. Give a pandas or Polars DataFrame or a file's path, "
+        "or yield DataFrames."
+    )

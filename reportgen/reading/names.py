@@ -1,0 +1,47 @@
+"""Tidy the names of columns and rows."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import polars as pl
+
+from reportgen.notes import Note
+
+# Terminal colour codes and invisible marks, then runs of white space and control characters.
+_INVISIBLE = "\x1b\\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+_SPACING = "[\\s\x00-\x1f\x7f-\x9f]+"
+
+
+def tidy(text: str) -> str:
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
+    text = text.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", re.sub(_SPACING, " ", re.sub(_INVISIBLE, "", text)).strip())
+
+
+def tidy_cells(cells: pl.Series) -> pl.Series:
+    cells = cells.str.strip_chars()
+    if not cells.str.contains("[^ -~]|  ").any():
+        return cells
+    return cells.str.replace_all(_INVISIBLE, "").str.replace_all(_SPACING, " ").str.strip_chars().str.normalize("NFC")
+
+
+def unique_names(given: Sequence[str]) -> tuple[list[str], frozenset[int], list[Note]]:
+    """Distinct names, the positions of columns that had none, and a note of those renamed."""
+    names = [tidy(name) for name in given]
+    unnamed = frozenset(position for position, name in enumerate(names) if not name or name.startswith("Unnamed: "))
+    taken, seen, renamed = set(names), set(), []
+    for position, name in enumerate(names):
+        if not name or name in seen:
+            stem, copy = name or f"Column {position + 1}", 1
+            fresh = stem
+            while fresh in taken:
+                copy += 1
+                fresh = f"{stem} ({copy})"
+            names[position] = fresh
+            taken.add(fresh)
+            if name:
+                renamed.append(fresh)
+        seen.add(name)
+    return names, unnamed, [Note("renamed", names=renamed)] if renamed else []

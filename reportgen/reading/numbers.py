@@ -1,0 +1,183 @@
+"""Read numbers as people write them, a whole block of cells at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Flags, Floats
+from reportgen.errors import ReportgenError, quoted
+
+GAP_MARKS = (
+    *("", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "nat", "\\n"),
+    *("?", ".", "..", "...", "…", "-", "--", "---", "–", "—", ":"),
+    *("#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!", "#n/d", "err:502"),
+)
+
+_MONEY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
+_UNIT = rf"(?:[%‰]|{_MONEY}|°[CF]?| ?(?:[kmµ]?g|[kcmµn]m|[mµ][lL]|lbs?|ms|min|kcal|km/h|mph)| [mslLh])"
+_DRESSED = (
+    rf"^(?<open>\()?(?<sign>[-+−–])? ?(?<prefix>{_MONEY})? ?(?<inner>[-+−–])?"
+    r"(?<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?<exponent>[eE][-+]?[0-9]+)?"
+    rf"(?<trailing>-)? ?(?<suffix>{_UNIT})?(?<close>\))?$"
+)
+# Much quicker than the full pattern, and most text fails it.
+_COULD_BE_NUMBER = r"^[(\-+−–\s]*(?:" + _MONEY + r")?[\-+−–\s]*[.,]?\d"
+_ANY_COLUMN = -1
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A block of cells, shape (rows, columns). A cell that is neither a number nor a word is a gap."""
+
+    values: Floats
+    words: Flags
+    padded: Flags  # per column: it has whole numbers with a leading zero
+
+
+class NumberReader:
+    """Reads cells, and remembers what they show about the file's decimal mark and each column's units.
+
+    `1,5` and `1,234.5` can be read one way only. `1,234` follows the other cells of its column, then those of the
+    file, then `convention`: the marks that this kind of file is trusted to use the English way.
+    """
+
+    def __init__(self, decimal: str | None, gap_marks: Sequence[str], convention: str = ".") -> None:
+        self._decimal = decimal
+        self._convention = convention
+        self._own_marks = [mark.strip() for mark in gap_marks]
+        self._evidence: dict[str, set[int]] = {".": set(), ",": set()}
+        self.units: dict[int, set[str]] = defaultdict(set)
+        own = pl.Series(self._own_marks, dtype=pl.String).str.replace(",", ".", literal=True)
+        self.gap_numbers: Floats = own.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+
+    @property
+    def mark(self) -> str | None:
+        """The file's decimal mark, as far as it is known."""
+        shown = [mark for mark, columns in self._evidence.items() if columns]
+        if self._decimal or shown:
+            return self._decimal or (shown[0] if len(shown) == 1 else None)
+        return "." if self._convention else None
+
+    def gaps(self, cells: pl.Series) -> pl.Series:
+        return (cells.str.to_lowercase().is_in(GAP_MARKS) | cells.is_in(self._own_marks)).fill_null(True)
+
+    def learn_mark(self, cells: pl.Series) -> None:
+        """Take the decimal mark from the file's first cells, if those that show one mostly agree."""
+        counts = {
+            mark: cells.str.contains(rf"^ *[-+]?(?:\d*[{mark}](?:\d\d?|\d{{4,}})|(?:0?|\d{{4,}})[{mark}]\d+)$").sum()
+            for mark in ".,"
+        }
+        for mark, other in (".,", ",."):
+            if counts[mark] > 2 * counts[other]:
+                self._evidence[mark].add(_ANY_COLUMN)
+
+    def glance(self, rows: Sequence[Sequence[str]], width: int) -> tuple[Floats, Flags]:
+        """Rough values, and which cells are words, for rows that may be titles or headers. Learns nothing."""
+        flat = [cell for row in rows for cell in (*row[:width], *[""] * (width - len(row)))]
+        cells = pl.Series(flat, dtype=pl.String).str.strip_chars()
+        values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+        rest = np.flatnonzero(np.isnan(values) & ~self.gaps(cells).to_numpy())
+        words = np.zeros(len(cells), bool)
+        if len(rest):
+            with_point, with_comma, _ = _undress(cells.gather(rest))
+            values[rest] = np.where(np.isnan(with_point), with_comma, with_point)
+            words[rest] = np.isnan(values[rest])
+        return values.reshape(len(rows), width), words.reshape(len(rows), width)
+
+    def read(self, cells: pl.Series, columns: Sequence[int], names: Sequence[str]) -> Cells:
+        """Read the texts of `columns`, laid end to end in `cells`."""
+        rows = len(cells) // len(columns)
+        cells = cells.str.strip_chars()
+        values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+        plain = ~np.isnan(values)
+        if self._decimal != ".":
+            # A point may separate thousands, so the cast above cannot be trusted with it.
+            dotted = cells.str.contains(".", literal=True).fill_null(False).to_numpy() & plain
+            doubtful = cells.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d{3}$").fill_null(False).to_numpy()
+            shows_point = dotted & ~doubtful
+            plain &= ~(dotted if self._decimal else doubtful)
+        else:
+            shows_point = np.zeros(len(cells), bool)
+        shows_comma, ambiguous, words = (np.zeros(len(cells), bool) for _ in range(3))
+        rest = np.flatnonzero(~plain)
+        rest = rest[~self.gaps(cells.gather(rest)).to_numpy()]
+        values[~plain] = np.nan
+        words[rest] = True
+        rest = rest[cells.gather(rest).str.contains(_COULD_BE_NUMBER).to_numpy()]
+        with_point, with_comma, units = _undress(cells.gather(rest))
+        if self._decimal:
+            with_point = with_comma = with_point if self._decimal == "." else with_comma
+        shows_point[rest] = np.isnan(with_comma) & ~np.isnan(with_point)
+        shows_comma[rest] = np.isnan(with_point) & ~np.isnan(with_comma)
+        ambiguous[rest] = np.abs(with_point - with_comma) > 0
+        values[rest] = np.where(np.isnan(with_point), with_comma, with_point)
+        words[rest] = np.isnan(values[rest])
+
+        def by_column(flags: Flags) -> Flags:
+            return flags.reshape(len(columns), rows)
+
+        positions = np.asarray(columns)
+        numeric = by_column(~np.isnan(values)).sum(axis=1) > by_column(words).sum(axis=1)
+        for mark, shown in ((".", shows_point), (",", shows_comma)):
+            self._evidence[mark].update(positions[by_column(shown).any(axis=1) & numeric].tolist())
+        as_comma = np.zeros(len(columns), bool)
+        for slot in np.flatnonzero(by_column(ambiguous).any(axis=1) & numeric):
+            example = cells[int(slot * rows + by_column(ambiguous)[slot].argmax())]
+            as_comma[slot] = self._settle(columns[slot], names[columns[slot]], example) == ","
+        swap = ambiguous[rest] & as_comma[rest // rows]
+        values[rest[swap]] = with_comma[swap]
+        found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
+        for column, unit in found.filter(pl.col("unit") != "").unique().iter_rows():
+            self.units[column].add(unit)
+        padded = by_column(cells.str.contains(r"^0\d+$").fill_null(False).to_numpy()).any(axis=1)
+        return Cells(values.reshape(len(columns), rows).T, by_column(words).T, padded)
+
+    def _settle(self, column: int, name: str, example: str) -> str:
+        own = [mark for mark, columns in self._evidence.items() if column in columns]
+        if len(own) == 1:
+            return own[0]
+        anywhere = [mark for mark, columns in self._evidence.items() if columns]
+        if len(anywhere) == 1:
+            return anywhere[0]
+        if ("," if "," in example else ".") in self._convention:
+            return "."
+        raise ReportgenError(
+            f"{quoted(example)} in column {quoted(name)} could have a decimal mark or a thousands separator, and "
+            "no other number settles it. Say which mark is the decimal one: --decimal . or --decimal ,"
+        )
+
+
+def exact_text(number: float) -> str:
+    """A stored number spelled so that it reads back the same among texts: 1.234 becomes 1.2340."""
+    spelled = repr(float(number)).removesuffix(".0")
+    return spelled + "0" if spelled[-4:-3] == "." and "e" not in spelled else spelled
+
+
+def _undress(cells: pl.Series) -> tuple[Floats, Floats, pl.Series]:
+    """Each cell's value if the decimal mark is a point, its value if that is a comma, and its unit."""
+    if not len(cells):
+        return np.empty(0), np.empty(0), cells
+    field = pl.col
+
+    def reading(decimal: str, thousands: str) -> pl.Expr:
+        grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’ ]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+        valid = field("digits").str.contains(rf"^(?:\d*|{grouped})(?:[{decimal}]\d*)?$")
+        bare = field("digits").str.replace_all(f"[{thousands}'’ ]", "").str.replace(",", ".", literal=True)
+        number = (bare + field("exponent").fill_null("")).cast(pl.Float64, strict=False)
+        signs = pl.concat_str("open", "sign", "inner", "trailing", ignore_nulls=True)
+        balanced = (field("open").is_null() == field("close").is_null()) & (signs.str.len_chars() <= 1)
+        return pl.when(valid & balanced).then(pl.when(signs.is_in(["", "+"])).then(number).otherwise(-number))
+
+    # NFKC turns no-break spaces and full-width digits into plain ones; it would also turn ² into a digit.
+    texts = cells.str.replace_all(r"[²³¹⁰-⁹]", "^").str.normalize("NFKC").str.replace_all("μ", "µ", literal=True)
+    parts = texts.str.extract_groups(_DRESSED).struct.unnest()
+    read = parts.select(
+        point=reading(".", ","),
+        comma=reading(",", "."),
+        unit=pl.concat_str("prefix", "suffix", ignore_nulls=True).str.strip_chars(),
+    )
+    return read["point"].to_numpy(), read["comma"].to_numpy(), read["unit"]

@@ -1,0 +1,46 @@
+"""What every reader returns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from reportgen.notes import Note
+from reportgen.reading.numbers import NumberReader
+
+CHUNK_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a file says about its columns, by position."""
+
+    descriptions: Mapping[int, str] = field(default_factory=dict)
+    value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
+    ordered: frozenset[int] = frozenset()
+    # Rows of words between the header and the numbers: units, or classes of the columns.
+    subheaders: Sequence[Sequence[str]] = ()
+    headerless: bool = False
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """Named columns whose cells are not yet sorted into numbers, words and gaps.
+
+    An empty name is an unnamed column. `first_line` is the file's line or sheet's row of the first record, for
+    formats that have lines. `row_numbers` replaces 1, 2, 3… as the numbers of the rows.
+    """
+
+    names: Sequence[str]
+    frames: Iterable[pl.DataFrame]
+    numbers: NumberReader
+    first_line: int | None = None
+    notes: list[Note] = field(default_factory=list)
+    hints: Hints = field(default_factory=Hints)
+    row_numbers: Sequence[int] | None = None
+    expected_chunks: int | None = None
+
+
+def rows_per_chunk(columns: int) -> int:
+    # Every chunk costs something per column, so wide tables take more cells at a time.
+    return max(CHUNK_CELLS // max(columns, 1), 500)

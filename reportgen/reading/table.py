@@ -1,0 +1,173 @@
+"""A table of numbers and texts, stored in chunks of rows. One that fits in memory is just a short list of chunks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from reportgen import limits
+from reportgen.arrays import Flags, Floats, Ints
+from reportgen.notes import Note
+from reportgen.progress import track
+from reportgen.reading.raw import Hints
+from reportgen.reading.spool import Spool
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """`numbers` has every column, NaN where a cell is no number. `texts` has those whose spelling may matter."""
+
+    numbers: Floats
+    texts: Mapping[int, pl.Series]
+    row_numbers: Ints
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def text(self, column: int) -> pl.Series:
+        if column in self.texts:
+            return self.texts[column]
+        return pl.Series(self.numbers[:, column]).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+
+    def rows(self, positions: Ints) -> Chunk:
+        texts = {column: cells.gather(positions) for column, cells in self.texts.items()}
+        return Chunk(self.numbers.T.take(positions, axis=1).T, texts, self.row_numbers[positions])
+
+
+def stacked(chunks: Sequence[Chunk]) -> Chunk:
+    if len(chunks) == 1:
+        return chunks[0]
+    spelled = sorted({column for chunk in chunks for column in chunk.texts})
+    return Chunk(
+        np.concatenate([chunk.numbers.T for chunk in chunks], axis=1).T,
+        {column: pl.concat([chunk.text(column) for chunk in chunks]) for column in spelled},
+        np.concatenate([chunk.row_numbers for chunk in chunks]),
+    )
+
+
+class Store:
+    def __init__(self, chunks: Iterable[Chunk]) -> None:
+        self.chunks: Spool[Chunk] = Spool()
+        self.starts = [0]
+        for chunk in filter(len, chunks):
+            size = chunk.numbers.nbytes + sum(16 * len(cells) + cells.estimated_size() for cells in chunk.texts.values())
+            self.chunks.append(chunk, int(size))
+            self.starts.append(self.starts[-1] + len(chunk))
+            limits.check_shape(self.starts[-1], chunk.numbers.shape[1])
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A word or an infinity in a column that has numbers."""
+
+    text: str
+    line: int | None
+    row: int
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What reading found in each column besides numbers, by position. Only the first strays are listed."""
+
+    words: Ints
+    strays: Mapping[int, Sequence[Stray]] = field(default_factory=dict)
+    padded: frozenset[int] = frozenset()
+    units: Mapping[int, set[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The numbers of each column, over all rows."""
+
+    count: Ints
+    low: Floats
+    high: Floats
+    total: Floats
+    whole: Flags
+
+    @cached_property
+    def varies(self) -> Flags:
+        # Rounding can leave a constant with a last digit that wobbles.
+        return self.high - self.low > 4e-16 * np.abs(self.high)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`keep` marks the stored rows that are still in the table; positions always count those rows alone."""
+
+    names: Sequence[str]
+    store: Store
+    spelling: Spelling
+    unnamed: frozenset[int] = frozenset()
+    hints: Hints = field(default_factory=Hints)
+    notes: Sequence[Note] = ()
+    keep: Flags | None = None
+    # Columns made from rows are measurements, whatever they are called.
+    reshaped: frozenset[int] = frozenset()
+    # Columns joined from a metadata file describe the rows and stay out of the fit.
+    joined: frozenset[int] = frozenset()
+
+    @cached_property
+    def _starts(self) -> Ints:
+        stored = np.array(self.store.starts)
+        if self.keep is None or len(stored) == 1:
+            return stored
+        return np.concatenate([[0], np.cumsum(np.add.reduceat(self.keep, stored[:-1], dtype=np.int64))])
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def chunks(self, task: str) -> Iterator[Chunk]:
+        filled = np.flatnonzero(np.diff(self._starts))
+        return map(self._chunk, track(filled, task, len(filled)))
+
+    def take(self, positions: Ints) -> Chunk:
+        """The rows at these ascending positions."""
+        homes = np.searchsorted(self._starts, positions, side="right") - 1
+        parts = []
+        for home in sorted(set(homes.tolist())):
+            chunk, wanted = self._chunk(home), positions[homes == home] - self._starts[home]
+            parts.append(chunk if len(wanted) == len(chunk) else chunk.rows(wanted))
+        return stacked(parts) if parts else Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64))
+
+    def without(self, dropped: Flags) -> Table:
+        if not dropped.any():
+            return self
+        keep = np.ones(len(dropped), bool) if self.keep is None else self.keep.copy()
+        keep[keep.copy()] = ~dropped
+        return replace(self, keep=keep)
+
+    @cached_property
+    def head(self) -> Chunk:
+        """The first rows, by which columns are recognised."""
+        return self.take(np.arange(min(len(self), 5000, max(200, 500_000 // len(self.names)))))
+
+    @cached_property
+    def profile(self) -> Profile:
+        width = len(self.names)
+        count, total = np.zeros(width, np.int64), np.zeros(width)
+        low, high, whole = np.full(width, np.nan), np.full(width, np.nan), np.ones(width, bool)
+        for chunk in self.chunks("Surveying"):
+            numbers = chunk.numbers
+            sums = numbers.sum(axis=0)
+            count += len(chunk)
+            if len(holed := np.flatnonzero(np.isnan(sums))):
+                gaps = np.isnan(numbers[:, holed])
+                count[holed] -= gaps.sum(axis=0)
+                sums[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
+            total += sums
+            low, high = np.fmin(low, np.fmin.reduce(numbers)), np.fmax(high, np.fmax.reduce(numbers))
+            for rows in (numbers[:8], numbers):
+                candidates = rows[:, whole & (count > 0)]
+                whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
+        return Profile(count, low, high, total, whole)
+
+    def _chunk(self, index: int) -> Chunk:
+        chunk = self.store.chunks[index]
+        if self.keep is None or self._starts[index + 1] - self._starts[index] == len(chunk):
+            return chunk
+        return chunk.rows(np.flatnonzero(self.keep[self.store.starts[index] : self.store.starts[index + 1]]))

@@ -1,0 +1,80 @@
+"""Turn a stream of bytes into blocks of whole UTF-8 records."""
+
+from __future__ import annotations
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from reportgen import limits
+from reportgen.errors import ReportgenError
+from reportgen.notes import Note
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030")
+HEAD_BYTES = 64 * 1024
+BLOCK_BYTES = 8 * limits.MB
+
+
+class Text:
+    """A file's text as UTF-8, with every line ending in a line feed."""
+
+    def __init__(self, stream: io.BufferedReader[Any], encoding: str | None, notes: list[Note]) -> None:
+        self._stream, self._encoding, self._notes = stream, encoding, notes
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._pending = b""
+        self.finished = False
+
+    def lines(self, size: int) -> bytes:
+        """About `size` bytes that end where a line does; empty at the end of the file."""
+        parts = [self._pending]
+        while not self.finished:
+            raw = self._stream.read(size)
+            self.finished = not self._stream.peek(1)
+            if raw.endswith(b"\r") and self._stream.peek(1).startswith(b"\n"):
+                raw += self._stream.read(1)
+            piece = self._decode(raw)
+            if b"\r" in piece:
+                piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if not self.finished and (end := piece.rfind(b"\n") + 1):
+                self._pending = piece[end:]
+                return b"".join([*parts, memoryview(piece)[:end]])
+            parts.append(piece)
+            limits.check(sum(map(len, parts)), limits.LINE_BYTES + size, "bytes in one line", "Is this a table?")
+        self._pending = b""
+        return b"".join(parts)
+
+    def records(self, start: bytes, size: int, quoted: bool) -> Iterator[bytes]:
+        """Blocks, beginning with `start`, that never end inside a quoted field."""
+        block = start + self.lines(size)
+        while block:
+            while quoted and block.count(b'"') % 2 and not self.finished and len(block) < size + limits.LINE_BYTES:
+                block += self.lines(HEAD_BYTES)
+            yield block
+            block = self.lines(size)
+
+    def _decode(self, raw: bytes) -> bytes:
+        if self._decoder is None:
+            # ASCII is already UTF-8, and says nothing of the encoding: the first accent may be far down the file.
+            if not self._encoding and raw.isascii() and b"\0" not in raw:
+                return raw
+            self._encoding = self._encoding or self._detect(raw)
+            self._decoder = codecs.getincrementaldecoder(self._encoding)()
+        try:
+            return self._decoder.decode(raw, self.finished).replace("\ufeff", "").encode()
+        except UnicodeError as error:
+            raise ReportgenError(
+                f"The file is not {self._encoding} text throughout. Name its encoding with --encoding."
+            ) from error
+
+    def _detect(self, raw: bytes) -> str:
+        import chardet
+
+        if len(raw) > HEAD_BYTES:
+            raw = b"\n".join(line for line in raw.split(b"\n") if not line.isascii()) or raw
+        encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
+        if encoding is None:
+            raise ReportgenError("The file is binary, and not in a format that reportgen or a plugin reads.")
+        if not encoding.lower().startswith("utf-8"):
+            self._notes.append(Note("encoding", name=encoding))
+        return encoding
