@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
@@ -82,7 +84,9 @@ class Host:
             known = [offer.dataset.name for offer in self.offers]
             if path.suffix and path.parent.is_dir():
                 known = [str(neighbour) for neighbour in sorted(path.parent.glob(f"*{path.suffix}"))]
-            raise ReportgenError(f"There is no dataset or file named {str(source)!r}. {did_you_mean(str(source), known)}")
+            raise ReportgenError(
+                f"There is no dataset or file named {str(source)!r}. {did_you_mean(str(source), known)}"
+            )
         if path.suffix != ".py":
             return [Offer(Dataset(_bare_name(path), path))]
         plugin = self.load_file(path)
@@ -106,6 +110,17 @@ class Host:
                 with blamed(plugin):
                     return reader(path)
         raise ReportgenError(f"No plugin reads {path.name}.")
+
+    def hooks_of(self, plugin: str) -> list[str]:
+        return sorted(hook.name for hook in self._manager.get_hookcallers(self._manager.get_plugin(plugin)) or ())
+
+    @property
+    def adds_sections(self) -> bool:
+        return bool(self._manager.hook.reportgen_sections.get_hookimpls())
+
+    @property
+    def files(self) -> list[Path]:
+        return list(self._files)
 
     def sections(self, analysis: object, render: Callable[[Section], Result]) -> list[Result]:
         rendered: list[Result] = []
@@ -218,6 +233,9 @@ def _checked(dataset: Dataset) -> Dataset:
     for field in ("rows", "variables"):
         if isinstance(noun := getattr(dataset, field), str) or len(noun) != 2:
             raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
+    for color in dataset.colors.values():
+        if not re.fullmatch("#[0-9a-fA-F]{6}", color) and color not in import_module("matplotlib.colors").CSS4_COLORS:
+            raise PluginError(f"{color!r} is not a colour. Use a CSS colour name or the form '#0072b2'.")
     dataset.defaults()
     return dataset
 

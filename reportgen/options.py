@@ -9,6 +9,7 @@ from typing import Any
 
 from reportgen.errors import UsageError, did_you_mean
 
+FORMATS = ("html", "pdf", "json", "xlsx")
 EVERY_COLUMN = "*"
 ROLES = ("label", "group", "column", "exclude", "supplementary", "dummy", "weight")
 
@@ -24,9 +25,7 @@ class Declaration:
     repeats: bool
 
 
-def _option(
-    purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = str
-) -> Any:
+def _option(purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = str) -> Any:
     declaration = Declaration(purpose, metavar, help, parse, repeats=default == ())
     return field(default=default, metadata={"declaration": declaration})
 

@@ -1,5 +1,6 @@
 """How many components stand out from chance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ _SIMULATED_VARIABLES = 80
 # A further component must hold this much of an average variable's variance...
 _FLOOR = 0.7
 # ...and exceed its chance value by this factor. With many rows, trivial misfits of the model are significant.
-_MARGIN = 1.15
+_MARGIN = 1.12
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,10 @@ class Count:
     draws: int | None
 
 
-def count_components(fit: Fit, scaled: Floats | None, order: Ints, rng: np.random.Generator) -> Count:
+def count_components(fit: Fit, scaled: Callable[[], Floats] | None, order: Ints, rng: np.random.Generator) -> Count:
     """Parallel analysis (Horn 1965), continued by NEST (Achim 2017), which finds what strong components hide.
 
-    `fit` is centred. `scaled` is its whole table, if that is unweighted and at hand. `order` is an order of the
+    `fit` is centred. `scaled` gives its whole table, if that is unweighted and at hand. `order` is an order of the
     variables that does not depend on the table's, so that neither do the random draws.
     """
     rows, width = max(round(fit.moments.effective_rows), 3), len(fit.scale)
@@ -45,9 +46,11 @@ def count_components(fit: Fit, scaled: Floats | None, order: Ints, rng: np.rando
     # The first component decides between structure and none, so it faces the stricter test.
     limits[0] = null.limit(0.99)[0]
     found = parallel = _leading(tested > limits * (1 + 1e-9))
-    while 0 < found < depth and rows > width and tested[found] > _FLOOR * fit.total / width and _identified(found, width):
+    while (
+        0 < found < depth and rows > width and tested[found] > _FLOOR * fit.total / width and _identified(found, width)
+    ):
         null_next = _next_eigenvalue(fit, found, rows, order, rng)
-        limit = max(null_next.limit(0.99)[0], _MARGIN * null_next.mean[0], _FLOOR * fit.total / width)
+        limit = max(null_next.limit(0.95)[0], _MARGIN * null_next.mean[0], _FLOOR * fit.total / width)
         limits[found] = min(limits[found], limit)
         if tested[found] <= limit:
             break
@@ -56,13 +59,13 @@ def count_components(fit: Fit, scaled: Floats | None, order: Ints, rng: np.rando
 
 
 def _independence(
-    variances: Floats, rows: int, scaled: Floats | None, order: Ints, rng: np.random.Generator
+    variances: Floats, rows: int, scaled: Callable[[], Floats] | None, order: Ints, rng: np.random.Generator
 ) -> tuple[chance.Null, str]:
     width = len(variances)
-    if scaled is not None and scaled.size <= _SHUFFLED_CELLS:
+    if scaled is not None and rows * width <= _SHUFFLED_CELLS:
         # Sorted columns shuffle the same whatever the order of the rows.
-        draws = int(np.clip(1_500_000 // scaled.size, 30, 300))
-        return chance.shuffled(np.sort(scaled[:, order], axis=0), draws, rng), "shuffled"
+        draws = int(np.clip(1_500_000 // (rows * width), 30, 300))
+        return chance.shuffled(np.sort(scaled()[:, order], axis=0), draws, rng), "shuffled"
     if width > _SIMULATED_VARIABLES:
         null, holds = chance.edge(variances, rows)
         if holds:

@@ -111,8 +111,12 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
         eigenvalues, vectors = singular**2, right.T
         # The data's own rounding, which grows with their offset, sets the level below which nothing is real.
         rounding = _EPSILON * np.abs(moments.mean) / scale * 4
-        floor = (_EPSILON * max(shape)) ** 2 + (rounding**2 @ vectors**2 if tall else rounding @ rounding) / eigenvalues[0]
-    eigenvalues = eigenvalues[: min(most, int(np.logical_and.accumulate(eigenvalues > floor * eigenvalues[0]).sum()) or 1)]
+        floor = (_EPSILON * max(shape)) ** 2 + (
+            rounding**2 @ vectors**2 if tall else rounding @ rounding
+        ) / eigenvalues[0]
+    eigenvalues = eigenvalues[
+        : min(most, int(np.logical_and.accumulate(eigenvalues > floor * eigenvalues[0]).sum()) or 1)
+    ]
 
     def axes(count: int) -> Axes:
         roots = np.sqrt(eigenvalues[:count])

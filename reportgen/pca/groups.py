@@ -58,7 +58,14 @@ class CrossSums:
         known = ~np.isnan(columns) * (1.0 if weights is None else weights[:, None])
         values = np.nan_to_num(columns - self._origin)
         ones = np.ones_like(scores)
-        pairs = ((known, ones), (known * values, ones), (known * values**2, ones), (known, scores), (known, scores**2), (known * values, scores))
+        pairs = (
+            (known, ones),
+            (known * values, ones),
+            (known * values**2, ones),
+            (known, scores),
+            (known, scores**2),
+            (known * values, scores),
+        )
         self._sums += [left.T @ right for left, right in pairs]
 
     @property

@@ -60,7 +60,9 @@ def gather_moments(blocks: Iterable[Block], crossed: bool, ranged: bool = False)
     scatter += between.T @ between if crossed else (between**2).sum(axis=0)
     scatter /= rows - 1
     sd = np.sqrt(np.diag(scatter) if crossed else scatter)
-    return Moments(rows, sum(masses) ** 2 / squared_weights, origin + mean, sd, high - low, scatter if crossed else None)
+    return Moments(
+        rows, sum(masses) ** 2 / squared_weights, origin + mean, sd, high - low, scatter if crossed else None
+    )
 
 
 @dataclass(frozen=True)

@@ -33,38 +33,53 @@ def depth_needed(components: int) -> int:
 
 
 def bootstrap(
-    fit: Fit, axes: Axes, components: int, scaled: Floats, weights: Floats | None, watched: Ints, rng: np.random.Generator
+    fit: Fit,
+    axes: Axes,
+    components: int,
+    scaled: Floats,
+    chosen: Ints,
+    weights: Floats | None,
+    watched: Ints,
+    rng: np.random.Generator,
 ) -> Resamples:
-    """Resample the rows of `scaled`, scale them again, refit, and match components by absolute congruence.
+    """Resample the `chosen` rows of `scaled`, scale them again, refit, and match components by absolute congruence.
 
-    If `scaled` is a sample of m of the n rows, each resample's departure from the sample is shrunk by √(m/n) and
+    If those are m of the n rows, each resample's departure from the sample is shrunk by √(m/n) and
     added to the covariance of all rows. With many variables, the scores on the leading components stand in for them.
     """
-    rows, width = scaled.shape
+    rows, width = len(chosen), scaled.shape[1]
     refitted = width <= _REFITTED_VARIABLES
     if refitted:
-        basis, columns, size = axes.weights[:, :components], scaled, width
+        basis, columns, size = axes.weights[:, :components], scaled[chosen], width
     else:
         size = min(axes.weights.shape[1], depth_needed(components))
         basis = np.eye(size)[:, :components]
-        columns = np.column_stack([scaled @ axes.weights[:, :size], scaled[:, watched]])
+        columns = np.column_stack([scaled @ axes.weights[:, :size], scaled[:, watched]])[chosen]
     draws = 400 if rows * size <= 4000 and size <= 20 else 200 if size <= 20 else 100
     masses = np.ones(rows) if weights is None else weights
-    counts = np.vstack([np.ones(rows), *(np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(draws))])
+    counts = np.vstack(
+        [np.ones(rows), *(np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(draws))]
+    )
     shares = counts * masses / (counts @ masses)[:, None]
     means, crossed = shares @ columns, _second_moments(columns, shares)
     covariances = crossed - means[:, :, None] * means[:, None, :]
     analysed = covariances if fit.scaling.centred else crossed
-    lengths = shares @ np.einsum("ij,ij->i", scaled, scaled)
+    lengths = shares @ np.einsum("ij,ij->i", scaled, scaled)[chosen]
     if rows < fit.moments.rows:
-        covariances, analysed, lengths = _recentred(fit, axes, watched, size, refitted, rows, covariances, analysed, lengths)
+        covariances, analysed, lengths = _recentred(
+            fit, axes, watched, size, refitted, rows, covariances, analysed, lengths
+        )
     covariances, analysed, lengths = covariances[1:], analysed[1:, :size, :size], lengths[1:]
     sd = np.sqrt(np.maximum(np.einsum("dii->di", covariances), 0))
     # Cancellation leaves a column that became constant with a trace of variance.
     sd[sd < 1e-6 * sd.max(axis=0)] = 0
     divisors = np.ones((draws, size))
     if refitted:
-        spread = np.array([np.ptp(scaled[drawn > 0], axis=0) for drawn in counts[1:]]) if fit.scaling.kind == "range" else sd
+        spread = (
+            np.array([np.ptp(columns[drawn > 0], axis=0) for drawn in counts[1:]])
+            if fit.scaling.kind == "range"
+            else sd
+        )
         divisors = fit.scaling.divisors(sd * fit.scale, spread * fit.scale) / fit.scale
         analysed = analysed / divisors[:, :, None] / divisors[:, None, :]
         lengths = np.einsum("dii->d", analysed)
@@ -107,7 +122,10 @@ def _recentred(
         shift = np.concatenate([offset @ weights, offset[watched]])
         covariance = analysed - np.outer(shift, shift)
     shrink = np.sqrt(rows / fit.moments.rows)
-    return tuple(whole + shrink * (each - each[0]) for whole, each in zip((covariance, analysed, fit.total), sampled, strict=True))
+    return tuple(
+        whole + shrink * (each - each[0])
+        for whole, each in zip((covariance, analysed, fit.total), sampled, strict=True)
+    )
 
 
 def _match(congruence: Floats) -> tuple[Ints, Floats]:

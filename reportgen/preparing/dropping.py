@@ -31,10 +31,14 @@ class Dropper:
         if not measurements:
             return self._drop("excluded", find_rows(self.table, label, options.exclude_row, "exclude_row"), label)
         naming = sorted({0, *roles.of("label", "group")[:4]})
-        totals, unproven = total_rows(self.table, measurements, naming) if len(self.table) > 3 else ({}, np.empty(0, int))
+        totals, unproven = (
+            total_rows(self.table, measurements, naming) if len(self.table) > 3 else ({}, np.empty(0, int))
+        )
         kept = set(find_rows(self.table, label, options.keep_row, "keep_row").tolist())
         excluded = find_rows(self.table, label, options.exclude_row, "exclude_row")
-        reasons = {row: kind for row, kind in totals.items() if row not in kept} | dict.fromkeys(excluded.tolist(), "excluded")
+        reasons = {row: kind for row, kind in totals.items() if row not in kept} | dict.fromkeys(
+            excluded.tolist(), "excluded"
+        )
         if suspects := sorted(set(unproven.tolist()) - kept - reasons.keys()):
             labels = labels_of(self.table.take(np.array(suspects)), label).to_list()
             self.notes.append(Note("unproven_total", count=len(labels), labels=labels))
@@ -46,7 +50,9 @@ class Dropper:
             dropped[rows] = True
         self.table = self.table.without(dropped)
         if not roles.of("dummy") and np.all(self.table.profile.count[measurements] < len(self.table)):
-            self._drop_where("no_measurement", lambda chunk: np.isnan(chunk.numbers[:, measurements]).all(axis=1), label)
+            self._drop_where(
+                "no_measurement", lambda chunk: np.isnan(chunk.numbers[:, measurements]).all(axis=1), label
+            )
         return None
 
     def weightless(self, column: int, label: int | None) -> None:

@@ -17,7 +17,16 @@ _MOST_ALIKE = 3
 _NAMED = re.compile(
     "|".join(
         f"(?:{rule.pattern})"
-        for rule in (words.IDENTIFIER, words.SERIAL, words.YEAR, words.DATE, words.CALENDAR, words.TIME, words.CATEGORY, words.PRIVATE_NUMBER)
+        for rule in (
+            words.IDENTIFIER,
+            words.SERIAL,
+            words.YEAR,
+            words.DATE,
+            words.CALENDAR,
+            words.TIME,
+            words.CATEGORY,
+            words.PRIVATE_NUMBER,
+        )
     )
 )
 
@@ -119,7 +128,12 @@ def _by_name(table: Table, column: int) -> Guess | None:
     ticks = len(steps) > 3 and np.all(steps > 0) and np.allclose(steps, steps[0])
     if (words.CALENDAR.search(name) and whole and 0 <= low <= high <= 366) or (words.TIME.search(name) and ticks):
         return Guess("aside", "date", 2 if unique else 0)
-    if whole and words.CATEGORY.search(name) and levels <= min(MOST_LEVELS, len(values) / 2) and not _is_item(table, column):
+    if (
+        whole
+        and words.CATEGORY.search(name)
+        and levels <= min(MOST_LEVELS, len(values) / 2)
+        and not _is_item(table, column)
+    ):
         return Guess("group", "coded_categories")
     if labels and set(values.tolist()) <= labels.keys():
         is_scale = _is_item(table, column) or (levels > 2 and (column in table.hints.ordered or levels >= 5))
@@ -159,7 +173,9 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
                 found[column] = Guess("group", "coded_categories")
     alike = Counter(guess.reason for guess in found.values())
     most = {"code": max(_MOST_ALIKE, len(table.names) // 2)}
-    return {column: guess for column, guess in found.items() if alike[guess.reason] <= most.get(guess.reason, _MOST_ALIKE)}
+    return {
+        column: guess for column, guess in found.items() if alike[guess.reason] <= most.get(guess.reason, _MOST_ALIKE)
+    }
 
 
 def _counts_rows(table: Table, column: int) -> bool:

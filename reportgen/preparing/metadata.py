@@ -18,7 +18,9 @@ from reportgen.reading.table import Chunk, Store, Table
 def join_metadata(table: Table, about: Table, options: Options) -> Table:
     """Add the columns of `about`. Its key is whichever column matches the most labels."""
     roles = assign_roles(table, Options(label=options.label))
-    identifiers = [column for column, guess in enumerate(roles.decisions) if guess.reason in ("identifier", "counter", "code")]
+    identifiers = [
+        column for column, guess in enumerate(roles.decisions) if guess.reason in ("identifier", "counter", "code")
+    ]
     label = next(iter(roles.of("label") + identifiers), None)
     if label is None:
         raise ReportgenError("--metadata is joined by label, but no column names the rows. Choose one with --label.")
@@ -33,7 +35,9 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
             "If the file describes the columns, add --transpose."
         )
     if keys.is_duplicated().any():
-        raise ReportgenError(f"--metadata: {quoted(keys.filter(keys.is_duplicated())[0])} has more than one row. Keep one.")
+        raise ReportgenError(
+            f"--metadata: {quoted(keys.filter(keys.is_duplicated())[0])} has more than one row. Keep one."
+        )
     added = [column for column in range(len(about.names)) if column != key]
     slots = {column: len(table.names) + slot for slot, column in enumerate(added)}
     # An extra row of gaps serves the labels that have no match.
@@ -49,12 +53,19 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
     names, _, renamed = unique_names([*table.names, *(about.names[column] for column in added)])
     # Count the words among the joined rows, which may repeat or omit rows of the metadata.
     uses = keys.replace_strict(*labels.alias("label").value_counts(), default=0, return_dtype=pl.Int64).to_numpy()
-    is_word = [np.isnan(rows.numbers[:, column]) & (rows.text(column).fill_null("") != "").to_numpy() for column in added]
-    words = [int(uses @ flags) if about.spelling.words[column] else 0 for column, flags in zip(added, is_word, strict=True)]
+    is_word = [
+        np.isnan(rows.numbers[:, column]) & (rows.text(column).fill_null("") != "").to_numpy() for column in added
+    ]
+    words = [
+        int(uses @ flags) if about.spelling.words[column] else 0 for column, flags in zip(added, is_word, strict=True)
+    ]
     spelling = replace(
         table.spelling,
         words=np.concatenate([table.spelling.words, np.array(words, np.int64)]),
-        strays={**table.spelling.strays, **{slots[column]: strays for column, strays in about.spelling.strays.items() if column != key}},
+        strays={
+            **table.spelling.strays,
+            **{slots[column]: strays for column, strays in about.spelling.strays.items() if column != key},
+        },
     )
     notes = [Note("joined", key=about.names[key], matched=matched.sum(), rows=len(table)), *renamed]
     for kind, strangers in (("no_metadata", labels.filter(~matched)), ("spare_metadata", keys.filter(uses == 0))):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,8 @@ class Prepared:
     groupings: Sequence[Grouping]
     highlights: Ints
     notes: Sequence[Note]
+    # The table before `--missing drop` took rows from it, if it did.
+    with_incomplete: Table | None
 
     @cached_property
     def variables(self) -> list[str]:
@@ -46,6 +48,11 @@ class Prepared:
     @cached_property
     def encode(self) -> Callable[[Chunk], Floats]:
         return self.recipe.encoder(self.table.names)
+
+    @cached_property
+    def unlogged(self) -> Callable[[Chunk], Floats]:
+        """Like `encode`, but in the table's own units."""
+        return replace(self.recipe, logs={}).encoder(self.table.names)
 
     @cached_property
     def label(self) -> int | None:
@@ -57,7 +64,9 @@ class Prepared:
 
     @property
     def may_have_gaps(self) -> bool:
-        return bool(self.recipe.dummies) or bool((self.table.profile.count[self.roles.of("measurement")] < len(self.table)).any())
+        return bool(self.recipe.dummies) or bool(
+            (self.table.profile.count[self.roles.of("measurement")] < len(self.table)).any()
+        )
 
     def weights(self, chunk: Chunk) -> Floats | None:
         """Scaled to average 1."""
@@ -87,6 +96,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     label = roles.one("label")
     if (weight := roles.one("weight")) is not None:
         dropper.weightless(weight, label)
+    with_incomplete = dropper.table
     if options.missing == "drop":
         dropper.incomplete(_recipe(dropper.table, roles, groupings, {}).encoder(table.names), label)
     if len(dropper.table) < len(table):
@@ -105,8 +115,13 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *([Note("not_logged", names=negative)] if negative else []),
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]
-    highlights = find_rows(table, label, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
-    return Prepared(table, roles, _recipe(table, roles, groupings, logs), groupings, highlights, notes)
+    highlights = (
+        find_rows(table, label, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
+    )
+    recipe = _recipe(table, roles, groupings, logs)
+    return Prepared(
+        table, roles, recipe, groupings, highlights, notes, None if with_incomplete is table else with_incomplete
+    )
 
 
 def require_fittable(prepared: Prepared) -> None:
@@ -120,13 +135,20 @@ def require_fittable(prepared: Prepared) -> None:
             f"Too few numeric columns: PCA needs at least {LEAST_VARIABLES} measurements that vary, and the table has "
             f"{f'only {quoted(prepared.variables[0])}' if variables else 'none'}. {_way_to_more_variables(prepared)}"
         )
-    limits.check(min(rows, variables), limits.SMALLER_SIDE, "rows and as many variables or more", "Choose fewer variables with --column.")
+    limits.check(
+        min(rows, variables),
+        limits.SMALLER_SIDE,
+        "rows and as many variables or more",
+        "Choose fewer variables with --column.",
+    )
     if variables > rows:
         limits.check_in_memory(rows * variables, "as it has more variables than rows")
     columns = prepared.roles.of("measurement")
     sizes = np.maximum(np.abs(table.profile.low[columns]), np.abs(table.profile.high[columns]))
     if extreme := [table.names[column] for column, size in zip(columns, sizes, strict=True) if not 1e-70 < size < 1e70]:
-        raise ReportgenError(f"The values of {listed(extreme)} are too large or small to square (beyond 1e±70). Change their unit.")
+        raise ReportgenError(
+            f"The values of {listed(extreme)} are too large or small to square (beyond 1e±70). Change their unit."
+        )
 
 
 def _way_to_more_variables(prepared: Prepared) -> str:
@@ -157,7 +179,9 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
         name, told = table.names[column], roles.decisions[column].reason == "told"
         grouping = find_levels(table, column, options.na_value, limits.GROUP_LEVELS if told else MOST_LEVELS)
         if grouping is None and told:
-            raise ReportgenError(f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category.")
+            raise ReportgenError(
+                f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category."
+            )
         if grouping is None or len(grouping.levels) < 2:
             roles = roles.setting_aside([column], "constant" if grouping else "many_categories")
         else:
@@ -167,10 +191,16 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
 
 
 def _constants(table: Table, roles: Roles) -> list[int]:
-    return [column for column in roles.of("measurement", "supplementary") if len(table) >= LEAST_ROWS and not table.profile.varies[column]]
+    return [
+        column
+        for column in roles.of("measurement", "supplementary")
+        if len(table) >= LEAST_ROWS and not table.profile.varies[column]
+    ]
 
 
 def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], logs: dict[str, int]) -> Recipe:
-    fitted = sorted((each for each in groupings if roles.decisions[each.column].role == "dummy"), key=lambda each: each.column)
+    fitted = sorted(
+        (each for each in groupings if roles.decisions[each.column].role == "dummy"), key=lambda each: each.column
+    )
     dummies = [Dummy(each.name, each.levels, each.spellings) for each in fitted]
     return Recipe([table.names[column] for column in roles.of("measurement")], logs, dummies)

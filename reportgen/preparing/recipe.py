@@ -51,7 +51,9 @@ class Recipe:
                 shifted = values[:, logged] + shifts
                 if (bad := (shifted <= 0).any(axis=0)).any():
                     name = self.measurements[logged[bad.argmax()]]
-                    raise ReportgenError(f"Column {quoted(name)} was fitted as a logarithm, but has a value too low for one.")
+                    raise ReportgenError(
+                        f"Column {quoted(name)} was fitted as a logarithm, but has a value too low for one."
+                    )
                 values[:, logged] = np.log(shifted)
             blocks = [_indicators(dummy, chunk.text(positions[dummy.column])) for dummy in self.dummies]
             return np.concatenate([values.T, *blocks]).T if blocks else values

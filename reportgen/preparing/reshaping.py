@@ -78,7 +78,9 @@ def _pivot(table: Table, options: Options, names_from: str, values_from: str) ->
         keys = [column for column in others if column in rows.texts or table.profile.whole[column]]
         keys = [column for column in keys if _repeat(_codes(labels_of(rows, column))[0], column_codes) is None]
         if not keys:
-            raise ReportgenError(f"--pivot: no one column says which row each {quoted(names_from)} belongs to. Add --label.")
+            raise ReportgenError(
+                f"--pivot: no one column says which row each {quoted(names_from)} belongs to. Add --label."
+            )
         label = min(keys, key=lambda column: (rows.text(column).n_unique(), not table.spelling.words[column]))
     row_codes, labels = _codes(labels_of(rows, label))
     if (twice := _repeat(row_codes, column_codes)) is not None:
@@ -100,7 +102,10 @@ def _pivot(table: Table, options: Options, names_from: str, values_from: str) ->
         if column in rows.texts:
             texts[slot] = rows.texts[column].gather(source)
     left_out = [table.names[column] for column in others if column not in carried]
-    notes = [*stray_notes(table, [values_column]), Note("pivoted", names=names_from, values=values_from, left_out=left_out)]
+    notes = [
+        *stray_notes(table, [values_column]),
+        Note("pivoted", names=names_from, values=values_from, left_out=left_out),
+    ]
     names = [*(table.names[column] for column in carried), *new_names]
     excludes = tuple(glob for glob in options.exclude if glob not in left_out)
     remaining = replace(options, label=table.names[label], exclude=excludes)
@@ -119,7 +124,9 @@ def looks_long(table: Table, roles: Roles) -> Note | None:
         row_count, name_count = codes[label].max() + 1, codes[names].max() + 1
         crossed = row_count >= name_count >= 2 and len(table.head) >= 0.6 * row_count * name_count
         if crossed and len(table.head) > row_count and _repeat(codes[label], codes[names]) is None:
-            return Note("long_format", label=table.names[label], names=table.names[names], values=table.names[measurements[0]])
+            return Note(
+                "long_format", label=table.names[label], names=table.names[names], values=table.names[measurements[0]]
+            )
     return None
 
 
@@ -163,4 +170,6 @@ def _rebuilt(
         raise ReportgenError("The table has no column of numbers to reshape.")
     store = Store([whole] if len(parts) == 1 else map(whole.rows, parts))
     reshaped = frozenset(range(first_new, len(names)))
-    return Table(distinct, store, Spelling(words), unnamed, Hints(), [*table.notes, *notes, *renamed], reshaped=reshaped)
+    return Table(
+        distinct, store, Spelling(words), unnamed, Hints(), [*table.notes, *notes, *renamed], reshaped=reshaped
+    )

@@ -70,7 +70,9 @@ def assign_roles(table: Table, options: Options) -> Roles:
             if numeric[column] or (table.profile.count[column] and names[column] in options.column):
                 decisions[column] = Guess("measurement", "told")
             elif names[column] in options.column and names[column] not in options.dummy:
-                raise ReportgenError(f"--column: {quoted(names[column])} holds no numbers. To fit a category, use --dummy.")
+                raise ReportgenError(
+                    f"--column: {quoted(names[column])} holds no numbers. To fit a category, use --dummy."
+                )
     for column in find_columns(names, options.supplementary, "supplementary"):
         decisions[column] = Guess("supplementary" if numeric[column] else "group", "told")
     for column in find_columns(names, options.exclude, "exclude"):

@@ -41,7 +41,9 @@ PRIVATE = _any_word(
     "e ?mail|mail|phone|telephone|tel|mobile|fax|ssn|social security|passport|address|street|iban|account|"
     "credit card|card number|ip|password|token|mrn|nhs"
 )
-PRIVATE_NUMBER = re.compile(r"^(?:(?:tele|cell |mobile )?phone|tel|mobile|fax|ssn|mrn|iban|account|passport)(?: n\w*)?$")
+PRIVATE_NUMBER = re.compile(
+    r"^(?:(?:tele|cell |mobile )?phone|tel|mobile|fax|ssn|mrn|iban|account|passport)(?: n\w*)?$"
+)
 
 TOTAL = (
     r"(?i)(?:^|[^\w]|_)(?:(?:sub|grand)?totals?|totaux|totale|totaal|tot|sum|summe|somme|suma|summa|soma|gesamt|"

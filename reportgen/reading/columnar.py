@@ -55,7 +55,9 @@ def read_json(content: bytes, options: Options) -> RawTable:
             raise ReportgenError("This is a saved result, not a table. Score new rows with `reportgen project`.")
         if {"columns", "data"} <= document.keys():
             return frames.read(pd.DataFrame(document["data"], document.get("index"), document["columns"]), options)
-        lists = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+        lists = [
+            value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
         if len(lists) != 1:
             return frames.read(pd.DataFrame(document), options)
         document = lists[0]

@@ -68,7 +68,9 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
             rows.append(row[1:] if dialect.delimiter == " " and row[:1] == ["#"] else row)
             ends.append(reader.line_num)
     except csv.Error as error:
-        raise ReportgenError(f"Line {ends[-1] + 1} starts a field that never ends. Is a quotation mark missing?") from error
+        raise ReportgenError(
+            f"Line {ends[-1] + 1} starts a field that never ends. Is a quotation mark missing?"
+        ) from error
 
     convention = {",": ".,", ";": ""}.get(dialect.delimiter, ".")
     numbers = NumberReader(options.decimal, options.na_value, convention)
@@ -81,7 +83,9 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 8 * text.BLOCK_BYTES)
     blocks = source.records(body, block_bytes, dialect.quoted)
     parser = _Parser(dialect, numbers, width, _plain_columns(records, names, numbers, options))
-    frames = parser.frames(blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1]))
+    frames = parser.frames(
+        blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])
+    )
     notes += [Note("delimiter", name=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
     expected = size and size // block_bytes + 1
     return RawTable(names, frames, numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected)
@@ -121,7 +125,9 @@ def _plain_columns(
     pattern = rf"^ *(?:[-+]?(?:0|[1-9]\d*)?(?:[{numbers.mark or '.'}]\d+)?(?:[eE][-+]?\d+)?)$"
     plain = cells.str.contains(pattern).to_numpy().reshape(width, -1).all(axis=1)
     # Codes keep their spelling: a leading zero may come later, and long ones do not fit a float.
-    lengths = np.where(cells.str.contains(r"^\d{4,}$").to_numpy(), cells.str.len_bytes().to_numpy(), 0).reshape(width, -1)
+    lengths = np.where(cells.str.contains(r"^\d{4,}$").to_numpy(), cells.str.len_bytes().to_numpy(), 0).reshape(
+        width, -1
+    )
     codes = (lengths.min(axis=1) > 0) & (lengths.min(axis=1) == lengths.max(axis=1))
     if codes.sum() <= 20:
         plain &= ~codes

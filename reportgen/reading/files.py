@@ -25,7 +25,11 @@ _FORMATS = (
     (rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n", "an R data file", "statistical", "read_r"),
     (rb'(\xef\xbb\xbf)?\s*(\[\s*[\[\]{]|\{\s*["}])', "JSON", "columnar", "read_json"),
 )
-_NOT_TABLES = {rb"%PDF": "a PDF document", rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML", rb"SQLite f": "a database"}
+_NOT_TABLES = {
+    rb"%PDF": "a PDF document",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML",
+    rb"SQLite f": "a database",
+}
 
 
 def read_file(path: Path, options: Options) -> Table:

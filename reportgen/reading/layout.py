@@ -51,7 +51,9 @@ def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
         header = _find_header(top) if options.header else None
     if header is None:
         first = _first_record(top)
-        width = max(_extent(row) for row, record in zip(rows, top.records, strict=True) if record or not top.records.any())
+        width = max(
+            _extent(row) for row, record in zip(rows, top.records, strict=True) if record or not top.records.any()
+        )
         notes = [Note("no_header", told=not options.header), *_titles(top, first)]
         return Layout([f"V{number}" for number in range(1, width + 1)], first, notes, Hints(headerless=True))
 

@@ -62,7 +62,9 @@ class _Sorter:
             records = self._find_records(numbers, words, texts, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
-        row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else np.asarray(given)[places]
+        row_numbers[records] = (
+            self._records + 1 + np.arange(len(records)) if given is None else np.asarray(given)[places]
+        )
         self._records += len(records)
         for column, flags in words.items():
             rows = records[flags[records]]
@@ -112,7 +114,9 @@ class _Sorter:
             return np.arange(len(numbers))
         counts = present.sum(axis=1)
         filled = counts + sum(words.values(), np.zeros(len(numbers), np.int64))
-        misplaced = sum((flags for column, flags in words.items() if self._numeric[column]), np.zeros(len(numbers), int))
+        misplaced = sum(
+            (flags for column, flags in words.items() if self._numeric[column]), np.zeros(len(numbers), int)
+        )
         blank = filled == 0
         after_blank = np.concatenate([[self._after_blank], blank[:-1]])
         self._after_blank = bool(blank[-1])
@@ -120,9 +124,15 @@ class _Sorter:
         wordy = (misplaced > numeric / 2) & (misplaced > 1)
         first = texts.get(0, pl.Series([""] * len(numbers))).fill_null("")
         for row in np.flatnonzero(wordy & after_blank).tolist():
-            repeats_header = all(texts[column][row] == self._raw.names[column].strip() for column in words if self._numeric[column] and words[column][row])
+            repeats_header = all(
+                texts[column][row] == self._raw.names[column].strip()
+                for column in words
+                if self._numeric[column] and words[column][row]
+            )
             if np.count_nonzero(counts[row:] > 1) >= 2 and not repeats_header:
-                raise ReportgenError(f"A second table starts at line {lines[row]}. Save each table in a file of its own.")
+                raise ReportgenError(
+                    f"A second table starts at line {lines[row]}. Save each table in a file of its own."
+                )
         captioned = first.str.contains(r"(?i):$|^(#|\*|sources?\b|notes?\b)").to_numpy()
         sparse = (filled <= 2) & (filled < (numeric + 1) / 2)
         trailing = np.logical_and.accumulate((sparse | blank | (counts == 0))[::-1])[::-1]

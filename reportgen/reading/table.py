@@ -33,6 +33,10 @@ class Chunk:
             return self.texts[column]
         return pl.Series(self.numbers[:, column]).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
 
+    def only(self, columns: Sequence[int]) -> Chunk:
+        texts = {slot: self.texts[column] for slot, column in enumerate(columns) if column in self.texts}
+        return Chunk(self.numbers[:, columns], texts, self.row_numbers)
+
     def rows(self, positions: Ints) -> Chunk:
         texts = {column: cells.gather(positions) for column, cells in self.texts.items()}
         return Chunk(self.numbers.T.take(positions, axis=1).T, texts, self.row_numbers[positions])
@@ -54,7 +58,9 @@ class Store:
         self.chunks: Spool[Chunk] = Spool()
         self.starts = [0]
         for chunk in filter(len, chunks):
-            size = chunk.numbers.nbytes + sum(16 * len(cells) + cells.estimated_size() for cells in chunk.texts.values())
+            size = chunk.numbers.nbytes + sum(
+                16 * len(cells) + cells.estimated_size() for cells in chunk.texts.values()
+            )
             self.chunks.append(chunk, int(size))
             self.starts.append(self.starts[-1] + len(chunk))
             limits.check_shape(self.starts[-1], chunk.numbers.shape[1])

@@ -1,0 +1,115 @@
+"""From a dataset to a prepared table. A user's file is a dataset too, so everything comes this way."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from reportgen.dataset import Dataset
+from reportgen.errors import PluginError, ReportgenError
+from reportgen.host import Host, Offer, blamed
+from reportgen.options import Options, combined
+from reportgen.preparing.prepare import Prepared, prepare
+from reportgen.reading import frames
+from reportgen.reading.builtin import DataFile
+from reportgen.reading.files import read_file
+from reportgen.reading.sorting import sort_cells
+from reportgen.reading.table import Table
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`given` is what the user asked for; `options` adds the plugin's defaults.
+
+    `sha256` is of the file at `path`, or of the cells where there is no file. `dataset` has its texts loaded.
+    """
+
+    dataset: Dataset
+    plugin: str | None
+    given: Mapping[str, Any]
+    options: Options
+    path: Path | None
+    sha256: str
+    prepared: Prepared
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for path in (self.path, self.options.metadata, self.options.css) if path]
+
+
+def load(offer: Offer, host: Host, given: Mapping[str, Any]) -> Loaded:
+    dataset = offer.dataset
+    options = combined(dataset.defaults(), given)
+    with blamed(offer.plugin):
+        source = dataset.table() if callable(dataset.table) else dataset.table
+        texts: dict[str, Any] = {}
+        for field in ("descriptions", "display_names"):
+            supplied = getattr(dataset, field)
+            texts[field] = {
+                str(name): str(text) for name, text in (supplied() if callable(supplied) else supplied).items()
+            }
+    path = Path(source) if isinstance(source, (str, os.PathLike)) else None
+    table, sha256 = _read_and_hash(source, path, host, options, offer.plugin)
+    metadata = None
+    if options.metadata:
+        try:
+            metadata = read_table(options.metadata, host, Options())
+        except ReportgenError as error:
+            raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
+    prepared = prepare(table, options, metadata, own_highlights="highlight" in given)
+    return Loaded(replace(dataset, **texts), offer.plugin, given, options, path, sha256, prepared)
+
+
+def read_table(source: object, host: Host, options: Options, plugin: str | None = None) -> Table:
+    """`source` is a path, a DataFrame, or an iterable of DataFrames."""
+    if isinstance(source, (str, os.PathLike)):
+        if not Path(source).is_file():
+            raise ReportgenError(f"There is no file {os.fspath(source)!r}.")
+        source = host.read(Path(source))
+    if isinstance(source, DataFile):
+        return read_file(source.path, options)
+    try:
+        # A plugin's generator runs as its chunks are read.
+        with blamed(plugin):
+            return sort_cells(frames.read(source, options), options)
+    except PluginError as error:
+        if plugin is None or str(error).startswith("Plugin "):
+            raise
+        raise PluginError(f"Plugin {plugin}: {error}") from error
+
+
+def _read_and_hash(
+    source: object, path: Path | None, host: Host, options: Options, plugin: str | None
+) -> tuple[Table, str]:
+    if path is None:
+        table = read_table(source, host, options, plugin)
+        return table, _hash_cells(table)
+    given_up = Event()
+    with ThreadPoolExecutor(1) as beside:
+        digest = beside.submit(_hash_file, path, given_up)
+        try:
+            return read_table(path, host, options, plugin), digest.result()
+        finally:
+            given_up.set()
+
+
+def _hash_file(path: Path, given_up: Event) -> str:
+    digest = hashlib.sha256()
+    if path.is_file():
+        with path.open("rb") as file:
+            while not given_up.is_set() and (block := file.read(4 << 20)):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def _hash_cells(table: Table) -> str:
+    digest = hashlib.sha256("\0".join(table.names).encode())
+    for chunk in table.chunks("Hashing"):
+        digest.update(chunk.numbers.tobytes(order="F"))
+        for cells in chunk.texts.values():
+            digest.update(cells.fill_null("").str.join("\0").item().encode())
+    return digest.hexdigest()

@@ -1,0 +1,83 @@
+"""Try a plugin as a user would meet it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reportgen.analysis.loading import load
+from reportgen.api import Analysis
+from reportgen.errors import ReportgenError, did_you_mean
+from reportgen.host import Host, Offer
+from reportgen.options import FORMATS
+from reportgen.writing.pdf import load_weasyprint
+
+Verdict = tuple[str, str]
+
+
+def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
+    """Yield OK, Warning or Error, each with a message."""
+    host = Host(plugin_dirs)
+    path = Path(source)
+    if path.suffix == ".py" and path.is_file():
+        plugin = host.load_file(path)
+        if plugin not in host.problems and not host.hooks_of(plugin):
+            yield "Error", f"{path} implements no hook. Define reportgen_datasets() under @reportgen.hookimpl."
+        elif plugin not in host.problems:
+            yield "OK", f"{path} implements {', '.join(host.hooks_of(plugin))}."
+            offers = [offer for offer in host.offers if offer.plugin == plugin]
+            # A plugin without datasets of its own is tried on a bundled one.
+            for offer in offers or host.resolve("states"):
+                yield from _check_dataset(offer, host)
+    else:
+        try:
+            for offer in host.resolve(source):
+                yield from _check_dataset(offer, host)
+        except ReportgenError as error:
+            yield "Error", str(error)
+    yield from (("Error", str(problem)) for problem in host.problems.values())
+
+
+def _check_dataset(offer: Offer, host: Host) -> Iterator[Verdict]:
+    name = offer.dataset.name
+    try:
+        host.named(name)
+        # Asking for the highlights as a user would makes an unknown one an error.
+        given = {option: value for option, value in offer.dataset.defaults().items() if option == "highlight"}
+        mistakes = list(_unknown_names(offer, host))
+        analysis = Analysis(offer, host, given)
+        formats = list(FORMATS)
+        try:
+            load_weasyprint()
+        except ReportgenError as error:
+            formats.remove("pdf")
+            yield "Warning", str(error)
+        with TemporaryDirectory() as scratch:
+            for kind in formats:
+                yield from (("Warning", message) for message in analysis.write(Path(scratch, f"report.{kind}")))
+    except ReportgenError as error:
+        mistakes = [str(error)]
+    for mistake in mistakes:
+        yield (
+            "Error",
+            mistake if mistake.startswith("Plugin ") else f"{offer.plugin or name}, dataset {name!r}: {mistake}",
+        )
+    if not mistakes:
+        yield (
+            "OK",
+            f"{name} builds as {', '.join(formats)}: {analysis.rows:,} rows, {len(analysis.variables):,} variables.",
+        )
+
+
+def _unknown_names(offer: Offer, host: Host) -> Iterator[str]:
+    """Keys that match nothing are ignored by a build, but are nearly always slips."""
+    loaded = load(offer, host, {})
+    columns = list(loaded.prepared.table.names)
+    levels = [level for grouping in loaded.prepared.groupings for level in grouping.levels]
+    for field, known in (
+        ("descriptions", columns),
+        ("display_names", columns),
+        ("colors", levels),
+        ("level_names", levels),
+    ):
+        for key in sorted(getattr(loaded.dataset, field).keys() - set(known))[:5]:
+            yield f"{field} names {key!r}, which is not in the table. {did_you_mean(key, known)}"

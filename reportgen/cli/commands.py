@@ -1,0 +1,204 @@
+"""The commands. Each imports what it needs when it runs, so that --help is instant."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
+from reportgen.errors import UsageError, did_you_mean
+from reportgen.figures.painter import helper_process
+from reportgen.options import FORMATS
+from reportgen.resources import VERSION
+
+_TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
+
+
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(VERSION, message="reportgen %(version)s")
+def main() -> None:
+    """Turn a table into a plainly worded report of a principal component analysis.
+
+    \b
+    Examples:
+      reportgen build food --open
+      reportgen build my.csv -f html,pdf
+      reportgen inspect my.xlsx
+    """
+
+
+@main.command()
+@click.argument("sources", nargs=-1, metavar="SOURCE...")
+@click.option("--all", "everything", is_flag=True, help="Build every dataset that is on this machine.")
+@click.option("-o", "--output", default="reports/", metavar="PATH", help="A folder [reports/], or one file.")
+@click.option("-f", "--format", "formats", multiple=True, metavar="LIST", help="Any of html,pdf,json,xlsx [html].")
+@click.option("--open", "show", is_flag=True, help="Open the result when it is done.")
+@plugins_dir
+@declared(*_TABLE_OPTIONS, "Analysis", "Report")
+def build(
+    sources: tuple[str, ...],
+    everything: bool,
+    output: str,
+    formats: tuple[str, ...],
+    show: bool,
+    plugins_dir: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Build reports. A SOURCE is a dataset's name, a data file or a plugin's .py file.
+
+    \b
+    Examples:
+      reportgen build --all -f html,pdf
+      reportgen build wine.csv --group cultivar -o wine.pdf
+      reportgen build counts.tsv.gz --transpose --metadata samples.csv --log
+
+    Options that name a column or a row can be repeated.
+    """
+    if not sources and not everything:
+        raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
+    given, (folder, kinds, file) = given_options(options), _destination(output, formats)
+    with helper_process(wanted=bool({"html", "pdf"} & set(kinds))):
+        from reportgen.batch import Batch, Destination
+        from reportgen.cli import printing
+        from reportgen.host import Host
+
+        host = Host(plugins_dir)
+        batch = Batch(host, sources, everything, Destination(folder, kinds, file))
+        outcomes = [printing.outcome(outcome) for outcome in batch.run(given)]
+    written = [path for outcome in outcomes for path in outcome.written]
+    if batch.several and written:
+        written.insert(0, batch.write_index(outcomes))
+        click.echo(f"Index: {written[0]}")
+    printing.problems(host)
+    if show and written:
+        click.launch(str(written[0].resolve()))
+    if any(outcome.errors for outcome in outcomes):
+        raise SystemExit(1)
+
+
+@main.command("list")
+@plugins_dir
+def list_datasets(plugins_dir: tuple[str, ...]) -> None:
+    """List the datasets and plugins, and where each comes from."""
+    from reportgen.cli import printing
+    from reportgen.host import Host
+
+    host = Host(plugins_dir)
+    printing.listing(host)
+    printing.problems(host)
+    for offer in host.offers:
+        host.named(offer.dataset.name)
+
+
+@main.command()
+@click.argument("source")
+@plugins_dir
+@declared(*_TABLE_OPTIONS, "Analysis", "Report")
+def inspect(source: str, plugins_dir: tuple[str, ...], **options: Any) -> None:
+    """Show how each column and row would be read, and why.
+
+    \b
+    Example:
+      reportgen inspect survey.xlsx --sheet Answers
+    """
+    given = given_options(options)
+    from reportgen.analysis.loading import load
+    from reportgen.cli import printing
+    from reportgen.host import Host
+
+    host = Host(plugins_dir)
+    for offer in host.resolve(source):
+        printing.inspection(load(offer, host, given))
+    printing.problems(host)
+
+
+@main.command("new-plugin")
+@click.argument("name")
+@click.option("--from", "table", metavar="FILE", type=Path, help="Spell out the roles found in this data file.")
+@click.option("--package", is_flag=True, help="Write an installable package, with a test.")
+@declared(*_TABLE_OPTIONS)
+def new_plugin(name: str, table: Path | None, package: bool, **options: Any) -> None:
+    """Write a working dataset plugin in the current folder.
+
+    \b
+    Example:
+      reportgen new-plugin wines --from wines.csv
+    """
+    given = given_options(options)
+    from reportgen.authoring.scaffold import write_plugin
+
+    created = write_plugin(name, table, package, given)
+    steps = f"pip install ./{created} && reportgen build {name}" if package else f"reportgen build {created}"
+    click.echo(f"Wrote {created}. Try it: {steps}")
+
+
+@main.command()
+@click.argument("source")
+@plugins_dir
+def check(source: str, plugins_dir: tuple[str, ...]) -> None:
+    """Validate a plugin, and build its reports in a scratch folder.
+
+    \b
+    Example:
+      reportgen check wines.py
+    """
+    from reportgen.authoring.checking import check_plugin
+
+    passed = True
+    for verdict, message in check_plugin(source, plugins_dir):
+        click.echo(f"{verdict}: {message}", err=verdict == "Error")
+        passed &= verdict != "Error"
+    if not passed:
+        raise SystemExit(1)
+
+
+@main.command()
+@click.argument("saved", metavar="RESULT.json", type=Path)
+@click.argument("table", metavar="NEW_FILE", type=Path)
+@click.option(
+    "-o", "--output", default="scores.csv", metavar="FILE", type=Path, help="The CSV file to write [scores.csv]."
+)
+@plugins_dir
+@declared("Reading", "label")
+def project(saved: Path, table: Path, output: Path, plugins_dir: tuple[str, ...], **options: Any) -> None:
+    """Score new rows on the components of a saved result.
+
+    \b
+    Example:
+      reportgen build old.csv -o result.json
+      reportgen project result.json new.csv -o scores.csv
+    """
+    given = given_options(options)
+    if output.suffix.lower() != ".csv":
+        raise UsageError(f"-o must name a .csv file, not {output}.")
+    from reportgen.host import Host
+    from reportgen.writing.files import replacing
+    from reportgen.writing.result import read_projector
+    from reportgen.writing.scores import write_scores
+    from reportgen.writing.templating import plain_notes
+
+    projector = read_projector(saved)
+    chunks, notes = projector.project(table, Host(plugins_dir), given)
+    with replacing(output, [saved, table]) as file:
+        rows = write_scores(chunks, projector.columns, file)
+    for text in plain_notes(notes):
+        click.echo(f"Note: {text}", err=True)
+    click.echo(f"Scored {rows:,} row{'s' * (rows != 1)}: {output}")
+
+
+def _destination(output: str, formats: tuple[str, ...]) -> tuple[Path, list[str], Path | None]:
+    kinds = list(
+        dict.fromkeys(kind.strip().lower() for listed in formats for kind in listed.split(",") if kind.strip())
+    )
+    for kind in kinds:
+        if kind not in FORMATS:
+            raise UsageError(f"There is no format {kind!r}. {did_you_mean(kind, FORMATS)}")
+    path = Path(output)
+    suffix = path.suffix.lower().removeprefix(".")
+    if output.endswith(("/", "\\")) or path.is_dir() or not (suffix.isalpha() and len(suffix) <= 4):
+        return path, kinds or ["html"], None
+    if suffix not in FORMATS:
+        raise UsageError(f"-o: the suffix must be one of {', '.join(FORMATS)}. For a folder, end the name with /.")
+    if kinds not in ([], [suffix]):
+        raise UsageError(f"-o names one {suffix} file, but -f asks for {', '.join(kinds)}. Give a folder.")
+    return path.parent, [suffix], path

@@ -1,0 +1,72 @@
+"""Give click the options that `reportgen.options` declares, and show errors without tracebacks."""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby
+from typing import Any, TypeVar
+
+import click
+
+from reportgen.errors import ReportgenError, UsageError
+from reportgen.options import DECLARED, EVERY_COLUMN, checked, flag
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+plugins_dir = click.option("--plugins-dir", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
+
+
+def declared(*purposes: str) -> Callable[[Function], Function]:
+    """Add the options with these purposes or names. Those not given arrive as None, so a plugin's defaults hold."""
+
+    def decorate(function: Function) -> Function:
+        for name, each in reversed(DECLARED.items()):
+            if each.purpose not in purposes and name not in purposes:
+                continue
+            spelling = flag(name) if each.metavar else f"{flag(name)}/{flag('no_' + name)}"
+            settings: dict[str, Any] = (
+                {"metavar": each.metavar, "multiple": each.repeats} if each.metavar else {"default": None}
+            )
+            settings |= {"pivot": {"nargs": 2}, "log": {"is_flag": False, "flag_value": EVERY_COLUMN}}.get(name, {})
+            function = click.option(spelling, name, help=each.help, **settings)(function)
+        return function
+
+    return decorate
+
+
+def given_options(values: Mapping[str, Any]) -> dict[str, Any]:
+    return checked({name: value for name, value in values.items() if value != ()})
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the options under their purposes."""
+
+        def purpose(parameter: click.Parameter) -> str:
+            return DECLARED[parameter.name].purpose if parameter.name in DECLARED else "Options"
+
+        parameters: Iterable[click.Parameter] = sorted(
+            self.get_params(ctx), key=lambda each: purpose(each) != "Options"
+        )
+        for title, members in groupby(parameters, purpose):
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        record
+                        for each in members
+                        if isinstance(each, click.Option) and (record := each.get_help_record(ctx))
+                    ]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise click.UsageError(str(error), ctx) from error
+        except ReportgenError as error:
+            raise click.ClickException(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. No file was left half-written.", err=True)
+            ctx.exit(130)
+
+
+class Group(click.Group):
+    command_class = Command

@@ -1,0 +1,105 @@
+"""What the commands print."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+import click
+
+from reportgen.host import Host
+
+if TYPE_CHECKING:
+    from reportgen.analysis.loading import Loaded
+    from reportgen.batch import Outcome
+
+_WIDTH = 110
+
+
+def outcome(result: Outcome) -> Outcome:
+    from reportgen.writing.templating import plain, plain_notes
+
+    if summary := result.summary:
+        click.echo(f"{result.name}: {plain('outline', summary)}")
+        sheets = [note for note in summary.account.steps if note.kind in ("sheet", "no_header")]
+        for line in filter(
+            None, [*plain_notes([*sheets, *summary.account.dropped]), plain("set_aside", summary.account)]
+        ):
+            _wrapped(line, "  ")
+        for line in plain_notes(summary.account.cautions):
+            _wrapped(f"Caution: {line}", "  ")
+    for path in result.written:
+        click.echo(f"  Wrote {path}")
+    if result.skipped:
+        click.echo(f"{result.name}: skipped. {result.skipped}")
+    for warning in result.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    for error in result.errors:
+        click.echo(f"Error: {error}" if result.name in error else f"Error: {result.name}: {error}", err=True)
+    return result
+
+
+def problems(host: Host) -> None:
+    for problem in host.problems.values():
+        click.echo(f"Warning: {problem}", err=True)
+
+
+def listing(host: Host) -> None:
+    rows = [(offer.dataset.name, offer.dataset.title, str(offer.plugin)) for offer in host.offers]
+    widths = [max(len(row[column]) for row in rows) for column in (0, 1)] if rows else [0, 0]
+    click.echo("Datasets")
+    for name, title, plugin in rows:
+        click.echo(f"  {name:{widths[0]}}  {title:{widths[1]}}  {plugin}")
+    click.echo("\nPlugins")
+    for plugin in host.plugins:
+        click.echo(f"  {plugin}")
+
+
+def inspection(loaded: Loaded) -> None:
+    from reportgen.errors import ReportgenError
+    from reportgen.findings.account import account_of, value_cautions
+    from reportgen.preparing.dropping import ROWS_NAMED
+    from reportgen.preparing.prepare import require_fittable
+    from reportgen.writing.templating import plain, plain_notes
+
+    prepared = loaded.prepared
+    refusal = None
+    try:
+        require_fittable(prepared)
+    except ReportgenError as error:
+        refusal = error
+    account = account_of(prepared, [] if refusal else value_cautions(loaded), loaded.options.anonymous)
+    click.echo(
+        f"{loaded.dataset.name}: {len(prepared.table):,} rows and {len(prepared.variables):,} variables would be fitted."
+    )
+    _section("Reading", plain_notes(account.steps, ROWS_NAMED))
+    click.echo("\nColumns")
+    for columns in account.columns:
+        _wrapped(f"{plain('role', columns)}: {', '.join(columns.names)}", "  ")
+        _wrapped(f"{plain('why', columns)} To change: {plain('change', columns)}", "      ")
+    _section("Dropped rows", plain_notes(account.dropped, ROWS_NAMED))
+    measured = prepared.roles.of("measurement")
+    gaps = len(prepared.table) - prepared.table.profile.count[measured]
+    holed = [
+        f"{prepared.table.names[column]} ({count:,})"
+        for column, count in zip(measured, gaps.tolist(), strict=True)
+        if count
+    ]
+    _section("Gaps, which will be imputed (--missing drop leaves their rows out)", [", ".join(holed)] * bool(holed))
+    _section("Cautions", plain_notes(account.cautions, 50))
+    if refusal:
+        raise refusal
+
+
+def _section(title: str, lines: list[str]) -> None:
+    if lines:
+        click.echo(f"\n{title}")
+    for line in lines:
+        _wrapped(line, "  ")
+
+
+def _wrapped(text: str, indent: str) -> None:
+    """Wrap for a terminal. In a pipe or a log, one line per fact is easier to search."""
+    if click.get_text_stream("stdout").isatty():
+        text = f"\n{indent}  ".join(textwrap.wrap(text, _WIDTH - len(indent), break_on_hyphens=False))
+    click.echo(indent + text)

@@ -1,0 +1,257 @@
+"""A plotting area on a figure, addressed in points.
+
+matplotlib's own axes spend most of a small figure's time on ticks, so a panel draws its few ticks as plain artists.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+
+from reportgen.arrays import Floats, Ints
+from reportgen.figures import palette
+from reportgen.figures.lettering import fitted, runs_right_to_left, width_of
+from reportgen.figures.placing import Request, place
+from reportgen.figures.specs import MOST_DOTS, Label, Series
+from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, export, themed
+
+_MOST_VECTOR_DOTS = 1500
+_MOST_OBSTACLES = 1500
+_LEGEND_LINE = 13
+
+
+class Sheet:
+    """A figure whose coordinates are points from its lower left corner."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self.figure = Figure(figsize=(width / 72, height / 72), frameon=False)
+        self.width, self.height = width, height
+        self._points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+
+    def text(self, x: float, y: float, text: str, size: float = TEXT_SIZE, strong: bool = False, **style: Any) -> None:
+        """`y` is the baseline."""
+        # WeasyPrint sets SVG text letter by letter, left to right, so joined scripts are drawn as outlines.
+        if runs_right_to_left(text):
+            style |= {"path_effects": [Normal()], "family": "DejaVu Sans"}
+            strong = False
+        self._add(Text(x, y, text, size=size, weight=600 if strong else 400, rotation_mode="anchor", **style))
+
+    def strokes(
+        self, lines: Sequence[Floats] | Floats, color: str, width: float = 0.6, fill: str | None = None, **style: Any
+    ) -> None:
+        """Several polylines as one path."""
+        if len(lines):
+            path = Path.make_compound_path(*(Path(np.asarray(line, float)) for line in lines))
+            self._add(PathPatch(path, edgecolor=color, facecolor=fill or "none", linewidth=width, **style))
+
+    def boxes(self, corners: Floats, color: str) -> None:
+        """Filled rectangles, each given as left, bottom, right, top."""
+        self.strokes(corners[:, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]], "none", 0, fill=color)
+
+    def markers(self, points: Floats, color: str, marker: str = "o", size: float = 4.5, **style: Any) -> None:
+        size *= {"s": 0.88, "D": 0.8, "*": 1.45, "P": 1.15, "X": 1.15, "^": 1.08, "v": 1.08}.get(marker, 1)
+        style = {"markeredgewidth": 0, **style}
+        self._add(Line2D(*points.T, linestyle="", marker=marker, markersize=size, color=color, **style))
+
+    def image(self, pixels: np.ndarray, frame: Floats) -> None:
+        image = BboxImage(
+            TransformedBbox(Bbox(frame.reshape(2, 2)), self._points), interpolation="nearest", origin="lower"
+        )
+        image.set_data(pixels)
+        self.figure.add_artist(image)
+
+    def legend(self, series: Sequence[Series], left: float) -> None:
+        for (x, row), entry in zip(legend_places(series, self.width - left), series, strict=True):
+            y = self.height - 9 - row * _LEGEND_LINE
+            self.markers(np.array([[left + x + 3, y + 2.8]]), entry.color, entry.marker, 5.5)
+            self.text(left + x + 10, y, _legend_text(entry))
+
+    def _add(self, artist: Any) -> None:
+        artist.set_transform(self._points)
+        artist.set_zorder(1)
+        artist.set_clip_on(False)
+        self.figure.add_artist(artist)
+
+
+class Panel:
+    """`frame` is the area on the sheet and `limits` the data that it spans, both as left, bottom, right, top."""
+
+    def __init__(self, sheet: Sheet, frame: Sequence[float], limits: Sequence[float] | Floats) -> None:
+        self.sheet, self.frame, self.limits = sheet, np.array(frame, float), np.array(limits, float)
+        self._scale = (self.frame[2:] - self.frame[:2]) / (self.limits[2:] - self.limits[:2])
+        self._dots: Floats = np.empty((0, 2))
+        self._lines: Floats = np.empty((0, 2))
+        self._taken: list[Floats] = []
+
+    def at(self, points: Any) -> Floats:
+        return np.asarray(self.frame[:2] + (np.asarray(points, float) - self.limits[:2]) * self._scale)
+
+    def outline(self, cross: bool = False) -> None:
+        left, bottom, right, top = self.frame
+        lines = [self.frame[[[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]]
+        x, y = self.at([0, 0])
+        if cross:
+            lines += [np.array([[x, bottom], [x, top]])] * bool(left < x < right) + [
+                np.array([[left, y], [right, y]])
+            ] * bool(bottom < y < top)
+        self.sheet.strokes(lines, palette.RULE)
+
+    def axis(
+        self, side: int, name: str, ticks: Sequence[float] | Floats | None = None, suffix: str = "", grid: bool = False
+    ) -> None:
+        """Ticks and a name along the bottom (`side` 0) or the left (1)."""
+        left, bottom, right, top = self.frame
+        low, high = self.limits[side], self.limits[side + 2]
+        length = self.frame[side + 2] - self.frame[side]
+        if ticks is None:
+            ticks = MaxNLocator(max(2, int(length / 48)), steps=[1, 2, 5, 10]).tick_values(low, high)
+        shown = [tick for tick in ticks if low <= tick <= high]
+        marks = []
+        for tick in shown:
+            x, y = self.at([tick, tick])
+            text = _tick_text(tick, max(map(abs, shown))) + suffix
+            if side:
+                marks.append([[left - 2.5, y], [right if grid else left, y]])
+                self.sheet.text(left - 5, y - 2.5, text, 7, ha="right", color=palette.MUTED)
+            else:
+                marks.append([[x, bottom - 2.5], [x, bottom]])
+                self.sheet.text(x, bottom - 11, text, 7, ha="center", color=palette.MUTED)
+        self.sheet.strokes(np.array(marks), palette.RULE)
+        name = fitted(name, TEXT_SIZE, length + 20)
+        if name and side:
+            widest = max((width_of(_tick_text(tick, max(map(abs, shown))) + suffix, 7) for tick in shown), default=0)
+            self.sheet.text(max(left - widest - 11, 8), (bottom + top) / 2, name, ha="center", rotation=90)
+        elif name:
+            self.sheet.text((left + right) / 2, bottom - (24 if shown else 12), name, ha="center")
+
+    def scatter(
+        self, points: Floats, members: Ints, series: Sequence[Series], size: float | None = None, faint: bool = False
+    ) -> None:
+        spots = self.at(points)
+        self._dots = np.concatenate([self._dots, spots[:: len(spots) // _MOST_OBSTACLES + 1]])
+        if len(spots) > MOST_DOTS:
+            return self._density(spots, members, series, faint)
+        size = size or float(np.interp(len(spots), [30, 300, 3000], [5.2, 4, 2.3]))
+        alpha = float(np.interp(len(spots), [50, 1000], [0.95, 0.65])) * (0.55 if faint else 1)
+        # Large groups go first, so that they bury no small one.
+        sizes = np.bincount(members, minlength=len(series))
+        for member in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+            _, color, marker = series[member]
+            self.sheet.markers(
+                spots[members == member], color, marker, size, alpha=alpha, rasterized=len(spots) > _MOST_VECTOR_DOTS
+            )
+        return None
+
+    def arrows(self, tips: Floats, color: str, width: float = 0.8, **style: Any) -> None:
+        origin, ends = self.at([0, 0]), self.at(tips).reshape(-1, 2)
+        lengths = np.maximum(np.linalg.norm(ends - origin, axis=1, keepdims=True), 1e-9)
+        back = (origin - ends) / lengths * np.minimum(lengths, 4.5)
+        across = back[:, ::-1] * [0.38, -0.38]
+        self.sheet.strokes([np.array([origin, end]) for end in ends + back], color, width, **style)
+        self.sheet.strokes(
+            np.stack([ends, ends + back + across, ends + back - across, ends], axis=1), "none", 0, fill=color
+        )
+        along = [np.linspace(end, origin, int(length / 5) + 2) for end, length in zip(ends, lengths[:, 0], strict=True)]
+        self._lines = np.concatenate([self._lines, *along])
+
+    def reserve(self, left: float, bottom: float, width: float, height: float) -> None:
+        self._taken.append(np.array([left, bottom, left + width, bottom + height]))
+
+    def label(self, labels: Sequence[Label], outward: int = 0, room: float = 120) -> list[bool]:
+        """Draw the labels that fit, and say which did. The first `outward` of them stand at the tips of arrows."""
+        texts = [fitted(label.text, LABEL_SIZE, room, label.strong) for label in labels]
+        requests = []
+        for index, (label, text) in enumerate(zip(labels, texts, strict=True)):
+            tip = np.array([label.x, label.y])
+            size = width_of(text, LABEL_SIZE, label.strong), LABEL_SIZE * 1.25
+            direction = tip / max(float(np.linalg.norm(tip)), 1e-12) if index < outward else None
+            requests.append(Request(self.at(tip), size, label.needed, direction))
+        spots = place(requests, self.frame, self._dots, self._lines, self._taken)
+        leaders = [
+            np.array([request.anchor, spot.leader])
+            for request, spot in zip(requests, spots, strict=True)
+            if spot and spot.leader is not None
+        ]
+        self.sheet.strokes(leaders, palette.GREY, 0.4)
+        placed = [(label, text, spot.box) for label, text, spot in zip(labels, texts, spots, strict=True) if spot]
+        if placed:
+            backing = np.array([box for _, _, box in placed])
+            self.sheet.strokes(backing[:, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]], "none", 0, fill="#ffffffb8")
+        for label, text, (left, bottom, right, _) in placed:
+            self.sheet.text(
+                (left + right) / 2,
+                bottom + LABEL_SIZE * 0.27,
+                text,
+                LABEL_SIZE,
+                label.strong,
+                ha="center",
+                color=label.color or palette.INK,
+            )
+        return [spot is not None for spot in spots]
+
+    def _density(self, spots: Floats, members: Ints, series: Sequence[Series], faint: bool) -> None:
+        """Each cell takes the average colour of its rows, darker the more of them there are."""
+        columns, rows = ((self.frame[2:] - self.frame[:2]) / 2.2).astype(int)
+        x, y = np.clip((spots - self.frame[:2]) / (self.frame[2:] - self.frame[:2]), 0, 1 - 1e-9).T
+        cells = (y * rows).astype(int) * columns + (x * columns).astype(int)
+        counts = np.bincount(cells, minlength=rows * columns)
+        colors = np.array([to_rgb(entry.color) for entry in series])[members]
+        mixed = [np.bincount(cells, channel, rows * columns) / np.maximum(counts, 1) for channel in colors.T]
+        opacity = (counts > 0) * (0.35 + 0.65 * np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 2)))
+        pixels = np.column_stack([*mixed, opacity * (0.55 if faint else 1)]).reshape(rows, columns, 4)
+        self.sheet.image((pixels * 255).astype(np.uint8), self.frame)
+
+
+def warm_up() -> None:
+    """Draw something, so that fonts and backends are loaded before the real figures arrive."""
+    with themed(""):
+        sheet = Sheet(20, 20)
+        for strong in (False, True):
+            sheet.text(0, 0, "0", strong=strong)
+        sheet.image(np.zeros((1, 1, 4), np.uint8), np.array([0.0, 0, 9, 9]))
+        export(sheet.figure, "")
+
+
+def equal_limits(low: Floats, high: Floats, width: float, height: float) -> Floats:
+    """Limits that hold these corners, widened so that a unit is as long on both axes."""
+    size = np.array([width, height])
+    half = np.max((high - low) / size) * size / 2
+    return np.concatenate([(low + high) / 2 - half, (low + high) / 2 + half])
+
+
+def legend_places(series: Sequence[Series], room: float) -> list[tuple[float, int]]:
+    places, x, row = [], 0.0, 0
+    for entry in series:
+        width = width_of(_legend_text(entry), TEXT_SIZE) + 22
+        if x and x + width - 12 > room:
+            x, row = 0.0, row + 1
+        places.append((x, row))
+        x += width
+    return places
+
+
+def legend_height(series: Sequence[Series], room: float) -> float:
+    return (legend_places(series, room)[-1][1] + 1) * _LEGEND_LINE + 3 if series else 0
+
+
+def _legend_text(entry: Series) -> str:
+    return fitted(entry.name, TEXT_SIZE, 170)
+
+
+def _tick_text(tick: float, largest: float) -> str:
+    if abs(tick) < largest * 1e-9 or not tick:
+        return "0"
+    for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if 1e15 > largest >= size * (10 if letter == "k" else 1):
+            return f"{tick / size:g}{letter}".replace("-", "−")
+    return f"{tick:g}".replace("-", "−")

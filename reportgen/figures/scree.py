@@ -1,0 +1,45 @@
+"""The scree plot, beside the cumulative share."""
+
+import numpy as np
+
+from reportgen.figures import palette
+from reportgen.figures.panel import Panel, Sheet
+from reportgen.figures.specs import Scree
+
+
+def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
+    sheet = Sheet(spec.width, 158 if spec.cumulative else 230)
+    shares, limits = 100 * spec.shares, 100 * spec.limits
+    numbers = np.arange(1, len(shares) + 1)
+    ticks = numbers[:: 1 + len(numbers) // 13].tolist()
+    split = spec.width * 0.55 if spec.cumulative else spec.width
+    top = sheet.height - 8
+
+    bars = Panel(
+        sheet, (42, 29, split - 8, top), (0.4, 0, len(shares) + 0.6, 1.08 * max(shares[0], limits.max(initial=0)))
+    )
+    bars.axis(1, "Share of the variation", suffix="%", grid=True)
+    bars.axis(0, "Component", ticks)
+    corners = np.hstack(
+        [bars.at(np.column_stack([numbers - 0.38, 0 * shares])), bars.at(np.column_stack([numbers + 0.38, shares]))]
+    )
+    sheet.boxes(corners[: spec.kept], palette.POSITIVE)
+    sheet.boxes(corners[spec.kept :], palette.GREY)
+    if len(limits):
+        ledges = [
+            bars.at([(number - 0.48, limit), (number + 0.48, limit)])
+            for number, limit in zip(numbers, limits, strict=False)
+        ]
+        sheet.strokes(ledges, palette.NEGATIVE, 1.4)
+
+    if spec.cumulative:
+        line = Panel(sheet, (split + 40, 29, spec.width - 4, top), (0.4, 0, len(shares) + 0.6, 103))
+        line.axis(1, "Running total", [0, 25, 50, 75, 100], suffix="%", grid=True)
+        line.axis(0, "Components kept", ticks[:: 1 + len(ticks) // 11])
+        target = [(0.4, 100 * spec.target), (len(shares) + 0.6, 100 * spec.target)]
+        sheet.strokes([line.at(target)], palette.MUTED, 0.7, linestyle=(0, (3, 2)))
+        totals = line.at(np.column_stack([numbers, np.cumsum(shares)]))
+        sheet.strokes([totals], palette.GREY, 1.1)
+        sheet.markers(totals[spec.kept :], palette.GREY, size=3.6)
+        sheet.markers(totals[: spec.kept], palette.POSITIVE, size=4.6)
+    return sheet, []

@@ -1,0 +1,92 @@
+"""The one look of all figures, and their export as SVG that can stand inline in a page."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+
+from reportgen.figures import palette
+from reportgen.figures.lettering import FACES
+
+TEXT_SIZE = 8.0
+LABEL_SIZE = 7.5
+_RASTER_DPI = 170
+
+_STYLE: dict[str, Any] = {
+    "font.family": ["Inter"],
+    "font.size": TEXT_SIZE,
+    "text.color": palette.INK,
+    # Without this, a label such as $5-$10 would be typeset as mathematics, or crash.
+    "text.parse_math": False,
+    "text.hinting": "none",
+    "svg.fonttype": "none",
+    "lines.solid_capstyle": "butt",
+    "figure.dpi": 72,
+}
+
+
+@cache
+def _settings() -> dict[Any, Any]:
+    """Ours on top of matplotlib's defaults, so that a user's matplotlibrc changes nothing."""
+    for face in FACES.values():
+        fontManager.addfont(face)
+    changed = {
+        key: value for key, value in mpl.rcParamsDefault.items() if key != "backend" and mpl.rcParams[key] != value
+    }
+    return changed | _STYLE
+
+
+@contextmanager
+def themed(salt: str) -> Iterator[None]:
+    """`salt` makes the ids in the SVG repeatable, and different from those of the page's other figures."""
+    with mpl.rc_context(_settings() | {"svg.hashsalt": salt}), warnings.catch_warnings():
+        # The text stays text, and the reader's fonts supply the glyphs.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def export(figure: Figure, salt: str) -> str:
+    buffer = io.StringIO()
+    FigureCanvasSVG(figure)
+    figure.savefig(
+        buffer,
+        format="svg",
+        dpi=_RASTER_DPI,
+        transparent=True,
+        metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    )
+    svg = buffer.getvalue()
+    # Users' text is escaped by now, so each "<" starts a real tag.
+    svg = re.sub(r"(?s)<style.*?</style>|<!--.*?-->", "", svg[svg.index("<svg") :])
+    bare: list[bool] = []
+
+    def tidy(match: re.Match[str]) -> str:
+        """Drop groups that only carry an id, and digits and styles that change nothing. Both slow the PDF down."""
+        tag = match[0].strip()
+        if re.match(r"<g[ >]", tag) and not tag.endswith("/>"):
+            tag = re.sub(r' id="[^"]*"', "", tag)
+            bare.append(tag == "<g>")
+            return "" if bare[-1] else tag
+        if tag == "</g>":
+            return "" if bare.pop() else tag
+        if tag.startswith("<image"):
+            return re.sub(r' id="[^"]*"', "", tag)
+        # Outlines of letters are named after the letter, which two figures may share.
+        tag = re.sub(r'( id="|href="#)(?=[A-Z]\w*-)', rf"\g<1>{salt}-", tag)
+        tag = re.sub(
+            r"""; font-family: 'Inter'[^;"]*| transform="rotate\(-0 [^"]*"|(?<=[LMCz\d]) \n""",
+            lambda found: " " * (found[0] == " \n"),
+            tag,
+        )
+        return tag if "scale(" in tag else re.sub(r"(?<=[ \"-])(\d+\.\d\d)\d+", r"\1", tag)
+
+    svg = re.sub(r"(?:\n\s*)?<[^>]*>", tidy, svg)
+    return svg.replace("<svg ", '<svg font-family="Inter, sans-serif" stroke-linejoin="round" ', 1).strip()

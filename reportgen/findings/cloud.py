@@ -1,0 +1,112 @@
+"""The rows and variables as they may be drawn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.sampling import generator, sample_positions
+from reportgen.analysis.study import Study
+from reportgen.arrays import Flags, Floats, Ints
+from reportgen.findings.groups import Group
+from reportgen.findings.naming import Names
+from reportgen.findings.themes import Theme
+from reportgen.findings.variables import Pair, strongest_in_turn
+
+_ARROWS = 30
+_LESSON_ROWS = 60
+# Exact scores and weights would give a row's values back, so anonymous scores are rounded to this many deviations.
+_BLUR = 0.25
+
+
+@dataclass(frozen=True)
+class Arrows:
+    """Variables for the plots. `named` marks those that the text names."""
+
+    names: Sequence[str]
+    correlations: Floats
+    weights: Floats
+    named: Flags
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """The rows that are drawn: all, or a sample (`sampled`) plus those that stand out.
+
+    `codes` has a column for each of `groups`. `own_labels` is False if rows only have numbers.
+    """
+
+    scores: Floats
+    sd: Floats
+    labels: Sequence[str]
+    own_labels: bool
+    sampled: Flags
+    highlighted: Flags
+    t2: Floats
+    q: Floats
+    excess: Floats
+    groups: Sequence[Group]
+    codes: Ints
+    colors: Mapping[str, str]
+    arrows: Arrows
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Standardised values of the most correlated pair. In an anonymous report they are simulated."""
+
+    pair: Pair
+    points: Floats
+    simulated: bool
+
+
+def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequence[Theme]) -> Cloud:
+    model, points = study.model, study.scan.points
+    sd = np.sqrt(model.fit.eigenvalues[: points.scores.shape[1]])
+    scores, codes = points.scores, points.codes[:, [group.slot for group in groups]]
+    highlighted = np.isin(points.positions, model.prepared.highlights)
+    sampled, distances = points.sampled, np.array([points.t2, points.q, points.excess])
+    if model.options.anonymous:
+        scores = np.round(scores / sd / _BLUR)[:, : max(model.kept + model.kept % 2, 2)]
+        order = np.lexsort(scores.T)
+        sd = sd[: scores.shape[1]]
+        scores, codes, sampled = scores[order] * sd * _BLUR, codes[order], sampled[order]
+        highlighted, distances = np.zeros_like(highlighted), np.zeros_like(distances)
+    if model.options.whiten:
+        scores, sd = scores / sd, np.ones_like(sd)
+    own_labels = model.prepared.label is not None and not model.options.anonymous
+    arrows = _arrows(study, names, themes, len(sd))
+    return Cloud(
+        scores,
+        sd,
+        names.points,
+        own_labels,
+        sampled,
+        highlighted,
+        *distances,
+        groups,
+        codes,
+        study.loaded.dataset.colors,
+        arrows,
+    )
+
+
+def _arrows(study: Study, names: Names, themes: Sequence[Theme], depth: int) -> Arrows:
+    axes = study.model.axes
+    correlations = axes.correlations[:, :depth]
+    # The top of each direction, so that both ends of every component have arrows.
+    leading = correlations[:, : max(min(study.model.kept, 6), 2)]
+    chosen = strongest_in_turn(np.maximum(np.column_stack([leading, -leading]), 0), max(_ARROWS, 10 * leading.shape[1]))
+    shown = [names.variable(index) for index in chosen]
+    told = {name for theme in themes for bundle in theme.bundles for name in (*bundle.high.names, *bundle.low.names)}
+    return Arrows(shown, correlations[chosen], axes.weights[chosen, :depth], np.array([name in told for name in shown]))
+
+
+def lesson_of(study: Study, pair: Pair) -> Lesson:
+    model, both = study.model, list(pair.indices)
+    rng = generator(model.options.seed, "figures")
+    if model.options.anonymous:
+        first, second = rng.normal(size=(2, _LESSON_ROWS // 2))
+        return Lesson(pair, np.column_stack([first, pair.r * first + np.sqrt(1 - pair.r**2) * second]), True)
+    values = model.filled_sample[:, both][sample_positions(len(model.filled_sample), _LESSON_ROWS, rng)]
+    return Lesson(pair, (values - model.fit.moments.mean[both]) / model.fit.moments.sd[both], False)

@@ -1,0 +1,1 @@
+"""Findings to files: HTML, PDF, JSON and XLSX."""

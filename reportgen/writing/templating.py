@@ -1,0 +1,90 @@
+"""The Jinja environment: our templates, under the user's own if there are any."""
+
+import base64
+import mimetypes
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+
+import jinja2
+from markupsafe import Markup
+
+from reportgen import resources
+from reportgen.errors import ReportgenError
+from reportgen.figures import palette
+from reportgen.writing import formatting
+
+_FILTERS = (
+    "fixed",
+    "number",
+    "compact",
+    "cell",
+    "percent",
+    "spelled",
+    "counted",
+    "named",
+    "names",
+    "series",
+    "upper_first",
+    "paragraphs",
+)
+
+
+@cache
+def environment(overrides: Path | None = None) -> jinja2.Environment:
+    """A template in `overrides` replaces ours of the same name, which it can extend as `default/NAME`."""
+    if overrides and not overrides.is_dir():
+        raise ReportgenError(f"--templates: {overrides} is not a folder.")
+    folders = [folder for folder in (overrides, resources.TEMPLATES) if folder]
+    ours = jinja2.PrefixLoader({"default": jinja2.FileSystemLoader(resources.TEMPLATES)})
+    made = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), ours]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+
+    def find(name: str) -> Path:
+        for folder in folders:
+            if (path := folder.joinpath(*jinja2.loaders.split_template_path(name))).is_file():
+                return path
+        raise jinja2.TemplateNotFound(name)
+
+    def embed(name: str) -> str:
+        kind = {".woff2": "font/woff2", ".ttf": "font/ttf"}.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
+        return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
+
+    made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=palette.tint)
+    made.globals.update(
+        embed=embed, verbatim=lambda name: Markup(find(name).read_text("utf-8")), palette=palette, zip=zip
+    )
+    return made
+
+
+@contextmanager
+def explained(overrides: Path | None) -> Iterator[None]:
+    """Name the file and line of a mistake in the user's templates."""
+    try:
+        yield
+    except (ReportgenError, MemoryError):
+        raise
+    except Exception as error:
+        if overrides is None:
+            raise
+        frames = [frame for frame in extract_tb(error.__traceback__) if Path(frame.filename).is_relative_to(overrides)]
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else overrides
+        hint = " To extend one of ours, prefix its name with default/." if isinstance(error, RecursionError) else ""
+        raise ReportgenError(f"Template {place}: {type(error).__name__}: {error}.{hint}") from error
+
+
+def plain(macro: str, *arguments: object) -> str:
+    """A macro of `account.j2` as plain text, for the terminal and the workbook."""
+    return Markup(getattr(environment().get_template("account.j2").module, macro)(*arguments)).striptags()
+
+
+def plain_notes(notes: Sequence[object], most: int = 5) -> list[str]:
+    return [plain("note", note, most) for note in notes]
