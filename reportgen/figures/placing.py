@@ -57,6 +57,9 @@ def place(
             cost += 4 * (1 - directions @ request.outward)
         nearby = np.all(np.abs(obstacles - request.anchor) < radii[-1] + 2 * half + 3, axis=1)
         cost += np.minimum(_covers(candidates, obstacles[nearby], 2.2) @ harms[nearby], 150)
+        # A label right beside another marker would seem to name that one.
+        beside = _covers(candidates + np.array([-3, 2, 3, -2]), obstacles[nearby & (harms > 20)], 2.2).any(axis=1)
+        cost += 14 * beside * (reach > 6)
         for part in (0.35, 0.7):
             cost += 25 * _covers(boxes, request.anchor + part * (nearest - request.anchor), 0).any(axis=0) * (reach > 6)
         blocked = (reach < 2.5) | _overlaps(candidates, boxes) | np.any(2 * half > frame[2:] - frame[:2])

@@ -135,7 +135,7 @@ def _map(
 
 
 def _row_labels(report: Report, points: Floats, most: int, color: str, optional: bool) -> list[Label]:
-    """Highlighted rows, then the ends of both axes, then the rest from the outside in."""
+    """Highlighted rows, then the ends of both axes, then the outlying and the isolated."""
     cloud = report.cloud
     if report.settings.anonymous:
         return []
@@ -149,9 +149,13 @@ def _row_labels(report: Report, points: Floats, most: int, color: str, optional:
     )
     centred = points - points.mean(axis=0)
     outside_in = np.argsort(-np.sum((centred / np.maximum(centred.std(axis=0), 1e-300)) ** 2, axis=1), kind="stable")
+    if len(points) <= 1000:
+        # A point that stands alone tells as much as an extreme one.
+        gaps = np.partition(np.linalg.norm(points[:, None] - points, axis=2), 1, axis=1)[:, 1]
+        outside_in = np.column_stack([outside_in, np.argsort(-gaps, kind="stable")]).ravel()
     highlighted = np.flatnonzero(cloud.highlighted)[:40].tolist()
     tips = [*points.argmax(axis=0).tolist(), *points.argmin(axis=0).tolist()]
-    rows = list(dict.fromkeys([*highlighted, *tips, *outside_in[:most].tolist()]))[: most + len(highlighted)]
+    rows = list(dict.fromkeys([*highlighted, *tips, *outside_in[: 2 * most].tolist()]))[: most + len(highlighted)]
     return [
         Label(
             cloud.labels[row],
@@ -192,8 +196,9 @@ def _ends(report: Report) -> list[str]:
 
 
 def _higher(names: Sequence[str], opposite: Sequence[str]) -> str:
-    word, names = ("Higher", names) if names else ("Lower", opposite)
-    return f"{word} {', '.join(names[:2]) if len(''.join(names[:2])) < 30 else names[0]}"
+    word, names = ("High", names) if names else ("Low", opposite)
+    shown = ", ".join(names[:2]) if len("".join(names[:2])) < 30 else names[0]
+    return f"{word} in {shown}" if len(shown) <= 36 else ""
 
 
 def _variable_labels(report: Report, tips: Floats, most: int) -> list[Label]:

@@ -106,7 +106,7 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
     strength = correlations[:, 0] if single else np.minimum(np.linalg.norm(correlations, axis=1), 1)
     drawn = resamples.correlations[:, :, columns]
     low, lean_low, lean_high, high = np.percentile(
-        drawn[:, :, 0] if single else np.linalg.norm(drawn, axis=2), [2.5, 5, 95, 97.5], axis=0
+        drawn[:, :, 0] if single else np.linalg.norm(drawn, axis=2), [2.5, 10, 90, 97.5], axis=0
     )
     stable = np.zeros(len(strength), bool)
     stable[watched] = np.where(strength[watched] > 0, lean_low > (0 if single else 0.3), lean_high < 0)

@@ -88,6 +88,11 @@ def names(items: Sequence[object], most: int | None = None, total: int | None = 
     return series(map(named, items[:most]), None, total or len(items), last)
 
 
+def article(noun: str) -> str:
+    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("uni", "use", "eu"))
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -60,7 +60,7 @@ class Page:
                 user_css=_user_css(self.options.css),
                 inline_svg=_inline_svg,
                 script_hash=_script_hash,
-            )
+            ).lstrip()
 
 
 def compose(

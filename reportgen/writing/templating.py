@@ -27,6 +27,7 @@ _FILTERS = (
     "named",
     "names",
     "series",
+    "article",
     "upper_first",
     "paragraphs",
 )
@@ -43,7 +44,6 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), ours]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
         optimized=False,
     )
