@@ -23,7 +23,7 @@ from reportgen.figures import palette
 from reportgen.figures.lettering import fitted, runs_right_to_left, width_of
 from reportgen.figures.placing import Request, place
 from reportgen.figures.specs import MOST_DOTS, Label, Series
-from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, export, themed
+from reportgen.figures.theme import LABEL_SIZE, RASTER_DPI, TEXT_SIZE, export, themed
 
 _MOST_VECTOR_DOTS = 1500
 _MOST_OBSTACLES = 1500
@@ -35,7 +35,7 @@ class Sheet:
 
     def __init__(self, width: float, height: float) -> None:
         self.figure = Figure(figsize=(width / 72, height / 72), frameon=False)
-        self.width, self.height = width, height
+        self.width, self.height, self.dpi = width, height, RASTER_DPI
         self._points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
 
     def text(self, x: float, y: float, text: str, size: float = TEXT_SIZE, strong: bool = False, **style: Any) -> None:
@@ -68,6 +68,8 @@ class Sheet:
             TransformedBbox(Bbox(frame.reshape(2, 2)), self._points), interpolation="nearest", origin="lower"
         )
         image.set_data(pixels)
+        # Its cells are coarse already, and fewer pixels compress sooner.
+        self.dpi = 100
         self.figure.add_artist(image)
 
     def legend(self, series: Sequence[Series], left: float) -> None:

@@ -18,7 +18,7 @@ from reportgen.figures.lettering import FACES
 
 TEXT_SIZE = 8.0
 LABEL_SIZE = 7.5
-_RASTER_DPI = 170
+RASTER_DPI = 170
 
 _STYLE: dict[str, Any] = {
     "font.family": ["Inter"],
@@ -53,13 +53,13 @@ def themed(salt: str) -> Iterator[None]:
         yield
 
 
-def export(figure: Figure, salt: str) -> str:
+def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
     buffer = io.StringIO()
     FigureCanvasSVG(figure)
     figure.savefig(
         buffer,
         format="svg",
-        dpi=_RASTER_DPI,
+        dpi=dpi,
         transparent=True,
         metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
     )

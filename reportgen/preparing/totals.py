@@ -17,7 +17,8 @@ _SUMMARY = f"{vocabulary.TOTAL}|{vocabulary.AVERAGE}|{vocabulary.STATISTIC}"
 
 def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, str]:
     """The columns among `columns` that are a "total" or an "average" of others. The `chosen` are never one."""
-    rows = table.take(np.unique(np.linspace(0, len(table) - 1, _CROSS_SAMPLE).astype(int))).numbers
+    spread = np.linspace(0, len(table) - 1, _CROSS_SAMPLE if len(columns) <= _ALL_TRIED else 24)
+    rows = table.take(np.array(sorted(set(spread.astype(int).tolist())))).numbers
     lines = rows.T[columns]
     lines = lines[:, np.count_nonzero(~np.isnan(lines), axis=0) > len(columns) / 2]
     if lines.shape[1] < 3:
@@ -53,7 +54,9 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
             likely[np.flatnonzero(chunk.numbers[:, column] == table.profile.high[column])[:1]] = True
         # Each likely row is a line of its own, and each run of other rows is condensed to its sum.
         cuts = np.flatnonzero(likely | np.concatenate([[True], likely[:-1]]))
-        block = np.add.reduceat(chunk.numbers.T, cuts, axis=1)[columns]
+        few = len(columns) < len(table.names) / 2
+        block = np.add.reduceat(chunk.numbers.T[columns] if few else chunk.numbers.T, cuts, axis=1)
+        block = block if few else block[columns]
         if np.isnan(block).any():
             block = np.add.reduceat(np.nan_to_num(chunk.numbers.T[columns]), cuts, axis=1)
             block[:, likely[cuts]] = chunk.numbers[cuts[likely[cuts]]].T[columns]
@@ -109,7 +112,7 @@ def _shortlist(lines: Floats, running: Floats, tried: Flags, named: Flags) -> li
     """Named lines, and those that match some run in one of a few cells. This spares most lines the full test."""
     candidates = np.flatnonzero(tried)
     hits = np.zeros(len(candidates))
-    probes = np.unique(np.linspace(0, lines.shape[1] - 1, 4).astype(int))
+    probes = set(np.linspace(0, lines.shape[1] - 1, 4).astype(int).tolist())
     for probe in probes:
         own, sums = lines[candidates, probe], running[:, 2 + probe]
         ordered = np.sort(sums)

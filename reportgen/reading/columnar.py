@@ -12,7 +12,7 @@ from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading import frames
 from reportgen.reading.numbers import NumberReader
-from reportgen.reading.raw import RawTable, rows_per_chunk
+from reportgen.reading.raw import RawTable, read_ahead, rows_per_chunk
 
 
 def read_parquet(source: Path | bytes, options: Options) -> RawTable:
@@ -37,7 +37,7 @@ def read_parquet(source: Path | bytes, options: Options) -> RawTable:
 
     shown = ["" if name == "__index_level_0__" else name for name in names]
     numbers = NumberReader(options.decimal, options.na_value)
-    return RawTable(shown, chunks(), numbers, expected_chunks=-(-4 * rows // step))
+    return RawTable(shown, read_ahead(chunks()), numbers, expected_chunks=-(-4 * rows // step))
 
 
 def read_json(content: bytes, options: Options) -> RawTable:

@@ -21,7 +21,7 @@ from reportgen.options import Options
 from reportgen.reading import text
 from reportgen.reading.layout import find_layout
 from reportgen.reading.numbers import NumberReader
-from reportgen.reading.raw import RawTable
+from reportgen.reading.raw import RawTable, read_ahead
 
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
 _NUMBER = re.compile(r"\s*[-+(]?[$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
@@ -88,7 +88,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     )
     notes += [Note("delimiter", name=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
     expected = size and size // block_bytes + 1
-    return RawTable(names, frames, numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected)
+    return RawTable(names, read_ahead(frames), numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected)
 
 
 def _find_dialect(head: str, delimiter: str | None) -> _Dialect:
@@ -142,6 +142,8 @@ class _Parser:
         self._dialect, self._numbers, self._width, self._plain = dialect, numbers, width, plain
         # One spare column catches rows that are longer than the header.
         self._names = [str(column) for column in range(width + 1)]
+        # Fixed now, because parsing runs ahead of the cells that could teach the reader more.
+        self._mark = numbers.mark
         self._header = dialect.delimiter.join(self._names).encode() + b"\n"
 
     def frames(self, blocks: Iterator[bytes], line: int, full_rows: bool) -> Iterator[pl.DataFrame]:
@@ -165,10 +167,10 @@ class _Parser:
                 frame = self._parse(block)
             except pl.exceptions.ComputeError as error:
                 raise self._bad_quotes(block, line) from error
-        if self._plain and self._numbers.mark != "." and b"." in block:
+        if self._plain and self._mark != "." and b"." in block:
             # Polars takes any point for a decimal one; here it may separate thousands.
             texts = frame.select(pl.col(pl.String).str.count_matches(".", literal=True).sum())
-            if block.count(b".") != sum(texts.row(0)):
+            if text.count_of(block, ".") != sum(texts.row(0)):
                 self._plain = set()
                 return self._parse(block)
         return frame
@@ -180,7 +182,7 @@ class _Parser:
             schema={name: number if column in self._plain else word for column, name in enumerate(self._names)},
             separator=self._dialect.delimiter,
             quote_char='"' if self._dialect.quoted else None,
-            decimal_comma=self._numbers.mark == ",",
+            decimal_comma=self._mark == ",",
             truncate_ragged_lines=True,
             ignore_errors=ignore_errors,
         )

@@ -48,10 +48,12 @@ class NumberReader:
     def __init__(self, decimal: str | None, gap_marks: Sequence[str], convention: str = ".") -> None:
         self._decimal = decimal
         self._convention = convention
-        self._own_marks = [mark.strip() for mark in gap_marks]
+        own_marks = [mark.strip() for mark in gap_marks]
+        cased = {spelling for mark in GAP_MARKS for spelling in (mark, mark.upper(), mark.title())}
+        self._marks = [*cased, "NaN", "NaT", *own_marks]
         self._evidence: dict[str, set[int]] = {".": set(), ",": set()}
         self.units: dict[int, set[str]] = defaultdict(set)
-        own = pl.Series(self._own_marks, dtype=pl.String).str.replace(",", ".", literal=True)
+        own = pl.Series(own_marks, dtype=pl.String).str.replace(",", ".", literal=True)
         self.gap_numbers: Floats = own.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
 
     @property
@@ -63,7 +65,7 @@ class NumberReader:
         return "." if self._convention else None
 
     def gaps(self, cells: pl.Series) -> pl.Series:
-        return (cells.str.to_lowercase().is_in(GAP_MARKS) | cells.is_in(self._own_marks)).fill_null(True)
+        return cells.is_in(self._marks).fill_null(True)
 
     def learn_mark(self, cells: pl.Series) -> None:
         """Take the decimal mark from the file's first cells, if those that show one mostly agree."""
@@ -94,20 +96,22 @@ class NumberReader:
         cells = cells.str.strip_chars()
         values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
         plain = ~np.isnan(values)
+        shows_point, shows_comma, ambiguous, padded = (np.zeros(len(cells), bool) for _ in range(4))
+        spelled = cells.filter(plain)
+        padded[plain] = _matching(spelled, r"^0\d+$")
         if self._decimal != ".":
             # A point may separate thousands, so the cast above cannot be trusted with it.
-            dotted = cells.str.contains(".", literal=True).fill_null(False).to_numpy() & plain
-            doubtful = cells.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d{3}$").fill_null(False).to_numpy()
-            shows_point = dotted & ~doubtful
-            plain &= ~(dotted if self._decimal else doubtful)
-        else:
-            shows_point = np.zeros(len(cells), bool)
-        shows_comma, ambiguous, words = (np.zeros(len(cells), bool) for _ in range(3))
-        rest = np.flatnonzero(~plain)
-        rest = rest[~self.gaps(cells.gather(rest)).to_numpy()]
+            dotted = spelled.str.contains(".", literal=True).to_numpy()
+            doubtful = dotted if self._decimal else _matching(spelled, r"^[-+]?[1-9]\d{0,2}\.\d{3}$")
+            shows_point[plain] = dotted & ~doubtful
+            if self._decimal or self._evidence[","] or _ANY_COLUMN not in self._evidence["."]:
+                plain[plain] = ~doubtful
         values[~plain] = np.nan
-        words[rest] = True
-        rest = rest[cells.gather(rest).str.contains(_COULD_BE_NUMBER).to_numpy()]
+        words = ~plain
+        others = cells.filter(words)
+        unmarked = ~self.gaps(others).to_numpy()
+        rest = np.flatnonzero(words)[unmarked & _matching(others, _COULD_BE_NUMBER)]
+        words[words] = unmarked
         with_point, with_comma, units = _undress(cells.gather(rest))
         if self._decimal:
             with_point = with_comma = with_point if self._decimal == "." else with_comma
@@ -133,8 +137,7 @@ class NumberReader:
         found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
         for column, unit in found.filter(pl.col("unit") != "").unique().iter_rows():
             self.units[column].add(unit)
-        padded = by_column(cells.str.contains(r"^0\d+$").fill_null(False).to_numpy()).any(axis=1)
-        return Cells(values.reshape(len(columns), rows).T, by_column(words).T, padded)
+        return Cells(values.reshape(len(columns), rows).T, by_column(words).T, by_column(padded).any(axis=1))
 
     def _settle(self, column: int, name: str, example: str) -> str:
         own = [mark for mark, columns in self._evidence.items() if column in columns]
@@ -149,6 +152,10 @@ class NumberReader:
             f"{quoted(example)} in column {quoted(name)} could have a decimal mark or a thousands separator, and "
             "no other number settles it. Say which mark is the decimal one: --decimal . or --decimal ,"
         )
+
+
+def _matching(cells: pl.Series, pattern: str) -> Flags:
+    return cells.str.contains(pattern).fill_null(False).to_numpy()
 
 
 def exact_text(number: float) -> str:

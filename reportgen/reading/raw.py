@@ -1,6 +1,7 @@
 """What every reader returns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -39,6 +40,15 @@ class RawTable:
     hints: Hints = field(default_factory=Hints)
     row_numbers: Sequence[int] | None = None
     expected_chunks: int | None = None
+
+
+def read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Parse the next chunk on another thread while this one is stored. Polars releases the interpreter lock."""
+    with ThreadPoolExecutor(1) as beside:
+        coming = beside.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = beside.submit(next, frames, None)
+            yield frame
 
 
 def rows_per_chunk(columns: int) -> int:

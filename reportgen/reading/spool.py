@@ -1,8 +1,10 @@
 """A list that moves to a temporary file once it outgrows its share of memory."""
 
+import mmap
 import pickle
 import tempfile
 import weakref
+from itertools import accumulate
 from typing import IO, Generic, TypeVar
 
 from reportgen import limits
@@ -17,7 +19,8 @@ class Spool(Generic[Item]):
     def __init__(self) -> None:
         self._held: list[Item] = []
         self._bytes = 0
-        self._offsets: list[int] = []
+        # For each item in the file: where it starts, and the size of each of its parts.
+        self._extents: list[tuple[int, list[int]]] = []
         self._file: IO[bytes] | None = None
 
     def append(self, item: Item, size: int) -> None:
@@ -30,8 +33,12 @@ class Spool(Generic[Item]):
                 # The file has no name, so it vanishes however the process ends.
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
                 weakref.finalize(self, self._file.close)
-            self._offsets.append(self._file.seek(0, 2))
-            pickle.dump(item, self._file, protocol=5)
+            arrays: list[pickle.PickleBuffer] = []
+            pickled = pickle.dumps(item, protocol=5, buffer_callback=arrays.append)
+            start = self._file.seek(0, 2)
+            start = self._file.seek(start + -start % mmap.ALLOCATIONGRANULARITY)
+            self._extents.append((start, [self._file.write(part) for part in (*(each.raw() for each in arrays), pickled)]))
+            self._file.flush()
         except OSError as error:
             raise ReportgenError(
                 f"The table does not fit in the temporary folder ({error.strerror}). Set TMPDIR to one with more room."
@@ -41,6 +48,9 @@ class Spool(Generic[Item]):
         if position < len(self._held):
             return self._held[position]
         assert self._file
-        self._file.seek(self._offsets[position - len(self._held)])
-        item: Item = pickle.load(self._file)
+        start, sizes = self._extents[position - len(self._held)]
+        # Mapping the arrays costs nothing for the columns that a pass does not touch.
+        view = memoryview(mmap.mmap(self._file.fileno(), sum(sizes), offset=start, access=mmap.ACCESS_READ))
+        *arrays, pickled = (view[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True))
+        item: Item = pickle.loads(pickled, buffers=arrays)
         return item
