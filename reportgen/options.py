@@ -146,6 +146,11 @@ class Options:
     page_size: str = _choice("Report", ("A4", "Letter"), "The PDF's paper [A4].", "A4")
     anonymous: bool = _switch("Report", "Leave out every row's label and own values.")
 
+    @property
+    def raw(self) -> bool:
+        """Whether the numbers are fitted as they stand, neither centred nor scaled."""
+        return not self.center and self.scale == "none"
+
 
 DECLARED: dict[str, Declaration] = {option.name: option.metadata["declaration"] for option in fields(Options)}
 

@@ -50,8 +50,9 @@ function makeSortable(table) {
   const headers = [...table.tHead.rows[0].cells];
   headers.forEach((header, column) => {
     if (!textOf(header) || original[0]?.cells[column]?.classList.contains("bar")) return;
-    const button = element("button", { type: "button", textContent: header.textContent });
-    header.replaceChildren(button);
+    const button = element("button", { type: "button" });
+    button.append(...header.childNodes);
+    header.append(button);
     button.onclick = () => {
       const order = { null: "ascending", ascending: "descending" }[header.getAttribute("aria-sort")];
       headers.forEach((other) => other.removeAttribute("aria-sort"));

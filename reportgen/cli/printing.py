@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -100,6 +101,6 @@ def _section(title: str, lines: list[str]) -> None:
 
 def _wrapped(text: str, indent: str) -> None:
     """Wrap for a terminal. In a pipe or a log, one line per fact is easier to search."""
-    if click.get_text_stream("stdout").isatty():
+    if sys.stdout.isatty():
         text = f"\n{indent}  ".join(textwrap.wrap(text, _WIDTH - len(indent), break_on_hyphens=False))
     click.echo(indent + text)

@@ -6,7 +6,7 @@ from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet, equal_limits
 from reportgen.figures.specs import FULL_WIDTH, Circle
 
-_FRAME = (38, 29, FULL_WIDTH - 6, 299)
+_FRAME = (38, 29, FULL_WIDTH - 6, 275)
 
 
 def draw(spec: Circle) -> tuple[Sheet, list[bool]]:

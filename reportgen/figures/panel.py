@@ -129,7 +129,7 @@ class Panel:
                 marks.append([[x, bottom - 2.5], [x, bottom]])
                 self.sheet.text(x, bottom - 11, text, 7, ha="center", color=palette.MUTED)
         self.sheet.strokes(np.array(marks), palette.RULE)
-        name = fitted(name, TEXT_SIZE, length + 20)
+        name = fitted(name, TEXT_SIZE, length)
         if name and side:
             widest = max((width_of(_tick_text(tick, max(map(abs, shown))) + suffix, 7) for tick in shown), default=0)
             self.sheet.text(max(left - widest - 11, 8), (bottom + top) / 2, name, ha="center", rotation=90)

@@ -33,7 +33,7 @@ def plan_figures(report: Report) -> dict[str, specs.Spec]:
         plan["scores"] = _map(report, (0, 1), labels=60, ellipses=True)
     if len(report.cloud.sd) > 1:
         plan["circle"] = _circle(report)
-        plan["biplot"] = _map(report, (0, 1), labels=8, arrows=_biplot_arrows(report), tallest=290)
+        plan["biplot"] = _map(report, (0, 1), labels=8, arrows=_biplot_arrows(report), tallest=240)
     further = range(2, min(report.kept, _MOST_PLOTTED), 2)
     for first in further:
         axes = (first, first + 1) if first + 1 < report.kept else (0, first)
@@ -43,12 +43,12 @@ def plan_figures(report: Report) -> dict[str, specs.Spec]:
             axes,
             labels=6 if small else 25,
             width=236 if small else specs.FULL_WIDTH,
-            tallest=170 if small else 230,
+            tallest=170 if small else 210,
             thin=len(further),
         )
     if report.clustering:
         plan["clusters"] = _map(
-            report, (0, 1), labels=20, ellipses=True, tallest=250, group=len(report.cloud.groups) - 1
+            report, (0, 1), labels=20, ellipses=True, tallest=230, group=len(report.cloud.groups) - 1
         )
     return plan
 
@@ -93,7 +93,7 @@ def _map(
     axes: tuple[int, int],
     labels: int,
     width: float = specs.FULL_WIDTH,
-    tallest: float = 330,
+    tallest: float = 280,
     ends: Sequence[str] = ("", "", "", ""),
     ellipses: bool = False,
     arrows: Sequence[Label] = (),

@@ -18,6 +18,8 @@ class Drawing:
     """`labelled` is how many of the `wanted` labels found room."""
 
     svg: str
+    width: float
+    height: float
     labelled: int = 0
     wanted: int = 0
 
@@ -58,7 +60,7 @@ class Map(Spec):
     ellipses: Sequence[tuple[int, Floats]] = ()
     ends: Sequence[str] = ("", "", "", "")
     width: float = FULL_WIDTH
-    tallest: float = 330
+    tallest: float = 280
     legend: bool = True
     strip: bool = False
 

@@ -53,6 +53,11 @@ def themed(salt: str) -> Iterator[None]:
         yield
 
 
+def _as_attributes(style: str) -> Iterator[str]:
+    for name, value in re.findall(r"([a-z-]+): ?([^;]*)", style):
+        yield f'{name}="{value}"'
+
+
 def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
     buffer = io.StringIO()
     FigureCanvasSVG(figure)
@@ -81,11 +86,9 @@ def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
             return re.sub(r' id="[^"]*"', "", tag)
         # Outlines of letters are named after the letter, which two figures may share.
         tag = re.sub(r'( id="|href="#)(?=[A-Z]\w*-)', rf"\g<1>{salt}-", tag)
-        tag = re.sub(
-            r"""; font-family: 'Inter'[^;"]*| transform="rotate\(-0 [^"]*"|(?<=[LMCz\d]) \n""",
-            lambda found: " " * (found[0] == " \n"),
-            tag,
-        )
+        tag = re.sub(r"""; font-family: 'Inter'[^;"]*| transform="rotate\(-0 [^"]*"| (?=\n)""", "", tag)
+        # WeasyPrint would also parse a style as the page's CSS, and warn of every property.
+        tag = re.sub(r'style="([^"]*)"', lambda style: " ".join(_as_attributes(style[1])), tag).replace("\n", " ")
         return tag if "scale(" in tag else re.sub(r"(?<=[ \"-])(\d+\.\d\d)\d+", r"\1", tag)
 
     svg = re.sub(r"(?:\n\s*)?<[^>]*>", tidy, svg)

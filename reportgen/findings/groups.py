@@ -144,7 +144,7 @@ def clustering_of(study: Study, names: Names) -> Clustering | None:
     means = np.where(masses > 0, belongs @ np.nan_to_num(values) / np.maximum(masses, 1e-300), margins.mean)
 
     def cluster(level: Level) -> Cluster:
-        departure = (means[level.code] - margins.mean) / margins.sd
+        departure = (means[level.code] - margins.mean) / np.where(margins.sd > 0, margins.sd, np.inf)
 
         def traits(order: Ints, sign: int) -> list[Trait]:
             return [

@@ -77,6 +77,7 @@ class Theme:
     separates: Separation | None
     example_names: Sequence[str]
     example_means: Floats
+    example_sd: Floats
     ends: Sequence[Ends]
     # The share of variables that correlate with it in its main direction.
     agreeing: float
@@ -148,6 +149,7 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
         separations[0] if separations and single else _plane_separation(study, groups, columns),
         [names.variable(index) for index in exemplified],
         study.margins.mean[exemplified],
+        study.margins.sd[exemplified],
         [] if model.options.anonymous else [_ends(study, names, verdict, exemplified) for verdict in run],
         agreeing,
     )

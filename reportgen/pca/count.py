@@ -11,10 +11,10 @@ from reportgen.pca.fit import Fit
 
 _SHUFFLED_CELLS = 100_000
 _SIMULATED_VARIABLES = 80
-# A further component must hold this much of an average variable's variance...
+# A component that only NEST finds must exceed its chance value by a margin, because with many rows trivial misfits
+# of the model are significant. One smaller than an average variable needs stronger evidence, and has a floor.
+_MARGIN, _MARGIN_BELOW_AVERAGE = 1.12, 1.25
 _FLOOR = 0.7
-# ...and exceed its chance value by this factor. With many rows, trivial misfits of the model are significant.
-_MARGIN = 1.12
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,13 @@ def count_components(fit: Fit, scaled: Callable[[], Floats] | None, order: Ints,
     # The first component decides between structure and none, so it faces the stricter test.
     limits[0] = null.limit(0.99)[0]
     found = parallel = _leading(tested > limits * (1 + 1e-9))
-    while (
-        0 < found < depth and rows > width and tested[found] > _FLOOR * fit.total / width and _identified(found, width)
-    ):
-        null_next = _next_eigenvalue(fit, found, rows, order, rng)
-        limit = max(null_next.limit(0.95)[0], _MARGIN * null_next.mean[0], _FLOOR * fit.total / width)
+    average = fit.total / width
+    while 0 < found < depth and rows > width and tested[found] > _FLOOR * average and _identified(found, width):
+        hidden = _next_eigenvalue(fit, found, rows, order, rng)
+        limit = min(
+            max(hidden.limit(0.95)[0], _MARGIN * hidden.mean[0], average),
+            max(hidden.limit(0.99)[0], _MARGIN_BELOW_AVERAGE * hidden.mean[0], _FLOOR * average),
+        )
         limits[found] = min(limits[found], limit)
         if tested[found] <= limit:
             break

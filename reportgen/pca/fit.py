@@ -65,7 +65,7 @@ class Fit:
         return (self.moments.sd / self.scale) ** 2
 
     def correlation(self, columns: Ints) -> Floats:
-        sd = self.moments.sd[columns]
+        sd = self.moments.sd_divisor[columns]
         return np.clip(self.covariance(columns) / np.outer(sd, sd), -1, 1)
 
     def scaled(self, values: Floats) -> Floats:
@@ -125,7 +125,7 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
         shift = offset @ weights
         covariances = weights * roots**2 - np.outer(offset, shift)
         score_sd = np.sqrt(np.maximum(roots**2 - shift**2, _EPSILON * roots**2))
-        return Axes(weights, np.clip(covariances / (moments.sd / scale)[:, None] / score_sd, -1, 1))
+        return Axes(weights, np.clip(covariances / (moments.sd_divisor / scale)[:, None] / score_sd, -1, 1))
 
     def covariance(columns: Ints) -> Floats:
         if matrix is None:

@@ -30,6 +30,11 @@ class Moments:
     spread: Floats
     covariance: Floats | None
 
+    @property
+    def sd_divisor(self) -> Floats:
+        """Dividing by this gives a constant, which only an uncentred fit has, a correlation of 0."""
+        return np.where(self.sd > 0, self.sd, np.inf)
+
 
 def gather_moments(blocks: Iterable[Block], crossed: bool, ranged: bool = False) -> Moments:
     """Each block is centred on its own mean before multiplying, and the scatter of those means is added at the end.

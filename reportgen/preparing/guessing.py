@@ -42,14 +42,15 @@ class Guess(NamedTuple):
 NUMBERS = Guess("measurement", "numbers")
 
 
-def guess_columns(table: Table) -> list[Guess]:
+def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
+    """`constants_count` in a fit that neither centres nor scales, where they are part of every row's length."""
     profile, strays = table.profile, table.spelling.words
     guesses = [NUMBERS] * len(table.names)
     numeric = (profile.count > 0) & (profile.count >= strays)
     for column in np.flatnonzero(~numeric).tolist():
         guesses[column] = _guess_text(table, column) if strays[column] else Guess("aside", "empty")
     by_values = _by_values(table, np.flatnonzero(numeric & profile.whole).tolist())
-    constant = ~profile.varies
+    constant = profile.constant(constants_count)
     doubtful = (strays > 2) & (strays > profile.count / 4)
     sparse = profile.count < len(table) / 2
     # Fractions are measurements, short of a name such as "timestamp", which a very wide table need not be searched for.
@@ -167,7 +168,7 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
             found[column] = Guess("aside", "year")
         elif low >= 19000101 and high <= 21001231 and _are_dates(head[:, column]):
             found[column] = Guess("aside", "date")
-        elif column in ends and count >= 30 and high - low < 10 and np.all(np.diff(head[:, column]) >= 0):
+        elif column in ends and count >= 30 and high - low < 10 and _in_blocks(head[:, column]):
             # Classes are listed one after another; a measurement among fractions rarely is.
             if table.hints.headerless and len(whole_columns) < len(table.names) / 2:
                 found[column] = Guess("group", "coded_categories")
@@ -186,6 +187,10 @@ def _counts_rows(table: Table, column: int) -> bool:
         return False
     values = pl.Series(table.head.numbers[:, column]).drop_nans()
     return values.n_unique() == len(values)
+
+
+def _in_blocks(values: np.ndarray) -> bool:
+    return np.count_nonzero(np.diff(values)) == len(set(values.tolist())) - 1
 
 
 def _are_dates(values: np.ndarray) -> bool:

@@ -88,8 +88,9 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     dropper = Dropper(table)
     dropper.non_data(roles, options)
     if dropper.table is not table and len(dropper.table):
-        # A totals row can hide a constant or a row counter.
-        roles = assign_roles(dropper.table, options)
+        # A totals row can hide a constant or a row counter, though a counter that has lost rows is still one.
+        counters = [column for column, decision in enumerate(roles.decisions) if decision.reason == "counter"]
+        roles = assign_roles(dropper.table, options).setting_aside(counters, "counter")
     refuse_doubtful(dropper.table, roles)
     roles = _without_totals(dropper.table, roles, options)
     roles, groupings = _find_groupings(dropper.table, roles, options)
@@ -100,7 +101,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     if options.missing == "drop":
         dropper.incomplete(_recipe(dropper.table, roles, groupings, {}).encoder(table.names), label)
     if len(dropper.table) < len(table):
-        roles = roles.setting_aside(_constants(dropper.table, roles), "constant")
+        roles = roles.setting_aside(_constants(dropper.table, roles, options), "constant")
         roles, groupings = _find_groupings(dropper.table, roles, options)
     table = dropper.table
 
@@ -130,7 +131,8 @@ def require_fittable(prepared: Prepared) -> None:
         incomplete = any(note.facts.get("reason") == "incomplete" for note in prepared.notes)
         hint = " The others have gaps; --missing impute keeps them." if incomplete else ""
         raise ReportgenError(f"Too few rows: {rows} can be used, and PCA needs at least {LEAST_ROWS}.{hint}")
-    if variables < LEAST_VARIABLES:
+    constants = table.profile.constant()[prepared.roles.of("measurement")].sum()
+    if variables - constants < LEAST_VARIABLES:
         raise ReportgenError(
             f"Too few numeric columns: PCA needs at least {LEAST_VARIABLES} measurements that vary, and the table has "
             f"{f'only {quoted(prepared.variables[0])}' if variables else 'none'}. {_way_to_more_variables(prepared)}"
@@ -190,12 +192,9 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
     return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
 
 
-def _constants(table: Table, roles: Roles) -> list[int]:
-    return [
-        column
-        for column in roles.of("measurement", "supplementary")
-        if len(table) >= LEAST_ROWS and not table.profile.varies[column]
-    ]
+def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
+    constant = table.profile.constant(options.raw) & (len(table) >= LEAST_ROWS)
+    return [column for column in roles.of("measurement", "supplementary") if constant[column]]
 
 
 def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], logs: dict[str, int]) -> Recipe:

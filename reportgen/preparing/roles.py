@@ -54,7 +54,7 @@ def find_columns(names: Sequence[str], patterns: Sequence[str], option: str) -> 
 
 def assign_roles(table: Table, options: Options) -> Roles:
     names = table.names
-    guesses = guess_columns(table)
+    guesses = guess_columns(table, options.raw)
     decisions = list(guesses)
     numeric = (table.profile.count > 0) & (table.profile.count >= table.spelling.words)
     for column in table.joined:

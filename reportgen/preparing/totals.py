@@ -41,7 +41,7 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     `naming` lists the columns in which a word such as "Total" may stand.
     """
     columns = list(columns)[:: max(1, len(columns) // _CROSS_SAMPLE)]
-    starts, sums, sizes, names, tried = [], [], [], [], []
+    starts, sums, lengths, names, tried = [], [], [], [], []
     offset = 0
     for chunk in table.chunks("Looking for totals"):
         texts = [chunk.texts[column] for column in naming if column in chunk.texts]
@@ -62,7 +62,7 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
             block[:, likely[cuts]] = chunk.numbers[cuts[likely[cuts]]].T[columns]
         sums.append(block.T)
         starts.append(positions[cuts])
-        sizes.append(np.diff(cuts, append=len(chunk)))
+        lengths.append(np.diff(cuts, append=len(chunk)))
         tried.append(likely[cuts])
         names += [
             next((cells[cut] for cells, flags in zip(texts, named, strict=True) if flags[cut] and likely[cut]), "")
@@ -70,12 +70,18 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
         ]
         offset += len(chunk)
     positions, titles = np.concatenate(starts), pl.Series(names, dtype=pl.String)
-    lines = np.concatenate(sums)
-    found = _summaries(lines, np.concatenate(sizes), titles, np.concatenate(tried), agreement=0.5)
+    lines, sizes = np.concatenate(sums), np.concatenate(lengths)
+    found = _summaries(lines, sizes, titles, np.concatenate(tried), agreement=0.5)
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
-    bare = titles.str.contains(r"(?i)^(grand |sub)?(totals?|sum|mean|average)$").to_numpy()
-    unproven = [line for line in np.flatnonzero(bare).tolist() if line not in found]
+    unproven = []
+    for line in np.flatnonzero(titles.str.contains(vocabulary.BARE_SUMMARY).to_numpy()).tolist():
+        # A total may count rows that the file omits, but it still towers over those that it has.
+        others = np.delete(lines / sizes[:, None], [line, *found], axis=0)
+        if line not in found and len(others) and np.mean(lines[line] > 1.5 * np.fmax.reduce(np.abs(others))) > 0.6:
+            found[line] = "total"
+        elif line not in found:
+            unproven.append(line)
     return {int(positions[line]): kind for line, kind in found.items()}, positions[unproven]
 
 
@@ -103,6 +109,8 @@ def _summaries(lines: Floats, sizes: Floats, names: pl.Series, tried: Flags, agr
     # Subtotals must be left out of a grand total: first go by their names, then by what has been found.
     suspects = names.str.contains(_SUMMARY).to_numpy() & tried
     search(suspects)
+    if found and suspects.any():
+        search(suspects)
     if found or suspects.any():
         search(np.zeros(len(lines), bool))
     return found

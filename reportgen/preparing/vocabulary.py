@@ -33,7 +33,7 @@ CALENDAR = re.compile(r"^(?:month|mo|day|weekday|day of week|week|quarter|qtr|ho
 TIME = re.compile(r"^(?:time|t|period|wave|step)$")
 CATEGORY = _last_word(
     "class|classe|group|groupe|gruppe|grupo|cluster|category|type|species|variety|cultivar|sex|gender|sexe|region|"
-    "treatment|condition|batch|site|target|label|outcome|diagnosis|party|race|ethnicity|status|origin|block|plate"
+    "treatment|condition|batch|site|target|label|outcome|diagnosis|party|race|ethnicity|status|origin|block|plate|segment"
 )
 LABEL = _last_word("name|names|nom|nombre|label|title|country|pays|state|city|sample|gene|player|item|model|名称|地区")
 FREE_TEXT = _any_word("comments?|notes?|remarks?|description|feedback|text|review|summary|url|link")
@@ -50,6 +50,7 @@ TOTAL = (
     r"insgesamt|overall|all|ensemble|razem|итого|всего)(?:$|[^\w]|_)|合计|合計|总计|總計|小计"
 )
 AVERAGE = r"(?i)(?:^|[^\w]|_)(?:mean|average|avg|moy|moyenne|media|média|promedio|mittel\w*|среднее)(?:$|[^\w]|_)|平均"
+BARE_SUMMARY = rf"^(?:(?i:grand|sub) )?(?:{TOTAL}|{AVERAGE})\W*$"
 STATISTIC = r"(?i)^(?:median|min(?:imum)?|max(?:imum)?|sd|std\.? ?(?:dev\w*)?\.?|standard deviation|variance)$"
 
 # E-mail addresses, web and IP addresses, social security, telephone, card and bank account numbers.

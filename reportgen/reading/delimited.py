@@ -88,7 +88,9 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     )
     notes += [Note("delimiter", name=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
     expected = size and size // block_bytes + 1
-    return RawTable(names, read_ahead(frames), numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected)
+    return RawTable(
+        names, read_ahead(frames), numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected
+    )
 
 
 def _find_dialect(head: str, delimiter: str | None) -> _Dialect:

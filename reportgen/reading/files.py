@@ -23,7 +23,7 @@ _FORMATS = (
     (rb"\$FL[23]", "an SPSS file", "statistical", "read_labelled"),
     (rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\x00", "a Stata file", "statistical", "read_labelled"),
     (rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n", "an R data file", "statistical", "read_r"),
-    (rb'(\xef\xbb\xbf)?\s*(\[\s*[\[\]{]|\{\s*["}])', "JSON", "columnar", "read_json"),
+    (rb'(\xef\xbb\xbf)?((```|//).*\n)?\s*(\[\s*[\[\]{]|\{\s*["}])', "JSON", "columnar", "read_json"),
 )
 _NOT_TABLES = {
     rb"%PDF": "a PDF document",

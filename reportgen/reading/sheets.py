@@ -44,7 +44,7 @@ def read(content: bytes, options: Options) -> RawTable:
 
 def _choose_sheet(book: calamine.CalamineWorkbook, options: Options) -> tuple[str, list[list[Any]]]:
     def load(name: str) -> tuple[str, list[list[Any]]]:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows, columns = sheet.end or (0, 0)
         limits.check((rows + 1) * (columns + 1), limits.SHEET_CELLS, "cells in a sheet", _WAY_OUT)
         return name, sheet.to_python(skip_empty_area=False)

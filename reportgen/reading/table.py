@@ -95,10 +95,10 @@ class Profile:
     total: Floats
     whole: Flags
 
-    @cached_property
-    def varies(self) -> Flags:
+    def constant(self, only_zero: bool = False) -> Flags:
         # Rounding can leave a constant with a last digit that wobbles.
-        return self.high - self.low > 4e-16 * np.abs(self.high)
+        varies = self.high - self.low > 4e-16 * np.abs(self.high)
+        return ~(varies | (only_zero & (np.abs(self.high) > 0)))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -77,8 +78,10 @@ class Text:
     def _detect(self, raw: bytes) -> str:
         import chardet
 
-        if len(raw) > HEAD_BYTES:
-            raw = b"\n".join(line for line in raw.split(b"\n") if not line.isascii()) or raw
+        if b"\0" not in raw:
+            # Rows of digits would drown out the few words that tell.
+            fields = re.split(rb'[,;\t\r\n"]', b"\n".join(line for line in raw.split(b"\n") if not line.isascii()))
+            raw = b" ".join(field for field in fields if not field.isascii())
         encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
             raise ReportgenError("The file is binary, and not in a format that reportgen or a plugin reads.")

@@ -1,6 +1,7 @@
 """Numbers and lists as the templates print them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
@@ -41,11 +42,16 @@ def compact(value: float) -> str:
     return f"{digits}e{int(power)}".replace("-", "−")
 
 
-def cell(value: float | None, scale: float | None = None) -> str:
-    """A row's own value: whole numbers stay whole."""
-    if value is not None and abs(value) < 1e9 and value == round(value):
-        return fixed(value, 0)
-    return number(value, min(abs(value), scale) if value and scale else scale)
+def cell(value: float | None, column: Iterable[float] = (), scale: float | None = None) -> str:
+    """A row's own value, with no more decimals than its `column` has, nor than three digits of `scale` need."""
+    if value is None or math.isnan(value):
+        return GAP
+    known = [each for each in (value, *column) if not math.isnan(each)]
+    size = scale or max(map(abs, known))
+    for places in range(7):
+        if size < 10 ** (3 - places) and all(abs(each - round(each, places)) <= 1e-9 * abs(each) for each in known):
+            return fixed(value, places)
+    return number(value, size)
 
 
 def percent(share: float, places: int | None = None) -> str:
@@ -70,9 +76,16 @@ def counted(count: int, noun: str | Sequence[str], spell: bool = False) -> str:
     return f"{spelled(count) if spell else format(count, ',')} {singular if count == 1 else plural}"
 
 
+def breakable(text: object) -> Markup:
+    """Let a very long word break anywhere, or it would push its table off the page."""
+    if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
+        return escape(text)
+    return Markup('<span class="long">{}</span>').format(text)
+
+
 def named(text: object) -> Markup:
     """Mark a user's text as a name, apart from the sentence around it."""
-    return Markup('<bdi class="name">{}</bdi>').format(shortened(str(text)))
+    return Markup('<bdi class="name">{}</bdi>').format(breakable(shortened(str(text))))
 
 
 def series(items: Iterable[object], most: int | None = None, total: int | None = None, last: str = "and") -> Markup:

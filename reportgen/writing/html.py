@@ -22,6 +22,7 @@ from reportgen.options import Options
 from reportgen.reading.names import tidy
 from reportgen.writing import formatting, templating
 from reportgen.writing.explorer import explorer_data
+from reportgen.writing.front import first_page
 
 _SECTION_ROWS, _SECTION_COLUMNS = 200, 10
 
@@ -51,16 +52,21 @@ class Page:
     def render(self, paged: bool) -> str:
         environment = templating.environment(self.options.templates)
         with templating.explained(self.options.templates):
-            return environment.get_template("report.html.j2").render(
-                report=self.report,
-                figures=self.figures,
-                added=self.added,
-                paged=paged,
-                explorer=None if paged else explorer_data(self.report),
-                user_css=_user_css(self.options.css),
-                inline_svg=_inline_svg,
-                script_hash=_script_hash,
-            ).lstrip()
+            return (
+                environment.get_template("report.html.j2")
+                .render(
+                    report=self.report,
+                    figures=self.figures,
+                    added=self.added,
+                    paged=paged,
+                    explorer=None if paged else explorer_data(self.report),
+                    user_css=_user_css(self.options.css),
+                    inline_svg=_inline_svg,
+                    script_hash=_script_hash,
+                    first_page=first_page,
+                )
+                .lstrip()
+            )
 
 
 def compose(
@@ -97,7 +103,7 @@ def _added(section: Section) -> Added:
     if section.figure is not None:
         salt = hashlib.sha256(section.title.encode()).hexdigest()[:8]
         with themed(salt):
-            figure = Drawing(export(section.figure, f"s{salt}"))
+            figure = Drawing(export(section.figure, f"s{salt}"), *section.figure.get_size_inches() * 72)
     header: list[str] = []
     rows: list[list[tuple[str, bool]]] = []
     if section.table is not None:
@@ -122,10 +128,9 @@ def _inline_svg(drawing: Drawing, description: str) -> Markup:
     """The figure with its text alternative, which the PDF's tags take from the title element."""
     opening, rest = drawing.svg.split(">", 1)
     text = escape(Markup(description).striptags() if isinstance(description, Markup) else description)
-    width = re.search(r'width="([\d.]+)pt"', opening)
     opening = re.sub(r' (width|height)="[^"]*"', "", opening)
     return Markup(
-        f'{opening} role="img" aria-label="{text}" style="--width: {width[1] if width else 480}"><title>{text}</title>{rest}'
+        f'{opening} role="img" aria-label="{text}" style="--width: {drawing.width:g}"><title>{text}</title>{rest}'
     )
 
 

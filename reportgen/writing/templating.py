@@ -28,6 +28,7 @@ _FILTERS = (
     "names",
     "series",
     "article",
+    "breakable",
     "upper_first",
     "paragraphs",
 )

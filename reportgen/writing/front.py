@@ -1,0 +1,39 @@
+"""Fit the findings on the PDF's first page.
+
+A forced page break after text that has just run over would leave a page nearly empty, and CSS cannot test for that.
+So the height is estimated, in points for print.css, and a break is forced only where there is room to spare.
+"""
+
+import math
+import re
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from reportgen.figures.specs import Drawing
+from reportgen.findings.report import Report
+
+_PAGE = {"A4": 735, "Letter": 685}
+_LINE, _LINE_CHARACTERS = 13.4, 100
+_HEADINGS, _SPARE = 105, 35
+
+
+class FirstPage(NamedTuple):
+    """`ends_before` is sections, contents, or empty if the page ends wherever it is full."""
+
+    figure_scale: float
+    ends_before: str
+
+
+def first_page(report: Report, findings: Markup, figure: Drawing, entries: int) -> FirstPage:
+    blocks = re.split("</(?:p|li|figcaption)>", re.sub("(?s)<svg.*?</svg>", "", findings))
+    lengths = [len(Markup(block).striptags().encode()) for block in blocks]
+    lengths += [len(paragraph) * 1.1 for paragraph in report.introduction.split("\n\n")]
+    text = sum(math.ceil(length / _LINE_CHARACTERS) * _LINE + 5 for length in lengths if length)
+    long_title = 25 * (len(report.title or f"Principal components of {report.name}") // 40)
+    room = _PAGE[report.settings.page_size] - _HEADINGS - _SPARE - text - long_title
+    contents = 35 + math.ceil(entries / 2) * 12.5
+    for ends_before, left, least in (("sections", room - contents, 1.0), ("contents", room, 0.75)):
+        if left >= least * figure.height:
+            return FirstPage(round(min(left / figure.height, 1.2), 2), ends_before)
+    return FirstPage(0.75, "")

@@ -1,0 +1,62 @@
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from reportgen.cli import main
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    resolve = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **keywords):
+        if host not in ("127.0.0.1", "localhost"):
+            raise OSError(f"tests may not reach {host}")
+        return resolve(host, *arguments, **keywords)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, status=0):
+        result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        assert "Unexpected" not in result.output, result.output
+        return result.output
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes text or bytes to a file, and returns its path."""
+
+    def save(content, name="table.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def downloaded():
+    folder = Path(os.environ.get("REPORTGEN_DATA_DIR", "unset"))
+    if not all((folder / name).is_file() for name in ("votes.csv", "statedata.rda")):
+        pytest.skip("REPORTGEN_DATA_DIR does not hold the two downloaded datasets")
+
+
+@pytest.fixture(scope="session")
+def real_tables():
+    folder = Path(os.environ.get("REPORTGEN_TEST_TABLES", "unset"))
+    if not (folder / "expected.json").is_file():
+        pytest.skip("REPORTGEN_TEST_TABLES does not name the folder of real tables, which are not ours to ship")
+    return folder

@@ -1,0 +1,175 @@
+"""Roles, totals, reshaping and transforms."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from tables import eigenvalues, factors, roles, towns, words
+
+from reportgen import ReportgenError, analyze
+
+TOWNS = towns(30)
+NUMBERS = TOWNS.set_index("town").select_dtypes("number")
+RNG = np.random.default_rng(0)
+COUNTS = pd.DataFrame(RNG.poisson(40, (12, 6)), [f"r{index}" for index in range(12)], list("abcdef"))
+
+EXTRA_COLUMNS = {
+    "n": (range(1, 31), "counter"),
+    "PatientID": (RNG.permutation(9000)[:30], "identifier"),
+    "county_fips": (RNG.integers(1000, 56000, 30), "identifier"),
+    "postal": ([f"{code:05}" for code in RNG.integers(900, 20000, 30)], "code"),
+    "Year": (RNG.integers(2001, 2005, 30), "year"),
+    "built": (RNG.integers(1960, 2020, 30), "year"),
+    "visited": (pd.date_range("2020-01-01", periods=30), "date"),
+    "stamp": (20200101 + RNG.integers(0, 28, 30), "date"),
+    "comment": ([f"the visitor wrote a long remark about item {index}" for index in range(30)], "free_text"),
+    "contact": ([f"p{index}@example.org" for index in range(30)], "private"),
+    "phone": (RNG.integers(10**9, 10**10, 30), "private"),
+    "sparse": ([1.5, 2.5, 7.0] + [None] * 27, "mostly_empty"),
+    "class": (RNG.integers(1, 4, 30), "coded_categories"),
+    "flag": ([True, False] * 15, "categories"),
+    "age_years": (RNG.integers(18, 80, 30), "numbers"),
+    "lipid": (RNG.integers(100, 300, 30), "numbers"),
+    "number_of_rooms": (RNG.integers(1, 7, 30), "numbers"),
+    "time": (RNG.uniform(9, 12, 30), "numbers"),
+    "total_phenols": (RNG.uniform(1, 4, 30), "numbers"),
+    "income_per_year": (RNG.integers(20000, 90000, 30), "numbers"),
+}
+
+
+@pytest.mark.parametrize("name", EXTRA_COLUMNS)
+def test_roles_are_inferred(name):
+    values, reason = EXTRA_COLUMNS[name]
+    analysis = analyze(TOWNS.assign(**{name: values}))
+    assert roles(analysis)[name][1] == reason
+    assert (name in analysis.variables) == (reason == "numbers")
+    assert roles(analysis)["town"][0] == "label"
+    assert name in words(analysis, "details")
+
+
+def test_options_override_inference():
+    table = TOWNS.assign(Year=EXTRA_COLUMNS["Year"][0])
+    assert analyze(table, column=["r*", "Year"]).variables == ["rent", "rain", "Year"]
+    assert analyze(table, exclude="r*").variables == ["people", "growth"]
+    assert list(analyze(table, group="Year").groups) == ["Year", "coast"]
+    with pytest.raises(ReportgenError, match="Did you mean 'growth'"):
+        analyze(table, exclude="grwth")
+
+
+def test_options_override_a_plugin():
+    assert analyze("senate", scale="standard").total_variance == pytest.approx(645)
+    assert analyze("states", exclude="region").groups.shape[1] == 0
+
+
+@pytest.mark.parametrize("name", ["Total", "Everything"])
+@pytest.mark.parametrize("first", [False, True])
+def test_totals_are_recognised_by_their_sums(name, first):
+    table = COUNTS.assign(**{name: COUNTS.sum(axis=1)})
+    table.loc[name] = table.sum()
+    analysis = analyze(table.iloc[::-1, ::-1] if first else table)
+    assert_allclose(analysis.eigenvalues, eigenvalues(COUNTS))
+    assert f"Left out 1 row (a total of other rows; --keep-row keeps it): {name}" in words(analysis)
+
+
+def test_subtotals_averages_and_statistics():
+    halves = COUNTS[:5], COUNTS[5:]
+    rows = [halves[0], halves[0].sum().to_frame("North").T, halves[1], halves[1].sum().to_frame("South").T]
+    rows += [COUNTS.agg(["sum", "mean", "std"]).round(2)]
+    table = pd.concat(rows)
+    table.insert(3, "abc", table[["a", "b", "c"]].sum(axis=1))
+    table["Sum of some"] = table.a + table.e
+    assert_allclose(analyze(table).eigenvalues, eigenvalues(COUNTS))
+
+
+def test_a_total_can_be_kept_and_a_name_alone_proves_nothing():
+    table = pd.concat([COUNTS, COUNTS.sum().to_frame("Total").T])
+    assert analyze(table, keep_row="Total").rows == 13
+    analysis = analyze(COUNTS.rename({"r3": "Total"}).rename(columns={"c": "total"}))
+    assert (analysis.rows, len(analysis.variables)) == (12, 6)
+    assert "named like a total without adding up" in words(analysis, "findings")
+
+
+def test_a_total_that_counts_unlisted_rows_is_still_dropped():
+    assert analyze(pd.concat([COUNTS, (COUNTS.sum() * 1.3).to_frame("Total").T])).rows == 12
+
+
+@pytest.mark.parametrize("mean", [0.3, 1, 5, 100])
+def test_small_counts_do_not_add_up_by_luck(mean):
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        table = pd.DataFrame(rng.poisson(mean, (rng.integers(6, 60), rng.integers(3, 12)))).add_prefix("c")
+        table = table.loc[:, table.std() > 0]
+        if table.shape[1] > 1:
+            analysis = analyze(table)
+            assert (analysis.rows, len(analysis.variables)) == table.shape
+
+
+def test_transposing_with_metadata(saved):
+    about = TOWNS[["town", "coast"]].assign(depth=RNG.normal(size=30)).sample(frac=1, random_state=0)
+    about = about.replace({"Town C": "Nowhere"})
+    genes = saved(NUMBERS.T.rename_axis("gene").to_csv(), "genes.csv")
+    analysis = analyze(genes, transpose=True, metadata=saved(about.to_csv(index=False), "about.csv"))
+    assert_allclose(analysis.eigenvalues, eigenvalues(NUMBERS))
+    assert list(analysis.groups.coast.drop("Town C")) == list(TOWNS.coast.drop(2))
+    assert roles(analysis)["depth"] == ("supplementary", "metadata")
+    assert "No metadata was found for 1 row: Town C." in words(analysis)
+    assert "no row for 1 label in the metadata: Nowhere." in words(analysis)
+
+
+def test_a_row_of_classes_becomes_a_group_when_transposed(saved):
+    analysis = analyze(saved(TOWNS.set_index("town").T.to_csv()), transpose=True)
+    assert_allclose(analysis.eigenvalues, eigenvalues(NUMBERS))
+    assert list(analysis.groups.coast) == list(TOWNS.coast)
+
+
+def test_pivoting():
+    long = TOWNS.melt(["town", "coast"]).sample(frac=1, random_state=0)
+    with pytest.raises(ReportgenError, match="--label 'town' --pivot 'variable' 'value'"):
+        analyze(long)
+    assert "looks long-format" in words(long.assign(error=RNG.random(120)), "findings")
+    analysis = analyze(long, pivot=("variable", "value"))
+    assert_allclose(analysis.eigenvalues, eigenvalues(NUMBERS))
+    assert list(analysis.groups.coast[TOWNS.town]) == list(TOWNS.coast)
+    with pytest.raises(ReportgenError, match="has more than one"):
+        analyze(pd.concat([long, long[:1]]), label="town", pivot=("variable", "value"))
+
+
+def test_logs():
+    positive = NUMBERS.drop(columns="growth")
+    assert_allclose(analyze(positive, log=True).eigenvalues, eigenvalues(np.log(positive)))
+    assert_allclose(analyze(NUMBERS, log="rent").eigenvalues, eigenvalues(NUMBERS.assign(rent=np.log(NUMBERS.rent))))
+    assert_allclose(
+        analyze(COUNTS - COUNTS.min().min(), log=True).eigenvalues, eigenvalues(np.log1p(COUNTS - COUNTS.min().min()))
+    )
+    with pytest.raises(ReportgenError, match="'growth' has negative values"):
+        analyze(NUMBERS, log="growth")
+
+
+def test_dummies():
+    expected = eigenvalues(pd.get_dummies(TOWNS.drop(columns="town"), dtype=float))
+    analysis = analyze(TOWNS, dummy="coast")
+    assert_allclose(analysis.eigenvalues, expected[:-1])
+    assert analysis.variables[-1] == "coast=west"
+
+
+def test_dropped_rows_are_accounted_for():
+    table = TOWNS.copy()
+    table.loc[2, NUMBERS.columns] = table.loc[5, "rain"] = table.loc[6, "coast"] = None
+    assert analyze(table).rows == 29
+    analysis = analyze(table, missing="drop", exclude_row="Town A")
+    assert_allclose(analysis.eigenvalues, eigenvalues(TOWNS.drop([0, 2, 5])))
+    dropped = {note.facts["reason"]: note.facts["labels"] for note in analysis.findings.account.dropped}
+    assert dropped == {"excluded": ["Town A"], "no_measurement": ["Town C"], "incomplete": ["Town F"]}
+    with pytest.raises(ReportgenError, match="Did you mean 'Town A'"):
+        analyze(table, exclude_row="town a")
+
+
+def test_skew_and_dominance_are_pointed_out():
+    assert "people alone has" in words(TOWNS, "findings", scale="none")
+    assert "x0 is heavily skewed" in words(factors(200).assign(x0=lambda frame: np.exp(2 * frame.x0)), "data")
+
+
+def test_bad_weights():
+    with pytest.raises(ReportgenError, match="none of them negative"):
+        analyze(TOWNS, weight="growth")
+    assert analyze(TOWNS.assign(w=[0, None] + [2] * 28), weight="w").rows == 28
