@@ -30,6 +30,8 @@ def subject(call: dict[str, str]) -> str:
     motions = {"Table": "Block: ", "Cloture": "End debate: ", "Recommit": "Send back: "}
     motion = next((words for key, words in motions.items() if key in call["question"]), "")
     text = motion + purpose[:1].upper() + purpose[1:].rstrip(".")
+    if len(text) < 36 and call["bill"] != "n/a":
+        text += f", {call['bill']}"
     return f"{textwrap.shorten(text, 64, placeholder='…') if len(text) > 64 else text} ({call['vote']})"
 
 
@@ -63,7 +65,7 @@ def reportgen_datasets() -> list[Dataset]:
         "shares are taken of. This report centres the votes unless it is built with --no-center, which gives the 45%.",
         source="Compiled by Bradley Robinson; published with Data Science for Public Policy II.",
         highlight=["Bernie Sanders", "Ted Cruz", "Joe Manchin", "Susan Collins"],
-        display_names={},
+        display_names={f"v{number}": f"Vote {number}" for number in range(1, 494)},
         descriptions={},
     )
     return [senate, later]

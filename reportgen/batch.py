@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from reportgen.api import Analysis
 from reportgen.downloads import downloads
-from reportgen.errors import NotDownloadedError, ReportgenError, UsageError
+from reportgen.errors import NotDownloadedError, ReportgenError, UsageError, unforeseen
 from reportgen.findings.account import Account
 from reportgen.host import Host, Offer
 from reportgen.writing.files import replacing
@@ -103,8 +103,8 @@ class Batch:
             outcome.skipped = str(error)
         except ReportgenError as error:
             outcome.errors.append(str(error))
-        except MemoryError:
-            outcome.errors.append("There is not enough memory. Choose fewer columns with --column, or fewer rows.")
+        except Exception as error:
+            outcome.errors.append(unforeseen(error))
         return outcome
 
     def _targets(self, name: str) -> list[Path]:

@@ -20,6 +20,13 @@ class NotDownloadedError(ReportgenError):
     """A dataset's file is not on this machine, and downloading is switched off."""
 
 
+def unforeseen(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Choose fewer columns with --column, or fewer rows."
+    cause = " ".join(str(error).split())[:300]
+    return f"Unexpected {type(error).__name__}: {cause}. This is a bug; reportgen.analyze() shows its traceback."
+
+
 def quoted(name: object, longest: int = 60) -> str:
     text = str(name)
     return repr(text if len(text) <= longest else text[: longest - 1] + "…")

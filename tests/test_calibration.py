@@ -79,7 +79,7 @@ def test_an_outlier_is_explained_and_kept():
     data.loc[11, "x5"] = 15
     analysis = analyze(data)
     assert (analysis.outliers, analysis.rows) == (["Row 11"], 80)
-    assert "Row 11 x5 15 (" in words(analysis, "unusual")
+    assert "Row 11 x5: 15 (" in words(analysis, "unusual")
 
 
 @pytest.mark.parametrize(("rows", "width", "repeats"), [(150, 6, 120), (6000, 6, 60), (500, 80, 40)])

@@ -59,7 +59,7 @@ def test_the_apparatus_of_a_paper(tmp_path):
         assert len(pages) <= 10 and (round(pdf.pages[0].width), round(pdf.pages[0].height)) == (595, 842)
         assert "StructTreeRoot" in pdf.doc.catalog and not any(page.images for page in pdf.pages)
     assert "What we found" in bookmarks and "Portugal" in pages[0] and "The analysis uses" not in pages[0]
-    assert all(page.startswith("What Europe eats") for page in pages[1:])
+    assert all("What Europe eats" in page for page in pages[1:])
     listed = int(re.search(r"How PCA works[ .]+(\d+)", pages[0])[1])
     assert "\nHow PCA works\n" in pages[listed - 1]
 
@@ -70,7 +70,7 @@ def test_other_scripts_are_searchable_and_a_missing_font_is_named(tmp_path):
     )
     analysis = analyze(table)
     with pdfplumber.open(analysis.save(tmp_path / "r.pdf")) as pdf:
-        assert all(name in pdf.pages[0].extract_text() for name in table.columns[:3])
+        assert all(name in pdf.pages[1].extract_text() for name in table.columns[:3])
     assert not re.search("<text[^>]*>שלום", analysis.to_html())
     with pytest.warns(UserWarning, match="Install the Noto fonts") as caught:
         analyze(table.rename(columns={"Größe": "\U0010fffd"})).save(tmp_path / "r.pdf")

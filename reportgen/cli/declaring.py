@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from reportgen.errors import ReportgenError, UsageError
+from reportgen.errors import ReportgenError, UsageError, unforeseen
 from reportgen.options import DECLARED, EVERY_COLUMN, checked, flag
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -63,6 +63,10 @@ class Command(click.Command):
             raise click.UsageError(str(error), ctx) from error
         except ReportgenError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            raise click.ClickException(unforeseen(error)) from error
         except KeyboardInterrupt:
             click.echo("\nInterrupted. No file was left half-written.", err=True)
             ctx.exit(130)

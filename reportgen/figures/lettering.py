@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cache
 
+from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from reportgen.resources import FONTS
@@ -41,5 +42,13 @@ def fitted(text: str, size: float, room: float, strong: bool = False) -> str:
     return shown
 
 
-def runs_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+def shaping_font(text: str) -> str | None:
+    """A font in which to draw the text as outlines, if it runs right to left or its letters join."""
+    for character in "" if text.isascii() else text:
+        if unicodedata.bidirectional(character) in ("R", "AL"):
+            return "DejaVu Sans"
+        if "\u0900" <= character <= "\u109f":
+            # The scripts of India and South-East Asia, for which matplotlib brings no font.
+            family = f"Noto Sans {unicodedata.name(character, '?').split()[0].title()}"
+            return family if any(font.name == family for font in fontManager.ttflist) else None
+    return None

@@ -31,7 +31,9 @@ def draw_all(specs: Mapping[str, Spec]) -> dict[str, Drawing]:
     for name, spec in specs.items():
         with themed(name):
             sheet, placed = import_module(f"reportgen.figures.{spec.module}").draw(spec)
-            drawings[name] = Drawing(export(sheet.figure, name, sheet.dpi), sheet.width, sheet.height, sum(placed), len(placed))
+            drawings[name] = Drawing(
+                export(sheet.figure, name, sheet.dpi), sheet.width, sheet.height, sum(placed), len(placed)
+            )
     return drawings
 
 

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from reportgen.arrays import Floats, Ints
 from reportgen.figures import palette
-from reportgen.figures.lettering import fitted, runs_right_to_left, width_of
+from reportgen.figures.lettering import fitted, shaping_font, width_of
 from reportgen.figures.placing import Request, place
 from reportgen.figures.specs import MOST_DOTS, Label, Series
 from reportgen.figures.theme import LABEL_SIZE, RASTER_DPI, TEXT_SIZE, export, themed
@@ -41,8 +41,8 @@ class Sheet:
     def text(self, x: float, y: float, text: str, size: float = TEXT_SIZE, strong: bool = False, **style: Any) -> None:
         """`y` is the baseline."""
         # WeasyPrint sets SVG text letter by letter, left to right, so joined scripts are drawn as outlines.
-        if runs_right_to_left(text):
-            style |= {"path_effects": [Normal()], "family": "DejaVu Sans"}
+        if family := shaping_font(text):
+            style |= {"path_effects": [Normal()], "family": [family, "Inter"]}
             strong = False
         self._add(Text(x, y, text, size=size, weight=600 if strong else 400, rotation_mode="anchor", **style))
 

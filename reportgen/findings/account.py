@@ -35,7 +35,8 @@ class Account:
     cautions: Sequence[Note]
 
     def named(self, role: str) -> list[str]:
-        return [name for columns in self.columns if columns.role == role for name in columns.names]
+        """The columns with this role, short of those that hold neither a name nor a value."""
+        return [name for each in self.columns if each.role == role and each.reason != "blank" for name in each.names]
 
 
 def account_of(prepared: Prepared, extra: Sequence[Note] = (), anonymous: bool = False) -> Account:

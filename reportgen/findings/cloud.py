@@ -57,7 +57,8 @@ class Lesson:
 
     pair: Pair
     points: Floats
-    simulated: bool
+    simulated: bool = False
+    jittered: bool = False
 
 
 def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequence[Theme]) -> Cloud:
@@ -109,4 +110,7 @@ def lesson_of(study: Study, pair: Pair) -> Lesson:
         first, second = rng.normal(size=(2, _LESSON_ROWS // 2))
         return Lesson(pair, np.column_stack([first, pair.r * first + np.sqrt(1 - pair.r**2) * second]), True)
     values = model.filled_sample[:, both][sample_positions(len(model.filled_sample), _LESSON_ROWS, rng)]
-    return Lesson(pair, (values - model.fit.moments.mean[both]) / model.fit.moments.sd[both], False)
+    points = (values - model.fit.moments.mean[both]) / model.fit.moments.sd_divisor[both]
+    # Votes and ratings would pile up on a few spots.
+    tied = len(set(map(tuple, values.tolist()))) < len(values) / 2
+    return Lesson(pair, points + tied * rng.normal(scale=0.13, size=points.shape), jittered=tied)

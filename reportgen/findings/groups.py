@@ -127,7 +127,11 @@ def separation(groups: Sequence[Group], component: int) -> Separation | None:
     # A level of one or two rows is not what a component separates.
     solid = [level for level in group.levels if level.size >= 3]
     levels = sorted(solid if len(solid) > 1 else group.levels, key=lambda level: level.means[component])
-    return Separation(group.name, float(group.eta_squared[component]), levels[-1].name, levels[0].name)
+    # A bare code such as 3 would read as a quantity.
+    high, low = (
+        f"{group.name} = {level.name}" if level.name.isdecimal() else level.name for level in (levels[-1], levels[0])
+    )
+    return Separation(group.name, float(group.eta_squared[component]), high, low)
 
 
 def clustering_of(study: Study, names: Names) -> Clustering | None:

@@ -172,7 +172,7 @@ def report_of(study: Study) -> Report:
         cloud=cloud_of(
             study, names, [*groups[: grouping.MOST_GROUPS], *([clustering.group] if clustering else [])], themes
         ),
-        lesson=lesson_of(study, correlations.pairs[0]),
+        lesson=lesson_of(study, correlations.example),
         sampling=_sampling(study),
         provenance=provenance_of(study.loaded),
     )

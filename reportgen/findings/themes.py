@@ -12,8 +12,9 @@ from reportgen.findings.naming import Names
 from reportgen.findings.verdicts import Verdict
 from reportgen.pca.rotation import varimax_matrix
 
+_NAMEABLE = 0.4
 _NAMED_PER_SIDE = 5
-_NAMED_CHARACTERS = 110
+_NAMED_CHARACTERS = 130
 _TABULATED = 10
 _EXAMPLES = 3
 _EXAMPLE_VARIABLES = 4
@@ -24,7 +25,9 @@ class Side:
     """The stable variables named at one end, and how many `others` correlate as strongly as a named one must."""
 
     names: Sequence[str]
-    others: int = 0
+    others: int
+    # The names were too long to list the usual number.
+    cut: bool
 
 
 @dataclass(frozen=True)
@@ -111,12 +114,9 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
     )
     stable = np.zeros(len(strength), bool)
     stable[watched] = np.where(strength[watched] > 0, lean_low > (0 if single else 0.3), lean_high < 0)
-    threshold = 0.4 if np.any(stable & (np.abs(strength) >= 0.4)) else 0.25
-    directions = (
-        correlations
-        if single
-        else correlations @ varimax_matrix(correlations[np.abs(strength) >= min(threshold, np.abs(strength).max())])
-    )
+    # A small component has only weak correlations, and is described by the strongest of those.
+    threshold = min(_NAMEABLE, 0.55 * float(np.abs(strength).max()))
+    directions = correlations if single else correlations @ varimax_matrix(correlations[np.abs(strength) >= threshold])
     if not single:
         directions = directions * np.where(np.sum(directions**3, axis=0) < 0, -1, 1)
         directions *= np.abs(directions) == np.abs(directions).max(axis=1, keepdims=True)
@@ -163,7 +163,9 @@ def _side(names: Names, direction: Floats, stable: Flags, threshold: float) -> S
         if chosen and sum(map(len, [*chosen, names.variable(index)])) > _NAMED_CHARACTERS:
             break
         chosen.append(names.variable(index))
-    return Side(chosen, int(strong.sum()) - len(chosen) if chosen else 0)
+    return Side(
+        chosen, int(strong.sum()) - len(chosen) if chosen else 0, len(chosen) < min(len(candidates), _NAMED_PER_SIDE)
+    )
 
 
 def _shape(study: Study, columns: Sequence[int], bundles: Sequence[Bundle], strength: Floats, agreeing: float) -> str:

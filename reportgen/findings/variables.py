@@ -14,7 +14,7 @@ from reportgen.pca.rotation import varimax_matrix
 MOST_SUMMARISED = 40
 _ABRIDGED = 20
 MOST_TABULATED = 22
-_MOST_MAPPED = 50
+_MAPPED = 30
 _MOST_PAIRED = 1000
 _PAIRS = 8
 
@@ -50,6 +50,8 @@ class Correlations:
     covariances: Floats
     tabulated: bool
     pairs: Sequence[Pair]
+    # The strongest pair that makes a cloud rather than a line.
+    example: Pair
     searched: int
     strong_pairs: int
     total_variance: float
@@ -124,7 +126,9 @@ def answer_scale(study: Study) -> AnswerScale | None:
 
 def correlations_of(study: Study, names: Names) -> Correlations:
     fit = study.model.fit
-    shown = _related_together(study, best_represented(study, _MOST_MAPPED))
+    shown = _related_together(
+        study, best_represented(study, MOST_SUMMARISED if len(fit.scale) <= MOST_SUMMARISED else _MAPPED)
+    )
     searched = best_represented(study, _MOST_PAIRED)
     sizes = np.abs(np.triu(fit.correlation(searched), 1)).ravel()
     count = min(_PAIRS, len(searched) * (len(searched) - 1) // 2)
@@ -132,18 +136,20 @@ def correlations_of(study: Study, names: Names) -> Correlations:
     strongest = (
         contenders[np.argsort(-np.round(sizes[contenders], 12), kind="stable")[:count]] if len(contenders) else [1]
     )
-    pairs = []
-    for cell in strongest:
+
+    def pair(cell: int) -> Pair:
         both = searched[list(divmod(cell, len(searched)))]
         first, second = both.tolist()
         r, covariance = float(fit.correlation(both)[0, 1]), float(fit.covariance(both)[0, 1])
-        pairs.append(Pair(names.variable(first), names.variable(second), r, covariance, (first, second)))
+        return Pair(names.variable(first), names.variable(second), r, covariance, (first, second))
+
     return Correlations(
         [names.variable(index) for index in shown],
         fit.correlation(shown),
         fit.covariance(shown),
         len(fit.scale) <= MOST_TABULATED,
-        pairs,
+        [pair(cell) for cell in strongest],
+        pair(int(np.where(sizes < 0.995, sizes, 0).argmax()) or strongest[0]),
         len(searched),
         int(np.count_nonzero(sizes >= 0.5)),
         float(np.sum(fit.moments.sd**2)),

@@ -53,8 +53,8 @@ def _elbow(shares: Floats) -> int | None:
 
 
 def _flat_tail(shares: Floats) -> int | None:
-    """The components before the tail in which no step down is over 5% of the first component."""
-    steep = np.flatnonzero(-np.diff(shares) > 0.05 * shares[0])
+    """The components before the tail in which no step down is over a tenth of the first component."""
+    steep = np.flatnonzero(-np.diff(shares) > 0.1 * shares[0])
     if len(shares) < 3 or (len(steep) and steep[-1] == len(shares) - 2):
         return None
     return int(steep[-1]) + 1 if len(steep) else 0

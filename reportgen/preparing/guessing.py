@@ -48,7 +48,11 @@ def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
     guesses = [NUMBERS] * len(table.names)
     numeric = (profile.count > 0) & (profile.count >= strays)
     for column in np.flatnonzero(~numeric).tolist():
-        guesses[column] = _guess_text(table, column) if strays[column] else Guess("aside", "empty")
+        guesses[column] = (
+            _guess_text(table, column)
+            if strays[column]
+            else Guess("aside", "blank" if column in table.unnamed else "empty")
+        )
     by_values = _by_values(table, np.flatnonzero(numeric & profile.whole).tolist())
     constant = profile.constant(constants_count)
     doubtful = (strays > 2) & (strays > profile.count / 4)

@@ -65,7 +65,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
             if guess.role == "measurement" or guess.reason == "mixed":
                 decisions[column] = Guess("aside", "not_chosen")
         for column in find_columns(names, options.column, "column"):
-            if guesses[column].reason in ("constant", "empty"):
+            if guesses[column].reason in ("constant", "empty", "blank"):
                 continue
             if numeric[column] or (table.profile.count[column] and names[column] in options.column):
                 decisions[column] = Guess("measurement", "told")

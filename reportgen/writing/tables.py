@@ -208,7 +208,7 @@ def _evidence(report: Report) -> Iterator[Sheet]:
     )
     yield Sheet(
         "Unusual rows",
-        ["Row", "T²", "Q", "Mainly because of"],
+        ["Row", "T²", "Q", "Stands out most in"],
         [[row.label, row.t2, row.q, ", ".join(cause.name for cause in row.causes)] for row in report.unusual.worst],
     )
     yield Sheet(
