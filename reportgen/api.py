@@ -139,7 +139,7 @@ class Analysis:
     @property
     def rotated_correlations(self) -> pd.DataFrame | None:
         rotation = self._model.rotation
-        return rotation and self._by_variable(rotation.correlations, self._rotated_columns())
+        return None if rotation is None else self._by_variable(rotation.correlations, self._rotated_columns())
 
     @property
     def rotated_scores(self) -> pd.DataFrame | None:
@@ -207,7 +207,8 @@ class Analysis:
         )
 
     def __repr__(self) -> str:
-        return f"<Analysis of {self.name or 'a table'}: {self.rows:,} rows, {len(self.variables):,} variables, {self.recommended} recommended>"
+        shape = f"{self.rows:,} rows, {len(self.variables):,} variables"
+        return f"<Analysis of {self.name or 'a table'}: {shape}, {self.recommended} recommended>"
 
     def _render(self, kind: str, file: IO[bytes]) -> list[str]:
         if kind == "pdf":
@@ -286,9 +287,9 @@ def _project(projector: Projector, source: Any, host: Host, options: Mapping[str
 def _row_index(labels: Sequence[Any] | None, row_numbers: Sequence[np.ndarray]) -> pd.Index[Any]:
     import pandas as pd
 
-    if labels is None:
-        return pd.Index(np.concatenate(row_numbers))
-    return pd.Index([label for cells in labels for label in cells.to_list()])
+    names = np.concatenate(row_numbers) if labels is None else [name for cells in labels for name in cells.to_list()]
+    index: pd.Index[Any] = pd.Index(names)
+    return index
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -208,8 +208,7 @@ def _import_file(path: Path) -> object:
 def _all_of(kind: type[Result], returned: object, hook: str) -> list[Result]:
     if returned is None:
         return []
-    several = isinstance(returned, (list, tuple, Iterator))
-    items = list(returned) if several and isinstance(returned, Iterable) else [returned]
+    items: list[Any] = list(returned) if isinstance(returned, (list, tuple, Iterator)) else [returned]
     for item in items:
         if not isinstance(item, kind):
             raise PluginError(_wrong_type(hook, item, f"a reportgen.{kind.__name__} or a list of them"))

@@ -18,10 +18,13 @@ LABEL_FAULTS = """() => [...document.querySelectorAll("figure > svg")].flatMap((
   const frame = svg.getBoundingClientRect();
   const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
   const slack = 1.2 * frame.width / svg.viewBox.baseVal.width;
+  const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+  const leaves = (a) =>
+    shared(a, frame, "left", "right") < a.width - 1 || shared(a, frame, "top", "bottom") < a.height - 2;
   return texts.flatMap(([name, a], index) => [
-    ...(a.left < frame.left - 1 || a.right > frame.right + 1 || a.top < frame.top - 2 || a.bottom > frame.bottom + 2 ? [name] : []),
+    ...(leaves(a) ? [name] : []),
     ...texts.slice(index + 1)
-      .filter(([, b]) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > slack)
+      .filter(([, b]) => shared(a, b, "left", "right") > 0.5 && shared(a, b, "top", "bottom") > slack)
       .map(([other]) => `${name} / ${other}`),
   ]);
 })"""
@@ -142,8 +145,8 @@ def test_every_control_of_the_explorer(visit):
     ]
     for number, action in enumerate(actions):
         action()
-        assert (picture := redrawn(page)) not in seen, number
-        seen.append(picture)
+        seen.append(redrawn(page))
+        assert seen[-1] not in seen[:-1], number
     texas = analysis.scores.loc["Texas"]
     expected = f"PC3 {texas.PC3:.3g}, PC1 {texas.PC1:.3g}".replace("-", "−")
     expect(page.locator("#explorer-status")).to_contain_text(f"Texas, {expected}")

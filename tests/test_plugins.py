@@ -14,8 +14,10 @@ from tables import STATES, eigenvalues, towns
 
 from reportgen import ReportgenError, analyze, download
 
+TABLE = repr(str(STATES))
 
-def plugin(name="mine", table=repr(str(STATES)), extra="", hook="reportgen_datasets", decorator="@hookimpl"):
+
+def plugin(name="mine", table=TABLE, extra="", hook="reportgen_datasets", decorator="@hookimpl"):
     return f"from reportgen import *\n{decorator}\ndef {hook}():\n    return [Dataset({name!r}, {table}, {extra})]\n"
 
 

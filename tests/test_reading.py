@@ -260,4 +260,4 @@ def test_frames_keep_their_index():
     shuffled = factors().sample(20, random_state=0)
     assert list(analyze(shuffled).scores.index) == list(shuffled.index)
     assert analyze(factors().to_numpy()).variables[0] == "V1"
-    assert analyze(TOWNS.convert_dtypes().mask(TOWNS == TOWNS.people[0])).findings.gaps.cells == 1
+    assert analyze(TOWNS.convert_dtypes().mask(TOWNS.people[0] == TOWNS)).findings.gaps.cells == 1

@@ -25,7 +25,7 @@ def test_the_keys_of_the_result(tmp_path):
 
 
 def test_a_stored_result_of_format_1_still_opens():
-    """The file must never be regenerated. The expected scores follow from its own numbers, by the documented formula."""
+    """Never regenerate the file. The expected scores follow from its own numbers, by the documented formula."""
     stored, table = json.loads(FORMAT_1.read_text(encoding="utf-8")), pd.read_csv(STATES, index_col="state")
     values = (
         table.drop(columns="region")

@@ -100,7 +100,8 @@ def test_the_pdf_renderer_loads_no_file_and_no_address(tmp_path, saved):
 
 
 def test_a_template_extends_one_section(saved):
-    override = '{% extends "default/sections/data.html.j2" %}{% block body %}<p>{{ report.rows }} by us.</p>{{ super() }}{% endblock %}'
+    override = '{% extends "default/sections/data.html.j2" %}'
+    override += "{% block body %}<p>{{ report.rows }} by us.</p>{{ super() }}{% endblock %}"
     folder = saved(override, "mine/sections/data.html.j2").parent.parent
     analysis = analyze("food", templates=folder, css=saved("h1 { color: teal } /* </style> */", "a.css"))
     assert "16 by us. The analysis uses 16 countries" in words(analysis, "data")

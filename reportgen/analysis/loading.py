@@ -4,12 +4,12 @@ import hashlib
 import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from reportgen.dataset import Dataset
+from reportgen.dataset import Dataset, Texts
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.host import Host, Offer, blamed
 from reportgen.options import Options, combined
@@ -25,7 +25,7 @@ from reportgen.reading.table import Table
 class Loaded:
     """`given` is what the user asked for; `options` adds the plugin's defaults.
 
-    `sha256` is of the file at `path`, or of the cells where there is no file. `dataset` has its texts loaded.
+    `sha256` is of the file at `path`, or of the cells where there is no file.
     """
 
     dataset: Dataset
@@ -35,6 +35,8 @@ class Loaded:
     path: Path | None
     sha256: str
     prepared: Prepared
+    descriptions: Mapping[str, str]
+    display_names: Mapping[str, str]
 
     @property
     def inputs(self) -> list[Path]:
@@ -46,12 +48,7 @@ def load(offer: Offer, host: Host, given: Mapping[str, Any]) -> Loaded:
     options = combined(dataset.defaults(), given)
     with blamed(offer.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
-        texts: dict[str, Any] = {}
-        for field in ("descriptions", "display_names"):
-            supplied = getattr(dataset, field)
-            texts[field] = {
-                str(name): str(text) for name, text in (supplied() if callable(supplied) else supplied).items()
-            }
+        texts = _texts(dataset.descriptions), _texts(dataset.display_names)
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, offer.plugin)
     metadata = None
@@ -61,7 +58,11 @@ def load(offer: Offer, host: Host, given: Mapping[str, Any]) -> Loaded:
         except ReportgenError as error:
             raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
     prepared = prepare(table, options, metadata, own_highlights="highlight" in given)
-    return Loaded(replace(dataset, **texts), offer.plugin, given, options, path, sha256, prepared)
+    return Loaded(dataset, offer.plugin, given, options, path, sha256, prepared, *texts)
+
+
+def _texts(supplied: Texts) -> dict[str, str]:
+    return {str(name): str(text) for name, text in (supplied() if callable(supplied) else supplied).items()}
 
 
 def read_table(source: object, host: Host, options: Options, plugin: str | None = None) -> Table:

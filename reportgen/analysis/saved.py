@@ -91,7 +91,7 @@ class Projector:
         return chunks(), notes
 
     def _refuse_words(self, table: Table) -> None:
-        for column in np.flatnonzero(table.spelling.words > table.profile.count):
+        for column in np.flatnonzero(table.spelling.words > table.profile.count).tolist():
             if table.names[column] in self.recipe.measurements:
                 raise ReportgenError(f"Column {table.names[column]!r} was fitted as numbers, but here it holds text.")
 

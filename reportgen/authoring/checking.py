@@ -73,11 +73,12 @@ def _unknown_names(offer: Offer, host: Host) -> Iterator[str]:
     loaded = load(offer, host, {})
     columns = list(loaded.prepared.table.names)
     levels = [level for grouping in loaded.prepared.groupings for level in grouping.levels]
-    for field, known in (
-        ("descriptions", columns),
-        ("display_names", columns),
-        ("colors", levels),
-        ("level_names", levels),
+    dataset = loaded.dataset
+    for field, keys, known in (
+        ("descriptions", loaded.descriptions, columns),
+        ("display_names", loaded.display_names, columns),
+        ("colors", dataset.colors, levels),
+        ("level_names", dataset.level_names, levels),
     ):
-        for key in sorted(getattr(loaded.dataset, field).keys() - set(known))[:5]:
+        for key in sorted(keys.keys() - set(known))[:5]:
             yield f"{field} names {key!r}, which is not in the table. {did_you_mean(key, known)}"

@@ -78,9 +78,8 @@ def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> 
     require_fittable(prepared)
     account = account_of(prepared)
     measurements = account.named("measurement")
-    options = {option: value for option, value in given.items() if option not in (*ROLES, "metadata")}
+    options = {option: value for option, value in given.items() if option not in {*ROLES, "metadata"} - {"weight"}}
     options |= {role: names for role in ("supplementary", "dummy") if (names := account.named(role))}
-    options |= {"weight": weight for weight in account.named("weight")}
     if len(measurements) <= _MOST_LISTED:
         options["column"] = measurements
     elif "column" in given:

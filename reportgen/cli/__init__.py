@@ -4,14 +4,13 @@ import gc
 import os
 import signal
 import sys
-from typing import NoReturn
 
 from reportgen.cli.commands import main
 
 __all__ = ["main", "run"]
 
 
-def run() -> NoReturn:
+def run() -> None:
     """Run as a process of its own, with settings that would be rude inside someone else's."""
     # OpenBLAS's idle threads otherwise spin, on the core that the reader and the figures need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

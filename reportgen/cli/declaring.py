@@ -11,6 +11,8 @@ from reportgen.options import DECLARED, EVERY_COLUMN, checked, flag
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_SPECIAL: dict[str, dict[str, Any]] = {"pivot": {"nargs": 2}, "log": {"is_flag": False, "flag_value": EVERY_COLUMN}}
+
 plugins_dir = click.option("--plugins-dir", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
 
 
@@ -25,7 +27,7 @@ def declared(*purposes: str) -> Callable[[Function], Function]:
             settings: dict[str, Any] = (
                 {"metavar": each.metavar, "multiple": each.repeats} if each.metavar else {"default": None}
             )
-            settings |= {"pivot": {"nargs": 2}, "log": {"is_flag": False, "flag_value": EVERY_COLUMN}}.get(name, {})
+            settings |= _SPECIAL.get(name, {})
             function = click.option(spelling, name, help=each.help, **settings)(function)
         return function
 

@@ -70,9 +70,8 @@ def inspection(loaded: Loaded) -> None:
     except ReportgenError as error:
         refusal = error
     account = account_of(prepared, [] if refusal else value_cautions(loaded), loaded.options.anonymous)
-    click.echo(
-        f"{loaded.dataset.name}: {len(prepared.table):,} rows and {len(prepared.variables):,} variables would be fitted."
-    )
+    shape = f"{len(prepared.table):,} rows and {len(prepared.variables):,} variables"
+    click.echo(f"{loaded.dataset.name}: {shape} would be fitted.")
     _section("Reading", plain_notes(account.steps, ROWS_NAMED))
     click.echo("\nColumns")
     for columns in account.columns:

@@ -18,8 +18,8 @@ def draw(spec: Circle) -> tuple[Sheet, list[bool]]:
         panel.axis(side, name, [-1, -0.5, 0, 0.5, 1])
     angles = np.linspace(0, 2 * np.pi, 91)
     sheet.strokes([panel.at(np.column_stack([np.cos(angles), np.sin(angles)]))], palette.GREY)
-    panel.arrows(np.array([(arrow.x, arrow.y) for arrow in spec.arrows]), palette.POSITIVE)
+    panel.arrows(np.array([arrow.at for arrow in spec.arrows]), palette.POSITIVE)
     if spec.extras:
-        panel.arrows(np.array([(arrow.x, arrow.y) for arrow in spec.extras]), palette.NEGATIVE, linestyle=(0, (3, 2)))
+        panel.arrows(np.array([arrow.at for arrow in spec.extras]), palette.NEGATIVE, linestyle=(0, (3, 2)))
     labels = [*(extra._replace(color=palette.NEGATIVE) for extra in spec.extras), *spec.arrows]
     return sheet, panel.label(labels, outward=len(labels), room=125)[len(spec.extras) :]

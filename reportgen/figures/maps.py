@@ -11,7 +11,7 @@ _LEFT, _BOTTOM = 38, 29
 
 
 def draw(spec: Map) -> tuple[Sheet, list[bool]]:
-    tips = np.array([(arrow.x, arrow.y) for arrow in spec.arrows]).reshape(-1, 2)
+    tips = np.array([arrow.at for arrow in spec.arrows]).reshape(-1, 2)
     everything = np.concatenate([spec.points, tips, *(outline for _, outline in spec.ellipses)])
     low, high = everything.min(axis=0), everything.max(axis=0)
     margin = np.maximum((high - low) * 0.09, (high - low).max() * 0.045) + 1e-300
@@ -35,7 +35,7 @@ def draw(spec: Map) -> tuple[Sheet, list[bool]]:
     panel.scatter(spec.points, spec.members, spec.series, faint=bool(spec.arrows))
     for member, outline in spec.ellipses:
         sheet.strokes([panel.at(outline)], spec.series[member].color, 0.9)
-    if rings := [(label.x, label.y) for label in spec.labels if label.strong]:
+    if rings := [label.at for label in spec.labels if label.strong]:
         sheet.markers(panel.at(rings), palette.INK, size=9, markerfacecolor="none", markeredgewidth=1)
     if spec.arrows:
         panel.arrows(tips, palette.INK, 0.7)

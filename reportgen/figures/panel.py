@@ -174,7 +174,7 @@ class Panel:
         texts = [fitted(label.text, LABEL_SIZE, room, label.strong) for label in labels]
         requests = []
         for index, (label, text) in enumerate(zip(labels, texts, strict=True)):
-            tip = np.array([label.x, label.y])
+            tip = label.at
             size = width_of(text, LABEL_SIZE, label.strong), LABEL_SIZE * 1.25
             direction = tip / max(float(np.linalg.norm(tip)), 1e-12) if index < outward else None
             requests.append(Request(self.at(tip), size, label.needed, direction))

@@ -159,7 +159,7 @@ def _row_labels(report: Report, points: Floats, most: int, color: str, optional:
     return [
         Label(
             cloud.labels[row],
-            *points[row].tolist(),
+            points[row],
             row in highlighted or (not optional and (everyone or row in tips)),
             row in highlighted,
             color,
@@ -208,12 +208,12 @@ def _variable_labels(report: Report, tips: Floats, most: int) -> list[Label]:
     chosen = sorted(
         list(dict.fromkeys(in_turn))[:most], key=lambda index: (not arrows.named[index], -np.linalg.norm(tips[index]))
     )
-    return [Label(arrows.names[index], *tips[index].tolist(), needed=True) for index in chosen]
+    return [Label(arrows.names[index], tips[index], needed=True) for index in chosen]
 
 
 def _circle(report: Report) -> specs.Circle:
     most = 30 if report.variables <= 30 else 16
-    extras = [Label(extra.name, *extra.correlations[:2].tolist(), needed=True) for extra in report.supplementary[:8]]
+    extras = [Label(extra.name, extra.correlations[:2], needed=True) for extra in report.supplementary[:8]]
     arrows = _variable_labels(report, report.cloud.arrows.correlations[:, :2], most)
     return specs.Circle(arrows, extras, (axis_name(report, 0), axis_name(report, 1)))
 
@@ -243,7 +243,7 @@ def _distances(report: Report) -> specs.Distances:
     order = np.arange(1.0, len(cloud.t2) + 1)
     points = np.column_stack([cloud.t2 if limits.t2 else order, cloud.q if limits.q else order])
     worst = np.argsort(-cloud.excess, kind="stable")[: len(report.unusual.worst)]
-    labels = [Label(cloud.labels[row], *points[row].tolist(), needed=True) for row in worst]
+    labels = [Label(cloud.labels[row], points[row], needed=True) for row in worst]
     names = (
         "T²: how far out along the components" if limits.t2 else "Order in the table",
         ("Q: how far off them" if limits.components else "Q: squared distance from the average")

@@ -34,8 +34,7 @@ class Label(NamedTuple):
     """A `needed` label is placed however far from its point that has to be."""
 
     text: str
-    x: float
-    y: float
+    at: Floats
     needed: bool = False
     strong: bool = False
     color: str = ""

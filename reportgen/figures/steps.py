@@ -35,6 +35,6 @@ def draw(spec: Steps) -> tuple[Sheet, list[bool]]:
             for tip, color in zip(tips, colors, strict=True):
                 panel.arrows(tip, color, 1.4)
             panel.label(
-                [Label(f"Axis {index + 1}", *tips[index], True, True, colors[index]) for index in (0, 1)], outward=2
+                [Label(f"Axis {index + 1}", tips[index], True, True, colors[index]) for index in (0, 1)], outward=2
             )
     return sheet, []

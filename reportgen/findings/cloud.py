@@ -75,6 +75,7 @@ def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequen
         highlighted, distances = np.zeros_like(highlighted), np.zeros_like(distances)
     if model.options.whiten:
         scores, sd = scores / sd, np.ones_like(sd)
+    t2, q, excess = distances
     own_labels = model.prepared.label is not None and not model.options.anonymous
     arrows = _arrows(study, names, themes, len(sd))
     return Cloud(
@@ -84,7 +85,9 @@ def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequen
         own_labels,
         sampled,
         highlighted,
-        *distances,
+        t2,
+        q,
+        excess,
         groups,
         codes,
         study.loaded.dataset.colors,

@@ -21,7 +21,7 @@ def component_name(index: int) -> str:
 
 class Names:
     def __init__(self, loaded: Loaded, study: Study | None = None) -> None:
-        self._study, self._dataset = study, loaded.dataset
+        self._study, self._loaded = study, loaded
         self._prepared = prepared = loaded.prepared
         hinted = prepared.table.hints.descriptions
         # SPSS and Stata names are terse codes, and their labels are what people know them by.
@@ -29,17 +29,17 @@ class Names:
         self._labelled = {prepared.table.names[column]: text for column, text in hinted.items() if repeats[text] == 1}
 
     def column(self, name: str) -> str:
-        return shortened(tidy(self._dataset.display_names.get(name) or self._labelled.get(name) or name))
+        return shortened(tidy(self._loaded.display_names.get(name) or self._labelled.get(name) or name))
 
     def variable(self, index: int) -> str:
         return self.column(self._prepared.variables[index])
 
     def description(self, index: int) -> str:
         name = self._prepared.variables[index]
-        return shortened(tidy(self._dataset.descriptions.get(name) or (name if name in self._labelled else "")), 300)
+        return shortened(tidy(self._loaded.descriptions.get(name) or (name if name in self._labelled else "")), 300)
 
     def level(self, level: str) -> str:
-        return shortened(self._dataset.level_names.get(level, level), 60)
+        return shortened(self._loaded.dataset.level_names.get(level, level), 60)
 
     @cached_property
     def points(self) -> Sequence[str]:

@@ -98,6 +98,8 @@ def robustness_of(study: Study, verdicts: Sequence[Verdict]) -> list[Robustness]
         outcome = (
             "changed" if lost.any() else "mixed" if moved.any() else "same" if agreement.min() >= _SAME else "similar"
         )
-        affected = [component_name(index) for index in np.flatnonzero(moved if moved.any() else agreement < _SAME)]
+        affected = [
+            component_name(index) for index in np.flatnonzero(moved if moved.any() else agreement < _SAME).tolist()
+        ]
         found.append(Robustness(check.kind, check.count, outcome, affected, float(agreement.min()), check.shares))
     return found

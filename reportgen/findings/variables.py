@@ -94,14 +94,15 @@ def summarise(study: Study, names: Names, indices: Ints) -> list[Variable]:
             if index < len(columns)
             else (0.0, 1.0)
         )
-        ends = (None, None) if study.model.options.anonymous else (low, high)
+        private = study.model.options.anonymous
         gaps = len(prepared.table) - int(margins.count[index])
         return Variable(
             names.variable(index),
             names.description(index),
             float(margins.mean[index]),
             float(margins.sd[index]),
-            *ends,
+            None if private else low,
+            None if private else high,
             gaps,
         )
 

@@ -31,7 +31,7 @@ def find_clusters(scores: Floats, count: int | None) -> Clusters:
     from scipy.spatial.distance import pdist, squareform
 
     condensed = pdist(scores)
-    tree, distances = linkage(condensed, "ward"), squareform(condensed)
+    tree, distances = linkage(condensed, "ward"), np.asarray(squareform(condensed), float)
 
     def cut(into: int) -> Clusters:
         members = fcluster(tree, into, "maxclust")
@@ -40,8 +40,8 @@ def find_clusters(scores: Floats, count: int | None) -> Clusters:
             # A cluster that empties is dropped below.
             warnings.simplefilter("ignore", UserWarning)
             centres, members = kmeans2(scores, starts, iter=30, minit="matrix")
-        used, members = np.unique(members, return_inverse=True)
-        return Clusters(centres[used][np.argsort(centres[used, 0])], _silhouette(distances, members))
+        used, renumbered = np.unique(members, return_inverse=True)
+        return Clusters(centres[used][np.argsort(centres[used, 0])], _silhouette(distances, renumbered))
 
     tried = [count] if count else range(2, max(3, min(_MOST_TRIED, len(scores) // 3) + 1))
     return max(map(cut, tried), key=lambda clusters: clusters.silhouette)

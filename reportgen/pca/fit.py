@@ -62,11 +62,11 @@ class Fit:
     @property
     def variances(self) -> Floats:
         """Of the variables as scaled."""
-        return (self.moments.sd / self.scale) ** 2
+        return np.asarray((self.moments.sd / self.scale) ** 2)
 
     def correlation(self, columns: Ints) -> Floats:
         sd = self.moments.sd_divisor[columns]
-        return np.clip(self.covariance(columns) / np.outer(sd, sd), -1, 1)
+        return np.asarray(np.clip(self.covariance(columns) / np.outer(sd, sd), -1, 1))
 
     def scaled(self, values: Floats) -> Floats:
         """Centre and scale `values`, in place."""
@@ -129,10 +129,10 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
 
     def covariance(columns: Ints) -> Floats:
         if matrix is None:
-            return stored[np.ix_(columns, columns)]
+            return np.asarray(stored[np.ix_(columns, columns)])
         chosen = matrix[:, columns]
         crossed: Floats = chosen.T @ chosen - np.outer(offset[columns], offset[columns])
-        return crossed * np.outer(scale[columns], scale[columns])
+        return np.asarray(crossed * np.outer(scale[columns], scale[columns]))
 
     return Fit(scaling, moments, center, scale, eigenvalues, total, axes, covariance)
 
@@ -157,5 +157,5 @@ def _triangle(parts: Iterable[Floats], width: int) -> Floats:
     for part in parts:
         step = max(4 * width, 2000)
         for start in range(0, len(part), step):
-            triangle = np.linalg.qr(np.concatenate([triangle, part[start : start + step]]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, part[start : start + step]]), mode="r"))
     return triangle

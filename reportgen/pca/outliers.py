@@ -27,7 +27,11 @@ def outlier_limits(eigenvalues: Floats, components: int, rows: int) -> Limits:
     has_q = residual.sum() > 1e-10 * eigenvalues.sum()
     tail = FALSE_ALARMS / rows / max(has_t2 + has_q, 1)
     t2 = (rows - 1) ** 2 / rows * betainccinv(components / 2, (rows - components - 1) / 2, tail) if has_t2 else None
-    return Limits(components, t2 and float(t2), _q_limit(residual, rows - 1 - components, tail) if has_q else None)
+    return Limits(
+        components,
+        None if t2 is None else float(t2),
+        _q_limit(residual, rows - 1 - components, tail) if has_q else None,
+    )
 
 
 def _q_limit(residual: Floats, freedom: int, tail: float) -> float:
@@ -40,7 +44,7 @@ def _q_limit(residual: Floats, freedom: int, tail: float) -> float:
     first = residual.sum()
     # Sampling spreads eigenvalues out; the rows' own Q values vary only as this unbiased estimate says.
     second = max(residual @ residual - first**2 / (freedom + 1), first**2 / max(len(residual), freedom) ** 2)
-    box = second / first * float(chdtri(first**2 / second, tail))
+    box = float(second / first * chdtri(first**2 / second, tail))
     if len(residual) >= freedom:
         return box
     spread = np.sum((residual - residual.mean()) ** 2)
@@ -72,7 +76,7 @@ def distances(scaled: Floats, scores: Floats, eigenvalues: Floats) -> tuple[Floa
 
 def excess(t2: Floats, q: Floats, limits: Limits) -> Floats:
     """How many times over its nearer limit each row is. Above 1 it is flagged."""
-    return np.maximum(t2 / (limits.t2 or np.inf), q / (limits.q or np.inf))
+    return np.asarray(np.maximum(t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)))
 
 
 def contributions(scaled_row: Floats, weights: Floats, eigenvalues: Floats, off_plane: bool) -> Floats:

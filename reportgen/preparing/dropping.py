@@ -1,6 +1,6 @@
 """Leave rows out, keeping a record of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -65,8 +65,8 @@ class Dropper:
     def incomplete(self, encode: Callable[[Chunk], np.ndarray], label: int | None) -> None:
         self._drop_where("incomplete", lambda chunk: np.isnan(encode(chunk)).any(axis=1), label)
 
-    def _drop_where(self, kind: str, test: Callable[[Chunk], Flags], label: int | None) -> None:
-        flags: Sequence[Flags] = [test(chunk) for chunk in self.table.chunks("Checking rows")]
+    def _drop_where(self, kind: str, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
+        flags = [test(chunk) for chunk in self.table.chunks("Checking rows")]
         self._drop(kind, np.flatnonzero(np.concatenate([np.empty(0, bool), *flags])), label)
 
     def _drop(self, kind: str, rows: Ints, label: int | None) -> None:

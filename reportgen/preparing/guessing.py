@@ -125,7 +125,7 @@ def _by_name(table: Table, column: int) -> Guess | None:
         return Guess("aside", "private")
     if whole and words.SERIAL.search(name) and unique and name != "x" and (len(values) >= 20 or column == 0):
         return Guess("aside", "identifier")
-    if words.YEAR.search(name) and (low >= 1000 and high <= 2200 or whole and name in ("year", "yr", "model year")):
+    if words.YEAR.search(name) and ((low >= 1000 and high <= 2200) or (whole and name in ("year", "yr", "model year"))):
         return Guess("aside", "year", 3 if unique else 0)
     if words.DATE.search(name) and (low > 1000 or name in ("date", "timestamp")):
         return Guess("aside", "date", 2 if unique and whole else 0)
@@ -157,7 +157,8 @@ def _is_item(table: Table, column: int) -> bool:
 def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
     profile, head = table.profile, table.head.numbers
     found: dict[int, Guess] = {}
-    ends = (0, len(table.names) - 1)
+    mostly_fractions = len(whole_columns) < len(table.names) / 2
+    class_places = (0, len(table.names) - 1) if table.hints.headerless and mostly_fractions else ()
     for column in whole_columns:
         low, high, count = profile.low[column], profile.high[column], profile.count[column]
         if column in table.spelling.padded:
@@ -172,10 +173,9 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
             found[column] = Guess("aside", "year")
         elif low >= 19000101 and high <= 21001231 and _are_dates(head[:, column]):
             found[column] = Guess("aside", "date")
-        elif column in ends and count >= 30 and high - low < 10 and _in_blocks(head[:, column]):
+        elif column in class_places and count >= 30 and high - low < 10 and _in_blocks(head[:, column]):
             # Classes are listed one after another; a measurement among fractions rarely is.
-            if table.hints.headerless and len(whole_columns) < len(table.names) / 2:
-                found[column] = Guess("group", "coded_categories")
+            found[column] = Guess("group", "coded_categories")
     alike = Counter(guess.reason for guess in found.values())
     most = {"code": max(_MOST_ALIKE, len(table.names) // 2)}
     return {
@@ -194,7 +194,7 @@ def _counts_rows(table: Table, column: int) -> bool:
 
 
 def _in_blocks(values: np.ndarray) -> bool:
-    return np.count_nonzero(np.diff(values)) == len(set(values.tolist())) - 1
+    return int(np.count_nonzero(np.diff(values))) == len(set(values.tolist())) - 1
 
 
 def _are_dates(values: np.ndarray) -> bool:

@@ -25,7 +25,8 @@ def find_rows(table: Table, column: int | None, wanted: Sequence[str], option: s
     if not wanted:
         return np.empty(0, np.int64)
     names = [f"Row {name}" if column is None and name.isdecimal() else tidy(name) for name in wanted]
-    flags, found = [], set()
+    flags = []
+    found: set[str] = set()
     for chunk in table.chunks("Finding rows"):
         labels = labels_of(chunk, column)
         flags.append(labels.is_in(names).to_numpy())

@@ -40,9 +40,9 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
     # "None" is an answer. "NA" is one too among other two-letter codes, such as EU and AS.
     gaps = set(GAP_MARKS) - {"none", "nil", "-"}
     texts = [text for text in counts if text.lower() not in gaps and text not in gap_marks]
-    if "NA" in counts and "NA" not in gap_marks and all(re.fullmatch("[A-Z]{2,4}", text) for text in texts):
-        if any(len(text) == 2 for text in texts):
-            texts.append("NA")
+    are_codes = all(re.fullmatch("[A-Z]{2,4}", text) for text in texts) and any(len(text) == 2 for text in texts)
+    if are_codes and "NA" in counts and "NA" not in gap_marks:
+        texts.append("NA")
     usual: dict[str, str] = {}
     for text in sorted(texts, key=lambda text: (-counts[text], text)):
         usual.setdefault(_folded(text), text)

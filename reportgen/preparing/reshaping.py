@@ -84,8 +84,9 @@ def _pivot(table: Table, options: Options, names_from: str, values_from: str) ->
         label = min(keys, key=lambda column: (rows.text(column).n_unique(), not table.spelling.words[column]))
     row_codes, labels = _codes(labels_of(rows, label))
     if (twice := _repeat(row_codes, column_codes)) is not None:
+        pair = labels[int(row_codes[twice])], new_names[int(column_codes[twice])]
         raise ReportgenError(
-            f"--pivot: {quoted(labels[int(row_codes[twice])])} has more than one {quoted(new_names[int(column_codes[twice])])}. "
+            f"--pivot: {quoted(pair[0])} has more than one {quoted(pair[1])}. "
             "Keep one value for each pair, or choose a --label that tells them apart."
         )
     limits.check_in_memory(len(labels) * len(new_names), "to be pivoted")

@@ -204,7 +204,7 @@ class _Parser:
                 )
 
     def _refuse_cut_row(self, last: str, line: int) -> None:
-        cells = next(self._dialect.reader(iter([self._dialect.tidy(last.encode()).decode()])), [])
+        cells: list[str] = next(self._dialect.reader(iter([self._dialect.tidy(last.encode()).decode()])), [])
         if 1 < len(cells) < self._width and not cells[0].rstrip().endswith(":") and self._is_record(cells):
             raise ReportgenError(
                 f"The file looks truncated: it ends in the middle of line {line}, after {len(cells)} of "

@@ -150,7 +150,7 @@ def _numbers_are_names(top: _Top, first: int) -> bool:
     if (len(strays) and outside > 0.5) or len(strays) >= max(2, top.numeric.sum() / 3):
         return True
     if len(strays) or (outside == 1 and len(below) >= 10 and len(own) > 2 and np.all(own % 1 == 0)):
-        example = top.rows[first][strays[0] if len(strays) else top.numeric.argmax()]
+        example = top.rows[first][int(strays[0] if len(strays) else top.numeric.argmax())]
         raise ReportgenError(
             f"Line {first + 1} could be column names or a row of data (see {quoted(example)}). "
             f"Say which with --header-row {first + 1} or --no-header."
@@ -161,10 +161,10 @@ def _numbers_are_names(top: _Top, first: int) -> bool:
 def _names(top: _Top, header: int, first: int) -> list[str]:
     names = _uncommented(top.rows[header])
     records = [row for row, record in zip(top.rows[first:], top.records[first:], strict=True) if record]
-    if records and names[0].strip() and np.mean([_extent(row) == len(names) + 1 for row in records]) > 0.5:
-        # R writes no name for its column of row names, which are all different.
-        if len({row[0] for row in records}) == len(records):
-            return ["", *names]
+    one_short = records and names[0].strip() and np.mean([_extent(row) == len(names) + 1 for row in records]) > 0.5
+    # R writes no name for its column of row names, which are all different.
+    if one_short and len({row[0] for row in records}) == len(records):
+        return ["", *names]
     given = [name for name in names if name.strip()]
     if len(set(given)) < len(given) and header and top.filled[header - 1, 1:].any():
         # Names repeat under a row of merged headings, which tell them apart.

@@ -129,7 +129,7 @@ class NumberReader:
         for mark, shown in ((".", shows_point), (",", shows_comma)):
             self._evidence[mark].update(positions[by_column(shown).any(axis=1) & numeric].tolist())
         as_comma = np.zeros(len(columns), bool)
-        for slot in np.flatnonzero(by_column(ambiguous).any(axis=1) & numeric):
+        for slot in np.flatnonzero(by_column(ambiguous).any(axis=1) & numeric).tolist():
             example = cells[int(slot * rows + by_column(ambiguous)[slot].argmax())]
             as_comma[slot] = self._settle(columns[slot], names[columns[slot]], example) == ","
         swap = ambiguous[rest] & as_comma[rest // rows]
@@ -137,7 +137,9 @@ class NumberReader:
         found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
         for column, unit in found.filter(pl.col("unit") != "").unique().iter_rows():
             self.units[column].add(unit)
-        return Cells(values.reshape(len(columns), rows).T, by_column(words).T, by_column(padded).any(axis=1))
+        return Cells(
+            values.reshape(len(columns), rows).T, by_column(words).T, np.asarray(by_column(padded).any(axis=1))
+        )
 
     def _settle(self, column: int, name: str, example: str) -> str:
         own = [mark for mark, columns in self._evidence.items() if column in columns]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from reportgen.arrays import Ints
 from reportgen.notes import Note
 from reportgen.reading.numbers import NumberReader
 
@@ -38,7 +39,7 @@ class RawTable:
     first_line: int | None = None
     notes: list[Note] = field(default_factory=list)
     hints: Hints = field(default_factory=Hints)
-    row_numbers: Sequence[int] | None = None
+    row_numbers: Ints | None = None
     expected_chunks: int | None = None
 
 

@@ -62,9 +62,7 @@ class _Sorter:
             records = self._find_records(numbers, words, texts, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
-        row_numbers[records] = (
-            self._records + 1 + np.arange(len(records)) if given is None else np.asarray(given)[places]
-        )
+        row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else given[places]
         self._records += len(records)
         for column, flags in words.items():
             rows = records[flags[records]]

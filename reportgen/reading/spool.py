@@ -37,9 +37,8 @@ class Spool(Generic[Item]):
             pickled = pickle.dumps(item, protocol=5, buffer_callback=arrays.append)
             start = self._file.seek(0, 2)
             start = self._file.seek(start + -start % mmap.ALLOCATIONGRANULARITY)
-            self._extents.append(
-                (start, [self._file.write(part) for part in (*(each.raw() for each in arrays), pickled)])
-            )
+            sizes = [self._file.write(array.raw()) for array in arrays] + [self._file.write(pickled)]
+            self._extents.append((start, sizes))
             self._file.flush()
         except OSError as error:
             raise ReportgenError(

@@ -128,7 +128,7 @@ class Table:
         return int(self._starts[-1])
 
     def chunks(self, task: str) -> Iterator[Chunk]:
-        filled = np.flatnonzero(np.diff(self._starts))
+        filled = np.flatnonzero(np.diff(self._starts)).tolist()
         return map(self._chunk, track(filled, task, len(filled)))
 
     def take(self, positions: Ints) -> Chunk:

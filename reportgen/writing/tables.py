@@ -233,7 +233,7 @@ def _account(report: Report) -> Iterator[Sheet]:
     )
     reasons = [(note.facts["labels"], plain("why_dropped", note)) for note in account.dropped]
     yield Sheet("Dropped rows", ["Row", "Why"], [[label, why] for labels, why in reasons for label in labels])
-    about = [
+    about: list[Sequence[Any]] = [
         ["Command", provenance.command],
         ["SHA-256 of the input", provenance.sha256],
         ["Seed", provenance.seed],
