@@ -10,7 +10,7 @@ from tables import factors, noise, words
 
 from reportgen import analyze
 from reportgen.pca import outliers
-from reportgen.pca.count import count_components
+from reportgen.pca.count import Design, count_components
 from reportgen.pca.fit import Scaling, fit_components
 from reportgen.pca.moments import Block
 
@@ -19,7 +19,7 @@ def fitted(values, scale="standard"):
     order = np.arange(values.shape[1])
     fit = fit_components(lambda: [Block(values.copy())], values.shape, Scaling(scale), order)
     scaled = fit.scaled(values.copy())
-    return fit, scaled, count_components(fit, lambda: scaled, order, np.random.default_rng(0)).recommended
+    return fit, scaled, count_components(fit, Design(order, values), np.random.default_rng(0)).recommended
 
 
 def flagged(values):
@@ -135,3 +135,65 @@ def test_imputing_invents_no_structure():
     assert sum(analysis.recommended > 0 for analysis in analyses) <= 1
     complete = [analyze(noise(80, 10, seed)).eigenvalues[0] for seed in range(20)]
     assert np.mean([analysis.eigenvalues[0] for analysis in analyses]) < 1.03 * np.mean(complete)
+
+
+def counts(make, repeats=10, **options):
+    return [analyze(make(np.random.default_rng(seed), seed), **options).recommended for seed in range(repeats)]
+
+
+def test_the_pattern_of_gaps_is_not_a_component():
+    def block_missing(rng, seed):
+        data = factors(300, (12,), seed=seed)
+        data.iloc[:120, :6] = np.nan
+        return data
+
+    def patchy_noise(rng, seed):
+        return noise(40, 300, seed).mask(rng.random((40, 300)) < np.repeat([0.6, 0], 20)[:, None])
+
+    assert counts(block_missing) == [1] * 10
+    assert counts(patchy_noise).count(0) >= 9
+
+
+def test_sparse_noise_and_a_lone_category_are_not_structure():
+    assert counts(lambda rng, seed: (rng.random((500, 300)) < 0.01) * 1.0).count(0) >= 9
+    with_category = counts(lambda rng, seed: noise(200, 8, seed).assign(kind=rng.choice(list("ab"), 200)), dummy="kind")
+    assert with_category.count(0) >= 9
+
+
+def test_a_dominant_column_is_not_mistaken_for_no_structure():
+    text = words("states", scale="none")
+    assert "hide any pattern" in text and "three patterns stand out" in text and "Biplot" in text
+
+
+def test_imputed_values_stay_within_the_observed_range():
+    data = np.exp(2 * factors(100, (6,)))
+    data.iloc[0] = [5000, *[np.nan] * 5]
+    filled = analyze(data)._model.filled_sample
+    assert np.all((filled >= data.min().to_numpy()) & (filled <= data.max().to_numpy()))
+
+
+@pytest.mark.parametrize("trouble", ["weights", "gaps"])
+def test_weights_and_gaps_cause_no_false_alarms(trouble):
+    alarms = []
+    for seed in range(60):
+        data, rng = factors(150, (5, 5), seed=seed), np.random.default_rng(seed + 100)
+        if trouble == "weights":
+            alarms.append(bool(analyze(data.assign(w=rng.lognormal(size=150)), weight="w").outliers))
+        else:
+            alarms.append(bool(analyze(data.mask(rng.random(data.shape) < 0.2)).outliers))
+    assert np.mean(alarms) <= 0.05
+
+
+@pytest.mark.parametrize(("rows", "width", "planted"), [(8, 4, 1), (16, 20, 1), (20, 200, 1), (30, 6, 3)])
+def test_gross_values_cannot_hide_in_a_small_table(rows, width, planted):
+    clean = [factors(rows, (width,), 0.7, seed) for seed in range(40)]
+    assert np.mean([bool(analyze(data).outliers) for data in clean]) <= 0.05
+    for data in clean[:5]:
+        data.iloc[:planted, 2] = 60
+        assert {f"Row {row}" for row in range(planted)} <= set(analyze(data).outliers)
+    assert "x2: 60" in words(data, "unusual")
+
+
+def test_equal_factors_are_rarely_called_distinct():
+    verdicts = [analyze(factors(400, (5, 5), seed=seed)).findings.verdicts[0] for seed in range(20)]
+    assert sum(verdict.grade == "firm" for verdict in verdicts) <= 2

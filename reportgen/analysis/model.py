@@ -11,7 +11,7 @@ from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.pca import stability
-from reportgen.pca.count import Count, count_components
+from reportgen.pca.count import Count, Design, count_components
 from reportgen.pca.fit import Axes, Fit, Scaling, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
 from reportgen.pca.moments import Block, Margins, gather_margins
@@ -27,7 +27,10 @@ _LEADING_COMPONENTS = 10
 
 @dataclass(frozen=True)
 class Model:
-    """`structure` is the centred fit, which is `fit` unless `--no-center` was given.
+    """`structure` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
+    without row weights, against which rows are judged unusual.
+
+    `masked` is the count once standardised, if the chosen scaling leaves none.
 
     `observed` is set if the table has gaps. `components` is the number that the result offers, at least `kept`.
     """
@@ -40,7 +43,9 @@ class Model:
     gap_filler: Imputer | None
     fit: Fit
     structure: Fit
+    reference: Fit
     count: Count
+    masked: int
     recommended: int
     kept: int
     components: int
@@ -87,40 +92,82 @@ class Model:
 
 def fit_model(prepared: Prepared, options: Options) -> Model:
     require_fittable(prepared)
-    shape = len(prepared.table), len(prepared.variables)
-    by_name = np.array(sorted(range(shape[1]), key=prepared.variables.__getitem__))
-    name_order = np.argsort(by_name)
-    sample = draw_sample(prepared, prepared.table, options.seed)
+    fitter = _Fitter(prepared, options)
     scaling = Scaling(options.scale, options.center)
-
-    def blocks(filler: Imputer | None) -> Iterator[Block]:
-        for chunk in prepared.table.chunks("Fitting"):
-            values = prepared.encode(chunk)
-            yield Block(filler.fill(values) if filler else values, prepared.weights(chunk))
-
-    observed = gather_margins(blocks(None)) if prepared.may_have_gaps else None
-    if observed and observed.count.min() == shape[0]:
+    observed = gather_margins(fitter.blocks(None)) if prepared.may_have_gaps else None
+    if observed and observed.count.min() == len(prepared.table):
         observed = None
-    # Imputed cells follow the components and would strengthen them, so the count is made with means in the gaps.
-    filler = mean_imputer(observed.mean) if observed else None
-    structure = fit_components(lambda: blocks(filler), shape, replace(scaling, centred=True), name_order)
-
-    def whole_table() -> Floats:
-        return structure.scaled(filler.fill(sample.values.copy()) if filler else sample.values.copy())
-
-    at_hand = len(sample.positions) == shape[0] and sample.weights is None
-    count = count_components(structure, whole_table if at_hand else None, by_name, generator(options.seed, "count"))
-    if observed and count.recommended:
-        filler = learn_imputer(sample.values, sample.weights, observed.mean, structure.axes(count.recommended).weights)
-        structure = fit_components(lambda: blocks(filler), shape, structure.scaling, name_order)
-    fit = structure if options.center else fit_components(lambda: blocks(filler), shape, scaling, name_order)
+    filler, structure, count = fitter.find_structure(replace(scaling, centred=True), observed)
+    fit = structure if options.center else fitter.fit(scaling, filler)
+    # Weights say how much a row counts, not how usual it is.
+    reference = structure if prepared.weight is None else fitter.fit(structure.scaling, filler, weighted=False)
+    masked = 0
+    if not count.recommended and options.scale != "standard":
+        masked = fitter.find_structure(Scaling(), observed)[2].recommended
     # Without centring, the average row takes up a component of its own, if it is as large as chance would make one.
     mean_counts = fit.total - structure.total > structure.eigenvalues[min(count.recommended, structure.rank - 1)]
     recommended = min(count.recommended + bool(mean_counts), fit.rank)
-    kept = options.components or (reaching(fit.shares, options.variance) if options.variance else recommended)
+    usual = recommended or min(2 * bool(masked), fit.rank)
+    kept = options.components or (reaching(fit.shares, options.variance) if options.variance else usual)
     if kept > fit.rank:
         raise ReportgenError(f"--components must be from 1 to {fit.rank} for this table, not {kept}.")
-    components = fit.rank if shape[1] <= _ALL_COMPONENTS else min(fit.rank, max(kept, _LEADING_COMPONENTS))
+    components = fit.rank if len(fit.scale) <= _ALL_COMPONENTS else min(fit.rank, max(kept, _LEADING_COMPONENTS))
     return Model(
-        prepared, options, sample, name_order, observed, filler, fit, structure, count, recommended, kept, components
+        prepared,
+        options,
+        fitter.sample,
+        fitter.name_order,
+        observed,
+        filler,
+        fit,
+        structure,
+        reference,
+        count,
+        masked,
+        recommended,
+        kept,
+        components,
     )
+
+
+class _Fitter:
+    def __init__(self, prepared: Prepared, options: Options) -> None:
+        self._prepared, self._seed = prepared, options.seed
+        names, measured = prepared.variables, len(prepared.recipe.measurements)
+        by_name = np.array(sorted(range(len(names)), key=names.__getitem__))
+        self.name_order = np.argsort(by_name)
+        self.sample = draw_sample(prepared, prepared.table, options.seed)
+        at_hand = len(self.sample.positions) == len(prepared.table) and prepared.weight is None
+        self._design = Design(
+            np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))]),
+            self.sample.values if at_hand else None,
+            [len(dummy.levels) for dummy in prepared.recipe.dummies],
+        )
+
+    def blocks(self, filler: Imputer | None, weighted: bool = True) -> Iterator[Block]:
+        for chunk in self._prepared.table.chunks("Fitting"):
+            values = self._prepared.encode(chunk)
+            yield Block(filler.fill(values) if filler else values, self._prepared.weights(chunk) if weighted else None)
+
+    def fit(self, scaling: Scaling, filler: Imputer | None, weighted: bool = True) -> Fit:
+        shape = len(self._prepared.table), len(self.name_order)
+        return fit_components(lambda: self.blocks(filler, weighted), shape, scaling, self.name_order)
+
+    def find_structure(self, scaling: Scaling, observed: Margins | None) -> tuple[Imputer | None, Fit, Count]:
+        """Fill the gaps, fit and count.
+
+        Imputed cells strengthen the components that they follow, and means in the gaps can make a component of the
+        pattern of gaps. So a component counts only if it stands out both ways.
+        """
+        filler = mean_imputer(observed.mean) if observed else None
+        fit = self.fit(scaling, filler)
+        count = count_components(fit, self._design, generator(self._seed, "count"))
+        while observed and count.recommended:
+            start = fit.axes(count.recommended).weights
+            filler = learn_imputer(self.sample.values, self.sample.weights, observed.mean, start)
+            fit = self.fit(scaling, filler)
+            again = count_components(fit, replace(self._design, values=None), generator(self._seed, "count"))
+            if not 0 < again.recommended < count.recommended:
+                break
+            count = again
+        return filler, fit, count

@@ -105,6 +105,8 @@ def projector_of(model: Model) -> Projector:
     prepared = model.prepared
     label = None if prepared.label is None else prepared.table.names[prepared.label]
     repeated = {name: getattr(model.options, name) for name in _REPEATED}
-    return Projector(
-        repeated, label, prepared.recipe, model.imputer, model.fit.center, model.fit.scale, columns, matrix
-    )
+    imputer = model.imputer
+    if model.options.anonymous:
+        # A variable's lowest and highest are some row's values.
+        imputer = replace(imputer, low=imputer.mean - 4 * imputer.sd, high=imputer.mean + 4 * imputer.sd)
+    return Projector(repeated, label, prepared.recipe, imputer, model.fit.center, model.fit.scale, columns, matrix)

@@ -1,6 +1,6 @@
 """One pass over all rows for everything that depends on their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -17,6 +17,7 @@ from reportgen.preparing.labels import labels_of
 DRAWN_ROWS = 50_000
 EXTREMES = 5
 _WORST_OUTLIERS = 200
+_SMALL_TABLE = 150
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,17 @@ class Scan:
     flagged_labels: pl.Series
     groups: Sequence[GroupSums]
     supplementary: Floats
+    gross: Mapping[int, tuple[int, float]]
 
 
 def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
-    prepared, fit, structure = model.prepared, model.fit, model.structure
+    prepared, reference = model.prepared, model.reference
     table, extras = prepared.table, prepared.roles.of("supplementary")
     weights = model.axes.weights[:, :depth]
     tested = outlier_axes(model)
-    limits = outliers.outlier_limits(structure.eigenvalues, tested.shape[1], len(table))
+    filled_share = 1 - model.observed.count.mean() / len(table) if model.observed else 0
+    limits = outliers.outlier_limits(reference.eigenvalues, tested.shape[1], len(table), filled_share)
+    gross = outliers.gross_cells(model.sample.mean_filled) if len(table) <= _SMALL_TABLE else {}
     drawn = sample_positions(len(table), DRAWN_ROWS, generator(model.options.seed, "points"))
     levels = [len(grouping.levels) for grouping in prepared.groupings] + ([len(clusters.centres)] if clusters else [])
     sums = [GroupSums(count, depth) for count in levels]
@@ -66,11 +70,14 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
         scaled, row_weights = model.scaled(chunk), prepared.weights(chunk)
         scores = (weights.T @ scaled.T).T
         own_scores = scores[:, : tested.shape[1]]
-        if structure is not fit:
-            scaled -= structure.center / fit.scale
+        if reference is not model.fit:
+            scaled = as_reference(model, scaled)
             own_scores = scaled @ tested
-        t2, q = outliers.distances(scaled, own_scores, structure.eigenvalues)
+        t2, q = outliers.distances(scaled, own_scores, reference.eigenvalues)
         excess = outliers.excess(t2, q, limits)
+        for row, (_, ratio) in gross.items():
+            if 0 <= row - start < len(chunk) and excess[row - start] <= 1:
+                excess[row - start] = ratio
         codes = [grouping.codes(chunk) for grouping in prepared.groupings] + (
             [clusters.assign(scores)] if clusters else []
         )
@@ -107,15 +114,26 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     points = Points(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Points)))
     wanted = points.sampled | np.isin(points.positions, prepared.highlights) | _stand_out(points.scores, points.excess)
     return Scan(
-        points.where(wanted), limits, np.concatenate(flagged), pl.concat(flagged_labels), sums, crossed.correlations
+        points.where(wanted),
+        limits,
+        np.concatenate(flagged),
+        pl.concat(flagged_labels),
+        sums,
+        crossed.correlations,
+        gross,
     )
 
 
 def outlier_axes(model: Model) -> Floats:
     """The centred components against which rows are judged unusual."""
-    if model.structure is model.fit:
+    if model.reference is model.fit:
         return model.axes.weights[:, : model.kept]
-    return model.structure.axes(model.count.recommended).weights
+    return model.reference.axes(model.kept if model.options.center else model.count.recommended).weights
+
+
+def as_reference(model: Model, scaled: Floats) -> Floats:
+    """Rows as the fit scales them, rescaled as the reference fit does."""
+    return model.reference.scaled(scaled * model.fit.scale + model.fit.center)
 
 
 def _among(positions: Ints, start: int, count: int) -> Flags:

@@ -55,9 +55,10 @@ class Study:
             return None
         if isinstance(wanted, int) and wanted >= model.fit.moments.rows:
             raise ReportgenError(f"--clusters must be fewer than the {model.fit.moments.rows} rows, not {wanted}.")
-        rows = self._some_rows(clusters.MOST_ROWS, generator(model.options.seed, "clusters"))
+        rng = generator(model.options.seed, "clusters")
+        rows = self._some_rows(clusters.MOST_ROWS, rng)
         scores = (model.scaled_sample @ model.axes.weights[:, : model.kept])[rows]
-        return clusters.find_clusters(scores, wanted if isinstance(wanted, int) else None)
+        return clusters.find_clusters(scores, wanted if isinstance(wanted, int) else None, rng)
 
     @cached_property
     def checks(self) -> list[Check]:

@@ -184,7 +184,7 @@ class Panel:
             for request, spot in zip(requests, spots, strict=True)
             if spot and spot.leader is not None
         ]
-        self.sheet.strokes(leaders, palette.GREY, 0.4)
+        self.sheet.strokes(leaders, palette.MUTED, 0.4)
         placed = [(label, text, spot.box) for label, text, spot in zip(labels, texts, spots, strict=True) if spot]
         if placed:
             backing = np.array([box for _, _, box in placed])

@@ -32,7 +32,9 @@ def plan_figures(report: Report) -> dict[str, specs.Spec]:
     if report.rows > _ALL_LABELLED or report.groups:
         plan["scores"] = _map(report, (0, 1), labels=60, ellipses=True)
     if len(report.cloud.sd) > 1:
-        plan["circle"] = _circle(report)
+        # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
+        if report.settings.center:
+            plan["circle"] = _circle(report)
         plan["biplot"] = _map(report, (0, 1), labels=8, arrows=_biplot_arrows(report), tallest=240)
     further = range(2, min(report.kept, _MOST_PLOTTED), 2)
     for first in further:
@@ -208,7 +210,10 @@ def _variable_labels(report: Report, tips: Floats, most: int) -> list[Label]:
     chosen = sorted(
         list(dict.fromkeys(in_turn))[:most], key=lambda index: (not arrows.named[index], -np.linalg.norm(tips[index]))
     )
-    return [Label(arrows.names[index], tips[index], needed=True) for index in chosen]
+    return [
+        Label(arrows.names[index], tips[index], needed=most <= 20 or len(chosen) <= 20 or bool(arrows.named[index]))
+        for index in chosen
+    ]
 
 
 def _circle(report: Report) -> specs.Circle:

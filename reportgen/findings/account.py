@@ -84,6 +84,8 @@ def _anonymised(note: Note) -> Note:
     facts = dict(note.facts)
     if "labels" in facts:
         facts["labels"] = []
+    if note.kind == "sentinel":
+        facts["value"] = ""
     if note.kind == "strays":
         facts["cells"] = [Stray("", stray.line, stray.row) for stray in facts["cells"]]
     return Note(note.kind, **facts)

@@ -12,11 +12,10 @@ from reportgen.findings.groups import Group
 from reportgen.findings.naming import Names
 from reportgen.findings.themes import Theme
 from reportgen.findings.variables import Pair, strongest_in_turn
+from reportgen.preparing.prepare import LEAST_ANONYMOUS
 
 _ARROWS = 30
 _LESSON_ROWS = 60
-# Exact scores and weights would give a row's values back, so anonymous scores are rounded to this many deviations.
-_BLUR = 0.25
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,10 @@ def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequen
     highlighted = np.isin(points.positions, model.prepared.highlights)
     sampled, distances = points.sampled, np.array([points.t2, points.q, points.excess])
     if model.options.anonymous:
-        scores = np.round(scores / sd / _BLUR)[:, : max(model.kept + model.kept % 2, 2)]
-        order = np.lexsort(scores.T)
-        sd = sd[: scores.shape[1]]
-        scores, codes, sampled = scores[order] * sd * _BLUR, codes[order], sampled[order]
+        sd = sd[: max(model.kept + model.kept % 2, 2)]
+        rng = generator(model.options.seed, "figures")
+        order, scores = _disguised(scores[:, : len(sd)], rng)
+        codes, sampled = codes[order], sampled[order]
         highlighted, distances = np.zeros_like(highlighted), np.zeros_like(distances)
     if model.options.whiten:
         scores, sd = scores / sd, np.ones_like(sd)
@@ -93,6 +92,23 @@ def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequen
         study.loaded.dataset.colors,
         arrows,
     )
+
+
+def _disguised(scores: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """Scores and weights would give a row's values back, so each row is redrawn from a clump of similar ones.
+
+    Clumps are halved along their widest component for as long as both halves stay large enough.
+    """
+    waiting, orders, redrawn = [np.arange(len(scores))], [], []
+    while waiting:
+        rows = waiting.pop()
+        own = scores[rows]
+        if len(rows) >= 2 * LEAST_ANONYMOUS:
+            waiting += np.array_split(rows[np.argsort(own[:, own.var(axis=0).argmax()])], 2)
+        else:
+            orders.append(rng.permutation(rows))
+            redrawn.append(rng.normal(own.mean(axis=0), own.std(axis=0), own.shape))
+    return np.concatenate(orders), np.concatenate(redrawn)
 
 
 def _arrows(study: Study, names: Names, themes: Sequence[Theme], depth: int) -> Arrows:

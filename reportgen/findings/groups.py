@@ -8,10 +8,9 @@ import numpy as np
 from reportgen.analysis.study import MOST_DESCRIBED, Study
 from reportgen.arrays import Floats, Ints
 from reportgen.findings.naming import Names
+from reportgen.preparing.prepare import LEAST_ANONYMOUS
 
 MOST_GROUPS = 8
-# In an anonymous report, the averages of a smaller level would give away its rows.
-_LEAST_ANONYMOUS = 5
 _PROFILED = 3
 
 
@@ -66,6 +65,8 @@ class Cluster:
 class Clustering:
     clusters: Sequence[Cluster]
     silhouette: float
+    # The width that slicing a single normal cloud would give.
+    by_chance: float
     chosen: bool
     group: Group
 
@@ -105,7 +106,7 @@ def groups_of(study: Study, names: Names) -> list[Group]:
 def _group(study: Study, slot: int, name: str, levels: Sequence[tuple[str, str]], fitted: bool) -> Group:
     model, sums = study.model, study.scan.groups[slot]
     means = sums.means / np.sqrt(model.fit.eigenvalues[: sums.means.shape[1]]) if model.options.whiten else sums.means
-    least = _LEAST_ANONYMOUS if model.options.anonymous else 1
+    least = LEAST_ANONYMOUS if model.options.anonymous else 1
     shown = [
         Level(*level, code, int(sums.sizes[code]), means[code])
         for code, level in enumerate(levels)
@@ -164,7 +165,11 @@ def clustering_of(study: Study, names: Names) -> Clustering | None:
         return Cluster(level.code + 1, level.size, traits(order[::-1], 1), traits(order, -1), typical)
 
     return Clustering(
-        [cluster(level) for level in group.levels], found.silhouette, model.options.clusters == "auto", group
+        [cluster(level) for level in group.levels],
+        found.silhouette,
+        found.by_chance,
+        model.options.clusters == "auto",
+        group,
     )
 
 

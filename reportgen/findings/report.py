@@ -98,6 +98,7 @@ class Report:
     rows: int
     variables: int
     recommended: int
+    masked: int
     kept: int
     settings: Settings
     account: Account
@@ -144,6 +145,7 @@ def report_of(study: Study) -> Report:
         rows=fit.moments.rows,
         variables=len(fit.scale),
         recommended=model.recommended,
+        masked=model.masked,
         kept=model.kept,
         settings=_settings(study, names, target),
         account=account_of(model.prepared, value_cautions(study.loaded, model.sample), options.anonymous),
@@ -222,7 +224,8 @@ def _sampling(study: Study) -> Sampling | None:
     if not study.judged:
         return None
     resamples, fit = study.resamples, study.model.fit
-    intervals = resamples.refitted and fit.moments.rows >= 2 * len(fit.scale)
+    gaps = gaps_of(study)
+    intervals = resamples.refitted and fit.moments.rows >= 2 * len(fit.scale) and not (gaps and gaps.share > 0.03)
     return Sampling(
         len(resamples.shares), resamples.rows, resamples.refitted, intervals, len(study.model.sample.positions)
     )

@@ -114,6 +114,7 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
     )
     stable = np.zeros(len(strength), bool)
     stable[watched] = np.where(strength[watched] > 0, lean_low > (0 if single else 0.3), lean_high < 0)
+    unstable = np.isin(np.arange(len(strength)), watched) & ~stable
     # A small component has only weak correlations, and is described by the strongest of those.
     threshold = min(_NAMEABLE, 0.55 * float(np.abs(strength).max()))
     directions = correlations if single else correlations @ varimax_matrix(correlations[np.abs(strength) >= threshold])
@@ -121,7 +122,9 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
         directions = directions * np.where(np.sum(directions**3, axis=0) < 0, -1, 1)
         directions *= np.abs(directions) == np.abs(directions).max(axis=1, keepdims=True)
     bundles = [
-        Bundle(_side(names, direction, stable, threshold), _side(names, -direction, stable, threshold))
+        Bundle(
+            _side(names, direction, stable, unstable, threshold), _side(names, -direction, stable, unstable, threshold)
+        )
         for direction in directions.T
     ]
     bundles = [bundle for bundle in bundles if bundle.high.names or bundle.low.names]
@@ -155,8 +158,8 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
     )
 
 
-def _side(names: Names, direction: Floats, stable: Flags, threshold: float) -> Side:
-    strong = direction >= threshold
+def _side(names: Names, direction: Floats, stable: Flags, unstable: Flags, threshold: float) -> Side:
+    strong = (direction >= threshold) & ~unstable
     candidates = np.flatnonzero(strong & stable)
     chosen: list[str] = []
     for index in candidates[np.argsort(-direction[candidates], kind="stable")][:_NAMED_PER_SIDE].tolist():

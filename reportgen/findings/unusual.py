@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.scan import outlier_axes
+from reportgen.analysis.scan import as_reference, outlier_axes
 from reportgen.analysis.study import Study
 from reportgen.arrays import Floats
 from reportgen.findings.naming import Names, component_name
@@ -18,8 +18,6 @@ _SAME, _SIMILAR = 0.95, 0.85
 
 @dataclass(frozen=True)
 class Cause:
-    """`value` is NaN where the cell was a gap."""
-
     name: str
     value: float
     mean: float
@@ -68,14 +66,17 @@ def unusual_of(study: Study, names: Names) -> Unusual:
     if not len(rows):
         return Unusual(len(scan.flagged), limits, [])
     chunk = model.prepared.table.take(points.positions[np.sort(rows)])
-    centred = model.scaled(chunk) - (model.structure.center - model.fit.center) / model.fit.scale
+    centred = as_reference(model, model.scaled(chunk))
     values, axes = model.prepared.unlogged(chunk), outlier_axes(model)
 
     def outlier(row: int, slot: int) -> Outlier:
         t2, q = float(points.t2[row]), float(points.q[row])
         t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
-        parts = contributions(centred[slot], axes, model.structure.eigenvalues, q_excess > t2_excess)
+        parts = contributions(centred[slot], axes, model.reference.eigenvalues, q_excess > t2_excess)
+        parts[np.isnan(values[slot])] = -np.inf
         leading = [index for index in np.argsort(-parts)[:3].tolist() if parts[index] >= parts.max() / 3]
+        if max(t2_excess, q_excess) <= 1:
+            leading = [scan.gross[int(points.positions[row])][0]]
         causes = [
             Cause(names.variable(index), float(values[slot, index]), float(study.margins.mean[index]))
             for index in leading

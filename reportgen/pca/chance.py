@@ -7,38 +7,55 @@ import numpy as np
 
 from reportgen.arrays import Floats
 
-# The 95th and 99th percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
-_TRACY_WIDOM = {0.95: 0.9793, 0.99: 2.0234}
+# Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
+_TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
 _TW_MEAN, _TW_SD = -1.2065, 1.2680
 _BATCH_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Null:
-    """The mean and standard deviation of each eigenvalue under a null model."""
+    """The mean and standard deviation of each eigenvalue under a null model, and the `draws` behind them, if any."""
 
     mean: Floats
     sd: Floats
-    draws: int | None = None
+    draws: Floats | None = None
 
     def limit(self, level: float) -> Floats:
-        """Taking a percentile from two moments is far steadier than counting a few dozen draws."""
+        """With few draws, a percentile taken from two moments is far steadier than a counted one."""
         deviations = (_TRACY_WIDOM[level] - _TW_MEAN) / _TW_SD
-        if self.draws:
+        if self.draws is not None:
+            if (count := len(self.draws)) >= 1000:
+                return np.sort(self.draws, axis=0)[int(level * count)]
             # Student's correction, to first order, for having estimated the two moments.
-            deviations *= np.sqrt(1 + 1 / self.draws) * (1 + (deviations**2 + 1) / (4 * self.draws))
+            deviations *= np.sqrt(1 + 1 / count) * (1 + (deviations**2 + 1) / (4 * count))
         return self.mean + deviations * self.sd
 
 
-def shuffled(scaled: Floats, draws: int, rng: np.random.Generator) -> Null:
-    """Shuffle each column of a centred table on its own, which keeps its values and breaks its links."""
-    columns = np.ascontiguousarray(scaled.T)
-    tables = (rng.permuted(np.tile(columns, (count, 1, 1)), axis=2) for count in _batches(draws, scaled.size))
-    return _summarise([np.linalg.eigvalsh(_smaller_gram(table)) / (len(scaled) - 1) for table in tables])
+def shuffled(values: Floats, variances: Floats, draws: int, rng: np.random.Generator) -> Null:
+    """Shuffle each column on its own, which keeps its values and breaks its links. Gaps stay where they are.
+
+    Columns are sorted first, so that the order of the rows changes no draw.
+    """
+    known = ~np.isnan(values.T)
+    columns = np.sort(values.T, axis=1)
+    if holed := not known.all():
+        known = known[:, np.lexsort(np.packbits(known, axis=0))]
+        spaced = (np.arange(len(values)) + 0.5) * known.mean(axis=1, keepdims=True)
+        columns = np.take_along_axis(columns, spaced.astype(int), axis=1)
+    columns = _rescaled(columns - columns.mean(axis=1, keepdims=True), variances)
+    spectra = []
+    for count in _batches(draws, values.size):
+        tables = rng.permuted(np.tile(columns, (count, 1, 1)), axis=2)
+        if holed:
+            means = tables.mean(axis=2, keepdims=True, where=known)
+            tables = _rescaled((tables - means) * known, variances)
+        spectra.append(np.linalg.eigvalsh(_smaller_gram(tables)))
+    return _summarise(spectra)
 
 
-def simulated(root: Floats | None, variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:
-    """Normal tables with correlation matrix `root @ root.T` (None: independent), rescaled to these variances.
+def simulated(root: Floats, variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:
+    """Normal tables with these variances. The last `len(root)` variables have the correlations `root @ root.T`.
 
     Bartlett's decomposition draws the cross-products directly, so the cost does not grow with the rows.
     """
@@ -48,10 +65,8 @@ def simulated(root: Floats | None, variances: Floats, rows: int, draws: int, rng
     for count in _batches(draws, width * depth):
         factor = np.tril(rng.standard_normal((count, width, depth)), -1)
         factor[:, range(depth), range(depth)] = np.sqrt(rng.chisquare(freedom - np.arange(depth), (count, depth)))
-        if root is not None:
-            factor = root @ factor
-        factor *= np.sqrt(variances / np.einsum("dij,dij->di", factor, factor))[:, :, None]
-        spectra.append(np.linalg.eigvalsh(_smaller_gram(factor)))
+        factor[:, width - len(root) :] = root @ factor[:, width - len(root) :]
+        spectra.append(np.linalg.eigvalsh(_smaller_gram(_rescaled(factor, variances))))
     return _summarise(spectra)
 
 
@@ -78,6 +93,12 @@ def _batches(draws: int, cells: int) -> Iterator[int]:
     return (min(size, draws - done) for done in range(0, draws, size))
 
 
+def _rescaled(rows: Floats, squares: Floats) -> Floats:
+    """Give each row, in place, this sum of squares."""
+    rows *= np.sqrt(squares / np.maximum(np.einsum("...j,...j->...", rows, rows), 1e-200))[..., None]
+    return rows
+
+
 def _smaller_gram(tables: Floats) -> Floats:
     turned = tables.swapaxes(1, 2)
     return tables @ turned if tables.shape[1] <= tables.shape[2] else turned @ tables
@@ -85,4 +106,4 @@ def _smaller_gram(tables: Floats) -> Floats:
 
 def _summarise(spectra: list[Floats]) -> Null:
     stacked = np.concatenate(spectra)[:, ::-1]
-    return Null(stacked.mean(axis=0), stacked.std(axis=0, ddof=1), len(stacked))
+    return Null(stacked.mean(axis=0), stacked.std(axis=0, ddof=1), stacked)

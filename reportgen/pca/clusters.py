@@ -1,7 +1,7 @@
 """Clusters of rows on the kept components."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,10 +13,14 @@ _MOST_TRIED = 8
 
 @dataclass(frozen=True)
 class Clusters:
-    """`centres` are ordered along the first component. `silhouette` is the mean width, from −1 to 1."""
+    """`centres` are ordered along the first component. `silhouette` is the mean width, from −1 to 1.
+
+    `by_chance` is the largest width in a few normal clouds of the same spread, cut likewise.
+    """
 
     centres: Floats
     silhouette: float
+    by_chance: float = 0.0
 
     def assign(self, scores: Floats) -> Ints:
         from scipy.cluster.vq import vq
@@ -24,7 +28,13 @@ class Clusters:
         return np.asarray(vq(scores[:, : self.centres.shape[1]], self.centres, check_finite=False)[0])
 
 
-def find_clusters(scores: Floats, count: int | None) -> Clusters:
+def find_clusters(scores: Floats, count: int | None, rng: np.random.Generator) -> Clusters:
+    found = _best_cut(scores, count)
+    clouds = rng.normal(size=(9, min(len(scores), 300), scores.shape[1])) * scores.std(axis=0)
+    return replace(found, by_chance=max(_best_cut(cloud, count).silhouette for cloud in clouds))
+
+
+def _best_cut(scores: Floats, count: int | None) -> Clusters:
     """Cut Ward's tree and refine by k-means. With no `count`, take the one with the widest silhouette."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.cluster.vq import kmeans2

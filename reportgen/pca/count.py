@@ -1,6 +1,6 @@
 """How many components stand out from chance."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,8 @@ from reportgen.pca import chance
 from reportgen.pca.fit import Fit
 
 _SHUFFLED_CELLS = 100_000
+_MOST_SHUFFLED_CELLS = 10_000_000
+_BEYOND_DOUBT = 2.5
 _SIMULATED_VARIABLES = 80
 # A component that only NEST finds must exceed its chance value by a margin, because with many rows trivial misfits
 # of the model are significant. One smaller than an average variable needs stronger evidence, and has a floor.
@@ -32,47 +34,79 @@ class Count:
     draws: int | None
 
 
-def count_components(fit: Fit, scaled: Callable[[], Floats] | None, order: Ints, rng: np.random.Generator) -> Count:
+@dataclass(frozen=True)
+class Design:
+    """What the null model needs besides the fit.
+
+    `order` arranges the variables in a way that does not depend on the table, so that neither do the random draws.
+    It ends with the 0/1 variables of any categories, `category_sizes` at a time. `values` is the whole table with
+    its gaps, if that is at hand and unweighted.
+    """
+
+    order: Ints
+    values: Floats | None = None
+    category_sizes: Sequence[int] = ()
+
+
+def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Count:
     """Parallel analysis (Horn 1965), continued by NEST (Achim 2017), which finds what strong components hide.
 
-    `fit` is centred. `scaled` gives its whole table, if that is unweighted and at hand. `order` is an order of the
-    variables that does not depend on the table's, so that neither do the random draws.
+    `fit` is centred.
     """
     rows, width = max(round(fit.moments.effective_rows), 3), len(fit.scale)
-    null, kind = _independence(fit.variances[order], rows, scaled, order, rng)
-    depth = min(fit.rank, width - 1)
-    tested = fit.eigenvalues[:depth]
-    limits = _extended(null.limit(0.95), depth)
-    # The first component decides between structure and none, so it faces the stricter test.
-    limits[0] = null.limit(0.99)[0]
-    found = parallel = _leading(tested > limits * (1 + 1e-9))
+    tested = fit.eigenvalues[: min(fit.rank, width - 1)]
+    for candidate in _independence(fit, rows, design, rng):
+        null, kind = candidate
+        limits = _extended(null.limit(0.95), len(tested))
+        # The first component decides between structure and none, so it faces the stricter test.
+        limits[0] = null.limit(0.98)[0]
+        found = parallel = _leading(tested > limits * (1 + 1e-9))
+        if not found or tested[found - 1] > _BEYOND_DOUBT * limits[found - 1]:
+            break
     average = fit.total / width
-    while 0 < found < depth and rows > width and tested[found] > _FLOOR * average and _identified(found, width):
-        hidden = _next_eigenvalue(fit, found, rows, order, rng)
+    # A factor model cannot describe the levels of a category, which exclude one another.
+    modelled = rows > width and not design.category_sizes
+    while modelled and 0 < found < len(tested) and tested[found] > _FLOOR * average and _identified(found, width):
+        hidden = _next_eigenvalue(fit, found, rows, design.order, rng)
         limit = min(
             max(hidden.limit(0.95)[0], _MARGIN * hidden.mean[0], average),
             max(hidden.limit(0.99)[0], _MARGIN_BELOW_AVERAGE * hidden.mean[0], _FLOOR * average),
         )
+        if kind == "shuffled" and width > _SIMULATED_VARIABLES:
+            # The formula assumes light tails. Shuffling has measured how much that understates chance.
+            limit *= max(1, null.mean[0] / chance.edge(fit.variances, rows)[0].mean[0])
         limits[found] = min(limits[found], limit)
         if tested[found] <= limit:
             break
         found += 1
-    return Count(found, parallel, tested, limits, kind, null.draws)
+    return Count(found, parallel, tested, limits, kind, None if null.draws is None else len(null.draws))
 
 
-def _independence(
-    variances: Floats, rows: int, scaled: Callable[[], Floats] | None, order: Ints, rng: np.random.Generator
-) -> tuple[chance.Null, str]:
-    width = len(variances)
-    if scaled is not None and rows * width <= _SHUFFLED_CELLS:
-        # Sorted columns shuffle the same whatever the order of the rows.
-        draws = int(np.clip(1_500_000 // (rows * width), 30, 300))
-        return chance.shuffled(np.sort(scaled()[:, order], axis=0), draws, rng), "shuffled"
-    if width > _SIMULATED_VARIABLES:
+def _independence(fit: Fit, rows: int, design: Design, rng: np.random.Generator) -> Iterator[tuple[chance.Null, str]]:
+    """Nulls of unrelated variables: a quick one that assumes normal data, then, for close cases, one that does not."""
+    variances = fit.variances[design.order]
+    width, cells = len(variances), rows * len(variances)
+    # A few rows have too few different shuffles.
+    can_shuffle = rows >= 8 and cells <= _MOST_SHUFFLED_CELLS and not design.category_sizes
+    values = design.values if can_shuffle else None
+    if values is None or cells > _SHUFFLED_CELLS:
         null, holds = chance.edge(variances, rows)
-        if holds:
-            return null, "edge"
-    return chance.simulated(None, variances, rows, _draws(width * min(width, rows)), rng), "simulated"
+        if holds and width > _SIMULATED_VARIABLES and not design.category_sizes:
+            yield null, "edge"
+        else:
+            draws = _draws(width * min(width, rows))
+            yield chance.simulated(_within_categories(fit, design), variances, rows, draws, rng), "simulated"
+    if values is not None:
+        draws = 4000 if cells <= 300 else int(np.clip(1_500_000 // cells, 30 if cells <= _SHUFFLED_CELLS else 12, 300))
+        yield chance.shuffled(values[:, design.order], variances, draws, rng), "shuffled"
+
+
+def _within_categories(fit: Fit, design: Design) -> Floats:
+    """A root of the correlations that the 0/1 variables of one category have by construction."""
+    category = np.repeat(np.arange(len(design.category_sizes)), design.category_sizes)
+    correlation = fit.correlation(design.order[len(design.order) - len(category) :]) * (category[:, None] == category)
+    values, vectors = np.linalg.eigh(correlation)
+    return np.asarray(vectors * np.sqrt(np.maximum(values, 0)))
 
 
 def _next_eigenvalue(fit: Fit, found: int, rows: int, order: Ints, rng: np.random.Generator) -> chance.Null:
@@ -84,7 +118,7 @@ def _next_eigenvalue(fit: Fit, found: int, rows: int, order: Ints, rng: np.rando
         return chance.edge(np.maximum(residual / (1 - leverage), 1e-12), rows - found)[0]
     model = _factor_model(fit.correlation(order), found)
     null = chance.simulated(np.linalg.cholesky(model), fit.variances[order], rows, _draws(len(order) ** 2), rng)
-    return chance.Null(null.mean[found:], null.sd[found:], null.draws)
+    return chance.Null(null.mean[found:], null.sd[found:], None if null.draws is None else null.draws[:, found:])
 
 
 def _factor_model(correlation: Floats, factors: int) -> Floats:
@@ -110,7 +144,7 @@ def _identified(factors: int, width: int) -> bool:
 
 
 def _draws(cells: int) -> int:
-    return int(np.clip(100_000 // cells, 12 if cells > 100_000 else 40, 200))
+    return 2000 if cells <= 16 else int(np.clip(100_000 // cells, 12 if cells > 100_000 else 40, 200))
 
 
 def _extended(limits: Floats, length: int) -> Floats:

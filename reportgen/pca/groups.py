@@ -13,6 +13,7 @@ class GroupSums:
         self._masses = np.zeros(levels)
         self._sums = np.zeros((levels, columns))
         self._squares = np.zeros(columns)
+        self._squared_weights = 0.0
 
     def add(self, codes: Ints, values: Floats, weights: Floats | None) -> None:
         def by_level(amounts: Floats | None) -> np.ndarray:
@@ -22,6 +23,7 @@ class GroupSums:
         weighted = values if weights is None else values * weights[:, None]
         self.sizes += by_level(None)
         self._masses += by_level(weights)
+        self._squared_weights += float(by_level(None if weights is None else weights**2).sum())
         self._sums += np.column_stack([by_level(column) for column in weighted.T])
         self._squares += (codes >= 0) @ (weighted * values)
 
@@ -41,7 +43,7 @@ class GroupSums:
         """Of one-way analysis of variance: many small levels give a large η² by chance."""
         from scipy.special import betaincc
 
-        levels, rows = np.count_nonzero(self.sizes), self.sizes.sum()
+        levels, rows = np.count_nonzero(self.sizes), self._masses.sum() ** 2 / max(self._squared_weights, 1e-300)
         if not 1 < levels < rows:
             return np.ones(len(self._squares))
         return np.asarray(betaincc((levels - 1) / 2, (rows - levels) / 2, self.eta_squared))

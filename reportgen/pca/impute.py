@@ -8,6 +8,7 @@ from reportgen.arrays import Floats
 from reportgen.pca.leading import leading_components
 
 _MOST_ROUNDS = 50
+_FARTHEST = 3.5
 _SETTLED = 1e-3
 _BATCH_CELLS = 2_000_000
 
@@ -16,13 +17,16 @@ _BATCH_CELLS = 2_000_000
 class Imputer:
     """A low-rank model of the standardised variables. With no components it fills in the means.
 
-    `shrinkage` is (λ − σ²)/λ for each component: the part of its variance that is not noise.
+    `shrinkage` is (λ − σ²)/λ for each component: the part of its variance that is not noise. Filled values
+    stay between `low` and `high`.
     """
 
     mean: Floats
     sd: Floats
     vectors: Floats
     shrinkage: Floats
+    low: Floats
+    high: Floats
 
     def fill(self, values: Floats) -> Floats:
         """Fill the gaps of `values` in place, each row with the point at which iterating the model would settle.
@@ -40,15 +44,18 @@ class Imputer:
         step = max(1, _BATCH_CELLS // max(values.shape[1], rank**2))
         for rows in np.split(holed, range(step, len(holed), step)):
             own, holes = values[rows], gaps[rows]
-            known = np.where(holes, 0, own - self.mean) @ (self.vectors / self.sd[:, None])
+            # One extreme cell must not send the estimates of its whole row off the scale.
+            standard = np.clip((own - self.mean) / self.sd, -_FARTHEST, _FARTHEST)
+            standard[holes] = 0
+            known = standard @ self.vectors
             system = np.eye(rank) - (holes @ products).reshape(-1, rank, rank)
             scores = np.linalg.solve(system, known[:, :, None])[:, :, 0]
-            values[rows] = np.where(holes, scores @ (shrunk.T * self.sd) + self.mean, own)
+            values[rows] = np.where(holes, np.clip(scores @ (shrunk.T * self.sd) + self.mean, self.low, self.high), own)
         return values
 
 
 def mean_imputer(mean: Floats) -> Imputer:
-    return Imputer(mean, np.ones_like(mean), np.empty((len(mean), 0)), np.empty(0))
+    return Imputer(mean, np.ones_like(mean), np.empty((len(mean), 0)), np.empty(0), mean, mean)
 
 
 def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: Floats) -> Imputer:
@@ -59,6 +66,7 @@ def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: F
     if rank < 1:
         return model
     gaps = np.isnan(values)
+    low, high = np.fmin(np.fmin.reduce(values), mean), np.fmax(np.fmax.reduce(values), mean)
     shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
     filled, vectors = model.fill(values.copy()), start[:, :rank]
     for _ in range(_MOST_ROUNDS):
@@ -71,7 +79,7 @@ def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: F
         # The residual variance per cell, as an eigenvalue, allowing for the parameters that the model has used.
         residual = max(np.einsum("ij,ij->", standard, standard) - eigenvalues.sum(), 0)
         noise = residual * rows * width / min(width, rows - 1) / ((rows - 1 - rank) * (width - rank))
-        model = Imputer(mean, sd, vectors, np.clip(1 - noise / np.maximum(eigenvalues, 1e-300), 0, 1 - 1e-6))
+        model = Imputer(mean, sd, vectors, np.clip(1 - noise / np.maximum(eigenvalues, 1e-300), 0, 1 - 1e-6), low, high)
         previous, filled = filled, model.fill(values.copy())
         if not gaps.any() or np.sum(((filled - previous) / sd) ** 2) < _SETTLED**2 * gaps.sum():
             break

@@ -19,7 +19,8 @@ class Limits:
     q: float | None
 
 
-def outlier_limits(eigenvalues: Floats, components: int, rows: int) -> Limits:
+def outlier_limits(eigenvalues: Floats, components: int, rows: int, filled_share: float = 0) -> Limits:
+    """Filled gaps have no noise, so the spread of complete rows is that much larger than the table's."""
     from scipy.special import betainccinv
 
     residual = eigenvalues[components:]
@@ -27,11 +28,39 @@ def outlier_limits(eigenvalues: Floats, components: int, rows: int) -> Limits:
     has_q = residual.sum() > 1e-10 * eigenvalues.sum()
     tail = FALSE_ALARMS / rows / max(has_t2 + has_q, 1)
     t2 = (rows - 1) ** 2 / rows * betainccinv(components / 2, (rows - components - 1) / 2, tail) if has_t2 else None
-    return Limits(
-        components,
-        None if t2 is None else float(t2),
-        _q_limit(residual, rows - 1 - components, tail) if has_q else None,
-    )
+    q = _q_limit(residual, rows - 1 - components, tail) if has_q else None
+    t2_limit, q_limit = (None if limit is None else float(limit / (1 - filled_share)) for limit in (t2, q))
+    return Limits(components, t2_limit, q_limit)
+
+
+def gross_cells(values: Floats) -> dict[int, tuple[int, float]]:
+    """Rows with a value far beyond all the others of its column: the column, and how many times over the limit.
+
+    In a small table such a value inflates its column's spread, and so hides from T² and Q. This is Grubbs' test, for
+    one to three values at a time, with a limit of at least ten standard deviations of the rest.
+    """
+    from scipy.special import stdtrit
+
+    rows, width = values.shape
+    ordered = np.sort(values, axis=0)
+    centred = values - ordered[rows // 2]
+    # In votes and rare counts, a lone dissent is not a slip.
+    continuous = np.flatnonzero(np.count_nonzero(np.diff(ordered, axis=0), axis=0) >= min(5, rows - 1))
+    centred = centred[:, continuous]
+    farthest = np.argsort(-np.abs(centred), axis=0)[:3]
+    found: dict[int, tuple[int, float]] = {}
+    rest = np.ones(centred.shape, bool)
+    for count, suspects in enumerate(farthest[: min(3, rows // 5)], start=1):
+        rest[suspects, np.arange(len(continuous))] = False
+        gap = np.abs(centred[suspects, np.arange(len(continuous))] - centred.mean(axis=0, where=rest))
+        limit = max(10, -stdtrit(rows - count - 1, 0.002 / width / rows**count))
+        ratios = gap / (limit * centred.std(axis=0, ddof=1, where=rest))
+        for slot in np.flatnonzero(ratios > 1).tolist():
+            for row in farthest[:count, slot].tolist():
+                if ratios[slot] > found.get(row, (0, 0))[1]:
+                    found[row] = int(continuous[slot]), float(ratios[slot])
+    # If many rows have such a value, the variables are skewed and no row is special.
+    return found if len(found) <= max(3, rows // 10) else {}
 
 
 def _q_limit(residual: Floats, freedom: int, tail: float) -> float:

@@ -142,5 +142,10 @@ def _match(congruence: Floats) -> tuple[Ints, Floats]:
 
 
 def near_ties(eigenvalues: Floats, rows: float) -> np.ndarray:
-    """Whether each component is too close to the next to be told from it (North and others 1982)."""
-    return np.append(-np.diff(eigenvalues) < eigenvalues[:-1] * np.sqrt(2 / rows), False)
+    """Whether each component is too close to the next to be told from it.
+
+    A gap under one standard error is a tie (North and others 1982). A true tie often exceeds that by luck, so a gap
+    of under a quarter must also be significant at 5% (Anderson 1963).
+    """
+    error = np.sqrt(2 / rows)
+    return np.append(-np.diff(eigenvalues) < eigenvalues[:-1] * max(error, min(0.25, np.sqrt(12) * error)), False)

@@ -24,6 +24,7 @@ class Grouping:
     column: int
     levels: Sequence[str]
     spellings: Mapping[str, int]
+    rarest: int
 
     def codes(self, chunk: Chunk) -> Ints:
         cells = chunk.text(self.column)
@@ -53,7 +54,9 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
     value_labels = table.hints.value_labels.get(column)
     if value_labels and not table.spelling.words[column]:
         levels = [value_labels.get(float(level), level) for level in levels]
-    return Grouping(table.names[column], column, levels, {text: position[usual[_folded(text)]] for text in texts})
+    spellings = {text: position[usual[_folded(text)]] for text in texts}
+    sizes = np.bincount(np.array(list(spellings.values()), int), [counts[text] for text in texts], minlength=1)
+    return Grouping(table.names[column], column, levels, spellings, int(sizes.min()))
 
 
 def _folded(text: str) -> str:

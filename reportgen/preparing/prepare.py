@@ -26,6 +26,8 @@ from reportgen.reading.table import Chunk, Table
 
 LEAST_ROWS = 3
 LEAST_VARIABLES = 2
+# In an anonymous report, the averages of fewer rows than this would give them away.
+LEAST_ANONYMOUS = 5
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         find_rows(table, label, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
     recipe = _recipe(table, roles, groupings, logs)
+    if options.anonymous:
+        _refuse_rare_levels(groupings, recipe)
     return Prepared(
         table, roles, recipe, groupings, highlights, notes, None if with_incomplete is table else with_incomplete
     )
@@ -190,6 +194,15 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
             groupings.append(grouping)
     order = {name: position for position, name in enumerate(options.group)}
     return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
+
+
+def _refuse_rare_levels(groupings: Sequence[Grouping], recipe: Recipe) -> None:
+    for grouping in groupings:
+        if grouping.rarest < LEAST_ANONYMOUS and any(dummy.column == grouping.name for dummy in recipe.dummies):
+            raise ReportgenError(
+                f"--anonymous: a level of {quoted(grouping.name)} has fewer than {LEAST_ANONYMOUS} rows, which "
+                "--dummy would give away. Use --group instead, or merge the rare levels."
+            )
 
 
 def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
