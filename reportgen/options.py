@@ -130,7 +130,9 @@ class Options:
     )
     center: bool = _switch("Preparing", "--no-center: do not subtract the means.", True)
     log: tuple[str, ...] = _option("Preparing", "[GLOB]", "Take logarithms of these variables; alone, of all.", ())
-    missing: str = _choice("Preparing", ("impute", "drop"), "Estimate gaps, or drop their rows [impute].", "impute")
+    missing: str | None = _choice(
+        "Preparing", ("impute", "drop", "zero"), "Estimate gaps, drop their rows, or read them as 0 [impute]."
+    )
 
     components: int | None = _option("Analysis", "K", "Keep K components [as recommended].", parse=_whole(1))
     variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)

@@ -63,6 +63,8 @@ QUIRKS = {
     "thousands": lambda line: '"1,000,003.5"' + line[line.index(",") :],
     "an accent": lambda line: line.replace(",r", ",Gabès "),
     "a line break": lambda line: line.replace(",r", ',"two\nlines ').replace(line[-2:], '"' + line[-2:]),
+    "an inch mark": lambda line: line.replace(",r", ',5" r'),
+    "a padded quote": lambda line: line.replace(",", ', "', 1).replace(line.split(",")[1], line.split(",")[1] + '"', 1),
     "a blank line": lambda line: "\n" + line,
 }
 
@@ -106,7 +108,7 @@ def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch):
 
 def test_a_compression_bomb(saved):
     with pytest.raises(ReportgenError, match="unpack it yourself"):
-        analyze(saved(gzip.compress(b"a,b\n" + b"1,2\n" * 20_000_000), "bomb.csv.gz"))
+        analyze(saved(gzip.compress(b"a,b\n" + b"1,2\n" * 40_000_000), "bomb.csv.gz"))
 
 
 def test_a_workbook_with_a_far_off_cell(tmp_path):

@@ -29,6 +29,11 @@ EXTRA_COLUMNS = {
     "class": (RNG.integers(1, 4, 30), "coded_categories"),
     "flag": ([True, False] * 15, "categories"),
     "age_years": (RNG.integers(18, 80, 30), "numbers"),
+    "Lines of code": (RNG.integers(1000, 9000, 30), "numbers"),
+    "Sales to date": (RNG.integers(20000, 50000, 30), "numbers"),
+    "Cell number": (RNG.permutation(90000)[:30], "numbers"),
+    "Subject": (np.arange(30) // 3, "identifier"),
+    "dose": (pd.Categorical([1, 2, 4] * 10), "coded_categories"),
     "lipid": (RNG.integers(100, 300, 30), "numbers"),
     "number_of_rooms": (RNG.integers(1, 7, 30), "numbers"),
     "time": (RNG.uniform(9, 12, 30), "numbers"),
@@ -89,8 +94,31 @@ def test_a_total_can_be_kept_and_a_name_alone_proves_nothing():
     assert "named like a total without adding up" in words(analysis, "findings")
 
 
-def test_a_total_that_counts_unlisted_rows_is_still_dropped():
-    assert analyze(pd.concat([COUNTS, (COUNTS.sum() * 1.3).to_frame("Total").T])).rows == 12
+@pytest.mark.parametrize(("name", "excess"), [("Total (with others)", 1.3), ("The nation", 1.03)])
+def test_a_total_that_counts_unlisted_rows_is_still_dropped(name, excess):
+    assert analyze(pd.concat([COUNTS, (COUNTS.sum() * excess).to_frame(name).T])).rows == 12
+
+
+def test_an_appended_description_and_a_total_of_excluded_parts():
+    assert analyze(pd.concat([COUNTS, COUNTS.describe()])).rows == 12
+    assert analyze(COUNTS.assign(Total=COUNTS.sum(axis=1)), exclude="[ab]").variables == list("cdef")
+
+
+def test_blanks_in_a_table_of_counts_may_be_zeros():
+    sparse = COUNTS.where(COUNTS > 39)
+    with pytest.raises(ReportgenError, match="--missing zero"):
+        analyze(sparse)
+    analysis = analyze(sparse, missing="zero")
+    assert_allclose(analysis.eigenvalues, eigenvalues(sparse.fillna(0)))
+    assert_allclose(analysis.project(sparse), analysis.scores)
+
+
+def test_gene_annotations_are_not_samples():
+    genes = COUNTS.reset_index(drop=True)
+    genes.insert(0, "Length", RNG.integers(500, 9000, 12))
+    genes.insert(0, "Gene", RNG.permutation(9000)[:12])
+    analysis = analyze(genes, transpose=True)
+    assert (list(analysis.scores.index), analysis.variables) == (list("abcdef"), list(genes.Gene.astype(str)))
 
 
 @pytest.mark.parametrize("mean", [0.3, 1, 5, 100])

@@ -76,6 +76,10 @@ SPELLINGS = {
     "notes": lines(HEADER, *LINES, "", "Source: a census, 2020, page 4, table 7, all rights, reserved, really", "n,24"),
     "blank rows": lines(HEADER, "", *LINES[:5], ",,,,,", "   ", *LINES[5:], "", ""),
     "units": lines(HEADER, ",,count,EUR,mm,%", *LINES),
+    "numbered columns": lines(HEADER, ",,(1),(2),(3),(4)", *LINES),
+    "units with numbers": lines(HEADER, ",,1000,EUR,2020,%", *LINES),
+    "flags": csv(rain=lambda value: f"{value} p" if value > 60 else f"{value}*"),
+    "fortran": csv(rent=lambda value: f"{value:.8E}".replace("E", "D")),
     "group headings": lines(",,Size,,Other,", HEADER, *LINES),
     "header repeated": lines(HEADER, *LINES[:10], HEADER, *LINES[10:]),
     "R row names": lines(HEADER.removeprefix("town,"), *LINES),
@@ -210,6 +214,37 @@ def test_numbers_as_column_names(header, saved):
     assert (analysis.rows, analysis.variables) == (30, header.split(","))
 
 
+@pytest.mark.parametrize(
+    "top", [",Imports,,Exports,\nname,2019,2020,2019,2020", "Table 1,Trade,in,million,tons\nname,2018,2019,2020,2021"]
+)
+def test_years_under_a_heading_and_repeated_below(top, saved):
+    body = TOWNS.drop(columns="coast").to_csv(index=False, header=False).splitlines()
+    analysis = analyze(saved(lines(top, *body)))
+    assert_allclose(analysis.eigenvalues, eigenvalues(TOWNS))
+    assert analysis.variables[1] in ("Imports 2020", "2019")
+    years = "name,2018,2019,2020,2021"
+    assert_allclose(analyze(saved(lines(years, *body[:9], years, *body[9:]))).eigenvalues, eigenvalues(TOWNS))
+
+
+def test_rows_of_withheld_values_are_records(saved):
+    analysis = analyze(
+        saved(lines(HEADER, "First,west,n.d.,<1,<1,0.5", *LINES[:9], "Odd,west,<5,<5,<5,0.1", *LINES[9:]))
+    )
+    assert analysis.rows == 26 and "“<5” in line 12" in words(analysis)
+
+
+def test_the_na_of_r_is_a_gap():
+    table = factors()
+    table.iloc[-2, 0] = np.frombuffer(bytes.fromhex("a20700000000f07f"))[0]
+    summary = analyze(table).findings.summaries[0]
+    assert (summary.gaps, summary.low, summary.high) == (1, table.x0.dropna().min(), table.x0.dropna().max())
+
+
+def test_merged_cells_repeat_their_category(tmp_path):
+    TOWNS.sort_values("coast").set_index(["coast", "town"]).to_excel(tmp_path / "t.xlsx")
+    assert list(analyze(tmp_path / "t.xlsx").groups.coast[TOWNS.town]) == list(TOWNS.coast)
+
+
 def test_a_numpy_header(tmp_path):
     np.savetxt(tmp_path / "t.txt", factors(20, (3,)), header="a b c")
     assert analyze(tmp_path / "t.txt").variables == ["a", "b", "c"]
@@ -226,6 +261,9 @@ AMBIGUOUS = {
     "mixes the units": csv(rent=lambda value: f"${value}" if value < 1500 else f"€{value}"),
     "--no-header": lines(LINES[0].replace(str(TOWNS.rent[0]), "about"), *LINES[1:]),
     "second table": lines(HEADER, *LINES, "", "city,zone,a,b,c,d", *LINES),
+    "second table starts at line 26": lines(HEADER, *LINES, "city,zone,a,b,c,d", *LINES),
+    "thousands separator": lines("a\tb", "410\t1.476", "1.057\t820", "2.615\t2.532"),
+    "fewer fields": lines("a b c", "1.5 2 3", "2.5   4", "3 1 7", "4 4 1"),
     "Line 5 has more fields": lines(HEADER, *LINES[:3], "Paris, Texas,west,1,2,3,4", *LINES[3:]),
 }
 
@@ -245,12 +283,14 @@ def test_the_decimal_option_settles_it(saved):
 def test_survey_items_stay_numbers_and_coded_categories_do_not(tmp_path):
     survey = (factors(90, (4,)) + 3).round().clip(1, 5).assign(party=[1.0, 2.0, 3.0] * 30)
     scale = dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Always"], start=1))
+    scale[9], survey.loc[0, "x1"] = "Refused", 9
     labels = {**dict.fromkeys(survey.columns[:4], scale), "party": {1: "Left", 2: "Centre", 3: "Right"}}
     pyreadstat.write_sav(
         survey, tmp_path / "s.sav", variable_value_labels=labels, column_labels={"x0": "I walk to work"}
     )
     analysis = analyze(tmp_path / "s.sav")
     assert roles(analysis)["x1"] == ("measurement", "survey_item")
+    assert analysis.findings.gaps.cells == 1
     assert set(analysis.groups.party) == {"Left", "Centre", "Right"}
     assert "I walk to work" in words(analysis, "findings") and "nearer to “Always”" in words(analysis, "findings")
 

@@ -67,9 +67,10 @@ class Projector:
     def project(self, source: object, host: Host, given: Mapping[str, Any]) -> tuple[Iterator[Scored], list[Note]]:
         options = Options(**{**checked(self.options), **given})
         table = read_table(source, host, options)
-        if not set(self.recipe.measurements) <= set(table.names):
-            known_label = self.label if self.label in table.names else None
-            table, _ = reshape(table, replace(options, label=options.label or known_label))
+        if set(self.recipe.measurements) <= set(table.names):
+            options = replace(options, transpose=False, pivot=None)
+        known_label = self.label if self.label in table.names else None
+        table, _ = reshape(table, replace(options, label=options.label or known_label))
         encode = self.recipe.encoder(table.names)
         label = options.label or self.label
         column = assign_roles(table, Options(label=label if label in table.names else options.label)).one("label")

@@ -26,7 +26,7 @@ class Null:
         deviations = (_TRACY_WIDOM[level] - _TW_MEAN) / _TW_SD
         if self.draws is not None:
             if (count := len(self.draws)) >= 1000:
-                return np.sort(self.draws, axis=0)[int(level * count)]
+                return np.asarray(np.sort(self.draws, axis=0)[int(level * count)])
             # Student's correction, to first order, for having estimated the two moments.
             deviations *= np.sqrt(1 + 1 / count) * (1 + (deviations**2 + 1) / (4 * count))
         return self.mean + deviations * self.sd

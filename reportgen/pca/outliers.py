@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats
 
 # The chance that a clean normal table has any row beyond either limit.
-FALSE_ALARMS = 0.02
+FALSE_ALARMS = 0.015
 
 
 @dataclass(frozen=True)

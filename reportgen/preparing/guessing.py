@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from reportgen.arrays import Floats
 from reportgen.preparing import vocabulary as words
 from reportgen.reading.numbers import GAP_MARKS
 from reportgen.reading.table import Table
@@ -14,20 +15,9 @@ from reportgen.reading.table import Table
 MOST_LEVELS = 30
 # A rule that goes by values alone must single a column out. If it fits more than this, they are measurements.
 _MOST_ALIKE = 3
+_RULES = (words.IDENTIFIER, words.INDEX, words.SERIAL, words.BOOKKEEPING, words.PRIVATE_NUMBER, words.CATEGORY)
 _NAMED = re.compile(
-    "|".join(
-        f"(?:{rule.pattern})"
-        for rule in (
-            words.IDENTIFIER,
-            words.SERIAL,
-            words.YEAR,
-            words.DATE,
-            words.CALENDAR,
-            words.TIME,
-            words.CATEGORY,
-            words.PRIVATE_NUMBER,
-        )
-    )
+    "|".join(f"(?:{rule.pattern})" for rule in (*_RULES, words.YEAR, words.DATE, words.CALENDAR, words.TIME))
 )
 
 
@@ -103,47 +93,71 @@ def _guess_text(table: Table, column: int) -> Guess:
 
 
 def _by_name(table: Table, column: int) -> Guess | None:
+    """What the column's name, or what the file says of it, suggests and its values bear out."""
+    if table.names[column] in words.SURVEY_EXPORT and "ResponseId" in table.names:
+        return Guess("aside", "bookkeeping")
     name = words.words_of(table.names[column])
-    labels = table.hints.value_labels.get(column)
-    leads = column == 0 and column in table.unnamed
-    if not (labels or leads or _NAMED.search(name)):
+    name = "" if words.QUANTITY.search(name) else name
+    declared = column in table.hints.value_labels or column in table.hints.categorical
+    if not (declared or (column == 0 and column in table.unnamed) or _NAMED.search(name)):
         return None
-    profile = table.profile
-    low, high, whole = profile.low[column], profile.high[column], profile.whole[column]
     values = table.head.numbers[:, column]
     values = values[~np.isnan(values)]
-    levels = len(set(values.tolist()))
-    unique = levels == len(values)
-    if _counts_rows(table, column) and (leads or words.SERIAL.search(name) or words.IDENTIFIER.search(name)):
-        if name != "x" or (column == 0 and len(table) >= 10):
-            return Guess("aside", "counter")
-    elif leads and unique and (whole or np.all(np.diff(values) > 0)):
+    return (
+        _as_identifier(table, column, name, values)
+        or _as_time(table, column, name, values)
+        or _as_category(table, column, name, values)
+    )
+
+
+def _as_identifier(table: Table, column: int, name: str, values: Floats) -> Guess | None:
+    whole, low = table.profile.whole[column], table.profile.low[column]
+    leads = column == 0 and column in table.unnamed
+    unique, rising = len(set(values.tolist())) == len(values), np.all(np.diff(values) > 0)
+    coded = words.IDENTIFIER.search(name) or words.INDEX.search(name)
+    # R calls an unnamed index X, but so is many a measurement.
+    serial = words.SERIAL.search(name) and (name != "x" or (column == 0 and len(table) >= 10))
+    if _counts_rows(table, column) and (leads or coded or serial):
+        return Guess("aside", "counter")
+    if leads and unique and (whole or rising):
         return Guess("aside", "identifier", 9)
-    if words.IDENTIFIER.search(name) and (whole or name == "id" or name.endswith("code")):
+    if (coded and whole) or name in ("id", "code") or (name == "ticket" and table.spelling.words[column]):
         return Guess("aside", "identifier")
-    if whole and (words.PRIVATE_NUMBER.search(name) and high >= 1e5):
-        return Guess("aside", "private")
-    if whole and words.SERIAL.search(name) and unique and name != "x" and (len(values) >= 20 or column == 0):
+    if serial and name != "x" and whole and unique and (column == 0 or (rising and len(values) >= 10)):
         return Guess("aside", "identifier")
-    if words.YEAR.search(name) and ((low >= 1000 and high <= 2200) or (whole and name in ("year", "yr", "model year"))):
+    if words.BOOKKEEPING.search(name):
+        return Guess("aside", "bookkeeping")
+    return Guess("aside", "private") if words.PRIVATE_NUMBER.search(name) and whole and low >= 1e6 else None
+
+
+def _as_time(table: Table, column: int, name: str, values: Floats) -> Guess | None:
+    whole, low, high = table.profile.whole[column], table.profile.low[column], table.profile.high[column]
+    unique = len(set(values.tolist())) == len(values)
+    if words.YEAR.search(name) and (1700 <= low <= high <= 2100 or (whole and name in ("year", "yr", "model year"))):
         return Guess("aside", "year", 3 if unique else 0)
-    if words.DATE.search(name) and (low > 1000 or name in ("date", "timestamp")):
+    # Spreadsheets count days from 1900; larger numbers are yyyymmdd or seconds.
+    if words.DATE.search(name) and (" " not in name or 20_000 < low <= high < 60_000 or low > 19_000_000):
         return Guess("aside", "date", 2 if unique and whole else 0)
     steps = np.diff(values)
     ticks = len(steps) > 3 and np.all(steps > 0) and np.allclose(steps, steps[0])
     if (words.CALENDAR.search(name) and whole and 0 <= low <= high <= 366) or (words.TIME.search(name) and ticks):
         return Guess("aside", "date", 2 if unique else 0)
-    if (
-        whole
-        and words.CATEGORY.search(name)
-        and levels <= min(MOST_LEVELS, len(values) / 2)
-        and not _is_item(table, column)
-    ):
-        return Guess("group", "coded_categories")
-    if labels and set(values.tolist()) <= labels.keys():
-        is_scale = _is_item(table, column) or (levels > 2 and (column in table.hints.ordered or levels >= 5))
-        return Guess("measurement", "survey_item") if is_scale else Guess("group", "coded_categories")
     return None
+
+
+def _as_category(table: Table, column: int, name: str, values: Floats) -> Guess | None:
+    levels = set(values.tolist())
+    few = table.profile.whole[column] and len(levels) <= min(MOST_LEVELS, len(values) / 2)
+    if few and (column in table.hints.categorical or words.CATEGORY.search(name)) and not _is_item(table, column):
+        return Guess("group", "coded_categories")
+    if table.profile.whole[column] and name in ("class", "group", "cluster", "batch", "site"):
+        return Guess("aside", "identifier")
+    labels = table.hints.value_labels.get(column)
+    if not labels or not levels <= labels.keys():
+        return None
+    graded = column in table.hints.ordered or words.ORDERED_ANSWERS.search(" ".join(labels.values()))
+    is_scale = _is_item(table, column) or (len(levels) > 2 and graded)
+    return Guess("measurement", "survey_item") if is_scale else Guess("group", "coded_categories")
 
 
 def _is_item(table: Table, column: int) -> bool:
@@ -161,7 +175,8 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
     class_places = (0, len(table.names) - 1) if table.hints.headerless and mostly_fractions else ()
     for column in whole_columns:
         low, high, count = profile.low[column], profile.high[column], profile.count[column]
-        if column in table.spelling.padded:
+        # Two or three digits are as often padded to line up.
+        if column in table.spelling.padded and (column == 0 or table.head.text(column).str.len_bytes().gt(3).any()):
             unique = table.head.text(column).n_unique() == len(table.head)
             found[column] = Guess("aside", "code", 3 if unique and column == 0 else 0)
         elif count >= 8 and _counts_rows(table, column) and (count >= 20 or np.all(np.diff(head[:, column]) == 1)):
@@ -193,10 +208,10 @@ def _counts_rows(table: Table, column: int) -> bool:
     return values.n_unique() == len(values)
 
 
-def _in_blocks(values: np.ndarray) -> bool:
+def _in_blocks(values: Floats) -> bool:
     return int(np.count_nonzero(np.diff(values))) == len(set(values.tolist())) - 1
 
 
-def _are_dates(values: np.ndarray) -> bool:
+def _are_dates(values: Floats) -> bool:
     month, day = values // 100 % 100, values % 100
     return len(values) >= 5 and not np.any((month < 1) | (month > 12) | (day < 1) | (day > 31))

@@ -14,13 +14,13 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.cautions import sentinel_notes, stray_notes
 from reportgen.preparing.dropping import Dropper
-from reportgen.preparing.guessing import MOST_LEVELS
+from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.metadata import join_metadata
 from reportgen.preparing.recipe import Dummy, Recipe, choose_logs
 from reportgen.preparing.reshaping import looks_long, reshape
-from reportgen.preparing.roles import Roles, assign_roles, refuse_doubtful
+from reportgen.preparing.roles import Roles, assign_roles, refuse_blank_zeros, refuse_doubtful
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
 
@@ -87,6 +87,8 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     if metadata:
         table = join_metadata(table, metadata, options)
     roles = assign_roles(table, options)
+    if options.missing is None:
+        refuse_blank_zeros(table, roles)
     dropper = Dropper(table)
     dropper.non_data(roles, options)
     if dropper.table is not table and len(dropper.table):
@@ -174,7 +176,16 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
     if len(measurements) < 3 or len(table) < LEAST_ROWS:
         return roles
     chosen = {column for column in measurements if table.names[column] in options.column} if options.column else set()
-    for column, kind in total_columns(table, measurements, chosen).items():
+    found = total_columns(table, measurements, chosen)
+    # A total is one still if some of its parts were left out.
+    parts = [
+        column for column, each in enumerate(roles.decisions) if each.reason in ("told", "mostly_empty", "constant")
+    ]
+    if parts := [
+        column for column in parts if table.profile.count[column] and roles.decisions[column].role != "measurement"
+    ]:
+        found |= total_columns(table, sorted(measurements + parts), chosen | set(parts))
+    for column, kind in found.items():
         roles = roles.setting_aside([column], kind)
     return roles
 
@@ -188,7 +199,10 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
             raise ReportgenError(
                 f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category."
             )
-        if grouping is None or len(grouping.levels) < 2:
+        if grouping is None and not table.spelling.words[column]:
+            # Its first rows had few values, but it is a measurement after all.
+            roles = Roles([NUMBERS if index == column else each for index, each in enumerate(roles.decisions)])
+        elif grouping is None or len(grouping.levels) < 2:
             roles = roles.setting_aside([column], "constant" if grouping else "many_categories")
         else:
             groupings.append(grouping)

@@ -15,6 +15,7 @@ from reportgen.options import Options, matches
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.roles import Roles, assign_roles, find_column, refuse_doubtful
+from reportgen.preparing.vocabulary import GENE_ANNOTATION, words_of
 from reportgen.reading.names import tidy, tidy_cells, unique_names
 from reportgen.reading.raw import Hints, rows_per_chunk
 from reportgen.reading.table import Chunk, Spelling, Store, Table
@@ -29,7 +30,16 @@ def reshape(table: Table, options: Options) -> tuple[Table, Options]:
         table, options = _pivot(table, options, *options.pivot)
     if options.transpose:
         table, options = _transpose(table, options)
-    return table, options
+    return (_with_zeros(table) if options.missing == "zero" else table), options
+
+
+def _with_zeros(table: Table) -> Table:
+    numeric = table.profile.count > table.spelling.words
+    filled = (
+        replace(chunk, numbers=np.where(np.isnan(chunk.numbers) & numeric, 0, chunk.numbers))
+        for chunk in table.chunks("Filling")
+    )
+    return replace(table, store=Store(filled), keep=None, notes=[*table.notes, Note("zero_filled")])
 
 
 def _transpose(table: Table, options: Options) -> tuple[Table, Options]:
@@ -46,6 +56,8 @@ def _transpose(table: Table, options: Options) -> tuple[Table, Options]:
         for column, decision in enumerate(roles.decisions)
         if decision.role == "measurement" or (decision.reason in _STILL_A_ROW and not table.spelling.words[column])
     ]
+    annotation = [column for column in turned[:6] if GENE_ANNOTATION.match(words_of(table.names[column]))]
+    turned = [column for column in turned if column not in annotation]
     texts = [pl.Series([table.names[column] for column in turned], dtype=pl.String)]
     names = [""]
     for row in table.hints.subheaders:

@@ -97,6 +97,20 @@ def _choose_label(table: Table, decisions: list[Guess]) -> None:
             return
 
 
+def refuse_blank_zeros(table: Table, roles: Roles) -> None:
+    """Stop at a table of counts that is largely empty and has no zero: its blanks probably are the zeros."""
+    profile = table.profile
+    columns = [column for column, each in enumerate(roles.decisions) if each.reason in ("numbers", "mostly_empty")]
+    columns = [column for column in columns if profile.count[column]]
+    if len(columns) < 3 or (empty := 1 - profile.count[columns].mean() / len(table)) < 0.35:
+        return
+    if profile.whole[columns].all() and profile.low[columns].min() > 0 and profile.high[columns].max() > 10:
+        raise ReportgenError(
+            f"{empty:.0%} of the counts are empty and none is 0, so an empty cell may mean either. "
+            "Say which with --missing zero or --missing impute."
+        )
+
+
 def refuse_doubtful(table: Table, roles: Roles) -> None:
     """Stop where a column could be read two ways."""
     for column, decision in enumerate(roles.decisions):

@@ -45,7 +45,9 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     offset = 0
     for chunk in table.chunks("Looking for totals"):
         texts = [chunk.texts[column] for column in naming if column in chunk.texts]
-        named = [cells.str.contains(_SUMMARY).fill_null(False).to_numpy() for cells in texts]
+        named = [
+            cells.str.contains(f"{_SUMMARY}|{vocabulary.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts
+        ]
         positions = offset + np.arange(len(chunk))
         likely = (positions < 2) | (positions >= len(table) - 3) | (len(table) <= _ALL_TRIED)
         for flags in named:
@@ -74,15 +76,27 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     found = _summaries(lines, sizes, titles, np.concatenate(tried), agreement=0.5)
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
-    unproven = []
-    for line in np.flatnonzero(titles.str.contains(vocabulary.BARE_SUMMARY).to_numpy()).tolist():
-        # A total may count rows that the file omits, but it still towers over those that it has.
-        others = np.delete(lines / sizes[:, None], [line, *found], axis=0)
-        if line not in found and len(others) and np.mean(lines[line] > 1.5 * np.fmax.reduce(np.abs(others))) > 0.6:
-            found[line] = "total"
-        elif line not in found:
-            unproven.append(line)
-    return {int(positions[line]): kind for line, kind in found.items()}, positions[unproven]
+    found |= _towering(lines, sizes, titles, found)
+    suspects = np.flatnonzero(titles.str.contains(vocabulary.SUMMARY_LIKE).to_numpy()).tolist()
+    unproven = [line for line in suspects if line not in found]
+    return {int(positions[line]): kind for line, kind in found.items()}, positions[
+        unproven if len(unproven) <= 3 else []
+    ]
+
+
+def _towering(lines: Floats, sizes: Floats, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
+    """A total that counts rows which the file omits: it towers over the rest, and is named so or near their sum."""
+    rest = np.setdiff1d(np.arange(len(lines)), list(found), assume_unique=True)
+    typical = np.abs(np.nan_to_num(lines[rest])) / sizes[rest, None]
+    if len(rest) < 4:
+        return {}
+    top = int(np.bincount(typical.argmax(axis=0)).argmax())
+    line, others = int(rest[top]), np.delete(rest, top)
+    towers = np.mean(typical[top] > 1.5 * np.delete(typical, top, axis=0).max(axis=0)) > 0.6
+    near = np.abs(np.nansum(lines[others], axis=0) - lines[line]) < 0.06 * np.abs(lines[line])
+    named = names.str.contains(vocabulary.TOTAL)[line]
+    adds_up = sizes[others].sum() >= 8 and near.mean() > 0.7 and near.sum() >= 3
+    return {line: "total"} if sizes[line] == 1 and towers and (named or adds_up) else {}
 
 
 def _summaries(lines: Floats, sizes: Floats, names: pl.Series, tried: Flags, agreement: float) -> dict[int, str]:
@@ -198,7 +212,15 @@ def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, str]) -> d
     data = np.nan_to_num(np.delete(lines, [*named, *found], axis=0))
     if len(data) < 2:
         return {}
-    statistics = np.array([data.min(axis=0), data.max(axis=0), np.median(data, axis=0), data.std(axis=0, ddof=1)])
+    statistics = np.array(
+        [
+            data.min(axis=0),
+            data.max(axis=0),
+            np.median(data, axis=0),
+            data.std(axis=0, ddof=1),
+            np.full(data.shape[1], len(data)),
+        ]
+    )
     proven = [line for line in named if np.isclose(statistics, lines[line], rtol=0.01).mean(axis=1).max() > 0.7]
     for line in [*named, *reversed(named)]:
         if {line - 1, line + 1} & {*proven, *found}:

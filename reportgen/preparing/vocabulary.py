@@ -19,13 +19,25 @@ def words_of(name: str) -> str:
 
 IDENTIFIER = re.compile(
     r"^(?:id|fips|zip|code)\b|\b(?:id|ids|uid|uuid|guid|identifier|identifiant|fips|geoid|zip|zipcode|postcode|plz|"
-    r"code|codigo|código|isbn|ean|sku|naics|icpsr|seqn|ticket|iso)(?: \d+)?$"
+    r"code|codigo|código|isbn|ean|sku|naics|icpsr|seqn|iso)(?: \d+)?$"
     r"|^(?:user|patient|customer|subject|sample|case|resp|cust|emp|student|row|obs|person|household|hh)id$|编号|序号|代码"
 )
-# These name an identifier only if no value repeats: "patients" or "no" can as well be a count.
-SERIAL = re.compile(
-    r"\b(?:no|nr|num|number|numero|número|n°|key|serial)$|^(?:index|idx|row|obs|observation|case|subject|patient|"
-    r"participant|respondent|sample|record|specimen|individual|student|customer|x|level 0|unnamed 0)$"
+_UNITS_OF_STUDY = "case|subject|patient|participant|respondent|sample|record|specimen|individual|student|customer|gene"
+# Whole numbers under these names say which one it is, even where they repeat.
+INDEX = re.compile(
+    rf"^(?:{_UNITS_OF_STUDY}|serial|order|invoice)(?: (?:no|nr|num|number))?$"
+    r"|^(?:index|idx|pid|entrez|run|expt|trial|rep|replicate|state|county|tract|district|level 0|unnamed 0)$"
+)
+# These do so only if no value repeats: "cell number" can as well be a count.
+SERIAL = re.compile(r"\b(?:no|nr|num|number|numero|número|key)$|^(?:row|obs|observation|ticket|x)$")
+BOOKKEEPING = re.compile(r"^(?:duration in seconds|location (?:latitude|longitude)|unit mult|decimals|time period)$")
+# What Qualtrics adds to a survey, and what annotates the genes in a table of counts.
+SURVEY_EXPORT = ("Status", "Progress", "Finished")
+GENE_ANNOTATION = re.compile(r"^(?:gene |transcript |effective )?(?:chr|chrom|chromosome|start|end|stop|length|width)$")
+# "Income per year" and "lines of code" are named after their first word.
+QUANTITY = re.compile(r"\w (?:per|to|on|since|this|last|each) |^(?!year|date|day)\w+ of ")
+ORDERED_ANSWERS = re.compile(
+    r"(?i)agree|\b(?:very|never|always|often|poor|good|low|high|not at all|satisfied|likely)\b"
 )
 YEAR = _any_word("year|yr|yyyy|fy|année|annee|año|ano|anno|jahr|jaar|год|年|年份|cohort|season|vintage")
 DATE = _any_word("date|datum|fecha|datetime|timestamp|dob|дата|日期")
@@ -50,8 +62,11 @@ TOTAL = (
     r"insgesamt|overall|all|ensemble|razem|итого|всего)(?:$|[^\w]|_)|合计|合計|总计|總計|小计"
 )
 AVERAGE = r"(?i)(?:^|[^\w]|_)(?:mean|average|avg|moy|moyenne|media|média|promedio|mittel\w*|среднее)(?:$|[^\w]|_)|平均"
-BARE_SUMMARY = rf"^(?:(?i:grand|sub) )?(?:{TOTAL}|{AVERAGE})\W*$"
-STATISTIC = r"(?i)^(?:median|min(?:imum)?|max(?:imum)?|sd|std\.? ?(?:dev\w*)?\.?|standard deviation|variance)$"
+SUMMARY_LIKE = r"(?i)\b(?:(?:sub)?totals?|sum|mean|average)\b|^(?:world|overall|national)$"
+STATISTIC = (
+    r"(?i)^(?:median|min(?:imum)?|max(?:imum)?|sd|std\.? ?(?:dev\w*)?\.?|standard deviation|variance|n|count"
+    r"|\d\d%|q[13])$"
+)
 
 # E-mail addresses, web and IP addresses, social security, telephone, card and bank account numbers.
 PRIVATE_TEXT = (

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -22,7 +23,7 @@ def read_parquet(source: Path | bytes, options: Options) -> RawTable:
     limits.check_shape(rows, len(names))
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     # Runs of equal values take almost no room, so a tiny file can stand for billions of cells.
-    limits.check_packing(rows * len(names) // 4, size)
+    limits.check_packing(rows * len(names), size)
     # pandas stores its index last, under this name if it had none.
     names.sort(key=lambda name: name != "__index_level_0__")
     step = 4 * rows_per_chunk(len(names))
@@ -59,7 +60,11 @@ def read_json(content: bytes, options: Options) -> RawTable:
             value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)
         ]
         if len(lists) != 1:
-            return frames.read(pd.DataFrame(document), options)
+            # pandas writes a mapping of mappings by columns or by rows. Only a row mixes texts and numbers.
+            inner: Any = next(iter(document.values()), None)
+            by_rows = isinstance(inner, dict) and not all(map(str.isdecimal, inner))
+            by_rows = by_rows and (len(document) > len(inner) or {str, float} <= set(map(type, inner.values())))
+            return frames.read(pd.DataFrame.from_dict(document, "index" if by_rows else "columns"), options)
         document = lists[0]
     if document and isinstance(document[0], dict):
         return frames.read(pd.json_normalize(document), options)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,15 +30,23 @@ _HEAD_LINES = 24
 _HEAD_ROWS = 300
 
 
+# Polars warns of an unmatched quotation mark on its way to the error that we explain.
+warnings.filterwarnings("ignore", "CSV malformed")
+
+
 @dataclass(frozen=True)
 class _Dialect:
+    """Each block is judged for itself, so that a quirk is read alike wherever it first appears."""
+
     delimiter: str
-    quoted: bool
-    # Spaces pad the fields, in a way that Polars would take for content.
-    padded: bool
+
+    def quotes(self, block: bytes) -> bool:
+        """Whether quotation marks enclose fields here. Inch marks in unquoted text do not."""
+        return b'"' in block and bool(re.search(rb'(?m)(^|%s) *"' % re.escape(self.delimiter.encode()), block))
 
     def tidy(self, block: bytes) -> bytes:
-        if not self.padded:
+        """Remove spaces that pad the fields in a way that Polars would take for content."""
+        if self.delimiter != " " and not text.has_padded_quote(block, self.delimiter):
             return block
         if self.delimiter != " ":
             separator = re.escape(self.delimiter.encode())
@@ -46,8 +55,9 @@ class _Dialect:
             return b"\n".join(b" ".join(line.split()) for line in block.split(b"\n"))
         return re.sub(rb'(?m)("[^"]*")|^[ \t]+|[ \t]+$|[ \t]*( )[ \t]*', rb"\1\2", block)
 
-    def reader(self, lines: Iterator[str]) -> Any:
-        return csv.reader(lines, delimiter=self.delimiter, quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE)
+    def rows(self, block: bytes) -> Any:
+        quoting: Any = csv.QUOTE_MINIMAL if self.quotes(block) else csv.QUOTE_NONE
+        return csv.reader(io.StringIO(block.decode(), newline="\n"), delimiter=self.delimiter, quoting=quoting)
 
 
 def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> RawTable:
@@ -59,9 +69,10 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
             break
         head += source.lines(max(text.HEAD_BYTES, len(head)))
     dialect = _find_dialect(head.decode(), options.delimiter)
-    limits.check_shape(0, max(line.count(dialect.delimiter.encode()) for line in dialect.tidy(head).split(b"\n")))
-    lines = dialect.tidy(head).decode().split("\n")
-    reader = dialect.reader(line + "\n" for line in lines)
+    head = dialect.tidy(head)
+    lines = head.split(b"\n")
+    limits.check_shape(0, max(line.count(dialect.delimiter.encode()) for line in lines))
+    reader = dialect.rows(head)
     rows, ends = [], [0]
     try:
         for row in islice(reader, _HEAD_ROWS + (options.header_row or 0)):
@@ -78,10 +89,10 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     records = rows[layout.first_record :]
     width = max([len(layout.names), *(len(row) for row in records if len(row) > len(layout.names) and not row[-1])])
     names = [*layout.names, *[""] * (width - len(layout.names))]
-    body = "\n".join(lines[ends[layout.first_record] :]).encode()
+    body = b"\n".join(lines[ends[layout.first_record] :])
     # Wide tables cost something per column in every block, so their blocks are larger.
     block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 8 * text.BLOCK_BYTES)
-    blocks = source.records(body, block_bytes, dialect.quoted)
+    blocks = source.records(body, block_bytes, dialect.quotes)
     parser = _Parser(dialect, numbers, width, _plain_columns(records, names, numbers, options))
     frames = parser.frames(
         blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])
@@ -108,10 +119,7 @@ def _find_dialect(head: str, delimiter: str | None) -> _Dialect:
         return (max(widths.values()) + widths.total()) * (numeric + 0.1) * (0.6 if candidate == " " else 1)
 
     delimiter = delimiter or max(",;\t| ", key=lambda candidate: (merit(candidate), candidate != ","))
-    opens_field = re.search(rf'(?m)(^|{re.escape(delimiter)}) *"', head)
-    # Inch marks in unquoted text are not quotation marks.
-    quoted = bool(opens_field) or '"' not in head
-    return _Dialect(delimiter, quoted, padded=delimiter == " " or f'{delimiter} "' in head or f'" {delimiter}' in head)
+    return _Dialect(delimiter)
 
 
 def _plain_columns(
@@ -153,11 +161,13 @@ class _Parser:
         for block in blocks:
             frame = self._frame(self._header + self._dialect.tidy(block), line)
             self._refuse_long_rows(frame, line)
+            if self._dialect.delimiter == " ":
+                self._refuse_short_rows(frame, line)
             line += frame.height
             frame.drop_in_place(self._names[-1])
             yield frame
         if full_rows and not block.endswith(b"\n"):
-            self._refuse_cut_row(block[block.rfind(b"\n") + 1 :].decode(), line - 1)
+            self._refuse_cut_row(block[block.rfind(b"\n") + 1 :], line - 1)
 
     def _frame(self, block: bytes, line: int) -> pl.DataFrame:
         try:
@@ -183,7 +193,7 @@ class _Parser:
             block,
             schema={name: number if column in self._plain else word for column, name in enumerate(self._names)},
             separator=self._dialect.delimiter,
-            quote_char='"' if self._dialect.quoted else None,
+            quote_char='"' if self._dialect.quotes(block) else None,
             decimal_comma=self._mark == ",",
             truncate_ragged_lines=True,
             ignore_errors=ignore_errors,
@@ -203,8 +213,17 @@ class _Parser:
                     "or give --header-row or --delimiter."
                 )
 
-    def _refuse_cut_row(self, last: str, line: int) -> None:
-        cells: list[str] = next(self._dialect.reader(iter([self._dialect.tidy(last.encode()).decode()])), [])
+    def _refuse_short_rows(self, frame: pl.DataFrame, line: int) -> None:
+        for row in frame[self._names[-2]].is_null().arg_true().head(50):
+            cells = [cell for cell in frame.row(row) if cell is not None]
+            if len(cells) > self._width / 2 and self._is_record(cells):
+                raise ReportgenError(
+                    f"Line {line + row} has fewer fields than the {self._width} columns, and spaces do not show "
+                    "which are missing. Mark the gaps with NA, or save the table as CSV."
+                )
+
+    def _refuse_cut_row(self, last: bytes, line: int) -> None:
+        cells: list[str] = next(self._dialect.rows(self._dialect.tidy(last)), [])
         if 1 < len(cells) < self._width and not cells[0].rstrip().endswith(":") and self._is_record(cells):
             raise ReportgenError(
                 f"The file looks truncated: it ends in the middle of line {line}, after {len(cells)} of "

@@ -56,7 +56,9 @@ def _open(path: Path, stream: io.BufferedReader[Any], options: Options) -> RawTa
                 raise
             except Exception as error:  # Each library has exceptions of its own for a damaged file.
                 cause = " ".join(str(error).split())[:150] or type(error).__name__
-                raise ReportgenError(f"The file begins like {name} but is truncated or damaged ({cause}).") from error
+                raise ReportgenError(
+                    f"The file begins like {name} but is truncated, damaged or of an unusual kind ({cause})."
+                ) from error
     from reportgen.reading import delimited
 
     return delimited.read(stream, options, path.stat().st_size if stream.seekable() else None)

@@ -43,9 +43,15 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
         names,
         frames(),
         NumberReader(options.decimal, options.na_value),
-        hints=hints or Hints(),
+        hints=hints or Hints(categorical=_categorical(first, frame.width)),
         row_numbers=np.asarray(index) if numbered else None,
     )
+
+
+def _categorical(piece: Any, width: int) -> frozenset[int]:
+    """The columns stored as unordered categories, counted from the end, since an index may be put before them."""
+    dtypes = reversed(list(getattr(piece, "dtypes", ())))
+    return frozenset(width - 1 - back for back, dtype in enumerate(dtypes) if getattr(dtype, "ordered", None) is False)
 
 
 def _convert(piece: object) -> tuple[list[str], pl.DataFrame]:

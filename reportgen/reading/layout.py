@@ -10,7 +10,7 @@ from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
-from reportgen.reading.numbers import NumberReader
+from reportgen.reading.numbers import NumberReader, is_withheld
 from reportgen.reading.raw import Hints
 
 Rows = Sequence[Sequence[str]]
@@ -58,7 +58,7 @@ def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
         return Layout([f"V{number}" for number in range(1, width + 1)], first, notes, Hints(headerless=True))
 
     first = header + 1
-    while first < len(rows) and top.records[first:].any() and (_is_wordy(top, first) or not top.filled[first].any()):
+    while top.records[first + 1 :].any() and (_is_subheader(top, first) or not top.filled[first].any()):
         first += 1
     subheaders = [row for row in range(header + 1, first) if top.filled[row].any()]
     names = _names(top, header, first)
@@ -72,6 +72,8 @@ def _survey(rows: Rows, numbers: NumberReader) -> _Top:
     filled = np.zeros(values.shape, bool)
     for flags, row in zip(filled, rows, strict=True):
         flags[: len(row)] = [bool(cell.strip()) for cell in row[:width]]
+    words |= np.isinf(values)
+    values[words] = np.nan
     is_number = ~np.isnan(values)
     counts = is_number.sum(axis=1)
     rich = counts >= max(1, np.percentile(counts[counts > 0], 80) / 2) if counts.any() else counts > 0
@@ -85,8 +87,30 @@ def _survey(rows: Rows, numbers: NumberReader) -> _Top:
 
 def _is_wordy(top: _Top, row: int) -> bool:
     """Whether the row has mostly words where the records have numbers."""
-    words = top.words[row, top.numeric].sum()
+    words = sum(
+        not is_withheld(top.rows[row][column]) for column in np.flatnonzero(top.words[row] & top.numeric).tolist()
+    )
     return bool(words > np.count_nonzero(~np.isnan(top.values[row, top.numeric])))
+
+
+def _is_subheader(top: _Top, row: int) -> bool:
+    """A row of units, or one that numbers the columns."""
+    below = top.records & (np.arange(len(top.rows)) > row)
+    unlabelled = not top.filled[row, 0] and top.words[below, 0].all()
+    own = np.abs(top.values[row][~np.isnan(top.values[row])])
+    numbering = len(own) > 2 and own[0] <= 2 and np.all(np.diff(own) == 1)
+    odd_label = top.words[below, 0].all() and not top.words[row, 0]
+    bracketed = top.rows[row][-1].strip().startswith("(") if top.rows[row] else False
+    return _is_wordy(top, row) or bool(
+        (unlabelled and top.words[row].any()) or (numbering and (odd_label or bracketed))
+    )
+
+
+def _is_years(top: _Top, row: int) -> bool:
+    """Whether the row holds years, where the rows below it do not."""
+    values = top.values[row:][top.records[row:]][:, top.numeric]
+    years = (values % 1 == 0) & (values >= 1800) & (values <= 2100)
+    return bool(len(values) > 1 and years[0].sum() > 1 and years[0].mean() > 0.7 and years[1:].mean() < 0.2)
 
 
 def _first_record(top: _Top) -> int:
@@ -121,7 +145,7 @@ def _find_header(top: _Top) -> int | None:
 
     best = max(above, key=fitness)
     spans_years = _evenly_spaced(top.values[first, top.numeric]) and named[best] < top.numeric.sum()
-    return first if spans_years and _numbers_are_names(top, first) else best
+    return first if _is_years(top, first) or (spans_years and _numbers_are_names(top, first)) else best
 
 
 def _numbers_are_names(top: _Top, first: int) -> bool:
@@ -133,6 +157,8 @@ def _numbers_are_names(top: _Top, first: int) -> bool:
     own = top.values[first, top.numeric]
     body = top.values[below][:, top.numeric][:, ~np.isnan(own)]
     own = own[~np.isnan(own)]
+    if _is_years(top, first) or (len(own) > 1 and np.array_equal(own, range(len(own))) and np.any(body % 1 > 0)):
+        return True
     if len(set(own)) < len(own):
         return False
     if len(top.rows[first]) + 1 == len(top.rows[below[0]]) or (not top.filled[first, 0] and top.filled[below, 0].all()):
@@ -143,7 +169,10 @@ def _numbers_are_names(top: _Top, first: int) -> bool:
     sorted_alone = len(own) >= 6 and _is_sorted(own) and np.mean([_is_sorted(row) for row in body]) < 0.5
     years = len(own) > 1 and np.all((own % 1 == 0) & (own >= 1800) & (own <= 2100)) and _is_sorted(own)
     spaced_alone = len(own) > 3 and _evenly_spaced(own) and not any(map(_evenly_spaced, body))
-    corner = top.words[first, 0] and _CORNER_WORDS.match(top.rows[first][0].strip())
+    # A word above labels such as s1, s2, s3 is their heading.
+    numbered = [bool(re.search(r"\d", top.rows[row][0])) for row in (first, *below.tolist())]
+    heads_codes = len(below) > 3 and not numbered[0] and all(numbered[1:]) and top.words[below, 0].all()
+    corner = top.words[first, 0] and (heads_codes or _CORNER_WORDS.match(top.rows[first][0].strip()))
     if corner or sorted_alone or years or spaced_alone or (outside > 0.7 and whole_above_fractions):
         return True
     strays = np.flatnonzero(top.words[first] & top.numeric)
@@ -165,6 +194,8 @@ def _names(top: _Top, header: int, first: int) -> list[str]:
     # R writes no name for its column of row names, which are all different.
     if one_short and len({row[0] for row in records}) == len(records):
         return ["", *names]
+    if header and not names[0].strip() and _is_years(top, header) and top.rows[header - 1]:
+        names[0] = top.rows[header - 1][0]
     given = [name for name in names if name.strip()]
     if len(set(given)) < len(given) and header and top.filled[header - 1, 1:].any():
         # Names repeat under a row of merged headings, which tell them apart.

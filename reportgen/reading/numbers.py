@@ -1,5 +1,6 @@
 """Read numbers as people write them, a whole block of cells at a time."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,17 +13,19 @@ from reportgen.errors import ReportgenError, quoted
 
 GAP_MARKS = (
     *("", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "nat", "\\n"),
-    *("?", ".", "..", "...", "…", "-", "--", "---", "–", "—", ":"),
+    *("?", ".", "..", "...", "…", "-", "--", "---", "–", "—", ":", ": c", ": u", ": z"),
     *("#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
     *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!", "#n/d", "err:502"),
 )
 
 _MONEY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
 _UNIT = rf"(?:[%‰]|{_MONEY}|°[CF]?| ?(?:[kmµ]?g|[kcmµn]m|[mµ][lL]|lbs?|ms|min|kcal|km/h|mph)| [mslLh])"
+# Asterisks, and the letters with which Eurostat flags a value as provisional or estimated.
+_FOOTNOTE = r"(?: ?[*†‡]+| [bdepu]{1,3})"
 _DRESSED = (
     rf"^(?<open>\()?(?<sign>[-+−–])? ?(?<prefix>{_MONEY})? ?(?<inner>[-+−–])?"
-    r"(?<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?<exponent>[eE][-+]?[0-9]+)?"
-    rf"(?<trailing>-)? ?(?<suffix>{_UNIT})?(?<close>\))?$"
+    r"(?<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
+    rf"(?<trailing>-)? ?(?<suffix>{_UNIT})?(?<close>\))?{_FOOTNOTE}?$"
 )
 # Much quicker than the full pattern, and most text fails it.
 _COULD_BE_NUMBER = r"^[(\-+−–\s]*(?:" + _MONEY + r")?[\-+−–\s]*[.,]?\d"
@@ -60,9 +63,7 @@ class NumberReader:
     def mark(self) -> str | None:
         """The file's decimal mark, as far as it is known."""
         shown = [mark for mark, columns in self._evidence.items() if columns]
-        if self._decimal or shown:
-            return self._decimal or (shown[0] if len(shown) == 1 else None)
-        return "." if self._convention else None
+        return self._decimal or (shown[0] if len(shown) == 1 else None)
 
     def gaps(self, cells: pl.Series) -> pl.Series:
         return cells.is_in(self._marks).fill_null(True)
@@ -131,7 +132,8 @@ class NumberReader:
         as_comma = np.zeros(len(columns), bool)
         for slot in np.flatnonzero(by_column(ambiguous).any(axis=1) & numeric).tolist():
             example = cells[int(slot * rows + by_column(ambiguous)[slot].argmax())]
-            as_comma[slot] = self._settle(columns[slot], names[columns[slot]], example) == ","
+            hundreds = np.any(values[slot * rows : (slot + 1) * rows][~by_column(ambiguous)[slot]] >= 100)
+            as_comma[slot] = self._settle(columns[slot], names[columns[slot]], example, bool(hundreds)) == ","
         swap = ambiguous[rest] & as_comma[rest // rows]
         values[rest[swap]] = with_comma[swap]
         found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
@@ -141,19 +143,25 @@ class NumberReader:
             values.reshape(len(columns), rows).T, by_column(words).T, np.asarray(by_column(padded).any(axis=1))
         )
 
-    def _settle(self, column: int, name: str, example: str) -> str:
+    def _settle(self, column: int, name: str, example: str, beside_hundreds: bool) -> str:
         own = [mark for mark, columns in self._evidence.items() if column in columns]
         if len(own) == 1:
             return own[0]
         anywhere = [mark for mark, columns in self._evidence.items() if columns]
         if len(anywhere) == 1:
             return anywhere[0]
-        if ("," if "," in example else ".") in self._convention:
+        # 1.057 beside 410 and 820 is more likely a thousand than a fraction, whatever the kind of file.
+        if "," in self._convention if "," in example else "." in self._convention and not beside_hundreds:
             return "."
         raise ReportgenError(
             f"{quoted(example)} in column {quoted(name)} could have a decimal mark or a thousands separator, and "
             "no other number settles it. Say which mark is the decimal one: --decimal . or --decimal ,"
         )
+
+
+def is_withheld(text: str) -> bool:
+    """Whether a word stands in for a measurement, as `<0.1` and `n.d.` do."""
+    return bool(re.match(r"(?i)\s*([<>≤≥~]|(n\.?d\.?|bdl|lo[dq]|trace|absent)\s*$)", text))
 
 
 def _matching(cells: pl.Series, pattern: str) -> Flags:
@@ -176,7 +184,7 @@ def _undress(cells: pl.Series) -> tuple[Floats, Floats, pl.Series]:
         grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’ ]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
         valid = field("digits").str.contains(rf"^(?:\d*|{grouped})(?:[{decimal}]\d*)?$")
         bare = field("digits").str.replace_all(f"[{thousands}'’ ]", "").str.replace(",", ".", literal=True)
-        number = (bare + field("exponent").fill_null("")).cast(pl.Float64, strict=False)
+        number = (bare + field("exponent").fill_null("").str.replace("[dD]", "e")).cast(pl.Float64, strict=False)
         signs = pl.concat_str("open", "sign", "inner", "trailing", ignore_nulls=True)
         balanced = (field("open").is_null() == field("close").is_null()) & (signs.str.len_chars() <= 1)
         return pl.when(valid & balanced).then(pl.when(signs.is_in(["", "+"])).then(number).otherwise(-number))

@@ -20,6 +20,7 @@ class Hints:
     descriptions: Mapping[int, str] = field(default_factory=dict)
     value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
     ordered: frozenset[int] = frozenset()
+    categorical: frozenset[int] = frozenset()
     # Rows of words between the header and the numbers: units, or classes of the columns.
     subheaders: Sequence[Sequence[str]] = ()
     headerless: bool = False

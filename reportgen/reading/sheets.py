@@ -32,7 +32,7 @@ def read(content: bytes, options: Options) -> RawTable:
         if isinstance(error, calamine.PasswordError) or "EncryptedPackage".encode("utf-16-le") in content:
             raise ReportgenError("The workbook is locked with a password. Save a copy without one.") from error
         raise
-    name, grid = _choose_sheet(book, options)
+    name, grid = _choose_sheet(book, options, merges=b"opendocument" not in content[:200])
     numbers = NumberReader(options.decimal, options.na_value)
     layout = find_layout(_head(grid, options), options, numbers)
     names = [*layout.names, *[""] * (len(grid[0]) - len(layout.names))]
@@ -42,12 +42,18 @@ def read(content: bytes, options: Options) -> RawTable:
     return RawTable(names, frames, numbers, layout.first_record + 1, notes + layout.notes, layout.hints)
 
 
-def _choose_sheet(book: calamine.CalamineWorkbook, options: Options) -> tuple[str, list[list[Any]]]:
+def _choose_sheet(book: calamine.CalamineWorkbook, options: Options, merges: bool) -> tuple[str, list[list[Any]]]:
     def load(name: str) -> tuple[str, list[list[Any]]]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         rows, columns = sheet.end or (0, 0)
         limits.check((rows + 1) * (columns + 1), limits.SHEET_CELLS, "cells in a sheet", _WAY_OUT)
-        return name, sheet.to_python(skip_empty_area=False)
+        grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+        # A category merged down several rows belongs to each of them.
+        for (top, left), (bottom, right) in (sheet.merged_cell_ranges or ()) if merges else ():
+            if left == right and top < len(grid) and left < len(grid[top]) and isinstance(grid[top][left], str):
+                for row in grid[top + 1 : bottom + 1]:
+                    row[left] = grid[top][left]
+        return name, grid
 
     if wanted := options.sheet:
         by_number = {str(number): name for number, name in enumerate(book.sheet_names, start=1)}

@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from reportgen.arrays import Flags, Floats, Ints
+from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.progress import track
 from reportgen.reading.names import tidy_cells, unique_names
 from reportgen.reading.raw import RawTable
+from reportgen.reading.sieve import Sieve
 from reportgen.reading.table import Chunk, Spelling, Store, Stray, Table
 
 _STRAYS_LISTED = 20
@@ -28,7 +29,7 @@ def sort_cells(raw: RawTable, options: Options) -> Table:
     notes = [*raw.notes, *renamed]
     if raw.numbers.mark == ",":
         notes.append(Note("decimal_comma"))
-    notes += [Note(kind, lines=lines) for kind, lines in sorter.skipped.items() if lines]
+    notes += [Note(kind, lines=lines) for kind, lines in sorter.sieve.skipped.items() if lines]
     spelling = Spelling(sorter.words, dict(sorter.strays), frozenset(sorter.padded), dict(raw.numbers.units))
     subheaders = [[*row, *[""] * len(names)][: len(names)] for row in raw.hints.subheaders]
     return Table(names, store, spelling, unnamed, replace(raw.hints, subheaders=subheaders), notes)
@@ -40,12 +41,10 @@ class _Sorter:
         asked = {options.label, *options.group, *options.dummy}
         self._spelled = {0} | {position for position, name in enumerate(names) if name in asked}
         self._seen = self._records = 0
-        self._after_blank = False
-        self._numeric = np.zeros(len(names), bool)
+        self.sieve = Sieve(raw.names, raw.numbers)
         self.words = np.zeros(len(names), np.int64)
         self.strays: dict[int, list[Stray]] = defaultdict(list)
         self.padded: set[int] = set()
-        self.skipped: dict[str, list[int]] = {"blank_rows": [], "note_rows": []}
 
     def chunks(self) -> Iterator[Chunk]:
         for frame in track(self._raw.frames, "Reading", self._raw.expected_chunks):
@@ -59,7 +58,7 @@ class _Sorter:
         records = np.arange(frame.height)
         if self._raw.first_line is not None:
             places += self._raw.first_line
-            records = self._find_records(numbers, words, texts, places)
+            records = self.sieve.records(numbers, words, texts, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
         row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else given[places]
@@ -92,54 +91,17 @@ class _Sorter:
             self.padded.update(np.array(written)[read.padded].tolist())
         if len(self._raw.numbers.gap_numbers):
             numbers[np.isin(numbers, self._raw.numbers.gap_numbers)] = np.nan
-        infinite = np.isinf(numbers)
-        for column in np.flatnonzero(infinite.any(axis=0)).tolist():
-            words[column] = infinite[:, column] | words.get(column, False)
-            cells.setdefault(column, frame.to_series(column).cast(pl.String))
-            numbers[infinite[:, column], column] = np.nan
+        if not (finite := np.isfinite(numbers)).all():
+            infinite = np.isinf(numbers)
+            for column in np.flatnonzero(infinite.any(axis=0)).tolist():
+                words[column] = infinite[:, column] | words.get(column, False)
+                cells.setdefault(column, frame.to_series(column).cast(pl.String))
+            # This also replaces R's NA, a signalling NaN that NumPy's fmin and fmax mishandle.
+            np.copyto(numbers, np.nan, where=~finite)
         # A chunk in which a category is "NA" throughout has no words, and no numbers either.
         empty = {column for column in written if np.isnan(numbers[0, column]) and np.isnan(numbers[:, column]).all()}
         kept = cells.keys() & (words.keys() | self.padded | self._spelled | empty)
         return numbers, words, {column: tidy_cells(cells[column]) for column in sorted(kept)}
-
-    def _find_records(self, numbers: Floats, words: dict[int, Flags], texts: dict[int, pl.Series], lines: Ints) -> Ints:
-        """The rows that are neither blank, nor notes, nor the header again."""
-        present = ~np.isnan(numbers)
-        word_counts = np.zeros(len(self._names), np.int64)
-        word_counts[list(words)] = [flags.sum() for flags in words.values()]
-        self._numeric |= present.sum(axis=0) > word_counts
-        if present[:, self._numeric].all() and self._numeric.any():
-            return np.arange(len(numbers))
-        counts = present.sum(axis=1)
-        filled = counts + sum(words.values(), np.zeros(len(numbers), np.int64))
-        misplaced = sum(
-            (flags for column, flags in words.items() if self._numeric[column]), np.zeros(len(numbers), int)
-        )
-        blank = filled == 0
-        after_blank = np.concatenate([[self._after_blank], blank[:-1]])
-        self._after_blank = bool(blank[-1])
-        numeric = max(int(self._numeric.sum()), 1)
-        wordy = (misplaced > numeric / 2) & (misplaced > 1)
-        first = texts.get(0, pl.Series([""] * len(numbers))).fill_null("")
-        for row in np.flatnonzero(wordy & after_blank).tolist():
-            repeats_header = all(
-                texts[column][row] == self._raw.names[column].strip()
-                for column in words
-                if self._numeric[column] and words[column][row]
-            )
-            if np.count_nonzero(counts[row:] > 1) >= 2 and not repeats_header:
-                raise ReportgenError(
-                    f"A second table starts at line {lines[row]}. Save each table in a file of its own."
-                )
-        captioned = first.str.contains(r"(?i):$|^(#|\*|sources?\b|notes?\b)").to_numpy()
-        sparse = (filled <= 2) & (filled < (numeric + 1) / 2)
-        trailing = np.logical_and.accumulate((sparse | blank | (counts == 0))[::-1])[::-1]
-        set_off = np.logical_or.accumulate(trailing & after_blank)
-        prose = (counts == 0) & ((misplaced > 0) & (filled <= 2) | captioned | set_off | trailing & (filled == 1))
-        note = ~blank & self._numeric.any() & (wordy | prose | sparse & trailing & (captioned | set_off))
-        self.skipped["blank_rows"] += lines[blank & ~trailing].tolist()
-        self.skipped["note_rows"] += lines[note].tolist()
-        return np.flatnonzero(~blank & ~note)
 
 
 def _as_text(column: pl.Series) -> pl.Series:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,13 @@ BLOCK_BYTES = 8 * limits.MB
 def count_of(block: bytes, character: str) -> int:
     """Several times as quick as `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def has_padded_quote(block: bytes, delimiter: str) -> bool:
+    """Whether a space stands between a delimiter and a quotation mark."""
+    if b" " not in block or b'"' not in block:
+        return False
+    return f'{delimiter} "'.encode() in block or f'" {delimiter}'.encode() in block
 
 
 class Text:
@@ -52,11 +59,13 @@ class Text:
         self._pending = b""
         return b"".join(parts)
 
-    def records(self, start: bytes, size: int, quoted: bool) -> Iterator[bytes]:
+    def records(self, start: bytes, size: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
         """Blocks, beginning with `start`, that never end inside a quoted field."""
         block = start + self.lines(size)
         while block:
-            while quoted and count_of(block, '"') % 2 and not self.finished and len(block) < size + limits.LINE_BYTES:
+            while count_of(block, '"') % 2 and quotes(block) and not self.finished:
+                if len(block) > size + limits.LINE_BYTES:
+                    break
                 block += self.lines(HEAD_BYTES)
             yield block
             block = self.lines(size)
