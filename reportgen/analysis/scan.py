@@ -148,8 +148,8 @@ def _stand_out(scores: Floats, excess: Floats) -> Flags:
         return np.ones(len(scores), bool)
     flags = np.zeros(len(scores), bool)
     for column in scores.T:
-        order = np.argpartition(column, [EXTREMES, -EXTREMES])
-        flags[order[:EXTREMES]] = flags[order[-EXTREMES:]] = True
+        for signed in (column, -column):
+            flags[np.argpartition(signed, EXTREMES)[:EXTREMES]] = True
     beyond = np.flatnonzero(excess > 1)
     flags[beyond[np.argsort(-excess[beyond], kind="stable")[:_WORST_OUTLIERS]]] = True
     return flags

@@ -37,12 +37,15 @@ def sentinel_notes(table: Table, columns: Sequence[int]) -> list[Note]:
 
 def skewness(values: Floats) -> Floats:
     """Of each column of a complete matrix; 0 for a column of two values, which no transform would change."""
-    centred = values - values.mean(axis=0)
-    squares = centred * centred
-    variance = np.maximum(squares.mean(axis=0), 1e-200)
-    skew = np.einsum("ij,ij->j", squares, centred / np.sqrt(variance)) / len(values) / variance
+    skew = np.empty(values.shape[1])
+    # A few columns at a time stay in the processor's cache.
+    step = max(1, 50_000 // len(values))
+    for start in range(0, len(skew), step):
+        standard = values[:, start : start + step] - values[:, start : start + step].mean(axis=0)
+        standard /= np.sqrt(np.maximum(np.einsum("ij,ij->j", standard, standard) / len(values), 1e-200))
+        skew[start : start + step] = np.einsum("ij,ij->j", standard * standard, standard) / len(values)
     for column in np.flatnonzero(np.abs(skew) > HEAVY_SKEW)[:5000]:
         cells = values[:, column]
         if not np.any((cells > cells.min()) & (cells < cells.max())):
             skew[column] = 0
-    return np.asarray(skew)
+    return skew

@@ -91,7 +91,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     names = [*layout.names, *[""] * (width - len(layout.names))]
     body = b"\n".join(lines[ends[layout.first_record] :])
     # Wide tables cost something per column in every block, so their blocks are larger.
-    block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 8 * text.BLOCK_BYTES)
+    block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 4 * text.BLOCK_BYTES)
     blocks = source.records(body, block_bytes, dialect.quotes)
     parser = _Parser(dialect, numbers, width, _plain_columns(records, names, numbers, options))
     frames = parser.frames(

@@ -98,22 +98,22 @@ class NumberReader:
         values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
         plain = ~np.isnan(values)
         shows_point, shows_comma, ambiguous, padded = (np.zeros(len(cells), bool) for _ in range(4))
-        spelled = cells.filter(plain)
+        spelled = cells.filter(plain) if plain.any() else cells.clear()
         padded[plain] = _matching(spelled, r"^0\d+$")
         if self._decimal != ".":
             # A point may separate thousands, so the cast above cannot be trusted with it.
-            dotted = spelled.str.contains(".", literal=True).to_numpy()
+            dotted = _matching(spelled, r"\.")
             doubtful = dotted if self._decimal else _matching(spelled, r"^[-+]?[1-9]\d{0,2}\.\d{3}$")
             shows_point[plain] = dotted & ~doubtful
             if self._decimal or self._evidence[","] or _ANY_COLUMN not in self._evidence["."]:
                 plain[plain] = ~doubtful
         values[~plain] = np.nan
         words = ~plain
-        others = cells.filter(words)
+        others = cells if words.all() else cells.filter(words)
         unmarked = ~self.gaps(others).to_numpy()
         rest = np.flatnonzero(words)[unmarked & _matching(others, _COULD_BE_NUMBER)]
         words[words] = unmarked
-        with_point, with_comma, units = _undress(cells.gather(rest))
+        with_point, with_comma, units = _undress(cells.gather(rest) if len(rest) else cells.clear())
         if self._decimal:
             with_point = with_comma = with_point if self._decimal == "." else with_comma
         shows_point[rest] = np.isnan(with_comma) & ~np.isnan(with_point)
@@ -136,9 +136,10 @@ class NumberReader:
             as_comma[slot] = self._settle(columns[slot], names[columns[slot]], example, bool(hundreds)) == ","
         swap = ambiguous[rest] & as_comma[rest // rows]
         values[rest[swap]] = with_comma[swap]
-        found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
-        for column, unit in found.filter(pl.col("unit") != "").unique().iter_rows():
-            self.units[column].add(unit)
+        if len(rest):
+            found = pl.DataFrame({"column": positions[rest // rows], "unit": units}).filter(~words[rest])
+            for column, unit in found.filter(pl.col("unit") != "").unique().iter_rows():
+                self.units[column].add(unit)
         return Cells(
             values.reshape(len(columns), rows).T, by_column(words).T, np.asarray(by_column(padded).any(axis=1))
         )
@@ -165,7 +166,8 @@ def is_withheld(text: str) -> bool:
 
 
 def _matching(cells: pl.Series, pattern: str) -> Flags:
-    return cells.str.contains(pattern).fill_null(False).to_numpy()
+    # Even an empty column would wait its turn behind the parsing of the next block.
+    return cells.str.contains(pattern).fill_null(False).to_numpy() if len(cells) else np.zeros(0, bool)
 
 
 def exact_text(number: float) -> str:

@@ -74,15 +74,16 @@ class _Sorter:
 
     def _read(self, frame: pl.DataFrame) -> tuple[Floats, dict[int, Flags], dict[int, pl.Series]]:
         """The numbers; which cells are words, for the columns that have any; and the texts worth keeping."""
-        typed = np.array([dtype.is_numeric() for dtype in frame.dtypes])
-        numbers = np.empty(frame.shape, order="F")
-        if typed.any():
-            stored = frame if typed.all() else frame[:, typed.tolist()]
-            if not set(stored.dtypes) <= {pl.Float64(), pl.Int64()}:
-                stored = stored.cast(pl.Float64)
-            numbers.T[typed] = stored.to_numpy().T
-        written = np.flatnonzero(~typed).tolist()
+        names, dtypes = frame.columns, frame.dtypes
+        written = [column for column, dtype in enumerate(dtypes) if not dtype.is_numeric()]
         cells = {column: _as_text(frame.to_series(column)) for column in written}
+        # Columns of text get a placeholder, so that one copy lays out the whole chunk.
+        stored, gaps = frame.clone(), pl.Series(np.full(frame.height, np.nan))
+        for column in written:
+            stored.replace_column(column, gaps.alias(names[column]))
+        if any(dtype.is_numeric() and dtype != pl.Float64 for dtype in set(dtypes)):
+            stored = stored.cast(pl.Float64)
+        numbers = stored.to_numpy(order="fortran", writable=True)
         words: dict[int, Flags] = {}
         if written:
             read = self._raw.numbers.read(pl.concat(list(cells.values())), written, self._names)

@@ -16,7 +16,7 @@ from reportgen.notes import Note
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030")
 HEAD_BYTES = 64 * 1024
-BLOCK_BYTES = 8 * limits.MB
+BLOCK_BYTES = 16 * limits.MB
 
 
 def count_of(block: bytes, character: str) -> int:
