@@ -20,7 +20,7 @@ from reportgen.reading.table import Chunk
 # Beyond these, components get a line in the variance table but no verdict, or no description.
 MOST_JUDGED = 20
 MOST_DESCRIBED = 6
-_WATCHED_PER_SIDE = 7
+_WATCHED_PER_SIDE = 10
 _ALL_WATCHED = 60
 _EXPLORED = 5
 

@@ -11,6 +11,8 @@ from reportgen.findings.groups import Level
 from reportgen.findings.report import Report
 
 _ALL_LABELLED = 25
+# Among more rows than this, only a few extremes are worth naming.
+_MOST_NAMED = 300
 _SCREE_BARS = 20
 _MOST_PLOTTED = 100
 LEAST_FOR_ELLIPSE = 5
@@ -29,7 +31,7 @@ def plan_figures(report: Report) -> dict[str, specs.Spec]:
         plan["main"] = specs.Scree(scree.shares, scree.limits, 0, scree.target, width=380, cumulative=False)
         return plan
     plan["main"] = _map(report, (0, 1), labels=14, width=400, tallest=262, ends=_ends(report))
-    if report.rows > _ALL_LABELLED or report.groups:
+    if report.groups or (report.cloud.own_labels and _ALL_LABELLED < report.rows <= _MOST_NAMED):
         plan["scores"] = _map(report, (0, 1), labels=60, ellipses=True)
     if len(report.cloud.sd) > 1:
         # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
@@ -146,7 +148,7 @@ def _row_labels(report: Report, points: Floats, most: int, color: str, optional:
         len(points)
         if everyone
         else most
-        if cloud.own_labels and len(points) <= 300
+        if cloud.own_labels and len(points) <= _MOST_NAMED
         else min(most, 10 if cloud.own_labels else 4)
     )
     centred = points - points.mean(axis=0)

@@ -12,6 +12,7 @@ from reportgen.pca.stability import near_ties
 
 # Lorenzo-Seva and ten Berge (2006) find components "fairly similar" from this congruence up.
 STEADY = 0.85
+_NARROW = 1.03
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Verdict:
     share: float
     interval: tuple[float, float]
     beats_chance: bool
+    narrowly: bool
     tied_with: Sequence[str]
     congruence: float
     few_rows: int
@@ -39,7 +41,7 @@ class Verdict:
     def grade(self) -> str:
         if not self.beats_chance:
             return "chance"
-        return "firm" if self.steady and not self.tied_with and not self.few_rows else "tentative"
+        return "firm" if self.steady and not (self.narrowly or self.tied_with or self.few_rows) else "tentative"
 
 
 def verdicts_of(study: Study, names: Names) -> list[Verdict]:
@@ -52,7 +54,7 @@ def verdicts_of(study: Study, names: Names) -> list[Verdict]:
     shares = model.fit.shares[: study.judged]
     intervals = np.clip([shares + low - middle, shares + high - middle], 0, 1)
     congruence = np.median(resamples.congruence, axis=0)
-    verdicts = []
+    count, verdicts = model.count, []
     for index in range(study.judged):
         neighbours = [other for other in (index - 1, index + 1) if other >= 0 and ties[min(index, other)]]
         rows = _rows_holding_half(study, index)
@@ -63,6 +65,7 @@ def verdicts_of(study: Study, names: Names) -> list[Verdict]:
                 float(shares[index]),
                 (float(intervals[0, index]), float(intervals[1, index])),
                 index < model.recommended,
+                index < count.recommended == model.recommended and count.tested[index] < _NARROW * count.limits[index],
                 [component_name(other) for other in neighbours],
                 float(congruence[index]),
                 len(rows),
