@@ -235,7 +235,7 @@ function startExplorer(root) {
     for (const arrow of arrows) {
       const [x, y] = [left(0) + arrow.x * stretch, top(0) - arrow.y * stretch];
       const angle = Math.atan2(-arrow.y, arrow.x);
-      Object.assign(pen, { strokeStyle: theme("opposite"), lineWidth: 1.2 }).beginPath();
+      Object.assign(pen, { strokeStyle: theme("ink"), lineWidth: 1.2 }).beginPath();
       pen.moveTo(left(0), top(0));
       pen.lineTo(x, y);
       for (const side of [-0.4, 0.4]) {
@@ -243,7 +243,7 @@ function startExplorer(root) {
         pen.lineTo(x - 7 * Math.cos(angle + side), y - 7 * Math.sin(angle + side));
       }
       pen.stroke();
-      drawLabel(arrow.name, x, y, taken, "opposite");
+      drawLabel(arrow.name, x, y, taken, "ink");
     }
   }
 

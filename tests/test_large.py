@@ -111,6 +111,15 @@ def test_a_compression_bomb(saved):
         analyze(saved(gzip.compress(b"a,b\n" + b"1,2\n" * 40_000_000), "bomb.csv.gz"))
 
 
+def test_many_short_lines_are_parsed_a_few_at_a_time(small_chunks, saved):
+    small_chunks()
+    data = factors(3000, (9,)).round(1).assign(name=[f"two\nlines {row}" for row in range(3000)])
+    header, body = data.to_csv(index=False).split("\n", 1)
+    analysis = analyze(saved(header + "\n" + body.replace('"\n', '"\n\n\n\n')))
+    assert_allclose(analysis.eigenvalues, eigenvalues(data))
+    assert max(np.diff(analysis._model.prepared.table.store.starts)) <= 700
+
+
 def test_a_workbook_with_a_far_off_cell(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1

@@ -263,6 +263,7 @@ AMBIGUOUS = {
     "second table": lines(HEADER, *LINES, "", "city,zone,a,b,c,d", *LINES),
     "second table starts at line 26": lines(HEADER, *LINES, "city,zone,a,b,c,d", *LINES),
     "thousands separator": lines("a\tb", "410\t1.476", "1.057\t820", "2.615\t2.532"),
+    "'1,265' in column 'c'": lines("a;b;c", *["1,5;2,149,690;20", "2,25;3,500,000;35"] * 200, "3,5;800;1,265"),
     "fewer fields": lines("a b c", "1.5 2 3", "2.5   4", "3 1 7", "4 4 1"),
     "Line 5 has more fields": lines(HEADER, *LINES[:3], "Paris, Texas,west,1,2,3,4", *LINES[3:]),
 }

@@ -22,7 +22,7 @@ from reportgen.options import Options
 from reportgen.reading import text
 from reportgen.reading.layout import find_layout
 from reportgen.reading.numbers import NumberReader
-from reportgen.reading.raw import RawTable, read_ahead
+from reportgen.reading.raw import RawTable, read_ahead, rows_per_chunk
 
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
 _NUMBER = re.compile(r"\s*[-+(]?[$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
@@ -71,7 +71,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     dialect = _find_dialect(head.decode(), options.delimiter)
     head = dialect.tidy(head)
     lines = head.split(b"\n")
-    limits.check_shape(0, max(line.count(dialect.delimiter.encode()) for line in lines))
+    limits.check_shape(0, max(line.count(dialect.delimiter.encode()) + 1 for line in lines))
     reader = dialect.rows(head)
     rows, ends = [], [0]
     try:
@@ -92,7 +92,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     body = b"\n".join(lines[ends[layout.first_record] :])
     # Wide tables cost something per column in every block, so their blocks are larger.
     block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 4 * text.BLOCK_BYTES)
-    blocks = source.records(body, block_bytes, dialect.quotes)
+    blocks = source.records(body, block_bytes, min(3 * rows_per_chunk(width), 400_000), dialect.quotes)
     parser = _Parser(dialect, numbers, width, _plain_columns(records, names, numbers, options))
     frames = parser.frames(
         blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])

@@ -69,14 +69,16 @@ class NumberReader:
         return cells.is_in(self._marks).fill_null(True)
 
     def learn_mark(self, cells: pl.Series) -> None:
-        """Take the decimal mark from the file's first cells, if those that show one mostly agree."""
-        counts = {
-            mark: cells.str.contains(rf"^ *[-+]?(?:\d*[{mark}](?:\d\d?|\d{{4,}})|(?:0?|\d{{4,}})[{mark}]\d+)$").sum()
-            for mark in ".,"
-        }
-        for mark, other in (".,", ",."):
-            if counts[mark] > 2 * counts[other]:
-                self._evidence[mark].add(_ANY_COLUMN)
+        """Take the decimal mark from the file's first cells, if all that show one agree."""
+        shown = [
+            mark
+            for mark, other in (".,", ",.")
+            if cells.str.contains(
+                rf"^ *[-+]?(?:\d*[{mark}](?:\d\d?|\d{{4,}})|(?:0?|\d{{4,}})[{mark}]\d+|\d+(?:[{other}]\d{{3}}){{2,}})$"
+            ).any()
+        ]
+        if len(shown) == 1:
+            self._evidence[shown[0]].add(_ANY_COLUMN)
 
     def glance(self, rows: Sequence[Sequence[str]], width: int) -> tuple[Floats, Flags]:
         """Rough values, and which cells are words, for rows that may be titles or headers. Learns nothing."""

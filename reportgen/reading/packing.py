@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
@@ -20,7 +20,7 @@ class _Unpacking(io.RawIOBase):
     """Refuses a stream as soon as it has grown out of proportion to the bytes behind it."""
 
     def __init__(self, unpacked: IO[bytes], packed: IO[bytes]) -> None:
-        self._unpacked, self._packed, self._count = unpacked, packed, 0
+        self._unpacked, self._packed, self.count = unpacked, packed, 0
 
     def readable(self) -> bool:
         return True
@@ -30,8 +30,8 @@ class _Unpacking(io.RawIOBase):
             data = self._unpacked.read(min(len(buffer), limits.MB))
         except Exception as error:  # Each codec has exceptions of its own.
             raise ReportgenError(f"The compressed file is truncated or damaged ({error}).") from error
-        self._count += len(data)
-        limits.check_packing(self._count, self._packed.tell())
+        self.count += len(data)
+        limits.check_packing(self.count, self._packed.tell())
         buffer[: len(data)] = data
         return len(data)
 
@@ -39,15 +39,26 @@ class _Unpacking(io.RawIOBase):
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader[Any]]:
     """The content as a stream. It is seekable only if the file was not compressed."""
-    with ExitStack() as stack:
-        file = stack.enter_context(path.open("rb"))
-        start = file.peek(8)
-        inner = None
-        if codec := next((name for magic, name in _CODECS.items() if start.startswith(magic)), None):
-            inner = import_module(codec).open(file)
-        elif start.startswith(b"PK\x03\x04"):
-            inner = _only_member(file)
-        yield io.BufferedReader(_Unpacking(stack.enter_context(inner), file)) if inner else file
+    with path.open("rb") as file:
+        if (trial := _unpacked(file)) is None:
+            yield file
+            return
+        # Unpacking alone is quick, so a file that starts out of proportion is refused before any of it is parsed.
+        with trial:
+            stream = _Unpacking(trial, file)
+            while stream.read(limits.MB) and (file.tell() < limits.MB / 4 or stream.count > 50 * file.tell()):
+                pass
+        file.seek(0)
+        with _unpacked(file) or file as content:
+            yield io.BufferedReader(_Unpacking(content, file))
+
+
+def _unpacked(file: io.BufferedReader[Any]) -> IO[bytes] | None:
+    start = file.peek(8)
+    if codec := next((name for magic, name in _CODECS.items() if start.startswith(magic)), None):
+        stream: IO[bytes] = import_module(codec).open(file)
+        return stream
+    return _only_member(file) if start.startswith(b"PK\x03\x04") else None
 
 
 def read_whole(stream: io.BufferedReader[Any]) -> bytes:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from reportgen import limits
 from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
@@ -55,6 +56,7 @@ class _Sorter:
         numbers, words, texts = self._read(frame)
         places = self._seen + np.arange(frame.height)
         self._seen += frame.height
+        limits.check_shape(self._seen, frame.width)
         records = np.arange(frame.height)
         if self._raw.first_line is not None:
             places += self._raw.first_line

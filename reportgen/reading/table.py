@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.notes import Note
 from reportgen.progress import track
@@ -63,7 +62,6 @@ class Store:
             )
             self.chunks.append(chunk, int(size))
             self.starts.append(self.starts[-1] + len(chunk))
-            limits.check_shape(self.starts[-1], chunk.numbers.shape[1])
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,20 @@ def has_padded_quote(block: bytes, delimiter: str) -> bool:
     return f'{delimiter} "'.encode() in block or f'" {delimiter}'.encode() in block
 
 
+def _split(block: bytes, most_lines: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
+    """Short or blank lines take far more room once parsed, so a block of very many is cut up."""
+    start = 0
+    if count_of(block, "\n") > most_lines:
+        characters = np.frombuffer(block, np.uint8)
+        ends = characters == ord("\n")
+        if quotes(block):
+            ends &= ~np.logical_xor.accumulate(characters == ord('"'))
+        for end in np.flatnonzero(ends)[most_lines:-1:most_lines].tolist():
+            yield block[start : end + 1]
+            start = end + 1
+    yield block[start:]
+
+
 class Text:
     """A file's text as UTF-8, with every line ending in a line feed."""
 
@@ -59,7 +73,7 @@ class Text:
         self._pending = b""
         return b"".join(parts)
 
-    def records(self, start: bytes, size: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
+    def records(self, start: bytes, size: int, most_lines: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
         """Blocks, beginning with `start`, that never end inside a quoted field."""
         block = start + self.lines(size)
         while block:
@@ -67,7 +81,7 @@ class Text:
                 if len(block) > size + limits.LINE_BYTES:
                     break
                 block += self.lines(HEAD_BYTES)
-            yield block
+            yield from _split(block, most_lines, quotes)
             block = self.lines(size)
 
     def _decode(self, raw: bytes) -> bytes:
