@@ -83,6 +83,15 @@ def test_a_late_quirk_is_handled_like_an_early_one(quirk, table, small_chunks, s
     assert quirk != "a stray" or "“lost” in line 21002" in words(late)
 
 
+def test_a_marked_gap_does_not_touch_a_label(table, small_chunks, saved):
+    small_chunks()
+    holed = table.replace({"r7": "NA", "r23000": "NA"})
+    holed.iloc[::9, 1] = np.nan
+    analysis = analyze(saved(holed.to_csv(index=False, na_rep="NA")))
+    assert_allclose(analysis.eigenvalues, analyze(holed).eigenvalues, rtol=1e-9)
+    assert list(analysis.scores.index) == list(holed.name)
+
+
 def test_a_totals_row_ends_a_long_table(table, small_chunks):
     small_chunks()
     with_total = pd.concat([table, table.sum(numeric_only=True).to_frame().T])

@@ -93,7 +93,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     # Wide tables cost something per column in every block, so their blocks are larger.
     block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 4 * text.BLOCK_BYTES)
     blocks = source.records(body, block_bytes, min(3 * rows_per_chunk(width), 400_000), dialect.quotes)
-    parser = _Parser(dialect, numbers, width, _plain_columns(records, names, numbers, options))
+    parser = _Parser(dialect, numbers, width, *_plain_columns(records, names, numbers, options))
     frames = parser.frames(
         blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])
     )
@@ -105,6 +105,8 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
 
 
 def _find_dialect(head: str, delimiter: str | None) -> _Dialect:
+    # A quoted field may span lines.
+    head = re.sub(r'(?<![^,;\t| \n])"[^"]*"', lambda field: field[0].replace("\n", " "), head)
     lines = [line[:2000] for line in head.split("\n", _HEAD_ROWS)[:_HEAD_ROWS] if line.strip()]
     lines = lines[:: max(1, len(lines) // 30)]
 
@@ -124,16 +126,18 @@ def _find_dialect(head: str, delimiter: str | None) -> _Dialect:
 
 def _plain_columns(
     records: Sequence[Sequence[str]], names: Sequence[str], numbers: NumberReader, options: Options
-) -> set[int]:
-    """The columns that Polars can parse as numbers itself, judging by the first records."""
+) -> tuple[set[int], str]:
+    """The columns that Polars can parse as numbers itself, judging by the first records, and their mark for a gap."""
     width = len(names)
     rows = [row for row in records[:-1] if len(row) == width][: max(4, 40_000 // width)]
     if not rows:
-        return set()
+        return set(), ""
     cells = pl.Series([cell for column in zip(*rows, strict=True) for cell in column], dtype=pl.String)
     numbers.learn_mark(cells)
     pattern = rf"^ *(?:[-+]?(?:0|[1-9]\d*)?(?:[{numbers.mark or '.'}]\d+)?(?:[eE][-+]?\d+)?)$"
-    plain = cells.str.contains(pattern).to_numpy().reshape(width, -1).all(axis=1)
+    marks = cells.filter(numbers.gaps(cells) & ~cells.str.contains(pattern))
+    gap = marks.mode().sort()[0] if len(marks) else ""
+    plain = (cells.str.contains(pattern) | (cells == gap)).to_numpy().reshape(width, -1).all(axis=1)
     # Codes keep their spelling: a leading zero may come later, and long ones do not fit a float.
     lengths = np.where(cells.str.contains(r"^\d{4,}$").to_numpy(), cells.str.len_bytes().to_numpy(), 0).reshape(
         width, -1
@@ -142,14 +146,18 @@ def _plain_columns(
     if codes.sum() <= 20:
         plain &= ~codes
     spelled = {options.label, *options.group, *options.dummy}
-    return {column for column in np.flatnonzero(plain).tolist() if column and names[column].strip() not in spelled}
+    # A column that starts with nothing but "NA" may be a category.
+    plain &= ~(cells == gap).to_numpy().reshape(width, -1).all(axis=1) | (not gap)
+    columns = {column for column in np.flatnonzero(plain).tolist() if column and names[column].strip() not in spelled}
+    return columns, gap
 
 
 class _Parser:
     """Parses blocks. A column that proves not to be plain numbers is read as text from then on."""
 
-    def __init__(self, dialect: _Dialect, numbers: NumberReader, width: int, plain: set[int]) -> None:
+    def __init__(self, dialect: _Dialect, numbers: NumberReader, width: int, plain: set[int], gap: str) -> None:
         self._dialect, self._numbers, self._width, self._plain = dialect, numbers, width, plain
+        self._gap = gap
         # One spare column catches rows that are longer than the header.
         self._names = [str(column) for column in range(width + 1)]
         # Fixed now, because parsing runs ahead of the cells that could teach the reader more.
@@ -195,6 +203,7 @@ class _Parser:
             separator=self._dialect.delimiter,
             quote_char='"' if self._dialect.quotes(block) else None,
             decimal_comma=self._mark == ",",
+            null_values={self._names[column]: self._gap for column in self._plain} if self._gap else None,
             truncate_ragged_lines=True,
             ignore_errors=ignore_errors,
         )
