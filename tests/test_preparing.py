@@ -173,6 +173,12 @@ def test_logs():
         analyze(NUMBERS, log="growth")
 
 
+def test_a_dropped_row_cannot_spoil_the_logarithm():
+    table = NUMBERS.astype(float)
+    table.iloc[0, :2] = [-1, np.nan]
+    assert "Logarithms were taken of people" in words(table, log="people", missing="drop")
+
+
 def test_dummies():
     expected = eigenvalues(pd.get_dummies(TOWNS.drop(columns="town"), dtype=float))
     analysis = analyze(TOWNS, dummy="coast")

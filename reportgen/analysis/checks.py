@@ -9,6 +9,7 @@ from reportgen.analysis.model import Model
 from reportgen.analysis.sampling import draw_sample, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
+from reportgen.errors import ReportgenError
 from reportgen.pca.impute import learn_imputer, mean_imputer
 from reportgen.pca.sensitivity import Agreement, Refit, agreement, refit
 
@@ -67,7 +68,11 @@ def run_checks(model: Model, scan: Scan) -> Iterator[Check]:
             plain = mean_imputer(model.observed.mean).fill(with_gaps.copy())
             yield check("mean_filled", 0, refit(plain, weights, scaling, start), weights)
     if (wider := model.prepared.with_incomplete) is not None:
-        sample = draw_sample(model.prepared, wider, model.options.seed)
+        try:
+            sample = draw_sample(model.prepared, wider, model.options.seed)
+        except ReportgenError:
+            # A dropped row has a value that the chosen logarithm cannot take.
+            return
         masses = np.ones(len(sample.values)) if sample.weights is None else sample.weights
         if enough(complete := masses * ~np.isnan(sample.values).any(axis=1)):
             filled = learn_imputer(sample.values, masses, model.fit.moments.mean, start).fill(sample.values)

@@ -93,7 +93,7 @@ def bootstrap(
     score_sd = np.sqrt(np.maximum(np.einsum("dik,dik->dk", directions, with_scores[:, :size]), 1e-300))
     slots = watched if refitted else np.arange(size, columns.shape[1])
     correlations = with_scores[:, slots] / np.where(sd > 0, sd, np.inf)[:, slots, None] / score_sd[:, None, :]
-    matched_shares = np.take_along_axis(eigenvalues, matches, axis=1) / np.maximum(lengths, 1e-300)[:, None]
+    matched_shares = np.take_along_axis(eigenvalues, matches, axis=1) / np.maximum(lengths, 1e-12 * fit.total)[:, None]
     return Resamples(matched_shares, np.abs(congruence), np.clip(correlations, -1, 1), watched, rows, refitted)
 
 
