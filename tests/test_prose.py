@@ -74,6 +74,13 @@ def test_a_component_made_by_one_row_is_tentative():
     assert "PC2 would change without the unusual row" in words(analysis, "findings")
 
 
+def test_a_plot_title_names_only_the_groups_that_it_shows():
+    data = factors(100, (6,))
+    data = data.assign(side=np.where(data.x0 > 0, "right", "left"), coin=["heads", "tails"] * 50)
+    assert "Score plot: right and left lie" in words(data, "maps")
+    assert "right and left" not in words(data, "maps", group="coin")
+
+
 def test_example_rows_show_their_own_values():
     table = towns()
     theme = analyze(table).findings.themes[0]

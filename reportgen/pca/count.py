@@ -66,7 +66,11 @@ def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Coun
     average = fit.total / width
     # A factor model cannot describe the levels of a category, which exclude one another.
     modelled = rows > width and not design.category_sizes
-    while modelled and 0 < found < len(tested) and tested[found] > _FLOOR * average and _identified(found, width):
+    while modelled and 0 < found < len(tested) and _identified(found, width):
+        if tested[found] < 0.95 * _FLOOR * average:
+            # Well under the floor, no simulation could save it.
+            limits[found] = min(limits[found], _FLOOR * average)
+            break
         hidden = _next_eigenvalue(fit, found, rows, design.order, rng)
         limit = min(
             max(hidden.limit(0.95)[0], _MARGIN * hidden.mean[0], average),
