@@ -68,7 +68,7 @@ class Analysis:
         self._host, self._model = host, fit_model(loaded.prepared, loaded.options)
         self._study = Study(loaded, self._model)
         self._fit = self._model.fit
-        self._columns = [f"PC{index + 1}" for index in range(loaded.options.components or self._model.components)]
+        self._columns = self._model.columns
         self._page: html.Page | None = None
         self.name: str = loaded.dataset.name
         self.rows: int = self._fit.moments.rows
@@ -139,12 +139,12 @@ class Analysis:
     @property
     def rotated_correlations(self) -> pd.DataFrame | None:
         rotation = self._model.rotation
-        return None if rotation is None else self._by_variable(rotation.correlations, self._rotated_columns())
+        return None if rotation is None else self._by_variable(rotation.correlations, self._model.rotated_columns)
 
     @property
     def rotated_scores(self) -> pd.DataFrame | None:
         scorer = self._model.rotated_scorer
-        return None if scorer is None else self._by_row(scorer, self._rotated_columns())
+        return None if scorer is None else self._by_row(scorer, self._model.rotated_columns)
 
     @property
     def groups(self) -> pd.DataFrame:
@@ -260,9 +260,6 @@ class Analysis:
         import pandas as pd
 
         return pd.DataFrame(matrix[:, : len(columns)], self.variables, list(columns), copy=True)
-
-    def _rotated_columns(self) -> list[str]:
-        return [f"RC{index + 1}" for index in range(self.kept)]
 
     def _every_variable(self) -> np.ndarray:
         limits.check_in_memory(len(self.variables) ** 2, "to give every pair of variables")

@@ -25,6 +25,10 @@ _ALL_COMPONENTS = 100
 _LEADING_COMPONENTS = 10
 
 
+def component_name(index: int) -> str:
+    return f"PC{index + 1}"
+
+
 @dataclass(frozen=True)
 class Model:
     """`structure` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
@@ -51,6 +55,15 @@ class Model:
     components: int
 
     @cached_property
+    def columns(self) -> list[str]:
+        """The components that scores are given for."""
+        return [component_name(index) for index in range(self.options.components or self.components)]
+
+    @property
+    def rotated_columns(self) -> list[str]:
+        return [f"RC{index + 1}" for index in range(self.kept)] if self.rotation else []
+
+    @cached_property
     def axes(self) -> Axes:
         return self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
 
@@ -65,8 +78,10 @@ class Model:
     @cached_property
     def imputer(self) -> Imputer:
         """What fills the gaps of new rows, whether or not the fitted rows had any."""
+        if self.gap_filler:
+            return self.gap_filler
         start = self.structure.axes(self.count.recommended).weights
-        return self.gap_filler or learn_imputer(self.sample.values, self.sample.weights, self.fit.moments.mean, start)
+        return learn_imputer(self.sample.values, self.sample.weights, self.fit.moments.mean, start)
 
     @cached_property
     def rotation(self) -> Rotation | None:

@@ -98,10 +98,8 @@ class Projector:
 
 
 def projector_of(model: Model) -> Projector:
-    count = model.options.components or model.components
-    columns, matrix = [f"PC{number + 1}" for number in range(count)], model.scorer(count)
+    columns, matrix = [*model.columns, *model.rotated_columns], model.scorer(len(model.columns))
     if (rotated := model.rotated_scorer) is not None:
-        columns += [f"RC{number + 1}" for number in range(model.kept)]
         matrix = np.column_stack([matrix, rotated])
     prepared = model.prepared
     label = None if prepared.label is None else prepared.table.names[prepared.label]

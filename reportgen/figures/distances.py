@@ -18,9 +18,11 @@ def draw(spec: Distances) -> tuple[Sheet, list[bool]]:
     for side, name in enumerate(spec.axis_names):
         panel.axis(side, name)
     across, up = spec.limits
-    fences = [[(across, panel.limits[1]), (across, top)]] * bool(across) + [
-        [(panel.limits[0], up), (right, up)]
-    ] * bool(up)
+    fences = []
+    if across:
+        fences.append([(across, panel.limits[1]), (across, top)])
+    if up:
+        fences.append([(panel.limits[0], up), (right, up)])
     sheet.strokes([panel.at(fence) for fence in fences], palette.NEGATIVE, 0.7, linestyle=(0, (3, 2)))
     for flagged in (False, True):
         chosen = spec.points[spec.flagged == flagged]

@@ -1,7 +1,4 @@
-"""A plotting area on a figure, addressed in points.
-
-matplotlib's own axes spend most of a small figure's time on ticks, so a panel draws its few ticks as plain artists.
-"""
+"""A plotting area on a figure, addressed in points, so that labels can be placed before anything is rendered."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -102,10 +99,10 @@ class Panel:
         left, bottom, right, top = self.frame
         lines = [self.frame[[[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]]
         x, y = self.at([0, 0])
-        if cross:
-            lines += [np.array([[x, bottom], [x, top]])] * bool(left < x < right) + [
-                np.array([[left, y], [right, y]])
-            ] * bool(bottom < y < top)
+        if cross and left < x < right:
+            lines.append(np.array([[x, bottom], [x, top]]))
+        if cross and bottom < y < top:
+            lines.append(np.array([[left, y], [right, y]]))
         self.sheet.strokes(lines, palette.RULE)
 
     def axis(
@@ -118,10 +115,10 @@ class Panel:
         if ticks is None:
             ticks = MaxNLocator(max(2, int(length / (30 if side else 48))), steps=[1, 2, 5, 10]).tick_values(low, high)
         shown = [tick for tick in ticks if low <= tick <= high]
+        texts = [_tick_text(tick, max(map(abs, shown))) + suffix for tick in shown]
         marks = []
-        for tick in shown:
+        for tick, text in zip(shown, texts, strict=True):
             x, y = self.at([tick, tick])
-            text = _tick_text(tick, max(map(abs, shown))) + suffix
             if side:
                 marks.append([[left - 2.5, y], [right if grid else left, y]])
                 self.sheet.text(left - 5, y - 2.5, text, 7, ha="right", color=palette.MUTED)
@@ -131,19 +128,17 @@ class Panel:
         self.sheet.strokes(np.array(marks), palette.RULE)
         name = fitted(name, TEXT_SIZE, length)
         if name and side:
-            widest = max((width_of(_tick_text(tick, max(map(abs, shown))) + suffix, 7) for tick in shown), default=0)
+            widest = max((width_of(text, 7) for text in texts), default=0)
             self.sheet.text(max(left - widest - 11, 8), (bottom + top) / 2, name, ha="center", rotation=90)
         elif name:
             self.sheet.text((left + right) / 2, bottom - (24 if shown else 12), name, ha="center")
 
-    def scatter(
-        self, points: Floats, members: Ints, series: Sequence[Series], size: float | None = None, faint: bool = False
-    ) -> None:
+    def scatter(self, points: Floats, members: Ints, series: Sequence[Series], faint: bool = False) -> None:
         spots = self.at(points)
         self._dots = np.concatenate([self._dots, spots[:: len(spots) // _MOST_OBSTACLES + 1]])
         if len(spots) > MOST_DOTS:
             return self._density(spots, members, series, faint)
-        size = size or float(np.interp(len(spots), [30, 300, 3000], [5.2, 4, 2.3]))
+        size = float(np.interp(len(spots), [30, 300, 3000], [5.2, 4, 2.3]))
         alpha = float(np.interp(len(spots), [50, 1000], [0.95, 0.65])) * (0.55 if faint else 1)
         # Large groups go first, so that they bury no small one.
         sizes = np.bincount(members, minlength=len(series))
@@ -187,8 +182,7 @@ class Panel:
         self.sheet.strokes(leaders, palette.MUTED, 0.4)
         placed = [(label, text, spot.box) for label, text, spot in zip(labels, texts, spots, strict=True) if spot]
         if placed:
-            backing = np.array([box for _, _, box in placed])
-            self.sheet.strokes(backing[:, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]], "none", 0, fill="#ffffffb8")
+            self.sheet.boxes(np.array([box for _, _, box in placed]), "#ffffffb8")
         for label, text, (left, bottom, right, _) in placed:
             self.sheet.text(
                 (left + right) / 2,

@@ -1,7 +1,7 @@
 """Place labels so that none overlaps another or leaves the frame. All lengths are in points.
 
 Labels take the best free spot in order of importance, and one that finds none is left out. The libraries for this
-take from 0.1 to over 1 second a figure, and cannot leave out the least important.
+take from 0.1 to over 1 second a figure.
 """
 
 from collections.abc import Sequence

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen.analysis.model import component_name
 from reportgen.arrays import Floats, Ints
 from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
@@ -15,11 +16,12 @@ _ALL_LABELLED = 25
 _MOST_NAMED = 300
 _SCREE_BARS = 20
 _MOST_PLOTTED = 100
-LEAST_FOR_ELLIPSE = 5
+_LEAST_FOR_ELLIPSE = 5
 
 
 def plan_figures(report: Report) -> dict[str, specs.Spec]:
-    plan: dict[str, specs.Spec] = {"scree": _scree(report)}
+    scree = _scree(report)
+    plan: dict[str, specs.Spec] = {"scree": scree}
     if not report.correlations.tabulated:
         plan["heat"] = specs.Heat(report.correlations.names, report.correlations.matrix)
     pair = report.lesson.pair
@@ -27,7 +29,6 @@ def plan_figures(report: Report) -> dict[str, specs.Spec]:
     if report.unusual.count and not report.settings.anonymous:
         plan["distances"] = _distances(report)
     if not report.kept:
-        scree = _scree(report)
         plan["main"] = specs.Scree(scree.shares, scree.limits, 0, scree.target, width=380, cumulative=False)
         return plan
     plan["main"] = _map(report, (0, 1), labels=14, width=400, tallest=262, ends=_ends(report))
@@ -82,14 +83,8 @@ def series_of(report: Report, group: int) -> tuple[list[Series], Ints]:
 
 
 def axis_name(report: Report, index: int) -> str:
-    return f"PC{index + 1} ({report.spectrum.shares[index]:.1%})" if index < len(report.spectrum.shares) else ""
-
-
-def biplot_stretch(scores: Floats, weights: Floats) -> float:
-    """The factor that brings arrows of weights to the scale of the cloud."""
-    return float(
-        0.9 * np.percentile(np.linalg.norm(scores, axis=1), 98) / max(np.linalg.norm(weights, axis=1).max(), 1e-12)
-    )
+    shares = report.spectrum.shares
+    return f"{component_name(index)} ({shares[index]:.1%})" if index < len(shares) else ""
 
 
 def _map(
@@ -109,13 +104,11 @@ def _map(
     points = np.column_stack(
         [cloud.scores[:, axes[0]], np.zeros(len(cloud.scores)) if strip else cloud.scores[:, axes[1]]]
     )
-    series, members = series_of(
-        report, group if report.groups or group or len(cloud.groups) == 1 else len(cloud.groups)
-    )
+    series, members = series_of(report, group)
     outlines = [
         (member, _ellipse(points[inside]))
         for member in range(len(series) if ellipses and len(series) > 1 and not strip else 0)
-        if np.count_nonzero(inside := (members == member) & cloud.sampled) >= LEAST_FOR_ELLIPSE
+        if np.count_nonzero(inside := (members == member) & cloud.sampled) >= _LEAST_FOR_ELLIPSE
         and series[member].color != palette.GREY
     ]
     chosen = _row_labels(report, points, labels, palette.MUTED if arrows else "", bool(arrows) or thin > 1)
@@ -144,13 +137,12 @@ def _row_labels(report: Report, points: Floats, most: int, color: str, optional:
     if report.settings.anonymous:
         return []
     everyone = len(points) <= _ALL_LABELLED and cloud.own_labels
-    most = (
-        len(points)
-        if everyone
-        else most
-        if cloud.own_labels and len(points) <= _MOST_NAMED
-        else min(most, 10 if cloud.own_labels else 4)
-    )
+    if everyone:
+        most = len(points)
+    elif not cloud.own_labels:
+        most = min(most, 4)
+    elif len(points) > _MOST_NAMED:
+        most = min(most, 10)
     centred = points - points.mean(axis=0)
     outside_in = np.argsort(-np.sum((centred / np.maximum(centred.std(axis=0), 1e-300)) ** 2, axis=1), kind="stable")
     if len(points) <= 1000:
@@ -213,7 +205,7 @@ def _variable_labels(report: Report, tips: Floats, most: int) -> list[Label]:
         list(dict.fromkeys(in_turn))[:most], key=lambda index: (not arrows.named[index], -np.linalg.norm(tips[index]))
     )
     return [
-        Label(arrows.names[index], tips[index], needed=most <= 20 or len(chosen) <= 20 or bool(arrows.named[index]))
+        Label(arrows.names[index], tips[index], needed=len(chosen) <= 20 or bool(arrows.named[index]))
         for index in chosen
     ]
 
@@ -226,18 +218,17 @@ def _circle(report: Report) -> specs.Circle:
 
 
 def _biplot_arrows(report: Report) -> list[Label]:
-    cloud = report.cloud
-    # Whitened scores pair with weights times deviations, so that projections still reproduce the table.
-    tips = cloud.arrows.weights[:, :2] * np.sqrt(report.spectrum.eigenvalues[:2]) / cloud.sd[:2]
-    labels = _variable_labels(
-        report, tips * biplot_stretch(cloud.scores[:, :2], tips), 12 if report.variables <= 30 else 8
-    )
+    """Arrows of weights, all stretched alike to the scale of the cloud."""
+    scores, tips = report.cloud.scores[:, :2], report.cloud.arrows.tips[:, :2]
+    reach = 0.9 * np.percentile(np.linalg.norm(scores, axis=1), 98)
+    stretch = reach / max(np.linalg.norm(tips, axis=1).max(), 1e-12)
+    labels = _variable_labels(report, tips * stretch, 12 if report.variables <= 30 else 8)
     return [label._replace(strong=True) for label in labels]
 
 
 def _scree(report: Report) -> specs.Scree:
     bars = max(_SCREE_BARS, min(report.kept + 5, 60))
-    # Chance is judged on the centred table with means in its gaps; the marks keep that ratio to each bar.
+    # With gaps, chance may be judged on a differently filled table; the marks keep that ratio to each bar.
     count, shares = report.count, report.spectrum.shares[:bars]
     depth = min(len(count.tested), count.recommended + 1, len(shares)) if report.settings.center else 0
     return specs.Scree(

@@ -1,1 +1,1 @@
-"""The facts that a report may state. The templates hold the wording; docs/templates.md lists the fields."""
+"""The facts that a report may state. The templates hold the wording; docs/reports.md lists the fields."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.sampling import generator, sample_positions
-from reportgen.analysis.study import Study
+from reportgen.analysis.study import MOST_DESCRIBED, Study
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.findings.groups import Group
 from reportgen.findings.naming import Names
@@ -20,11 +20,11 @@ _LESSON_ROWS = 60
 
 @dataclass(frozen=True)
 class Arrows:
-    """Variables for the plots. `named` marks those that the text names."""
+    """Variables for the plots. `tips` are their biplot arrows; `named` marks those that the text names."""
 
     names: Sequence[str]
     correlations: Floats
-    weights: Floats
+    tips: Floats
     named: Flags
 
 
@@ -76,7 +76,7 @@ def cloud_of(study: Study, names: Names, groups: Sequence[Group], themes: Sequen
         scores, sd = scores / sd, np.ones_like(sd)
     t2, q, excess = distances
     own_labels = model.prepared.label is not None and not model.options.anonymous
-    arrows = _arrows(study, names, themes, len(sd))
+    arrows = _arrows(study, names, themes, sd)
     return Cloud(
         scores,
         sd,
@@ -111,15 +111,17 @@ def _disguised(scores: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
     return np.concatenate(orders), np.concatenate(redrawn)
 
 
-def _arrows(study: Study, names: Names, themes: Sequence[Theme], depth: int) -> Arrows:
-    axes = study.model.axes
+def _arrows(study: Study, names: Names, themes: Sequence[Theme], sd: Floats) -> Arrows:
+    axes, depth = study.model.axes, len(sd)
     correlations = axes.correlations[:, :depth]
     # The top of each direction, so that both ends of every component have arrows.
-    leading = correlations[:, : max(min(study.model.kept, 6), 2)]
+    leading = correlations[:, : max(min(study.model.kept, MOST_DESCRIBED), 2)]
     chosen = strongest_in_turn(np.maximum(np.column_stack([leading, -leading]), 0), max(_ARROWS, 10 * leading.shape[1]))
     shown = [names.variable(index) for index in chosen]
     told = {name for theme in themes for bundle in theme.bundles for name in (*bundle.high.names, *bundle.low.names)}
-    return Arrows(shown, correlations[chosen], axes.weights[chosen, :depth], np.array([name in told for name in shown]))
+    # Whitened scores pair with weights times deviations, so that projections still reproduce the table.
+    tips = axes.weights[chosen, :depth] * np.sqrt(study.model.fit.eigenvalues[:depth]) / sd
+    return Arrows(shown, correlations[chosen], tips, np.array([name in told for name in shown]))
 
 
 def lesson_of(study: Study, pair: Pair) -> Lesson:

@@ -15,10 +15,6 @@ def shortened(text: str, longest: int = LONGEST_NAME) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
-def component_name(index: int) -> str:
-    return f"PC{index + 1}"
-
-
 class Names:
     def __init__(self, loaded: Loaded, study: Study | None = None) -> None:
         self._study, self._loaded = study, loaded

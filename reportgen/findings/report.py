@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.model import component_name
 from reportgen.analysis.study import MOST_DESCRIBED, Study
 from reportgen.arrays import Floats
 from reportgen.findings import groups as grouping
 from reportgen.findings import variables as variable
 from reportgen.findings.account import Account, account_of, value_cautions
 from reportgen.findings.cloud import Cloud, Lesson, cloud_of, lesson_of
-from reportgen.findings.naming import Names, component_name
+from reportgen.findings.naming import Names
 from reportgen.findings.provenance import Provenance, provenance_of
 from reportgen.findings.themes import Theme, themes_of
 from reportgen.findings.unusual import Robustness, Unusual, robustness_of, unusual_of
@@ -131,7 +132,7 @@ def report_of(study: Study) -> Report:
     groups, verdicts = grouping.groups_of(study, names), verdicts_of(study, names)
     correlations, clustering = variable.correlations_of(study, names), grouping.clustering_of(study, names)
     themes, target = themes_of(study, names, verdicts, groups), options.variance or _USUAL_TARGET
-    summarised = variable.summarised(study)
+    summarised, gaps = variable.summarised(study), _gaps(study)
     described = max(min(model.kept, MOST_DESCRIBED), 1)
     shown = min(fit.rank, max(_VARIANCE_ROWS, min(model.kept + 1, 30)))
     return Report(
@@ -149,7 +150,7 @@ def report_of(study: Study) -> Report:
         kept=model.kept,
         settings=_settings(study, names, target),
         account=account_of(model.prepared, value_cautions(study.loaded, model.sample), options.anonymous),
-        gaps=gaps_of(study),
+        gaps=gaps,
         answer_scale=variable.answer_scale(study),
         summaries=variable.summarise(study, names, summarised),
         correlations=correlations,
@@ -175,12 +176,12 @@ def report_of(study: Study) -> Report:
             study, names, [*groups[: grouping.MOST_GROUPS], *([clustering.group] if clustering else [])], themes
         ),
         lesson=lesson_of(study, correlations.example),
-        sampling=_sampling(study),
+        sampling=_sampling(study, gaps),
         provenance=provenance_of(study.loaded),
     )
 
 
-def gaps_of(study: Study) -> Gaps | None:
+def _gaps(study: Study) -> Gaps | None:
     model = study.model
     if model.observed is None or model.gap_filler is None:
         return None
@@ -220,11 +221,10 @@ def _rotated(study: Study, names: Names) -> Rotated | None:
     )
 
 
-def _sampling(study: Study) -> Sampling | None:
+def _sampling(study: Study, gaps: Gaps | None) -> Sampling | None:
     if not study.judged:
         return None
     resamples, fit = study.resamples, study.model.fit
-    gaps = gaps_of(study)
     intervals = resamples.refitted and fit.moments.rows >= 2 * len(fit.scale) and not (gaps and gaps.share > 0.03)
     return Sampling(
         len(resamples.shares), resamples.rows, resamples.refitted, intervals, len(study.model.sample.positions)

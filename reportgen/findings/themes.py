@@ -10,7 +10,7 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.findings.groups import Group, Separation, separation
 from reportgen.findings.naming import Names
 from reportgen.findings.verdicts import Verdict
-from reportgen.pca.rotation import varimax_matrix
+from reportgen.pca.rotation import mostly_positive, varimax_matrix
 
 _NAMEABLE = 0.4
 _NAMED_PER_SIDE = 5
@@ -119,7 +119,7 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
     threshold = min(_NAMEABLE, 0.55 * float(np.abs(strength).max()))
     directions = correlations if single else correlations @ varimax_matrix(correlations[np.abs(strength) >= threshold])
     if not single:
-        directions = directions * np.where(np.sum(directions**3, axis=0) < 0, -1, 1)
+        directions = mostly_positive(directions)
         directions *= np.abs(directions) == np.abs(directions).max(axis=1, keepdims=True)
     bundles = [
         Bundle(
@@ -142,14 +142,13 @@ def _theme(study: Study, names: Names, run: Sequence[Verdict], groups: Sequence[
         for slot, index in zip(shown.tolist(), watched[shown].tolist(), strict=True)
     ]
     exemplified = _exemplified(strength, stable, threshold) if single else np.empty(0, int)
-    separations = [found for column in columns if (found := separation(groups, column))]
     agreeing = float(max(np.mean(strength >= 0.3), np.mean(strength <= -0.3)))
     return Theme(
         run,
         _shape(study, columns, bundles, strength, agreeing),
         bundles,
         links,
-        separations[0] if separations and single else _plane_separation(study, groups, columns),
+        separation(groups, columns[0]) if single else _plane_separation(study, groups, columns),
         [names.variable(index) for index in exemplified],
         study.margins.mean[exemplified],
         study.margins.sd[exemplified],
@@ -193,7 +192,7 @@ def _plane_separation(study: Study, groups: Sequence[Group], columns: list[int])
     found = [
         Separation(group.name, float(np.average(group.eta_squared[columns], weights=eigenvalues)), "", "")
         for group in groups
-        if group.beats_chance[columns].any() and not group.fitted and len(columns) > 1
+        if group.beats_chance[columns].any() and not group.fitted
     ]
     return max((each for each in found if each.eta_squared >= 0.25), key=lambda each: each.eta_squared, default=None)
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.model import component_name
 from reportgen.analysis.scan import as_reference, outlier_axes
 from reportgen.analysis.study import Study
 from reportgen.arrays import Floats
-from reportgen.findings.naming import Names, component_name
+from reportgen.findings.naming import Names
 from reportgen.findings.verdicts import Verdict
 from reportgen.pca.outliers import Limits, contributions
 

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analysis.study import MOST_DESCRIBED, Study
 from reportgen.arrays import Floats, Ints
 from reportgen.findings.naming import Names
-from reportgen.pca.rotation import varimax_matrix
+from reportgen.pca.rotation import mostly_positive, varimax_matrix
 
 MOST_SUMMARISED = 40
 _ABRIDGED = 20
@@ -161,7 +161,6 @@ def _related_together(study: Study, indices: Ints) -> Ints:
     """Order variables by the rotated component that each follows most, then by the sign and strength of that."""
     model = study.model
     loadings = model.axes.correlations[indices, : min(max(model.kept, 2), 8, len(indices) - 1)]
-    turned = loadings @ varimax_matrix(loadings)
-    turned *= np.where(np.sum(turned**3, axis=0) < 0, -1, 1)
+    turned = mostly_positive(loadings @ varimax_matrix(loadings))
     home = np.abs(turned).argmax(axis=1)
     return indices[np.lexsort((-turned[np.arange(len(indices)), home], home))]

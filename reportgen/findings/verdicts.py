@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.model import component_name
 from reportgen.analysis.scan import EXTREMES
 from reportgen.analysis.study import Study
-from reportgen.findings.naming import Names, component_name
+from reportgen.findings.naming import Names
 from reportgen.pca.stability import near_ties
 
 # Lorenzo-Seva and ten Berge (2006) find components "fairly similar" from this congruence up.

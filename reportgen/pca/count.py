@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca import chance
-from reportgen.pca.fit import Fit
+from reportgen.pca.fit import Fit, leading_run
 
 _SHUFFLED_CELLS = 100_000
 _MOST_SHUFFLED_CELLS = 10_000_000
@@ -60,7 +60,7 @@ def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Coun
         limits = _extended(null.limit(0.95), len(tested))
         # The first component decides between structure and none, so it faces the stricter test.
         limits[0] = null.limit(0.98)[0]
-        found = parallel = _leading(tested > limits * (1 + 1e-9))
+        found = parallel = leading_run(tested > limits * (1 + 1e-9))
         if not found or tested[found - 1] > _BEYOND_DOUBT * limits[found - 1]:
             break
     average = fit.total / width
@@ -153,7 +153,3 @@ def _draws(cells: int) -> int:
 
 def _extended(limits: Floats, length: int) -> Floats:
     return np.pad(limits[:length], (0, max(0, length - len(limits))), mode="edge")
-
-
-def _leading(passes: np.ndarray) -> int:
-    return int(np.logical_and.accumulate(passes).sum())

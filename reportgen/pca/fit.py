@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.moments import Block, Blocks, Moments, gather_moments
 
 _EPSILON = float(np.finfo(float).eps)
@@ -114,9 +114,7 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
         floor = (_EPSILON * max(shape)) ** 2 + (
             rounding**2 @ vectors**2 if tall else rounding @ rounding
         ) / eigenvalues[0]
-    eigenvalues = eigenvalues[
-        : min(most, int(np.logical_and.accumulate(eigenvalues > floor * eigenvalues[0]).sum()) or 1)
-    ]
+    eigenvalues = eigenvalues[: min(most, leading_run(eigenvalues > floor * eigenvalues[0]) or 1)]
 
     def axes(count: int) -> Axes:
         roots = np.sqrt(eigenvalues[:count])
@@ -135,6 +133,11 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
         return np.asarray(crossed * np.outer(scale[columns], scale[columns]))
 
     return Fit(scaling, moments, center, scale, eigenvalues, total, axes, covariance)
+
+
+def leading_run(passes: Flags) -> int:
+    """How many components pass before the first that fails."""
+    return int(np.logical_and.accumulate(passes).sum())
 
 
 def leading_signs(weights: Floats, name_order: Ints) -> Floats:

@@ -34,6 +34,11 @@ def varimax_matrix(loadings: Floats) -> Floats:
     return matrix
 
 
+def mostly_positive(loadings: Floats) -> Floats:
+    """Each column signed so that its large loadings are, on balance, positive."""
+    return np.asarray(loadings * np.where(np.sum(loadings**3, axis=0) < 0, -1, 1))
+
+
 def rotate(axes: Axes, eigenvalues: Floats, components: int, name_order: Ints) -> Rotation:
     loadings = axes.weights[:, :components] * np.sqrt(eigenvalues[:components])
     matrix = varimax_matrix(loadings)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.pca.fit import Fit
+from reportgen.pca.fit import Fit, leading_run
 
 _ELBOW_WINDOW = 30
 _ADEQUACY_VARIABLES = 500
@@ -38,7 +38,7 @@ def classroom_rules(shares: Floats, variables: int, target: float) -> Rules:
         cumulative=reaching(shares, target),
         above_average=int(np.sum(shares > (1 + 1e-9) / variables)),
         flat_tail=_flat_tail(shares),
-        broken_stick=int(np.logical_and.accumulate(shares > stick).sum()) if len(shares) > 1 else 1,
+        broken_stick=leading_run(shares > stick) if len(shares) > 1 else 1,
     )
 
 

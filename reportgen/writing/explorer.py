@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from reportgen.analysis.model import component_name
 from reportgen.figures.plan import axis_name, series_of
 from reportgen.findings.naming import shortened
 from reportgen.findings.report import Report
@@ -37,11 +38,11 @@ def _describe(report: Report, rows: np.ndarray) -> dict[str, Any]:
         series, members = series_of(report, slot)
         digits = (members[rows] + ord("0")).astype(np.uint8).tobytes().decode()
         groups.append({"name": group.name, "series": [entry._asdict() for entry in series], "members": digits})
-    tips = cloud.arrows.weights[:, :depth] * np.sqrt(report.spectrum.eigenvalues[:depth]) / cloud.sd[:depth]
+    tips = cloud.arrows.tips[:, :depth]
     return {
         "total": report.rows,
         "components": [
-            {"name": f"PC{index + 1}", "title": axis_name(report, index), "unit": units[index], "steps": steps}
+            {"name": component_name(index), "title": axis_name(report, index), "unit": units[index], "steps": steps}
             for index, steps in enumerate(np.rint(scores / units).astype(int).T.tolist())
         ],
         "labels": None if report.settings.anonymous else [cloud.labels[row] for row in rows.tolist()],

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.analysis.model import component_name
 from reportgen.analysis.saved import projector_of
 from reportgen.analysis.study import Study
 from reportgen.arrays import Floats
-from reportgen.findings.naming import Names, component_name
+from reportgen.findings.naming import Names
 from reportgen.findings.report import Report
 from reportgen.findings.variables import summarise
 from reportgen.preparing.labels import labels_of
@@ -43,7 +44,7 @@ def _labelled(name: str, corner: str, rows: Sequence[str], columns: Sequence[str
 def _scores(study: Study, report: Report, components: list[str]) -> Sheet:
     model, prepared, clusters = study.model, study.model.prepared, study.clusters
     projector = projector_of(model)
-    chosen = [slot for slot, name in enumerate(projector.columns) if name in components or name.startswith("RC")]
+    chosen = [slot for slot, name in enumerate(projector.columns) if name in (*components, *model.rotated_columns)]
 
     def rows() -> Iterator[Sequence[Any]]:
         start = 0
@@ -95,13 +96,7 @@ def _components(study: Study, report: Report, components: list[str]) -> Iterator
     ):
         yield _labelled(name, "Variable", variables, components, matrix)
     if model.rotation:
-        yield _labelled(
-            "Rotated",
-            "Variable",
-            variables,
-            [f"RC{index + 1}" for index in range(model.kept)],
-            model.rotation.correlations,
-        )
+        yield _labelled("Rotated", "Variable", variables, model.rotated_columns, model.rotation.correlations)
     if report.supplementary:
         values = np.array([extra.correlations[: len(components)] for extra in report.supplementary])
         yield _labelled(
@@ -186,7 +181,7 @@ def _evidence(report: Report) -> Iterator[Sheet]:
             "Category",
             "Level",
             "Rows",
-            *(f"Mean PC{index + 1}" for index in range(len(groups[0].eta_squared) if groups else 0)),
+            *(f"Mean {component_name(index)}" for index in range(len(groups[0].eta_squared) if groups else 0)),
         ],
         [
             row
