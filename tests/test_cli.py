@@ -161,15 +161,20 @@ def test_without_pango_html_still_works(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_nothing_half_written(tmp_path, saved):
     table = saved(factors(40_000).to_csv(index=False))
+    (scratch := tmp_path / "scratch").mkdir()
     process = subprocess.Popen(
         [*COMMAND, "build", table, "-f", "xlsx"],
         cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while process.poll() is None and not list(tmp_path.glob("reports/.*")):
+    # Wait for rows on disk: a moment earlier, Python's own import of ElementTree can swallow the interrupt.
+    while process.poll() is None and not any(sheet.stat().st_size for sheet in scratch.glob("*/*")):
         time.sleep(0.005)
+    assert list(tmp_path.glob("reports/.*"))
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert (process.returncode, list((tmp_path / "reports").iterdir())) == (130, [])
+    assert not list(scratch.iterdir())
