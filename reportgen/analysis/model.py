@@ -172,7 +172,7 @@ class _Fitter:
         """Fill the gaps, fit and count.
 
         Imputed cells strengthen the components that they follow, and means in the gaps can make a component of the
-        pattern of gaps. So a component counts only if it stands out both ways.
+        pattern of gaps. So the lower of the two counts is taken, unless imputing leaves none.
         """
         filler = mean_imputer(observed.mean) if observed else None
         fit = self.fit(scaling, filler)
