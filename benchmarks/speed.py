@@ -13,7 +13,7 @@ from pathlib import Path
 
 from measuring import REPORTGEN, hardware, made_table, measure
 
-from reportgen.downloads import data_dir
+from reportgen.host.downloads import data_dir
 
 HERE = Path(__file__).parent
 FOOD = HERE.parent / "data" / "food-consumption.csv"

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reportgen.api import Analysis, analyze, project
-    from reportgen.dataset import Dataset, Section
-    from reportgen.downloads import download
     from reportgen.errors import ReportgenError
-    from reportgen.hookspecs import hookimpl
+    from reportgen.host.dataset import Dataset, Section
+    from reportgen.host.downloads import download
+    from reportgen.host.hookspecs import hookimpl
 
 __all__ = ["Analysis", "Dataset", "ReportgenError", "Section", "analyze", "download", "hookimpl", "project"]
 
@@ -17,11 +17,11 @@ _HOMES = {
     "Analysis": "api",
     "analyze": "api",
     "project": "api",
-    "Dataset": "dataset",
-    "Section": "dataset",
-    "download": "downloads",
+    "Dataset": "host.dataset",
+    "Section": "host.dataset",
+    "download": "host.downloads",
     "ReportgenError": "errors",
-    "hookimpl": "hookspecs",
+    "hookimpl": "host.hookspecs",
 }
 
 

@@ -19,10 +19,10 @@ from reportgen.analysis.model import fit_model
 from reportgen.analysis.saved import Projector, projector_of
 from reportgen.analysis.study import Study
 from reportgen.arrays import Floats
-from reportgen.dataset import Dataset
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.findings.report import Report, report_of
-from reportgen.host import Host, Offer
+from reportgen.host.dataset import Dataset
+from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import FORMATS, checked
 from reportgen.preparing.labels import labels_of
 from reportgen.writing import html, pdf, result, templating
@@ -41,16 +41,16 @@ def analyze(source: Any, /, *, plugins_dir: PathLike | Iterable[PathLike] = (), 
     """
     given, host = checked(options), _host(plugins_dir)
     if isinstance(source, (str, os.PathLike)):
-        offers = host.resolve(source)
+        entries = host.resolve(source)
     else:
-        offers = [Offer(source if isinstance(source, Dataset) else Dataset("", lambda: source))]
-    if len(offers) > 1:
-        names = ", ".join(offer.dataset.name for offer in offers)
+        entries = [DatasetEntry(source if isinstance(source, Dataset) else Dataset("", lambda: source))]
+    if len(entries) > 1:
+        names = ", ".join(entry.dataset.name for entry in entries)
         raise ReportgenError(
             f"{source} offers several datasets ({names}). Name one, and give its folder as plugins_dir."
         )
     _warn(map(str, host.problems.values()))
-    return Analysis(offers[0], host, given)
+    return Analysis(entries[0], host, given)
 
 
 def project(
@@ -63,8 +63,8 @@ def project(
 class Analysis:
     """A fitted PCA, from `analyze()`. docs/python.md describes each attribute."""
 
-    def __init__(self, offer: Offer, host: Host, given: Mapping[str, Any]) -> None:
-        loaded = load(offer, host, given)
+    def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
+        loaded = load(entry, host, given)
         self._host, self._model = host, fit_model(loaded.prepared, loaded.options)
         self._study = Study(loaded, self._model)
         self._fit = self._model.fit
@@ -124,7 +124,9 @@ class Analysis:
         if self._model.prepared.weight is not None:
             prepared = self._model.prepared
             squares = squares.mul(
-                np.concatenate([chunk.numbers[:, prepared.weight] for chunk in prepared.table.chunks("Weighing")]),
+                np.concatenate(
+                    [chunk.numbers[:, prepared.weight] for chunk in prepared.table.map(lambda chunk: chunk, "Weighing")]
+                ),
                 axis=0,
             )
         return squares / squares.sum()
@@ -153,7 +155,7 @@ class Analysis:
         prepared = self._model.prepared
         columns = {
             each.name: np.array([*each.levels, None], object)[
-                np.concatenate([each.codes(chunk) for chunk in prepared.table.chunks("Grouping")])
+                np.concatenate([each.codes(chunk) for chunk in prepared.table.map(lambda chunk: chunk, "Grouping")])
             ]
             for each in prepared.groupings
         }
@@ -241,7 +243,7 @@ class Analysis:
     @cached_property
     def _index(self) -> pd.Index[Any]:
         prepared = self._model.prepared
-        chunks = prepared.table.chunks("Listing labels")
+        chunks = prepared.table.map(lambda chunk: chunk, "Listing labels")
         if prepared.label is None:
             return _row_index(None, [chunk.row_numbers for chunk in chunks])
         return _row_index([labels_of(chunk, prepared.label) for chunk in chunks], [])

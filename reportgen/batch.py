@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import quote
 
 from reportgen.api import Analysis
-from reportgen.downloads import downloads
 from reportgen.errors import NotDownloadedError, ReportgenError, UsageError, unforeseen
 from reportgen.findings.account import Account
-from reportgen.host import Host, Offer
+from reportgen.host.downloads import downloads
+from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.writing.files import replacing
 from reportgen.writing.templating import environment
 
@@ -54,20 +54,20 @@ class Destination:
 class Batch:
     def __init__(self, host: Host, sources: Sequence[str], everything: bool, destination: Destination) -> None:
         self._host, self._destination = host, destination
-        self._named: list[Offer | Outcome] = []
-        self._others: list[Offer | Outcome] = []
-        offered = dict.fromkeys(offer.dataset.name for offer in host.offers) if everything else {}
+        self._named: list[DatasetEntry | Outcome] = []
+        self._others: list[DatasetEntry | Outcome] = []
+        offered = dict.fromkeys(entry.dataset.name for entry in host.entries) if everything else {}
         for source in dict.fromkeys([*sources, *offered]):
             queue = self._named if source in sources else self._others
             try:
-                queue += [offer for offer in host.resolve(source) if offer not in self._named]
+                queue += [entry for entry in host.resolve(source) if entry not in self._named]
             except ReportgenError as error:
                 queue.append(Outcome(source, errors=[str(error)]))
         jobs = [*self._named, *self._others]
         self.several = len(jobs) > 1
         if self.several and destination.file:
             raise UsageError(f"-o names one file, but there are {len(jobs)} reports. Give a folder.")
-        tables = [job.dataset.table for job in jobs if isinstance(job, Offer)]
+        tables = [job.dataset.table for job in jobs if isinstance(job, DatasetEntry)]
         self._inputs = [*host.files, *(Path(table) for table in tables if isinstance(table, (str, PathLike)))]
         self._stems = {INDEX} if self.several else set()
 
@@ -86,11 +86,11 @@ class Batch:
             file.write(page.encode())
         return target
 
-    def _build(self, offer: Offer, given: Mapping[str, Any]) -> Outcome:
-        dataset = offer.dataset
-        outcome = Outcome(dataset.name if offer.plugin else str(dataset.table))
+    def _build(self, entry: DatasetEntry, given: Mapping[str, Any]) -> Outcome:
+        dataset = entry.dataset
+        outcome = Outcome(dataset.name if entry.plugin else str(dataset.table))
         try:
-            analysis = Analysis(offer, self._host, given)
+            analysis = Analysis(entry, self._host, given)
             for target in self._targets(dataset.name):
                 try:
                     outcome.warnings += analysis.write(target, self._inputs)

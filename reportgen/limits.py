@@ -15,8 +15,8 @@ SHEET_CELLS = 30_000_000
 # Formats that their library can only read whole.
 WHOLE_FILE_BYTES = 1024 * MB
 LINE_BYTES = 32 * MB
-PACKING_RATIO = 200
-PACKING_FREE_BYTES = 100 * MB
+COMPRESSION_RATIO = 200
+COMPRESSION_FREE_BYTES = 100 * MB
 GROUP_LEVELS = 1_000
 
 
@@ -35,9 +35,9 @@ def check_in_memory(cells: int, why: str) -> None:
     check(cells, CELLS_IN_MEMORY, f"cells in a table that must be held whole {why}", "Keep fewer rows or columns.")
 
 
-def check_packing(unpacked: int, packed: int) -> None:
-    if unpacked > PACKING_FREE_BYTES and unpacked > PACKING_RATIO * packed:
+def check_compression(unpacked: int, packed: int) -> None:
+    if unpacked > COMPRESSION_FREE_BYTES and unpacked > COMPRESSION_RATIO * packed:
         raise ReportgenError(
-            f"The file unpacks to more than {PACKING_RATIO} times its size, which is the limit. "
+            f"The file unpacks to more than {COMPRESSION_RATIO} times its size, which is the limit. "
             "If you trust it, unpack it yourself or save it as plain CSV."
         )

@@ -5,11 +5,16 @@ from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
 from operator import index
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from reportgen.errors import UsageError, did_you_mean
 
 FORMATS = ("html", "pdf", "json", "xlsx")
+Scale = Literal["standard", "none", "range", "pareto"]
+Missing = Literal["impute", "drop", "zero"]
+Rotate = Literal["varimax"]
+PageSize = Literal["A4", "Letter"]
+
 EVERY_COLUMN = "*"
 ROLES = ("label", "group", "column", "exclude", "supplementary", "dummy", "weight")
 
@@ -125,19 +130,17 @@ class Options:
     dummy: tuple[str, ...] = _option("Roles", "COLUMN", "Fit a category as one 0/1 variable per level.", ())
     weight: str | None = _option("Roles", "COLUMN", "The column of row weights.")
 
-    scale: str = _choice(
-        "Preparing", ("standard", "none", "range", "pareto"), "How to scale variables [standard].", "standard"
-    )
+    scale: Scale = _choice("Preparing", get_args(Scale), "How to scale variables [standard].", "standard")
     center: bool = _switch("Preparing", "--no-center: do not subtract the means.", True)
     log: tuple[str, ...] = _option("Preparing", "[GLOB]", "Take logarithms of these variables; alone, of all.", ())
-    missing: str | None = _choice(
-        "Preparing", ("impute", "drop", "zero"), "Estimate gaps, drop their rows, or read them as 0 [impute]."
+    missing: Missing | None = _choice(
+        "Preparing", get_args(Missing), "Estimate gaps, drop their rows, or read them as 0 [impute]."
     )
 
     components: int | None = _option("Analysis", "K", "Keep K components [as recommended].", parse=_whole(1))
     variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)
     whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
-    rotate: str | None = _choice("Analysis", ("varimax",), "Also rotate the kept components.")
+    rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Also rotate the kept components.")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
 
@@ -145,7 +148,7 @@ class Options:
     highlight: tuple[str, ...] = _option("Report", "LABEL", "Mark this row in the plots.", ())
     templates: Path | None = _option("Report", "DIR", "Templates that override or extend ours.", parse=Path)
     css: Path | None = _option("Report", "FILE", "A style sheet to add.", parse=Path)
-    page_size: str = _choice("Report", ("A4", "Letter"), "The PDF's paper [A4].", "A4")
+    page_size: PageSize = _choice("Report", get_args(PageSize), "The PDF's paper [A4].", "A4")
     anonymous: bool = _switch("Report", "Leave out every row's label and own values.")
 
     @property

@@ -10,14 +10,14 @@ from tables import factors, noise, words
 
 from reportgen import analyze
 from reportgen.pca import outliers
+from reportgen.pca.blocks import OneBlock
 from reportgen.pca.count import Design, count_components
 from reportgen.pca.fit import Scaling, fit_components
-from reportgen.pca.moments import Block
 
 
 def fitted(values, scale="standard"):
     order = np.arange(values.shape[1])
-    fit = fit_components(lambda: [Block(values.copy())], values.shape, Scaling(scale), order)
+    fit = fit_components(OneBlock(values), values.shape, Scaling(scale), order)
     scaled = fit.scaled(values.copy())
     return fit, scaled, count_components(fit, Design(order, values), np.random.default_rng(0)).recommended
 

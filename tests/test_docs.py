@@ -12,7 +12,7 @@ from PIL import Image
 from tables import ROOT, towns
 
 import reportgen
-from reportgen.host import HOOKS
+from reportgen.host.plugins import HOOKS
 from reportgen.options import DECLARED, flag
 from reportgen.writing.templating import environment
 

@@ -52,8 +52,10 @@ def run_checks(model: Model, scan: Scan) -> Iterator[Check]:
         yield check("outliers", len(scan.flagged), refit(values, rest, scaling, start), rest)
     sd = model.fit.moments.sd
     if sd.max() > 1.05 * sd.min() or scaling.kind == "range":
-        kind, name = ("none", "unscaled") if scaling.kind == "standard" else ("standard", "standardised")
-        yield check(name, 0, refit(values, weights, replace(scaling, kind=kind), start), weights)
+        if scaling.kind == "standard":
+            yield check("unscaled", 0, refit(values, weights, replace(scaling, kind="none"), start), weights)
+        else:
+            yield check("standardised", 0, refit(values, weights, replace(scaling, kind="standard"), start), weights)
     if len(skewed := skewed_variables(model.prepared, model.sample)[1]):
         logged = values.copy(order="K")
         # An imputed value may lie below the lowest one observed, and so below zero.

@@ -9,15 +9,15 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from reportgen.dataset import Dataset, Texts
 from reportgen.errors import PluginError, ReportgenError
-from reportgen.host import Host, Offer, blamed
+from reportgen.host.builtin_reader import DataFile
+from reportgen.host.dataset import Dataset, Texts
+from reportgen.host.plugins import DatasetEntry, Host, blamed
 from reportgen.options import Options, combined
 from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.reading import frames
-from reportgen.reading.builtin import DataFile
+from reportgen.reading.cell_types import classify_cells
 from reportgen.reading.files import read_file
-from reportgen.reading.sorting import sort_cells
 from reportgen.reading.table import Table
 
 
@@ -43,14 +43,14 @@ class Loaded:
         return [path for path in (self.path, self.options.metadata, self.options.css) if path]
 
 
-def load(offer: Offer, host: Host, given: Mapping[str, Any]) -> Loaded:
-    dataset = offer.dataset
+def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
+    dataset = entry.dataset
     options = combined(dataset.defaults(), given)
-    with blamed(offer.plugin):
+    with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
         texts = _texts(dataset.descriptions), _texts(dataset.display_names)
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
-    table, sha256 = _read_and_hash(source, path, host, options, offer.plugin)
+    table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
     metadata = None
     if options.metadata:
         try:
@@ -58,7 +58,7 @@ def load(offer: Offer, host: Host, given: Mapping[str, Any]) -> Loaded:
         except ReportgenError as error:
             raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
     prepared = prepare(table, options, metadata, own_highlights="highlight" in given)
-    return Loaded(dataset, offer.plugin, given, options, path, sha256, prepared, *texts)
+    return Loaded(dataset, entry.plugin, given, options, path, sha256, prepared, *texts)
 
 
 def _texts(supplied: Texts) -> dict[str, str]:
@@ -76,7 +76,7 @@ def read_table(source: object, host: Host, options: Options, plugin: str | None 
     try:
         # A plugin's generator runs as its chunks are read.
         with blamed(plugin):
-            return sort_cells(frames.read(source, options), options)
+            return classify_cells(frames.read(source, options), options)
     except PluginError as error:
         if plugin is None or str(error).startswith("Plugin "):
             raise
@@ -109,7 +109,7 @@ def _hash_file(path: Path, given_up: Event) -> str:
 
 def _hash_cells(table: Table) -> str:
     digest = hashlib.sha256("\0".join(table.names).encode())
-    for chunk in table.chunks("Hashing"):
+    for chunk in table.map(lambda chunk: chunk, "Hashing"):
         digest.update(chunk.numbers.tobytes(order="F"))
         for cells in chunk.texts.values():
             digest.update(cells.fill_null("").str.join("\0").item().encode())

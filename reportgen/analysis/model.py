@@ -1,11 +1,11 @@
 """Fit a prepared table: fill its gaps, find the components and count them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.sampling import Sample, draw_sample, generator
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
@@ -14,7 +14,7 @@ from reportgen.pca import stability
 from reportgen.pca.count import Count, Design, count_components
 from reportgen.pca.fit import Axes, Fit, Scaling, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
-from reportgen.pca.moments import Block, Margins, gather_margins
+from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
 from reportgen.preparing.prepare import Prepared, require_fittable
@@ -43,7 +43,7 @@ class Model:
     options: Options
     sample: Sample
     name_order: Ints
-    observed: Margins | None
+    observed: ObservedMoments | None
     gap_filler: Imputer | None
     fit: Fit
     structure: Fit
@@ -109,7 +109,7 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     require_fittable(prepared)
     fitter = _Fitter(prepared, options)
     scaling = Scaling(options.scale, options.center)
-    observed = gather_margins(fitter.blocks(None)) if prepared.may_have_gaps else None
+    observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
     if observed and observed.count.min() == len(prepared.table):
         observed = None
     filler, structure, count = fitter.find_structure(replace(scaling, centred=True), observed)
@@ -159,16 +159,15 @@ class _Fitter:
             [len(dummy.levels) for dummy in prepared.recipe.dummies],
         )
 
-    def blocks(self, filler: Imputer | None, weighted: bool = True) -> Iterator[Block]:
-        for chunk in self._prepared.table.chunks("Fitting"):
-            values = self._prepared.encode(chunk)
-            yield Block(filler.fill(values) if filler else values, self._prepared.weights(chunk) if weighted else None)
+    def blocks(self, filler: Imputer | None, weighted: bool = True) -> TableBlocks:
+        prepared = self._prepared
+        return TableBlocks(prepared.table, prepared.encode, prepared.weights if weighted else None, filler)
 
     def fit(self, scaling: Scaling, filler: Imputer | None, weighted: bool = True) -> Fit:
         shape = len(self._prepared.table), len(self.name_order)
-        return fit_components(lambda: self.blocks(filler, weighted), shape, scaling, self.name_order)
+        return fit_components(self.blocks(filler, weighted), shape, scaling, self.name_order)
 
-    def find_structure(self, scaling: Scaling, observed: Margins | None) -> tuple[Imputer | None, Fit, Count]:
+    def find_structure(self, scaling: Scaling, observed: ObservedMoments | None) -> tuple[Imputer | None, Fit, Count]:
         """Fill the gaps, fit and count.
 
         Imputed cells strengthen the components that they follow, and means in the gaps can make a component of the

@@ -11,7 +11,7 @@ from reportgen.analysis.loading import read_table
 from reportgen.analysis.model import Model
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
-from reportgen.host import Host
+from reportgen.host.plugins import Host
 from reportgen.notes import Note
 from reportgen.options import Options, checked
 from reportgen.pca.impute import Imputer
@@ -77,7 +77,7 @@ class Projector:
         self._refuse_words(table)
 
         def chunks() -> Iterator[Scored]:
-            for chunk in table.chunks("Projecting"):
+            for chunk in table.map(lambda chunk: chunk, "Projecting"):
                 values = encode(chunk)
                 gaps = np.isnan(values)
                 scores = (self.imputer.fill(values) - self.center) / self.scale @ self.matrix
@@ -92,7 +92,7 @@ class Projector:
         return chunks(), notes
 
     def _refuse_words(self, table: Table) -> None:
-        for column in np.flatnonzero(table.spelling.words > table.profile.count).tolist():
+        for column in np.flatnonzero(table.text_cells.words > table.profile.count).tolist():
             if table.names[column] in self.recipe.measurements:
                 raise ReportgenError(f"Column {table.names[column]!r} was fitted as numbers, but here it holds text.")
 

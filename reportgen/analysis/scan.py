@@ -66,7 +66,7 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     sums = [GroupSums(count, depth) for count in levels]
     crossed = CrossSums(table.profile.total[extras] / table.profile.count[extras], depth)
     parts, flagged, flagged_labels, start = [], [], [], 0
-    for chunk in table.chunks("Scoring"):
+    for chunk in table.map(lambda chunk: chunk, "Scoring"):
         scaled, row_weights = model.scaled(chunk), prepared.weights(chunk)
         scores = (weights.T @ scaled.T).T
         own_scores = scores[:, : tested.shape[1]]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.checks import Check, run_checks
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.model import Model
@@ -14,7 +15,7 @@ from reportgen.analysis.scan import Scan, scan_rows
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.pca import clusters, stability
-from reportgen.pca.moments import Block, Margins, gather_margins
+from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.reading.table import Chunk
 
 # Beyond these, components get a line in the variance table but no verdict, or no description.
@@ -65,19 +66,18 @@ class Study:
         return list(run_checks(self.model, self.scan))
 
     @cached_property
-    def margins(self) -> Margins:
+    def margins(self) -> ObservedMoments:
         """Each variable's observed cells, in the table's own units."""
         model, prepared = self.model, self.model.prepared
         if prepared.recipe.logs:
-            return gather_margins(
-                Block(prepared.unlogged(chunk), prepared.weights(chunk))
-                for chunk in prepared.table.chunks("Summarising")
-            )
+            return gather_observed(TableBlocks(prepared.table, prepared.unlogged, prepared.weights))
         moments = model.fit.moments
-        return model.observed or Margins(np.full(len(moments.mean), moments.rows), moments.mean, moments.sd)
+        return model.observed or ObservedMoments(np.full(len(moments.mean), moments.rows), moments.mean, moments.sd)
 
     def scaled_chunks(self) -> Iterator[tuple[Chunk, Floats]]:
-        return ((chunk, self.model.scaled(chunk)) for chunk in self.model.prepared.table.chunks("Scoring"))
+        return (
+            (chunk, self.model.scaled(chunk)) for chunk in self.model.prepared.table.map(lambda chunk: chunk, "Scoring")
+        )
 
     def _some_rows(self, most: int, rng: np.random.Generator) -> Ints:
         """Rows of the sample, in an order set by their scores, so that the table's own order changes no draw."""

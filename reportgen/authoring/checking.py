@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from reportgen.analysis.loading import load
 from reportgen.api import Analysis
 from reportgen.errors import ReportgenError, did_you_mean
-from reportgen.host import Host, Offer
+from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import FORMATS
 from reportgen.writing.pdf import load_weasyprint
 
@@ -24,27 +24,27 @@ def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
             yield "Error", f"{path} implements no hook. Define reportgen_datasets() under @reportgen.hookimpl."
         elif plugin not in host.problems:
             yield "OK", f"{path} implements {', '.join(host.hooks_of(plugin))}."
-            offers = [offer for offer in host.offers if offer.plugin == plugin]
+            entries = [entry for entry in host.entries if entry.plugin == plugin]
             # A plugin without datasets of its own is tried on a bundled one.
-            for offer in offers or host.resolve("states"):
-                yield from _check_dataset(offer, host)
+            for entry in entries or host.resolve("states"):
+                yield from _check_dataset(entry, host)
     else:
         try:
-            for offer in host.resolve(source):
-                yield from _check_dataset(offer, host)
+            for entry in host.resolve(source):
+                yield from _check_dataset(entry, host)
         except ReportgenError as error:
             yield "Error", str(error)
     yield from (("Error", str(problem)) for problem in host.problems.values())
 
 
-def _check_dataset(offer: Offer, host: Host) -> Iterator[Verdict]:
-    name = offer.dataset.name
+def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
+    name = entry.dataset.name
     try:
         host.named(name)
         # Asking for the highlights as a user would makes an unknown one an error.
-        given = {option: value for option, value in offer.dataset.defaults().items() if option == "highlight"}
-        mistakes = list(_unknown_names(offer, host))
-        analysis = Analysis(offer, host, given)
+        given = {option: value for option, value in entry.dataset.defaults().items() if option == "highlight"}
+        mistakes = list(_unknown_names(entry, host))
+        analysis = Analysis(entry, host, given)
         formats = list(FORMATS)
         try:
             load_weasyprint()
@@ -59,7 +59,7 @@ def _check_dataset(offer: Offer, host: Host) -> Iterator[Verdict]:
     for mistake in mistakes:
         yield (
             "Error",
-            mistake if mistake.startswith("Plugin ") else f"{offer.plugin or name}, dataset {name!r}: {mistake}",
+            mistake if mistake.startswith("Plugin ") else f"{entry.plugin or name}, dataset {name!r}: {mistake}",
         )
     if not mistakes:
         yield (
@@ -68,9 +68,9 @@ def _check_dataset(offer: Offer, host: Host) -> Iterator[Verdict]:
         )
 
 
-def _unknown_names(offer: Offer, host: Host) -> Iterator[str]:
+def _unknown_names(entry: DatasetEntry, host: Host) -> Iterator[str]:
     """Keys that match nothing are ignored by a build, but are nearly always slips."""
-    loaded = load(offer, host, {})
+    loaded = load(entry, host, {})
     columns = list(loaded.prepared.table.names)
     levels = [level for grouping in loaded.prepared.groupings for level in grouping.levels]
     dataset = loaded.dataset

@@ -13,10 +13,10 @@ import jinja2
 
 from reportgen import resources
 from reportgen.analysis.loading import load
-from reportgen.dataset import Dataset
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.findings.account import account_of
-from reportgen.host import Host, Offer
+from reportgen.host.dataset import Dataset
+from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import ROLES
 from reportgen.preparing.prepare import require_fittable
 from reportgen.writing.files import replacing
@@ -74,7 +74,7 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
 
 
 def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> dict[str, Any]:
-    prepared = load(Offer(Dataset(name, table)), host, given).prepared
+    prepared = load(DatasetEntry(Dataset(name, table)), host, given).prepared
     require_fittable(prepared)
     account = account_of(prepared)
     measurements = account.named("measurement")

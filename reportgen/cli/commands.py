@@ -60,7 +60,7 @@ def build(
     with helper_process(wanted=bool({"html", "pdf"} & set(kinds))):
         from reportgen.batch import Batch, Destination
         from reportgen.cli import printing
-        from reportgen.host import Host
+        from reportgen.host.plugins import Host
 
         host = Host(plugins_dir)
         batch = Batch(host, sources, everything, Destination(folder, kinds, file))
@@ -81,13 +81,13 @@ def build(
 def list_datasets(plugins_dir: tuple[str, ...]) -> None:
     """List the datasets and plugins, and where each comes from."""
     from reportgen.cli import printing
-    from reportgen.host import Host
+    from reportgen.host.plugins import Host
 
     host = Host(plugins_dir)
     printing.listing(host)
     printing.problems(host)
-    for offer in host.offers:
-        host.named(offer.dataset.name)
+    for entry in host.entries:
+        host.named(entry.dataset.name)
 
 
 @main.command()
@@ -104,11 +104,11 @@ def inspect(source: str, plugins_dir: tuple[str, ...], **options: Any) -> None:
     given = given_options(options)
     from reportgen.analysis.loading import load
     from reportgen.cli import printing
-    from reportgen.host import Host
+    from reportgen.host.plugins import Host
 
     host = Host(plugins_dir)
-    for offer in host.resolve(source):
-        printing.inspection(load(offer, host, given))
+    for entry in host.resolve(source):
+        printing.inspection(load(entry, host, given))
     printing.problems(host)
 
 
@@ -171,7 +171,7 @@ def project(saved: Path, table: Path, output: Path, plugins_dir: tuple[str, ...]
     given = given_options(options)
     if output.suffix.lower() != ".csv":
         raise UsageError(f"-o must name a .csv file, not {output}.")
-    from reportgen.host import Host
+    from reportgen.host.plugins import Host
     from reportgen.writing.files import replacing
     from reportgen.writing.result import read_projector
     from reportgen.writing.scores import write_scores

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reportgen.host import Host
+from reportgen.host.plugins import Host
 
 if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
@@ -46,7 +46,7 @@ def problems(host: Host) -> None:
 
 
 def listing(host: Host) -> None:
-    rows = [(offer.dataset.name, offer.dataset.title, str(offer.plugin)) for offer in host.offers]
+    rows = [(entry.dataset.name, entry.dataset.title, str(entry.plugin)) for entry in host.entries]
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)] if rows else [0, 0]
     click.echo("Datasets")
     for name, title, plugin in rows:

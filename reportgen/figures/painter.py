@@ -37,7 +37,7 @@ def draw_all(specs: Mapping[str, Spec]) -> dict[str, Drawing]:
     return drawings
 
 
-def commission(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
+def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
     """Draw the figures and call `meanwhile`, at the same time if there is a helper."""
     drawings: dict[str, Drawing] | None = None
     if helper := _helper.get():

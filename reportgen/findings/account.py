@@ -9,12 +9,11 @@ import numpy as np
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.sampling import Sample, draw_sample, skewed_variables
 from reportgen.findings.naming import Names
-from reportgen.notes import Note
+from reportgen.notes import CAUTIONS, Note
 from reportgen.pca.fit import Scaling
 from reportgen.preparing.prepare import Prepared
 from reportgen.reading.table import Stray
 
-CAUTIONS = ("strays", "sentinel", "long_format", "unproven_total", "no_metadata", "spare_metadata", "dominant", "skew")
 _ROLE_ORDER = ("label", "measurement", "dummy", "weight", "group", "supplementary", "aside")
 
 

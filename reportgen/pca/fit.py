@@ -1,28 +1,47 @@
 """The exact principal components of a table."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from operator import iadd
+from typing import Literal, assert_never
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.pca.moments import Block, Blocks, Moments, gather_moments
+from reportgen.pca.blocks import Block, Blocks
+from reportgen.pca.moments import Moments, gather_moments
 
 _EPSILON = float(np.finfo(float).eps)
 # A Gram matrix gives each eigenvalue to about 1e-16 of the largest. Below this share, too few digits are left.
 _GRAM_FLOOR = 1e-7
+# Only so many eigenvalues must be that accurate: no report shows more.
 _LEADING = 100
+# Weights this close, relative to their size, differ by rounding alone.
+_TIED_WEIGHTS = 1e-6
+# A QR decomposition runs fastest on slabs of about this many rows.
+_SLAB_ROWS = 2000
+
+ScaleKind = Literal["standard", "none", "range", "pareto"]
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """`kind` is standard, none, range or pareto."""
-
-    kind: str = "standard"
+    kind: ScaleKind = "standard"
     centred: bool = True
 
     def divisors(self, sd: Floats, spread: Floats) -> Floats:
-        chosen = {"standard": sd, "none": np.ones_like(sd), "range": spread, "pareto": np.sqrt(sd)}[self.kind]
+        """What each variable is divided by, given its standard deviation and its range."""
+        match self.kind:
+            case "standard":
+                chosen = sd
+            case "none":
+                chosen = np.ones_like(sd)
+            case "range":
+                chosen = spread
+            case "pareto":
+                chosen = np.sqrt(sd)
+            case _:
+                assert_never(self.kind)
         # A column can be constant in a resample.
         return np.where(chosen > 0, chosen, 1.0)
 
@@ -37,9 +56,12 @@ class Axes:
 
 @dataclass(frozen=True)
 class Fit:
-    """`eigenvalues` has one value for each component above rounding level; `total` is the sum of all of them.
+    """The components of a table whose variables are (values − center) / scale.
 
-    `axes(k)` gives the first k components. `covariance(columns)` is in the variables' own units.
+    `eigenvalues` has one value for each component above rounding level; `total` is the sum of all of them.
+    `vectors` are the eigenvectors of the smaller Gram matrix: of the variables, or else of the rows of `wide_table`,
+    which is the scaled table over √(n − 1). `name_order` ranks the variables by name, which settles a component's
+    sign where its largest weights tie.
     """
 
     scaling: Scaling
@@ -48,8 +70,9 @@ class Fit:
     scale: Floats
     eigenvalues: Floats
     total: float
-    axes: Callable[[int], Axes]
-    covariance: Callable[[Ints], Floats]
+    vectors: Floats
+    wide_table: Floats | None
+    name_order: Ints
 
     @property
     def rank(self) -> int:
@@ -64,6 +87,28 @@ class Fit:
         """Of the variables as scaled."""
         return np.asarray((self.moments.sd / self.scale) ** 2)
 
+    def axes(self, count: int) -> Axes:
+        """The first `count` components, or as many as there are."""
+        roots = np.sqrt(self.eigenvalues[:count])
+        vectors = self.vectors[:, : len(roots)]
+        weights = vectors.copy() if self.wide_table is None else self.wide_table.T @ (vectors / roots)
+        weights *= leading_signs(weights, self.name_order)
+        # Uncentred scores have a mean, which is no part of a correlation.
+        offset = _offset(self.moments, self.center, self.scale)
+        shift = offset @ weights
+        covariances = weights * roots**2 - np.outer(offset, shift)
+        score_sd = np.sqrt(np.maximum(roots**2 - shift**2, _EPSILON * roots**2))
+        return Axes(weights, np.clip(covariances / (self.moments.sd_divisor / self.scale)[:, None] / score_sd, -1, 1))
+
+    def covariance(self, columns: Ints) -> Floats:
+        """Among these variables, in their own units."""
+        if self.wide_table is None:
+            assert self.moments.covariance is not None, "a tall table keeps its covariances"
+            return np.asarray(self.moments.covariance[np.ix_(columns, columns)])
+        chosen, offset = self.wide_table[:, columns], _offset(self.moments, self.center, self.scale)[columns]
+        crossed: Floats = chosen.T @ chosen - np.outer(offset, offset)
+        return np.asarray(crossed * np.outer(self.scale[columns], self.scale[columns]))
+
     def correlation(self, columns: Ints) -> Floats:
         sd = self.moments.sd_divisor[columns]
         return np.asarray(np.clip(self.covariance(columns) / np.outer(sd, sd), -1, 1))
@@ -76,63 +121,49 @@ class Fit:
 
 
 def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, name_order: Ints) -> Fit:
-    """`name_order` ranks the variables by name, which settles a component's sign where its largest weights tie."""
+    """Fit a table of this `shape`, rows by variables, that has no gaps."""
     rows, width = shape
-    tall = rows >= width
-    moments = gather_moments(blocks(), crossed=tall, ranged=scaling.kind == "range")
+    moments = gather_moments(blocks, crossed=rows >= width, ranged=scaling.kind == "range")
     center = moments.mean if scaling.centred else np.zeros(width)
     scale = scaling.divisors(moments.sd, moments.spread)
-    # What centring would have removed: the second moment is the covariance plus the square of this.
-    offset = (moments.mean - center) / scale * np.sqrt(rows / (rows - 1))
-    total = float(np.sum((moments.sd / scale) ** 2) + offset @ offset)
+    offset = _offset(moments, center, scale)
+    as_factor = partial(_as_factor, center=center, divisors=scale * np.sqrt(rows - 1))
 
-    def scaled(block: Block) -> Floats:
-        values = block.values
-        values -= center
-        values /= scale * np.sqrt(rows - 1)
-        if block.weights is not None:
-            values *= np.sqrt(block.weights)[:, None]
-        return values
-
-    most = min(rows - scaling.centred, width)
-    if moments.covariance is not None:
-        stored = moments.covariance
-        gram = stored / scale / scale[:, None]
-        eigenvalues, vectors = _descending(gram if scaling.centred else gram + np.outer(offset, offset))
-        matrix = None
+    if moments.covariance is None:
+        parts: list[Floats] = blocks.reduce(lambda block: [as_factor(block)], iadd)
+        wide_table = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        gram = wide_table @ wide_table.T
     else:
-        parts = [scaled(block) for block in blocks()]
-        matrix = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        eigenvalues, vectors = _descending(matrix @ matrix.T)
-    floor = _EPSILON * max(most, 16)
+        wide_table = None
+        gram = moments.covariance / scale / scale[:, None]
+        if not scaling.centred:
+            gram += np.outer(offset, offset)
+    eigenvalues, vectors = _solve_gram(gram)
+
+    most = min(rows - 1 if scaling.centred else rows, width)
+    noise: Floats | float = _EPSILON * max(most, 16) * eigenvalues[0]
     if eigenvalues[min(most, _LEADING) - 1] < _GRAM_FLOOR * eigenvalues[0]:
-        triangle = _triangle(map(scaled, blocks()), width) if matrix is None else np.linalg.qr(matrix.T, mode="r")
-        _, singular, right = np.linalg.svd(triangle)
-        eigenvalues, vectors = singular**2, right.T
+        if wide_table is None:
+            triangle = blocks.reduce(lambda block: _triangle(as_factor(block)), _merge_triangles)
+        else:
+            triangle = np.asarray(np.linalg.qr(wide_table.T, mode="r"))
+        eigenvalues, vectors = _solve_triangle(triangle)
         # The data's own rounding, which grows with their offset, sets the level below which nothing is real.
         rounding = _EPSILON * np.abs(moments.mean) / scale * 4
-        floor = (_EPSILON * max(shape)) ** 2 + (
-            rounding**2 @ vectors**2 if tall else rounding @ rounding
-        ) / eigenvalues[0]
-    eigenvalues = eigenvalues[: min(most, leading_run(eigenvalues > floor * eigenvalues[0]) or 1)]
-
-    def axes(count: int) -> Axes:
-        roots = np.sqrt(eigenvalues[:count])
-        weights = vectors[:, : len(roots)].copy() if matrix is None else matrix.T @ (vectors[:, : len(roots)] / roots)
-        weights *= leading_signs(weights, name_order)
-        shift = offset @ weights
-        covariances = weights * roots**2 - np.outer(offset, shift)
-        score_sd = np.sqrt(np.maximum(roots**2 - shift**2, _EPSILON * roots**2))
-        return Axes(weights, np.clip(covariances / (moments.sd_divisor / scale)[:, None] / score_sd, -1, 1))
-
-    def covariance(columns: Ints) -> Floats:
-        if matrix is None:
-            return np.asarray(stored[np.ix_(columns, columns)])
-        chosen = matrix[:, columns]
-        crossed: Floats = chosen.T @ chosen - np.outer(offset[columns], offset[columns])
-        return np.asarray(crossed * np.outer(scale[columns], scale[columns]))
-
-    return Fit(scaling, moments, center, scale, eigenvalues, total, axes, covariance)
+        from_data = rounding**2 @ vectors**2 if wide_table is None else rounding @ rounding
+        noise = (_EPSILON * max(shape)) ** 2 * eigenvalues[0] + from_data
+    rank = min(most, max(leading_run(eigenvalues > noise), 1))
+    return Fit(
+        scaling=scaling,
+        moments=moments,
+        center=center,
+        scale=scale,
+        eigenvalues=eigenvalues[:rank],
+        total=float(np.sum((moments.sd / scale) ** 2) + offset @ offset),
+        vectors=vectors,
+        wide_table=wide_table,
+        name_order=name_order,
+    )
 
 
 def leading_run(passes: Flags) -> int:
@@ -143,22 +174,46 @@ def leading_run(passes: Flags) -> int:
 def leading_signs(weights: Floats, name_order: Ints) -> Floats:
     """The sign that makes each column's largest weight positive."""
     sizes = np.abs(weights)
-    near_largest = sizes >= sizes.max(axis=0) * (1 - 1e-6)
+    near_largest = sizes >= sizes.max(axis=0) * (1 - _TIED_WEIGHTS)
     leaders = np.where(near_largest, name_order[:, None], len(name_order)).argmin(axis=0)
     signs: Floats = np.where(weights[leaders, np.arange(weights.shape[1])] < 0, -1.0, 1.0)
     return signs
 
 
-def _descending(gram: Floats) -> tuple[Floats, Floats]:
+def _offset(moments: Moments, center: Floats, scale: Floats) -> Floats:
+    """What centring would have removed: the second moment is the covariance plus the square of this."""
+    return np.asarray((moments.mean - center) / scale * np.sqrt(moments.rows / (moments.rows - 1)))
+
+
+def _as_factor(block: Block, center: Floats, divisors: Floats) -> Floats:
+    """The block's rows of a matrix whose Gram matrix is the one to be decomposed."""
+    values = block.values
+    values -= center
+    values /= divisors
+    if block.weights is not None:
+        values *= np.sqrt(block.weights)[:, None]
+    return values
+
+
+def _solve_gram(gram: Floats) -> tuple[Floats, Floats]:
+    """The quick solver. Squaring the table halves the digits of its small components."""
     eigenvalues, vectors = np.linalg.eigh(gram)
     return eigenvalues[::-1], vectors[:, ::-1]
 
 
-def _triangle(parts: Iterable[Floats], width: int) -> Floats:
-    """The R of a QR decomposition of all rows. It has their singular values, and merges block by block."""
-    triangle: Floats = np.empty((0, width))
-    for part in parts:
-        step = max(4 * width, 2000)
-        for start in range(0, len(part), step):
-            triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, part[start : start + step]]), mode="r"))
+def _solve_triangle(triangle: Floats) -> tuple[Floats, Floats]:
+    """The accurate solver: an SVD of the R of the table's QR decomposition, which has the same singular values."""
+    _, singular, right = np.linalg.svd(triangle)
+    return singular**2, right.T
+
+
+def _triangle(rows: Floats) -> Floats:
+    triangle: Floats = rows[:0]
+    step = max(4 * rows.shape[1], _SLAB_ROWS)
+    for start in range(0, len(rows), step):
+        triangle = _merge_triangles(triangle, rows[start : start + step])
     return triangle
+
+
+def _merge_triangles(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(np.concatenate([first, second]), mode="r"))

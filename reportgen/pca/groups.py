@@ -27,6 +27,14 @@ class GroupSums:
         self._sums += np.column_stack([by_level(column) for column in weighted.T])
         self._squares += (codes >= 0) @ (weighted * values)
 
+    def merge(self, other: "GroupSums") -> "GroupSums":
+        self.sizes += other.sizes
+        self._masses += other._masses
+        self._sums += other._sums
+        self._squares += other._squares
+        self._squared_weights += other._squared_weights
+        return self
+
     @property
     def means(self) -> Floats:
         return self._sums / np.maximum(self._masses, 1e-300)[:, None]
@@ -69,6 +77,10 @@ class CrossSums:
             (known * values, scores),
         )
         self._sums += [left.T @ right for left, right in pairs]
+
+    def merge(self, other: "CrossSums") -> "CrossSums":
+        self._sums += other._sums
+        return self
 
     @property
     def correlations(self) -> Floats:

@@ -15,10 +15,10 @@ _SENTINELS = (-99999, -9999, -999.99, -999.9, -999, -888, -200, -99.99, -99.9, -
 def stray_notes(table: Table, columns: Sequence[int], dropped_rows: frozenset[int] = frozenset()) -> list[Note]:
     """The words and infinities in these columns of numbers, which were read as gaps."""
     notes = []
-    for column in sorted(table.spelling.strays.keys() & set(columns)):
-        listed = table.spelling.strays[column]
+    for column in sorted(table.text_cells.strays.keys() & set(columns)):
+        listed = table.text_cells.strays[column]
         if cells := [stray for stray in listed if stray.row not in dropped_rows]:
-            count = int(table.spelling.words[column]) - len(listed) + len(cells)
+            count = int(table.text_cells.words[column]) - len(listed) + len(cells)
             notes.append(Note("strays", column=table.names[column], count=count, cells=cells))
     return notes
 

@@ -66,8 +66,7 @@ class Dropper:
         self._drop_where("incomplete", lambda chunk: np.isnan(encode(chunk)).any(axis=1), label)
 
     def _drop_where(self, kind: str, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
-        flags = [test(chunk) for chunk in self.table.chunks("Checking rows")]
-        self._drop(kind, np.flatnonzero(np.concatenate([np.empty(0, bool), *flags])), label)
+        self._drop(kind, self.table.positions_where(test, "Checking rows"), label)
 
     def _drop(self, kind: str, rows: Ints, label: int | None) -> None:
         if len(rows):

@@ -34,7 +34,7 @@ NUMBERS = Guess("measurement", "numbers")
 
 def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
     """`constants_count` in a fit that neither centres nor scales, where they are part of every row's length."""
-    profile, strays = table.profile, table.spelling.words
+    profile, strays = table.profile, table.text_cells.words
     guesses = [NUMBERS] * len(table.names)
     numeric = (profile.count > 0) & (profile.count >= strays)
     for column in np.flatnonzero(~numeric).tolist():
@@ -68,7 +68,7 @@ def _guess_text(table: Table, column: int) -> Guess:
     name = words.words_of(table.names[column])
     cells = table.head.text(column).drop_nulls()
     cells = cells.filter(~cells.str.to_lowercase().is_in([mark for mark in GAP_MARKS if mark != "na"]))
-    filled = (table.profile.count[column] + table.spelling.words[column]) / len(table)
+    filled = (table.profile.count[column] + table.text_cells.words[column]) / len(table)
     levels = cells.n_unique()
     distinct = levels / max(len(cells), 1)
     if cells.str.contains(words.PRIVATE_TEXT).any() or (words.PRIVATE.search(name) and distinct > 0.5):
@@ -121,7 +121,7 @@ def _as_identifier(table: Table, column: int, name: str, values: Floats) -> Gues
         return Guess("aside", "counter")
     if leads and unique and (whole or rising):
         return Guess("aside", "identifier", 9)
-    if (coded and whole) or name in ("id", "code") or (name == "ticket" and table.spelling.words[column]):
+    if (coded and whole) or name in ("id", "code") or (name == "ticket" and table.text_cells.words[column]):
         return Guess("aside", "identifier")
     if serial and name != "x" and whole and unique and (column == 0 or (rising and len(values) >= 10)):
         return Guess("aside", "identifier")
@@ -176,7 +176,7 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
     for column in whole_columns:
         low, high, count = profile.low[column], profile.high[column], profile.count[column]
         # Two or three digits are as often padded to line up.
-        if column in table.spelling.padded and (column == 0 or table.head.text(column).str.len_bytes().gt(3).any()):
+        if column in table.text_cells.padded and (column == 0 or table.head.text(column).str.len_bytes().gt(3).any()):
             unique = table.head.text(column).n_unique() == len(table.head)
             found[column] = Guess("aside", "code", 3 if unique and column == 0 else 0)
         elif count >= 8 and _counts_rows(table, column) and (count >= 20 or np.all(np.diff(head[:, column]) == 1)):

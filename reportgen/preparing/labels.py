@@ -25,14 +25,10 @@ def find_rows(table: Table, column: int | None, wanted: Sequence[str], option: s
     if not wanted:
         return np.empty(0, np.int64)
     names = [f"Row {name}" if column is None and name.isdecimal() else tidy(name) for name in wanted]
-    flags = []
-    found: set[str] = set()
-    for chunk in table.chunks("Finding rows"):
-        labels = labels_of(chunk, column)
-        flags.append(labels.is_in(names).to_numpy())
-        found.update(labels.filter(flags[-1]))
+    rows = table.positions_where(lambda chunk: labels_of(chunk, column).is_in(names).to_numpy(), "Finding rows")
+    found = set(labels_of(table.take(rows), column))
     for name in names:
         if strict and name not in found:
             hint = did_you_mean(name, labels_of(table.head, column))
             raise ReportgenError(f"{flag(option)}: there is no row {quoted(name)}. {hint}")
-    return np.flatnonzero(np.concatenate(flags))
+    return rows

@@ -33,11 +33,18 @@ class Grouping:
 
 def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) -> Grouping | None:
     """The column's levels in natural order, or None if there are more than `most`."""
-    counts: Counter[str] = Counter()
-    for chunk in table.chunks("Counting categories"):
-        counts.update(dict(chunk.text(column).drop_nulls().alias("level").value_counts().iter_rows()))
-        if len(counts) > 2 * most:
-            return None
+    # Slips of spelling may still merge, so counting gives up only at twice the limit.
+    hopeless = 2 * most + 1
+
+    def count_texts(chunk: Chunk) -> Counter[str]:
+        return Counter(dict(chunk.text(column).drop_nulls().alias("level").value_counts().head(hopeless).iter_rows()))
+
+    def merge(first: Counter[str], second: Counter[str]) -> Counter[str]:
+        return first + second if len(first) < hopeless else first
+
+    counts = table.reduce(count_texts, merge, "Counting categories")
+    if len(counts) >= hopeless:
+        return None
     # "None" is an answer. "NA" is one too among other two-letter codes, such as EU and AS.
     gaps = set(GAP_MARKS) - {"none", "nil", "-"}
     texts = [text for text in counts if text.lower() not in gaps and text not in gap_marks]
@@ -52,10 +59,10 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
     levels = sorted(usual.values(), key=_natural)
     position = {level: index for index, level in enumerate(levels)}
     value_labels = table.hints.value_labels.get(column)
-    if value_labels and not table.spelling.words[column]:
+    if value_labels and not table.text_cells.words[column]:
         levels = [value_labels.get(float(level), level) for level in levels]
-    spellings = {text: position[usual[_folded(text)]] for text in texts}
-    sizes = np.bincount(np.array(list(spellings.values()), int), [counts[text] for text in texts], minlength=1)
+    spellings = {text: position[usual[_folded(text)]] for text in sorted(texts)}
+    sizes = np.bincount(np.array(list(spellings.values()), int), [counts[text] for text in spellings], minlength=1)
     return Grouping(table.names[column], column, levels, spellings, int(sizes.min()))
 
 

@@ -1,13 +1,12 @@
 """Join a second table that describes the rows."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.notes import Note
+from reportgen.notes import Note, NoteKind
 from reportgen.options import Options
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.roles import assign_roles
@@ -25,7 +24,7 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
     if label is None:
         raise ReportgenError("--metadata is joined by label, but no column names the rows. Choose one with --label.")
     rows = about.take(np.arange(len(about)))
-    labels = pl.concat([labels_of(chunk, label) for chunk in table.chunks("Joining")])
+    labels = pl.concat(table.map(lambda chunk: labels_of(chunk, label), "Joining"))
     key = max(range(len(about.names)), key=lambda column: labels.is_in(rows.text(column).implode()).sum())
     keys = labels_of(rows, key)
     matched = labels.is_in(keys.implode())
@@ -43,12 +42,11 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
     # An extra row of gaps serves the labels that have no match.
     numbers = np.vstack([rows.numbers[:, added], np.full(len(added), np.nan)])
 
-    def widened() -> Iterator[Chunk]:
-        for chunk in table.chunks("Joining"):
-            source = labels_of(chunk, label).replace_strict(keys, range(len(keys)), default=None, return_dtype=pl.Int64)
-            texts = {slots[column]: cells.gather(source) for column, cells in rows.texts.items() if column != key}
-            extra = numbers[source.fill_null(len(keys)).to_numpy()]
-            yield Chunk(np.concatenate([chunk.numbers.T, extra.T]).T, {**chunk.texts, **texts}, chunk.row_numbers)
+    def widened(chunk: Chunk) -> Chunk:
+        source = labels_of(chunk, label).replace_strict(keys, range(len(keys)), default=None, return_dtype=pl.Int64)
+        texts = {slots[column]: cells.gather(source) for column, cells in rows.texts.items() if column != key}
+        extra = numbers[source.fill_null(len(keys)).to_numpy()]
+        return Chunk(np.concatenate([chunk.numbers.T, extra.T]).T, {**chunk.texts, **texts}, chunk.row_numbers)
 
     names, _, renamed = unique_names([*table.names, *(about.names[column] for column in added)])
     # Count the words among the joined rows, which may repeat or omit rows of the metadata.
@@ -57,27 +55,31 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
         np.isnan(rows.numbers[:, column]) & (rows.text(column).fill_null("") != "").to_numpy() for column in added
     ]
     words = [
-        int(uses @ flags) if about.spelling.words[column] else 0 for column, flags in zip(added, is_word, strict=True)
+        int(uses @ flags) if about.text_cells.words[column] else 0 for column, flags in zip(added, is_word, strict=True)
     ]
-    spelling = replace(
-        table.spelling,
-        words=np.concatenate([table.spelling.words, np.array(words, np.int64)]),
+    text_cells = replace(
+        table.text_cells,
+        words=np.concatenate([table.text_cells.words, np.array(words, np.int64)]),
         strays={
-            **table.spelling.strays,
-            **{slots[column]: strays for column, strays in about.spelling.strays.items() if column != key},
+            **table.text_cells.strays,
+            **{slots[column]: strays for column, strays in about.text_cells.strays.items() if column != key},
         },
     )
     notes = [Note("joined", key=about.names[key], matched=matched.sum(), rows=len(table)), *renamed]
-    for kind, strangers in (("no_metadata", labels.filter(~matched)), ("spare_metadata", keys.filter(uses == 0))):
+    unmatched: dict[NoteKind, pl.Series] = {
+        "no_metadata": labels.filter(~matched),
+        "spare_metadata": keys.filter(uses == 0),
+    }
+    for kind, strangers in unmatched.items():
         if len(strangers):
             # Identifiers that are set aside must not reach the report by this route.
             notes.append(Note(kind, count=len(strangers), labels=strangers.to_list() if roles.of("label") else []))
     return replace(
         table,
         names=names,
-        store=Store(widened()),
+        store=Store(table.map(widened, "Joining")),
         keep=None,
-        spelling=spelling,
+        text_cells=text_cells,
         notes=[*table.notes, *notes],
         joined=frozenset(slots.values()),
     )

@@ -78,7 +78,7 @@ class Prepared:
         return weights
 
     def labels(self) -> Iterator[list[str]]:
-        return (labels_of(chunk, self.label).to_list() for chunk in self.table.chunks("Listing labels"))
+        return self.table.map(lambda chunk: labels_of(chunk, self.label).to_list(), "Listing labels")
 
 
 def prepare(table: Table, options: Options, metadata: Table | None = None, own_highlights: bool = True) -> Prepared:
@@ -199,7 +199,7 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
             raise ReportgenError(
                 f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category."
             )
-        if grouping is None and not table.spelling.words[column]:
+        if grouping is None and not table.text_cells.words[column]:
             # Its first rows had few values, but it is a measurement after all.
             roles = Roles([NUMBERS if index == column else each for index, each in enumerate(roles.decisions)])
         elif grouping is None or len(grouping.levels) < 2:

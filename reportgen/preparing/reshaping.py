@@ -18,7 +18,7 @@ from reportgen.preparing.roles import Roles, assign_roles, find_column, refuse_d
 from reportgen.preparing.vocabulary import GENE_ANNOTATION, words_of
 from reportgen.reading.names import tidy, tidy_cells, unique_names
 from reportgen.reading.raw import Hints, rows_per_chunk
-from reportgen.reading.table import Chunk, Spelling, Store, Table
+from reportgen.reading.table import Chunk, Store, Table, TextCells
 
 # Why a column of numbers would be set aside, though as a row it must stay.
 _STILL_A_ROW = ("constant", "mostly_empty")
@@ -34,10 +34,9 @@ def reshape(table: Table, options: Options) -> tuple[Table, Options]:
 
 
 def _with_zeros(table: Table) -> Table:
-    numeric = table.profile.count > table.spelling.words
-    filled = (
-        replace(chunk, numbers=np.where(np.isnan(chunk.numbers) & numeric, 0, chunk.numbers))
-        for chunk in table.chunks("Filling")
+    numeric = table.profile.count > table.text_cells.words
+    filled = table.map(
+        lambda chunk: replace(chunk, numbers=np.where(np.isnan(chunk.numbers) & numeric, 0, chunk.numbers)), "Filling"
     )
     return replace(table, store=Store(filled), keep=None, notes=[*table.notes, Note("zero_filled")])
 
@@ -54,7 +53,7 @@ def _transpose(table: Table, options: Options) -> tuple[Table, Options]:
     turned = [
         column
         for column, decision in enumerate(roles.decisions)
-        if decision.role == "measurement" or (decision.reason in _STILL_A_ROW and not table.spelling.words[column])
+        if decision.role == "measurement" or (decision.reason in _STILL_A_ROW and not table.text_cells.words[column])
     ]
     annotation = [column for column in turned[:6] if GENE_ANNOTATION.match(words_of(table.names[column]))]
     turned = [column for column in turned if column not in annotation]
@@ -64,9 +63,9 @@ def _transpose(table: Table, options: Options) -> tuple[Table, Options]:
         names.append(tidy(row[label or 0]))
         texts.append(tidy_cells(pl.Series([row[column] for column in turned], dtype=pl.String)))
     numbers = np.full((len(texts) + len(table), len(turned)), np.nan)
-    for chunk in table.chunks("Transposing"):
-        numbers[len(names) : len(names) + len(chunk)] = chunk.numbers[:, turned]
-        names += labels_of(chunk, label).to_list()
+    for labels, values in table.map(lambda chunk: (labels_of(chunk, label), chunk.numbers[:, turned]), "Transposing"):
+        numbers[len(names) : len(names) + len(labels)] = values
+        names += labels.to_list()
     left = sorted(set(range(len(table.names))) - {*turned, label})
     notes = [*stray_notes(table, turned), Note("transposed", left_out=[table.names[column] for column in left])]
     remaining = replace(
@@ -93,7 +92,7 @@ def _pivot(table: Table, options: Options, names_from: str, values_from: str) ->
             raise ReportgenError(
                 f"--pivot: no one column says which row each {quoted(names_from)} belongs to. Add --label."
             )
-        label = min(keys, key=lambda column: (rows.text(column).n_unique(), not table.spelling.words[column]))
+        label = min(keys, key=lambda column: (rows.text(column).n_unique(), not table.text_cells.words[column]))
     row_codes, labels = _codes(labels_of(rows, label))
     if (twice := _repeat(row_codes, column_codes)) is not None:
         pair = labels[int(row_codes[twice])], new_names[int(column_codes[twice])]
@@ -184,5 +183,5 @@ def _rebuilt(
     store = Store([whole] if len(parts) == 1 else map(whole.rows, parts))
     reshaped = frozenset(range(first_new, len(names)))
     return Table(
-        distinct, store, Spelling(words), unnamed, Hints(), [*table.notes, *notes, *renamed], reshaped=reshaped
+        distinct, store, TextCells(words), unnamed, Hints(), [*table.notes, *notes, *renamed], reshaped=reshaped
     )

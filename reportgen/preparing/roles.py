@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
+from operator import or_
 
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.options import Options, flag
 from reportgen.preparing import vocabulary
 from reportgen.preparing.guessing import Guess, guess_columns
-from reportgen.reading.table import Table
+from reportgen.reading.table import Chunk, Table
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
     names = table.names
     guesses = guess_columns(table, options.raw)
     decisions = list(guesses)
-    numeric = (table.profile.count > 0) & (table.profile.count >= table.spelling.words)
+    numeric = (table.profile.count > 0) & (table.profile.count >= table.text_cells.words)
     for column in table.joined:
         if guesses[column].role == "measurement":
             decisions[column] = Guess("supplementary", "metadata")
@@ -89,12 +90,18 @@ def assign_roles(table: Table, options: Options) -> Roles:
 def _choose_label(table: Table, decisions: list[Guess]) -> None:
     candidates = [column for column, guess in enumerate(decisions) if guess.label_rank and column not in table.joined]
     for column in sorted(candidates, key=lambda column: -decisions[column].label_rank):
-        rest = table.chunks("Checking labels") if len(table.head) < len(table) else ()
-        if any(chunk.text(column).str.contains(vocabulary.PRIVATE_TEXT).any() for chunk in rest):
+        if len(table.head) < len(table) and _holds_private_text(table, column):
             decisions[column] = Guess("aside", "private")
         else:
             decisions[column] = Guess("label", "names")
             return
+
+
+def _holds_private_text(table: Table, column: int) -> bool:
+    def any_private(chunk: Chunk) -> bool:
+        return bool(chunk.text(column).str.contains(vocabulary.PRIVATE_TEXT).any())
+
+    return bool(table.reduce(any_private, or_, "Checking labels"))
 
 
 def refuse_blank_zeros(table: Table, roles: Roles) -> None:
@@ -116,13 +123,13 @@ def refuse_doubtful(table: Table, roles: Roles) -> None:
     for column, decision in enumerate(roles.decisions):
         if decision.reason == "mixed":
             name = table.names[column]
-            strays = list(dict.fromkeys(stray.text for stray in table.spelling.strays[column]))
+            strays = list(dict.fromkeys(stray.text for stray in table.text_cells.strays[column]))
             raise ReportgenError(
                 f"Column {quoted(name)} has {table.profile.count[column]:,} numbers and "
-                f"{table.spelling.words[column]:,} texts, such as {listed(strays, 3)}. If the texts are gaps, use "
+                f"{table.text_cells.words[column]:,} texts, such as {listed(strays, 3)}. If the texts are gaps, use "
                 f"--na-value {quoted(strays[0])}; otherwise give the column to --group or --exclude."
             )
-    for column, units in table.spelling.units.items():
+    for column, units in table.text_cells.units.items():
         if len(units) > 1 and roles.decisions[column].role in ("measurement", "supplementary", "weight"):
             raise ReportgenError(
                 f"Column {quoted(table.names[column])} mixes the units {listed(sorted(units))}. "

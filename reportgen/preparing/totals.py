@@ -1,13 +1,15 @@
 """Recognise rows and columns that only add up the others."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.preparing import vocabulary
-from reportgen.reading.table import Table
+from reportgen.reading.table import Chunk, Table
 
 # Up to this many lines, each is tried as a total. Beyond, only the likely ones are.
 _ALL_TRIED = 300
@@ -41,39 +43,9 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     `naming` lists the columns in which a word such as "Total" may stand.
     """
     columns = list(columns)[:: max(1, len(columns) // _CROSS_SAMPLE)]
-    starts, sums, lengths, names, tried = [], [], [], [], []
-    offset = 0
-    for chunk in table.chunks("Looking for totals"):
-        texts = [chunk.texts[column] for column in naming if column in chunk.texts]
-        named = [
-            cells.str.contains(f"{_SUMMARY}|{vocabulary.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts
-        ]
-        positions = offset + np.arange(len(chunk))
-        likely = (positions < 2) | (positions >= len(table) - 3) | (len(table) <= _ALL_TRIED)
-        for flags in named:
-            likely |= flags & (np.count_nonzero(flags) <= _ALL_TRIED)
-        for column in columns[:3]:
-            likely[np.flatnonzero(chunk.numbers[:, column] == table.profile.high[column])[:1]] = True
-        # Each likely row is a line of its own, and each run of other rows is condensed to its sum.
-        cuts = np.flatnonzero(likely | np.concatenate([[True], likely[:-1]]))
-        few = len(columns) < len(table.names) / 2
-        block = np.add.reduceat(chunk.numbers.T[columns] if few else chunk.numbers.T, cuts, axis=1)
-        block = block if few else block[columns]
-        if np.isnan(block).any():
-            block = np.add.reduceat(np.nan_to_num(chunk.numbers.T[columns]), cuts, axis=1)
-            block[:, likely[cuts]] = chunk.numbers[cuts[likely[cuts]]].T[columns]
-        sums.append(block.T)
-        starts.append(positions[cuts])
-        lengths.append(np.diff(cuts, append=len(chunk)))
-        tried.append(likely[cuts])
-        names += [
-            next((cells[cut] for cells, flags in zip(texts, named, strict=True) if flags[cut] and likely[cut]), "")
-            for cut in cuts.tolist()
-        ]
-        offset += len(chunk)
-    positions, titles = np.concatenate(starts), pl.Series(names, dtype=pl.String)
-    lines, sizes = np.concatenate(sums), np.concatenate(lengths)
-    found = _summaries(lines, sizes, titles, np.concatenate(tried), agreement=0.5)
+    condense = partial(_condense, columns=columns, naming=naming, highest=table.profile.high, rows=len(table))
+    positions, lines, sizes, titles, tried = table.reduce(condense, _Condensed.merge, "Looking for totals")
+    found = _summaries(lines, sizes, titles, tried, agreement=0.5)
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
     found |= _towering(lines, sizes, titles, found)
@@ -84,7 +56,50 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     ]
 
 
-def _towering(lines: Floats, sizes: Floats, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
+class _Condensed(NamedTuple):
+    """A table in which each likely total is a line of its own, and each run of other rows is one line of sums."""
+
+    positions: Ints
+    lines: Floats
+    sizes: Ints
+    titles: pl.Series
+    tried: Flags
+
+    def merge(self, other: "_Condensed") -> "_Condensed":
+        return _Condensed(
+            np.append(self.positions, other.positions),
+            np.vstack([self.lines, other.lines]),
+            np.append(self.sizes, other.sizes),
+            pl.concat([self.titles, other.titles]),
+            np.append(self.tried, other.tried),
+        )
+
+
+def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: Floats, rows: int) -> _Condensed:
+    texts = [chunk.texts[column] for column in naming if column in chunk.texts]
+    named = [cells.str.contains(f"{_SUMMARY}|{vocabulary.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
+    positions = chunk.start + np.arange(len(chunk))
+    likely = (positions < 2) | (positions >= rows - 3) | (rows <= _ALL_TRIED)
+    for flags in named:
+        likely |= flags & (np.count_nonzero(flags) <= _ALL_TRIED)
+    for column in columns[:3]:
+        likely[np.flatnonzero(chunk.numbers[:, column] == highest[column])[:1]] = True
+    cuts = np.flatnonzero(likely | np.concatenate([[True], likely[:-1]]))
+    few = len(columns) < chunk.numbers.shape[1] / 2
+    block = np.add.reduceat(chunk.numbers.T[columns] if few else chunk.numbers.T, cuts, axis=1)
+    block = block if few else block[columns]
+    if np.isnan(block).any():
+        block = np.add.reduceat(np.nan_to_num(chunk.numbers.T[columns]), cuts, axis=1)
+        block[:, likely[cuts]] = chunk.numbers[cuts[likely[cuts]]].T[columns]
+    titles = [
+        next((cells[cut] for cells, flags in zip(texts, named, strict=True) if flags[cut] and likely[cut]), "")
+        for cut in cuts.tolist()
+    ]
+    sizes = np.diff(cuts, append=len(chunk))
+    return _Condensed(positions[cuts], block.T, sizes, pl.Series(titles, dtype=pl.String), likely[cuts])
+
+
+def _towering(lines: Floats, sizes: Floats | Ints, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
     """A total that counts rows which the file omits: it towers over the rest, and is named so or near their sum."""
     rest = np.setdiff1d(np.arange(len(lines)), list(found), assume_unique=True)
     typical = np.abs(np.nan_to_num(lines[rest])) / sizes[rest, None]
@@ -99,7 +114,7 @@ def _towering(lines: Floats, sizes: Floats, names: pl.Series, found: dict[int, s
     return {line: "total"} if sizes[line] == 1 and towers and (named or adds_up) else {}
 
 
-def _summaries(lines: Floats, sizes: Floats, names: pl.Series, tried: Flags, agreement: float) -> dict[int, str]:
+def _summaries(lines: Floats, sizes: Floats | Ints, names: pl.Series, tried: Flags, agreement: float) -> dict[int, str]:
     """The lines that equal the sum or mean of all other lines, or of a run next to them.
 
     A line may stand for `sizes` lines, as their sum. It must match in `agreement` of its cells: a totals row often

@@ -23,7 +23,7 @@ def read_parquet(source: Path | bytes, options: Options) -> RawTable:
     limits.check_shape(rows, len(names))
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     # Runs of equal values take almost no room, so a tiny file can stand for billions of cells.
-    limits.check_packing(rows * len(names), size)
+    limits.check_compression(rows * len(names), size)
     # pandas stores its index last, under this name if it had none.
     names.sort(key=lambda name: name != "__index_level_0__")
     step = 4 * rows_per_chunk(len(names))

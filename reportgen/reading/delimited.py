@@ -97,7 +97,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     frames = parser.frames(
         blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])
     )
-    notes += [Note("delimiter", name=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
+    notes += [Note("delimiter", setting=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
     expected = size and size // block_bytes + 1
     return RawTable(
         names, read_ahead(frames), numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected
@@ -210,7 +210,7 @@ class _Parser:
 
     def _is_record(self, cells: Sequence[object]) -> bool:
         """Whether a row of the wrong length holds data, rather than a note."""
-        values, words = self._numbers.glance([["" if cell is None else str(cell) for cell in cells]], len(cells))
+        values, words = self._numbers.read_rows([["" if cell is None else str(cell) for cell in cells]], len(cells))
         return bool(np.count_nonzero(~np.isnan(values)) >= max(1, words.sum() - 2))
 
     def _refuse_long_rows(self, frame: pl.DataFrame, line: int) -> None:

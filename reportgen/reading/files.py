@@ -11,9 +11,9 @@ from typing import Any
 
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.reading import packing
+from reportgen.reading import compression
+from reportgen.reading.cell_types import classify_cells
 from reportgen.reading.raw import RawTable
-from reportgen.reading.sorting import sort_cells
 from reportgen.reading.table import Table
 
 # How each format begins, its name for messages, and the module and function that read it.
@@ -34,8 +34,8 @@ _NOT_TABLES = {
 
 def read_file(path: Path, options: Options) -> Table:
     try:
-        with packing.opened(path) as stream:
-            return sort_cells(_open(path, stream, options), options)
+        with compression.opened(path) as stream:
+            return classify_cells(_open(path, stream, options), options)
     except OSError as error:
         locked = " It may be locked by another program." if isinstance(error, PermissionError) else ""
         raise ReportgenError(f"The file cannot be read: {error.strerror or error}.{locked}") from error
@@ -49,7 +49,7 @@ def _open(path: Path, stream: io.BufferedReader[Any], options: Options) -> RawTa
     for magic, name, module, function in _FORMATS:
         if re.match(magic, start):
             reader: Callable[..., RawTable] = getattr(import_module(f"reportgen.reading.{module}"), function)
-            content = path if name == "Parquet" and stream.seekable() else packing.read_whole(stream)
+            content = path if name == "Parquet" and stream.seekable() else compression.read_whole(stream)
             try:
                 return reader(content, options)
             except (ReportgenError, MemoryError):

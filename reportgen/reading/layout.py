@@ -68,7 +68,7 @@ def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
 
 def _survey(rows: Rows, numbers: NumberReader) -> _Top:
     width = min(max(map(len, rows), default=0), _COLUMNS_EXAMINED)
-    values, words = numbers.glance(rows, width)
+    values, words = numbers.read_rows(rows, width)
     filled = np.zeros(values.shape, bool)
     for flags, row in zip(filled, rows, strict=True):
         flags[: len(row)] = [bool(cell.strip()) for cell in row[:width]]

@@ -80,7 +80,7 @@ class NumberReader:
         if len(shown) == 1:
             self._evidence[shown[0]].add(_ANY_COLUMN)
 
-    def glance(self, rows: Sequence[Sequence[str]], width: int) -> tuple[Floats, Flags]:
+    def read_rows(self, rows: Sequence[Sequence[str]], width: int) -> tuple[Floats, Flags]:
         """Rough values, and which cells are words, for rows that may be titles or headers. Learns nothing."""
         flat = [cell for row in rows for cell in (*row[:width], *[""] * (width - len(row)))]
         cells = pl.Series(flat, dtype=pl.String).str.strip_chars()
@@ -88,7 +88,7 @@ class NumberReader:
         rest = np.flatnonzero(np.isnan(values) & ~self.gaps(cells).to_numpy())
         words = np.zeros(len(cells), bool)
         if len(rest):
-            with_point, with_comma, _ = _undress(cells.gather(rest))
+            with_point, with_comma, _ = _bare_numbers(cells.gather(rest))
             values[rest] = np.where(np.isnan(with_point), with_comma, with_point)
             words[rest] = np.isnan(values[rest])
         return values.reshape(len(rows), width), words.reshape(len(rows), width)
@@ -115,7 +115,7 @@ class NumberReader:
         unmarked = ~self.gaps(others).to_numpy()
         rest = np.flatnonzero(words)[unmarked & _matching(others, _COULD_BE_NUMBER)]
         words[words] = unmarked
-        with_point, with_comma, units = _undress(cells.gather(rest) if len(rest) else cells.clear())
+        with_point, with_comma, units = _bare_numbers(cells.gather(rest) if len(rest) else cells.clear())
         if self._decimal:
             with_point = with_comma = with_point if self._decimal == "." else with_comma
         shows_point[rest] = np.isnan(with_comma) & ~np.isnan(with_point)
@@ -178,7 +178,7 @@ def exact_text(number: float) -> str:
     return spelled + "0" if spelled[-4:-3] == "." and "e" not in spelled else spelled
 
 
-def _undress(cells: pl.Series) -> tuple[Floats, Floats, pl.Series]:
+def _bare_numbers(cells: pl.Series) -> tuple[Floats, Floats, pl.Series]:
     """Each cell's value if the decimal mark is a point, its value if that is a comma, and its unit."""
     if not len(cells):
         return np.empty(0), np.empty(0), cells

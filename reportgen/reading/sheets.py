@@ -64,7 +64,7 @@ def _choose_sheet(book: calamine.CalamineWorkbook, options: Options, merges: boo
     best: tuple[int, str, list[list[Any]]] = (-1, "", [])
     for name, grid in map(load, sorted(book.sheet_names, key=hidden.__contains__)):
         head = _head(grid, options)
-        values, _ = NumberReader(None, ()).glance(head, min(max(map(len, head), default=0), 300))
+        values, _ = NumberReader(None, ()).read_rows(head, min(max(map(len, head), default=0), 300))
         per_row = np.count_nonzero(~np.isnan(values), axis=1)
         if np.count_nonzero(per_row >= (1 if options.pivot else 2)) >= 3:
             return name, grid
@@ -104,7 +104,7 @@ def _refuse_huge(archive: zipfile.ZipFile) -> None:
     """calamine lays a sheet out in full, so one far-off cell in a tiny file would exhaust the memory."""
     members = archive.infolist()
     unpacked = sum(member.file_size for member in members)
-    limits.check_packing(unpacked, sum(member.compress_size for member in members))
+    limits.check_compression(unpacked, sum(member.compress_size for member in members))
     limits.check(unpacked, limits.WHOLE_FILE_BYTES, "bytes when unpacked", "Save the sheet as CSV.")
     for member in members:
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):

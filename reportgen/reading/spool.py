@@ -45,6 +45,14 @@ class Spool(Generic[Item]):
                 f"The table does not fit in the temporary folder ({error.strerror}). Set TMPDIR to one with more room."
             ) from error
 
+    def __len__(self) -> int:
+        return len(self._held) + len(self._extents)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A temporary file cannot be pickled, so a copy holds every item in memory."""
+        held = [self[position] for position in range(len(self))]
+        return {"_held": held, "_bytes": self._bytes, "_extents": [], "_file": None}
+
     def __getitem__(self, position: int) -> Item:
         if position < len(self._held):
             return self._held[position]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -15,14 +16,20 @@ from reportgen.progress import track
 from reportgen.reading.raw import Hints
 from reportgen.reading.spool import Spool
 
+Summary = TypeVar("Summary")
+
 
 @dataclass(frozen=True)
 class Chunk:
-    """`numbers` has every column, NaN where a cell is no number. `texts` has those whose spelling may matter."""
+    """`numbers` has every column, NaN where a cell is no number. `texts` has those whose spelling may matter.
+
+    `start` is the position in the table of the first row, for a chunk that `Table.map` or `reduce` hands out.
+    """
 
     numbers: Floats
     texts: Mapping[int, pl.Series]
     row_numbers: Ints
+    start: int = 0
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -74,7 +81,7 @@ class Stray:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class TextCells:
     """What reading found in each column besides numbers, by position. Only the first strays are listed."""
 
     words: Ints
@@ -93,6 +100,31 @@ class Profile:
     total: Floats
     whole: Flags
 
+    @staticmethod
+    def of(chunk: Chunk) -> Profile:
+        numbers = chunk.numbers
+        count, total = np.full(numbers.shape[1], len(chunk)), numbers.sum(axis=0)
+        if len(holed := np.flatnonzero(np.isnan(total))):
+            gaps = np.isnan(numbers[:, holed])
+            count[holed] -= gaps.sum(axis=0)
+            total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
+        whole = np.ones(numbers.shape[1], bool)
+        # A few rows rule out most columns, and spare them the full test.
+        for rows in (numbers[:8], numbers):
+            candidates = rows[:, whole & (count > 0)]
+            whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
+        low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
+        return Profile(count, low, high, total, whole)
+
+    def merge(self, other: Profile) -> Profile:
+        return Profile(
+            count=self.count + other.count,
+            low=np.fmin(self.low, other.low),
+            high=np.fmax(self.high, other.high),
+            total=self.total + other.total,
+            whole=self.whole & other.whole,
+        )
+
     def constant(self, only_zero: bool = False) -> Flags:
         # Rounding can leave a constant with a last digit that wobbles.
         varies = self.high - self.low > 4e-16 * np.abs(self.high)
@@ -105,7 +137,7 @@ class Table:
 
     names: Sequence[str]
     store: Store
-    spelling: Spelling
+    text_cells: TextCells
     unnamed: frozenset[int] = frozenset()
     hints: Hints = field(default_factory=Hints)
     notes: Sequence[Note] = ()
@@ -125,9 +157,26 @@ class Table:
     def __len__(self) -> int:
         return int(self._starts[-1])
 
-    def chunks(self, task: str) -> Iterator[Chunk]:
+    def reduce(
+        self, summarise: Callable[[Chunk], Summary], merge: Callable[[Summary, Summary], Summary], task: str
+    ) -> Summary:
+        """Summarise each chunk by itself, and merge the summaries from first to last. `task` names the progress bar.
+
+        Summaries are plain values that pickle, and `summarise` changes nothing outside itself, so that chunks could
+        as well be visited elsewhere. `merge` may reuse its first argument. An empty table is one empty chunk.
+        """
+        if not len(self):
+            return summarise(self.take(np.empty(0, np.int64)))
+        return reduce(merge, self.map(summarise, task))
+
+    def map(self, convert: Callable[[Chunk], Summary], task: str) -> Iterator[Summary]:
+        """The first half of `reduce`, for what has one entry per row and so is streamed instead of merged."""
         filled = np.flatnonzero(np.diff(self._starts)).tolist()
-        return map(self._chunk, track(filled, task, len(filled)))
+        return (convert(self._chunk(index)) for index in track(filled, task, len(filled)))
+
+    def positions_where(self, test: Callable[[Chunk], Flags | np.bool_], task: str) -> Ints:
+        """The positions of the rows that pass `test`."""
+        return self.reduce(lambda chunk: chunk.start + np.flatnonzero(test(chunk)), np.append, task)
 
     def take(self, positions: Ints) -> Chunk:
         """The rows at these ascending positions."""
@@ -152,26 +201,10 @@ class Table:
 
     @cached_property
     def profile(self) -> Profile:
-        width = len(self.names)
-        count, total = np.zeros(width, np.int64), np.zeros(width)
-        low, high, whole = np.full(width, np.nan), np.full(width, np.nan), np.ones(width, bool)
-        for chunk in self.chunks("Surveying"):
-            numbers = chunk.numbers
-            sums = numbers.sum(axis=0)
-            count += len(chunk)
-            if len(holed := np.flatnonzero(np.isnan(sums))):
-                gaps = np.isnan(numbers[:, holed])
-                count[holed] -= gaps.sum(axis=0)
-                sums[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
-            total += sums
-            low, high = np.fmin(low, np.fmin.reduce(numbers)), np.fmax(high, np.fmax.reduce(numbers))
-            for rows in (numbers[:8], numbers):
-                candidates = rows[:, whole & (count > 0)]
-                whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
-        return Profile(count, low, high, total, whole)
+        return self.reduce(Profile.of, Profile.merge, "Surveying")
 
     def _chunk(self, index: int) -> Chunk:
         chunk = self.store.chunks[index]
-        if self.keep is None or self._starts[index + 1] - self._starts[index] == len(chunk):
-            return chunk
-        return chunk.rows(np.flatnonzero(self.keep[self.store.starts[index] : self.store.starts[index + 1]]))
+        if self.keep is not None and self._starts[index + 1] - self._starts[index] < len(chunk):
+            chunk = chunk.rows(np.flatnonzero(self.keep[self.store.starts[index] : self.store.starts[index + 1]]))
+        return replace(chunk, start=int(self._starts[index]))

@@ -109,5 +109,5 @@ class Text:
         if encoding is None:
             raise ReportgenError("The file is binary, and not in a format that reportgen or a plugin reads.")
         if not encoding.lower().startswith("utf-8"):
-            self._notes.append(Note("encoding", name=encoding))
+            self._notes.append(Note("encoding", setting=encoding))
         return encoding

@@ -101,6 +101,11 @@ def names(items: Sequence[object], most: int | None = None, total: int | None = 
     return series(map(named, items[:most]), None, total or len(items), last)
 
 
+def naming(items: Sequence[object], most: int | None = None, total: int | None = None) -> Markup:
+    """A colon and the names, to end a sentence with; nothing if they are withheld."""
+    return Markup(": ") + names(items, most, total) if items else Markup()
+
+
 def article(noun: str) -> str:
     vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("uni", "use", "eu"))
     return f"{'an' if vowel else 'a'} {noun}"

@@ -11,18 +11,18 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from reportgen.dataset import Section
 from reportgen.errors import ReportgenError
-from reportgen.figures.painter import commission
+from reportgen.figures.painter import draw_figures
 from reportgen.figures.plan import plan_figures
 from reportgen.figures.specs import Drawing
 from reportgen.findings.report import Report
-from reportgen.host import Host
+from reportgen.host.dataset import Section
+from reportgen.host.plugins import Host
 from reportgen.options import Options
 from reportgen.reading.names import tidy
 from reportgen.writing import formatting, templating
 from reportgen.writing.explorer import explorer_data
-from reportgen.writing.front import first_page
+from reportgen.writing.first_page import first_page
 
 _SECTION_ROWS, _SECTION_COLUMNS = 200, 10
 
@@ -83,7 +83,7 @@ def compose(
                 environment.get_template(name)
         meanwhile()
 
-    return Page(report, options, commission(plan_figures(report), compile_templates), added)
+    return Page(report, options, draw_figures(plan_figures(report), compile_templates), added)
 
 
 def added_sections(host: Host, analysis: object) -> list[Added]:

@@ -14,8 +14,10 @@ from markupsafe import Markup
 from reportgen import resources
 from reportgen.errors import ReportgenError
 from reportgen.figures import palette
+from reportgen.notes import Note
 from reportgen.writing import formatting
 
+_USUALLY_LISTED = 12
 _FILTERS = (
     "fixed",
     "number",
@@ -26,6 +28,7 @@ _FILTERS = (
     "counted",
     "named",
     "names",
+    "naming",
     "series",
     "article",
     "breakable",
@@ -60,8 +63,17 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
 
     made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=palette.tint)
+
+    def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
+        macros = made.get_template(f"notes/{note.topic}.j2").module
+        return Markup(getattr(macros, note.kind)(note.facts, most).strip())
+
     made.globals.update(
-        embed=embed, verbatim=lambda name: Markup(find(name).read_text("utf-8")), palette=palette, zip=zip
+        note_text=note_text,
+        embed=embed,
+        verbatim=lambda name: Markup(find(name).read_text("utf-8")),
+        palette=palette,
+        zip=zip,
     )
     return made
 

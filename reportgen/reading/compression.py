@@ -31,7 +31,7 @@ class _Unpacking(io.RawIOBase):
         except Exception as error:  # Each codec has exceptions of its own.
             raise ReportgenError(f"The compressed file is truncated or damaged ({error}).") from error
         self.count += len(data)
-        limits.check_packing(self.count, self._packed.tell())
+        limits.check_compression(self.count, self._packed.tell())
         buffer[: len(data)] = data
         return len(data)
 

@@ -15,34 +15,36 @@ from reportgen.options import Options
 from reportgen.progress import track
 from reportgen.reading.names import tidy_cells, unique_names
 from reportgen.reading.raw import RawTable
-from reportgen.reading.sieve import Sieve
-from reportgen.reading.table import Chunk, Spelling, Store, Stray, Table
+from reportgen.reading.row_filter import RowFilter
+from reportgen.reading.table import Chunk, Store, Stray, Table, TextCells
 
 _STRAYS_LISTED = 20
 
 
-def sort_cells(raw: RawTable, options: Options) -> Table:
+def classify_cells(raw: RawTable, options: Options) -> Table:
     names, unnamed, renamed = unique_names(raw.names)
-    sorter = _Sorter(raw, names, options)
-    store = Store(sorter.chunks())
+    classifier = _Classifier(raw, names, options)
+    store = Store(classifier.chunks())
     if store.starts[-1] == 0:
         raise ReportgenError("The table has column names but no rows of data." if names else "The table is empty.")
     notes = [*raw.notes, *renamed]
     if raw.numbers.mark == ",":
         notes.append(Note("decimal_comma"))
-    notes += [Note(kind, lines=lines) for kind, lines in sorter.sieve.skipped.items() if lines]
-    spelling = Spelling(sorter.words, dict(sorter.strays), frozenset(sorter.padded), dict(raw.numbers.units))
+    notes += [Note(kind, lines=lines) for kind, lines in classifier.row_filter.skipped.items() if lines]
+    text_cells = TextCells(
+        classifier.words, dict(classifier.strays), frozenset(classifier.padded), dict(raw.numbers.units)
+    )
     subheaders = [[*row, *[""] * len(names)][: len(names)] for row in raw.hints.subheaders]
-    return Table(names, store, spelling, unnamed, replace(raw.hints, subheaders=subheaders), notes)
+    return Table(names, store, text_cells, unnamed, replace(raw.hints, subheaders=subheaders), notes)
 
 
-class _Sorter:
+class _Classifier:
     def __init__(self, raw: RawTable, names: list[str], options: Options) -> None:
         self._raw, self._names = raw, names
         asked = {options.label, *options.group, *options.dummy}
         self._spelled = {0} | {position for position, name in enumerate(names) if name in asked}
         self._seen = self._records = 0
-        self.sieve = Sieve(raw.names, raw.numbers)
+        self.row_filter = RowFilter(raw.names, raw.numbers)
         self.words = np.zeros(len(names), np.int64)
         self.strays: dict[int, list[Stray]] = defaultdict(list)
         self.padded: set[int] = set()
@@ -50,9 +52,9 @@ class _Sorter:
     def chunks(self) -> Iterator[Chunk]:
         for frame in track(self._raw.frames, "Reading", self._raw.expected_chunks):
             if frame.height and frame.width:
-                yield self._sort(frame)
+                yield self._classify(frame)
 
-    def _sort(self, frame: pl.DataFrame) -> Chunk:
+    def _classify(self, frame: pl.DataFrame) -> Chunk:
         numbers, words, texts = self._read(frame)
         places = self._seen + np.arange(frame.height)
         self._seen += frame.height
@@ -60,7 +62,7 @@ class _Sorter:
         records = np.arange(frame.height)
         if self._raw.first_line is not None:
             places += self._raw.first_line
-            records = self.sieve.records(numbers, words, texts, places)
+            records = self.row_filter.records(numbers, words, texts, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
         row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else given[places]

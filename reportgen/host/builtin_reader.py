@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from reportgen.hookspecs import hookimpl
+from reportgen.host.hookspecs import hookimpl
 
 
 @dataclass(frozen=True)

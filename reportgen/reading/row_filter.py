@@ -7,20 +7,21 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.notes import NoteKind
 from reportgen.reading.names import tidy
 from reportgen.reading.numbers import NumberReader, is_withheld
 
 
-class Sieve:
+class RowFilter:
     """Takes the chunks of one table in order. `skipped` gathers the lines that were not records."""
 
     def __init__(self, header: Sequence[str], reader: NumberReader) -> None:
         self._header = header
         # A header of years would pass for a record where it is repeated.
-        self._header_numbers = reader.glance([header[:300]], len(header[:300]))[0][0]
+        self._header_numbers = reader.read_rows([header[:300]], len(header[:300]))[0][0]
         self._numeric = np.zeros(len(header), bool)
         self._after_blank = False
-        self.skipped: dict[str, list[int]] = {"blank_rows": [], "note_rows": []}
+        self.skipped: dict[NoteKind, list[int]] = {"blank_rows": [], "note_rows": []}
 
     def records(self, numbers: Floats, words: Mapping[int, Flags], texts: Mapping[int, pl.Series], lines: Ints) -> Ints:
         present = ~np.isnan(numbers)

@@ -10,7 +10,7 @@ import pluggy
 
 if TYPE_CHECKING:
     from reportgen.api import Analysis
-    from reportgen.dataset import Dataset, Section
+    from reportgen.host.dataset import Dataset, Section
 
 hookspec = pluggy.HookspecMarker("reportgen")
 hookimpl = pluggy.HookimplMarker("reportgen")
@@ -18,12 +18,12 @@ hookimpl = pluggy.HookimplMarker("reportgen")
 
 @hookspec
 def reportgen_datasets() -> Iterable[Dataset] | Dataset | None:
-    """Offer datasets. Load no data here: `reportgen list` calls this hook."""
+    """DatasetEntry datasets. Load no data here: `reportgen list` calls this hook."""
 
 
 @hookspec
 def reportgen_reader(suffix: str) -> Callable[[Path], Any] | None:
-    """Offer a function that reads files ending in `suffix` (lower case, with its dot) into a DataFrame."""
+    """DatasetEntry a function that reads files ending in `suffix` (lower case, with its dot) into a DataFrame."""
 
 
 @hookspec

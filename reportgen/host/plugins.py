@@ -19,10 +19,10 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from reportgen import hookspecs, resources
-from reportgen.dataset import Dataset, Section
+from reportgen import resources
 from reportgen.errors import PluginError, ReportgenError, did_you_mean
-from reportgen.reading import builtin
+from reportgen.host import builtin_reader, hookspecs
+from reportgen.host.dataset import Dataset, Section
 
 HOOKS = ("reportgen_datasets", "reportgen_reader", "reportgen_sections")
 
@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Offer:
+class DatasetEntry:
     """A dataset and where it comes from. `plugin` is None for a user's own file or frame."""
 
     dataset: Dataset
@@ -44,10 +44,10 @@ class Host:
         self._manager = pluggy.PluginManager("reportgen")
         self._manager.add_hookspecs(hookspecs)
         self._files: dict[Path, str] = {}
-        self.offers: list[Offer] = []
+        self.entries: list[DatasetEntry] = []
         self.plugins: list[str] = []
         self.problems: dict[str, PluginError] = {}
-        self._load("built-in readers", lambda: builtin)
+        self._load("built-in readers", lambda: builtin_reader)
         for path in sorted(resources.PLUGINS.glob("*.py")):
             self.load_file(path, f"bundled {path.name}")
         for entry in entry_points(group="reportgen"):
@@ -66,36 +66,36 @@ class Host:
             self._load(self._files[location], partial(_import_file, location))
         return self._files[location]
 
-    def named(self, name: str) -> Offer | None:
-        found = [offer for offer in self.offers if offer.dataset.name == name]
+    def named(self, name: str) -> DatasetEntry | None:
+        found = [entry for entry in self.entries if entry.dataset.name == name]
         if len(found) > 1:
-            origins = " and ".join(str(offer.plugin) for offer in found)
+            origins = " and ".join(str(entry.plugin) for entry in found)
             raise PluginError(f"More than one dataset is named {name!r}: from {origins}. Rename one of them.")
         return found[0] if found else None
 
-    def resolve(self, source: str | os.PathLike[str]) -> list[Offer]:
+    def resolve(self, source: str | os.PathLike[str]) -> list[DatasetEntry]:
         """The datasets that a SOURCE stands for: a dataset's name, a data file or a plugin's file."""
-        if isinstance(source, str) and (offer := self.named(source)):
-            return [offer]
+        if isinstance(source, str) and (entry := self.named(source)):
+            return [entry]
         path = Path(source)
         if path.is_dir():
             raise ReportgenError(f"{path} is a folder. Name a file in it.")
         if not path.exists():
-            known = [offer.dataset.name for offer in self.offers]
+            known = [entry.dataset.name for entry in self.entries]
             if path.suffix and path.parent.is_dir():
                 known = [str(neighbour) for neighbour in sorted(path.parent.glob(f"*{path.suffix}"))]
             raise ReportgenError(
                 f"There is no dataset or file named {str(source)!r}. {did_you_mean(str(source), known)}"
             )
         if path.suffix != ".py":
-            return [Offer(Dataset(_bare_name(path), path))]
+            return [DatasetEntry(Dataset(_bare_name(path), path))]
         plugin = self.load_file(path)
         if plugin in self.problems:
             raise self.problems.pop(plugin)
-        names = [offer.dataset.name for offer in self.offers if offer.plugin == plugin]
+        names = [entry.dataset.name for entry in self.entries if entry.plugin == plugin]
         if not names:
             raise PluginError(f"{path} offers no dataset. Define reportgen_datasets(), or load it with --plugins-dir.")
-        return [offer for name in names if (offer := self.named(name))]
+        return [entry for name in names if (entry := self.named(name))]
 
     def read(self, path: Path) -> Any:
         """What the first plugin with a reader for this suffix makes of the file."""
@@ -150,7 +150,7 @@ class Host:
             for name, ask in self._implementations("reportgen_datasets"):
                 if name == plugin:
                     datasets = _all_of(Dataset, ask(), "reportgen_datasets")
-                    self.offers += [Offer(_checked(dataset), plugin) for dataset in datasets]
+                    self.entries += [DatasetEntry(_checked(dataset), plugin) for dataset in datasets]
             self.plugins.append(plugin)
 
     def _check_hooks(self, module: object) -> None:
@@ -185,7 +185,7 @@ def blamed(plugin: str | None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if plugin is None:
             raise
-        own = str(Path(__file__).parent)
+        own = str(Path(__file__).parent.parent)
         frames = [
             frame
             for frame in traceback.extract_tb(error.__traceback__)

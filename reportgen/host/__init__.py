@@ -1,0 +1,1 @@
+"""Plugins: loading them, the hooks that they implement, and what they hand over."""
