@@ -18,9 +18,16 @@ class Hints:
     """What a file says about its columns, by position."""
 
     descriptions: Mapping[int, str] = field(default_factory=dict)
+    # What each code stands for: declared in the file, or the words from which answers were scored.
     value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
+    # Columns whose codes are steps of a scale.
     ordered: frozenset[int] = frozenset()
+    # Columns stored as categories without an order.
     categorical: frozenset[int] = frozenset()
+    # The levels of a stored index. They say which row it is, and measure nothing.
+    index: frozenset[int] = frozenset()
+    # The column by which the file says that its rows are weighted.
+    weight: int | None = None
     # Rows of words between the header and the numbers: units, or classes of the columns.
     subheaders: Sequence[Sequence[str]] = ()
     headerless: bool = False
