@@ -51,7 +51,7 @@ class _Body:
                 case Bar():
                     written.append(bar_element(block, room))
                 case Contents():
-                    written += self._contents(room)
+                    written.append(self._contents(block, room))
                 case _:
                     assert_never(block)
             after_table = isinstance(block, Table)
@@ -75,17 +75,18 @@ class _Body:
         )
         return w("p", properties, *self._runs.of(paragraph, room))
 
-    def _contents(self, room: float) -> list[Element]:
+    def _contents(self, contents: Contents, room: float) -> Element:
         """The field, holding the entries that Word would give it, so that it shows without being updated."""
-        entries = []
+        lines = [Paragraph(Style.CONTENTS_HEADING, [Text(contents.heading, Look())])]
         for heading in self._headings:
-            entry = Paragraph(Style.CONTENTS_ENTRY, [Text(heading.text, Look(link=f"#{heading.anchors[-1]}"))])
-            entry.keeps_with_next = heading is not self._headings[-1]
-            entries.append(self._paragraph(entry, room))
+            lines.append(Paragraph(Style.CONTENTS_ENTRY, [Text(heading.text, Look(link=f"#{heading.anchors[-1]}"))]))
+        title, *entries = (self._paragraph(line, room) for line in lines)
         if entries:
             entries[0][1:1] = field_start(_CONTENTS_FIELD)
             entries[-1].append(field_end())
-        return entries
+        # In this frame, Word offers its Update Table button.
+        frame = w("docPartObj", w("docPartGallery", val="Table of Contents"), w("docPartUnique"))
+        return w("sdt", w("sdtPr", frame), w("sdtContent", title, *entries))
 
 
 def _paragraphs(blocks: list[Block]) -> Iterator[Paragraph]:

@@ -1,5 +1,6 @@
 """The little of CSS that Word can follow: which declarations reach an element, and their colours and lengths."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -39,6 +40,7 @@ _SYNONYMS = {
 }
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _LENGTH = re.compile(r"(\d*\.?\d+)([a-z]*|%)")
+_PRODUCT = re.compile(r"calc\(((?:\s*\d*\.?\d+\s*\*)+)([^()]+)\)")
 # An em is taken to be the size of the body text.
 POINTS_PER = {"px": 0.75, "": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4}
 POINTS_PER |= {"em": 10.0, "rem": 10.0}
@@ -84,7 +86,10 @@ def colour(value: str) -> str | None:
 
 
 def points(value: str, whole: float) -> float | None:
-    """A plain length, or a percentage of `whole`."""
+    """A plain length, a percentage of `whole`, or a product in calc()."""
+    if product := _PRODUCT.fullmatch(value):
+        length = points(product[2], whole)
+        return length and length * math.prod(map(float, product[1].replace("*", " ").split()))
     if not (match := _LENGTH.fullmatch(value.strip().lower())):
         return None
     number, unit = float(match[1]), match[2]

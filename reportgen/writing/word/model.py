@@ -115,5 +115,7 @@ class Table:
 class Contents:
     """The place of the table of contents."""
 
+    heading: str
+
 
 Block = Paragraph | Bar | Table | Contents

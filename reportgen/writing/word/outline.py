@@ -115,7 +115,7 @@ class _Outline:
         elif node.tag in ("ol", "ul"):
             self._read_list(node, setting)
         elif node.tag == "nav" and _is_contents(node):
-            self._read_contents(node, setting)
+            self.blocks.append(_contents_of(node))
         elif node.tag == "hr":
             self.blocks.append(Paragraph(Style.RULE))
         elif "pair" in node.classes and len(node.tagged("figure")) > 1:
@@ -155,14 +155,6 @@ class _Outline:
             depth = min(setting.listing.depth + 1, DEEPEST) if setting.listing else 0
             setting = replace(setting, listing=Listing(node.tag == "ol", depth, node.integer("start", 1)))
         self.read_children(node, setting)
-
-    def _read_contents(self, node: Node, setting: _Setting) -> None:
-        for child in node.children:
-            if isinstance(child, Node) and child.tag in ("ol", "ul"):
-                self.blocks.append(Contents())
-            elif isinstance(child, Node):
-                self.read_children(child, replace(setting, style=Style.CONTENTS_HEADING))
-                self.end_paragraph()
 
     def _add_picture(self, node: Node, setting: _Setting) -> None:
         picture = replace(picture_of(node, self._room), link=setting.look.link)
@@ -207,6 +199,12 @@ class _Outline:
         if not self._starts_item:
             return Style.LIST_CONTINUE
         return Style.LIST_NUMBER if setting.listing.ordered else Style.LIST_BULLET
+
+
+def _contents_of(nav: Node) -> Contents:
+    """Whatever stands beside the list is its heading."""
+    heading = replace(nav, children=[child for child in nav.children if child not in nav.tagged("ol", "ul")])
+    return Contents(" ".join(heading.text.split()))
 
 
 def _is_contents(nav: Node) -> bool:

@@ -91,8 +91,10 @@ def _shown_size(node: Node, natural: Size, room: Size) -> Size:
     def asked(name: str, whole: float) -> float | None:
         return css.points(node.css.get(name, ""), whole) or css.points(node.attribute(name), whole)
 
-    # Our own figures give their width in points, in a variable.
-    width = asked("width", room.width) or css.points(node.css.get("--width", "") + "pt", room.width)
+    width = asked("width", room.width)
+    # Our own figures state the width that they were drawn for. The PDF may enlarge one to fill its first page.
+    if drawn_for := css.points(node.css.get("--width", "") + "pt", room.width):
+        width = min(width or drawn_for, drawn_for)
     size = _scaled(natural, width, asked("height", room.height))
     widest = min(room.width, asked("max-width", room.width) or room.width)
     tallest = min(room.height, asked("max-height", room.height) or room.height)

@@ -43,7 +43,7 @@ def missing_fonts(drawings: Iterable[ElementTree.Element]) -> list[str]:
     if not (missing := _undrawable(letters)):
         return []
     return [
-        f"No font on this machine has {' '.join(missing[:5])}, so the figures in the Word file have gaps there. Install "
+        f"No font on this machine has {' '.join(missing[:5])}, so the Word file's figures have gaps there. Install "
         "the Noto fonts (Debian and Ubuntu: sudo apt install fonts-noto-core fonts-noto-cjk) and build it again."
     ]
 

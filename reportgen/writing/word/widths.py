@@ -15,6 +15,10 @@ _PADDINGS = {Style.CELL: 4.0, Style.SMALL_CELL: 2.5, Style.DENSE_CELL: 1.0}
 _LONGEST_UNBROKEN_EMS = 11.0
 # Type is made smaller before a column of labels is squeezed below this.
 _COMFORTABLE_EMS = 9.0
+# A longer word in a heading is broken before the table is split for its sake.
+_LONGEST_HEADING_WORD_EMS = 7.5
+# Each column gets this much beyond its text before long labels take the rest.
+_AIR_EMS = 0.6
 # Room for a bar, or for a table inside a cell.
 _GRAPHIC_EMS = 6.0
 # Widths in ems, as in Arial. Other letters are no wider than a digit.
@@ -38,9 +42,10 @@ class Fitted:
 
 
 class _Need(NamedTuple):
-    """In ems: the width below which words break, and that at which no line wraps."""
+    """In ems: the width below which words break, that below which it looks cramped, and the most that is of use."""
 
     least: float
+    comfortable: float
     most: float
 
 
@@ -51,7 +56,7 @@ def fitted(table: Table, room: float) -> Iterator[Fitted]:
         return
     needs = _column_needs(table)
     for style in _PADDINGS:
-        if sum(_points(max(need.least, min(need.most, _COMFORTABLE_EMS)), style) for need in needs) <= room:
+        if sum(_points(need.comfortable, style) for need in needs) <= room:
             break
     least = [_points(need.least, style) for need in needs]
     if sum(least) > room and table.columns > 2:
@@ -59,7 +64,7 @@ def fitted(table: Table, room: float) -> Iterator[Fitted]:
         yield from fitted(_part(table, range(1, middle)), room)
         yield from fitted(_part(table, range(middle, table.columns)), room)
         return
-    most = [_points(need.most, style) for need in needs]
+    most = [_points(need.most + _AIR_EMS, style) for need in needs]
     for cell in (cell for row in table.rows for cell in row if cell.share and cell.span == 1):
         most[cell.column] = max(least[cell.column], cell.share * room)
     yield Fitted(table, style, _PADDINGS[style], _shared_out(least, most, room))
@@ -85,19 +90,16 @@ def _shared_out(least: list[float], most: list[float], room: float) -> list[floa
 
 
 def _column_needs(table: Table) -> list[_Need]:
-    needs = [_Need(0, 0)] * table.columns
+    needs = [_Need(0, 0, 0)] * table.columns
     for number, row in enumerate(table.rows):
         for cell in row:
-            least, most = (ems / cell.span for ems in _cell_need(cell))
-            if number < table.header_rows:
-                # A long heading should wrap, and not make its column of short numbers wide.
-                most = max(least, min(most, _COMFORTABLE_EMS))
+            need = _cell_need(cell, is_heading=number < table.header_rows)
             for column in range(cell.column, cell.column + cell.span):
-                needs[column] = _Need(max(needs[column].least, least), max(needs[column].most, most))
+                needs[column] = _Need(*map(max, needs[column], (ems / cell.span for ems in need)))
     return needs
 
 
-def _cell_need(cell: Cell) -> _Need:
+def _cell_need(cell: Cell, is_heading: bool) -> _Need:
     least = most = 0.0
     for block in cell.blocks:
         if not isinstance(block, Paragraph):
@@ -111,7 +113,12 @@ def _cell_need(cell: Cell) -> _Need:
         pictures = sum(piece.width for piece in block.pieces if isinstance(piece, Picture)) / Style.CELL.value.size
         most = max(most, factor * max(map(_ems, lines)) + pictures)
     least = min(least, _LONGEST_UNBROKEN_EMS)
-    return _Need(least, max(least, most))
+    comfortable = max(least, min(most, _COMFORTABLE_EMS))
+    if is_heading:
+        # A long heading should wrap, and not make its column of short numbers wide.
+        least = min(least, _LONGEST_HEADING_WORD_EMS)
+        return _Need(least, least, comfortable)
+    return _Need(least, comfortable, max(least, most))
 
 
 def _ems(text: str) -> float:
