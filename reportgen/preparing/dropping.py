@@ -8,8 +8,8 @@ from reportgen.arrays import Flags, Ints
 from reportgen.errors import ReportgenError, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
+from reportgen.preparing.decisions import DropReason, Roles
 from reportgen.preparing.labels import find_rows, labels_of
-from reportgen.preparing.roles import Roles
 from reportgen.preparing.totals import total_rows
 from reportgen.reading.table import Chunk, Table
 
@@ -36,9 +36,9 @@ class Dropper:
         )
         kept = set(find_rows(self.table, label, options.keep_row, "keep_row").tolist())
         excluded = find_rows(self.table, label, options.exclude_row, "exclude_row")
-        reasons = {row: kind for row, kind in totals.items() if row not in kept} | dict.fromkeys(
-            excluded.tolist(), "excluded"
-        )
+        reasons = {row: kind for row, kind in totals.items() if row not in kept}
+        for row in excluded.tolist():
+            reasons[row] = "excluded"
         if suspects := sorted(set(unproven.tolist()) - kept - reasons.keys()):
             labels = labels_of(self.table.take(np.array(suspects)), label).to_list()
             self.notes.append(Note("unproven_total", count=len(labels), labels=labels))
@@ -65,16 +65,16 @@ class Dropper:
     def incomplete(self, encode: Callable[[Chunk], np.ndarray], label: int | None) -> None:
         self._drop_where("incomplete", lambda chunk: np.isnan(encode(chunk)).any(axis=1), label)
 
-    def _drop_where(self, kind: str, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
+    def _drop_where(self, kind: DropReason, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
         self._drop(kind, self.table.positions_where(test, "Checking rows"), label)
 
-    def _drop(self, kind: str, rows: Ints, label: int | None) -> None:
+    def _drop(self, kind: DropReason, rows: Ints, label: int | None) -> None:
         if len(rows):
             self._record(kind, rows, label)
             dropped = np.zeros(len(self.table), bool)
             dropped[rows] = True
             self.table = self.table.without(dropped)
 
-    def _record(self, kind: str, rows: Ints, label: int | None) -> None:
+    def _record(self, kind: DropReason, rows: Ints, label: int | None) -> None:
         labels = self.table.take(rows[: min(ROWS_NAMED, max(100, 10**7 // len(self.table.names)))])
         self.notes.append(Note("dropped", reason=kind, count=len(rows), labels=labels_of(labels, label).to_list()))

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
 from reportgen.preparing import vocabulary as words
+from reportgen.preparing.decisions import NUMBERS, Guess, LabelRank
 from reportgen.reading.numbers import GAP_MARKS
 from reportgen.reading.table import Table
+
+__all__ = ["MOST_LEVELS", "NUMBERS", "guess_columns"]
 
 MOST_LEVELS = 30
 # A rule that goes by values alone must single a column out. If it fits more than this, they are measurements.
@@ -19,17 +21,6 @@ _RULES = (words.IDENTIFIER, words.INDEX, words.SERIAL, words.BOOKKEEPING, words.
 _NAMED = re.compile(
     "|".join(f"(?:{rule.pattern})" for rule in (*_RULES, words.YEAR, words.DATE, words.CALENDAR, words.TIME))
 )
-
-
-class Guess(NamedTuple):
-    """`label_rank` orders the columns that could name the rows; 0 cannot."""
-
-    role: str
-    reason: str
-    label_rank: int = 0
-
-
-NUMBERS = Guess("measurement", "numbers")
 
 
 def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
@@ -78,18 +69,18 @@ def _guess_text(table: Table, column: int) -> Guess:
     if levels <= 1 and len(table.head) == len(table):
         return Guess("aside", "constant")
     if cells.str.contains(words.DATE_TEXT).sum() > 0.8 * len(cells):
-        return Guess("aside", "date", 2 if distinct == 1 else 0)
+        return Guess("aside", "date", LabelRank.DATE if distinct == 1 else LabelRank.NONE)
     spaces = cells.str.count_matches(" ", literal=True).sum() / max(len(cells), 1)
     if distinct > 0.5 and (words.FREE_TEXT.search(name) or spaces > (12 if column == 0 else 5)):
-        return Guess("aside", "free_text", 1 if column == 0 else 0)
+        return Guess("aside", "free_text", LabelRank.REPEATED_TEXT if column == 0 else LabelRank.NONE)
     named = bool(words.LABEL.search(name))
     if distinct >= 0.9 or (distinct > 0.67 and (named or column == 0)):
         code = bool(words.IDENTIFIER.search(name))
-        rank = 9 if column in table.unnamed else 4 if code else 6 + named + (column == 0 or "name" in name)
+        rank = LabelRank(11 if column in table.unnamed else 7 if code else 8 + named + (column == 0 or "name" in name))
         return Guess("aside", "identifier" if code else "names", rank)
     if levels <= MOST_LEVELS and distinct <= 0.67:
         return Guess("group", "categories")
-    return Guess("aside", "many_categories", 1 if named else 0)
+    return Guess("aside", "many_categories", LabelRank.REPEATED_TEXT if named else LabelRank.NONE)
 
 
 def _by_name(table: Table, column: int) -> Guess | None:
@@ -120,7 +111,7 @@ def _as_identifier(table: Table, column: int, name: str, values: Floats) -> Gues
     if _counts_rows(table, column) and (leads or coded or serial):
         return Guess("aside", "counter")
     if leads and unique and (whole or rising):
-        return Guess("aside", "identifier", 9)
+        return Guess("aside", "identifier", LabelRank.ROW_NAME)
     if (coded and whole) or name in ("id", "code") or (name == "ticket" and table.text_cells.words[column]):
         return Guess("aside", "identifier")
     if serial and name != "x" and whole and unique and (column == 0 or (rising and len(values) >= 10)):
@@ -134,14 +125,14 @@ def _as_time(table: Table, column: int, name: str, values: Floats) -> Guess | No
     whole, low, high = table.profile.whole[column], table.profile.low[column], table.profile.high[column]
     unique = len(set(values.tolist())) == len(values)
     if words.YEAR.search(name) and (1700 <= low <= high <= 2100 or (whole and name in ("year", "yr", "model year"))):
-        return Guess("aside", "year", 3 if unique else 0)
+        return Guess("aside", "year", LabelRank.YEAR if unique else LabelRank.NONE)
     # Spreadsheets count days from 1900; larger numbers are yyyymmdd or seconds.
     if words.DATE.search(name) and (" " not in name or 20_000 < low <= high < 60_000 or low > 19_000_000):
-        return Guess("aside", "date", 2 if unique and whole else 0)
+        return Guess("aside", "date", LabelRank.DATE if unique and whole else LabelRank.NONE)
     steps = np.diff(values)
     ticks = len(steps) > 3 and np.all(steps > 0) and np.allclose(steps, steps[0])
     if (words.CALENDAR.search(name) and whole and 0 <= low <= high <= 366) or (words.TIME.search(name) and ticks):
-        return Guess("aside", "date", 2 if unique else 0)
+        return Guess("aside", "date", LabelRank.DATE if unique else LabelRank.NONE)
     return None
 
 
@@ -178,12 +169,12 @@ def _by_values(table: Table, whole_columns: list[int]) -> dict[int, Guess]:
         # Two or three digits are as often padded to line up.
         if column in table.text_cells.padded and (column == 0 or table.head.text(column).str.len_bytes().gt(3).any()):
             unique = table.head.text(column).n_unique() == len(table.head)
-            found[column] = Guess("aside", "code", 3 if unique and column == 0 else 0)
+            found[column] = Guess("aside", "code", LabelRank.YEAR if unique and column == 0 else LabelRank.NONE)
         elif count >= 8 and _counts_rows(table, column) and (count >= 20 or np.all(np.diff(head[:, column]) == 1)):
             if low in (0, 1) or (column == 0 and count >= 20 and not 1800 <= low <= 2100):
                 found[column] = Guess("aside", "counter")
             elif 1800 <= low <= 2100:
-                found[column] = Guess("aside", "year", 3)
+                found[column] = Guess("aside", "year", LabelRank.YEAR)
         elif count >= 10 and low >= 1950 and high <= 2035:
             found[column] = Guess("aside", "year")
         elif low >= 19000101 and high <= 21001231 and _are_dates(head[:, column]):

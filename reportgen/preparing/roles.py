@@ -1,35 +1,18 @@
 """Settle each column's role: the options first, then the guesses."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fnmatch import translate
 from operator import or_
 
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.options import Options, flag
 from reportgen.preparing import vocabulary
-from reportgen.preparing.guessing import Guess, guess_columns
+from reportgen.preparing.decisions import Guess, Role, Roles
+from reportgen.preparing.guessing import guess_columns
 from reportgen.reading.table import Chunk, Table
 
-
-@dataclass(frozen=True)
-class Roles:
-    """One decision per column. Roles are label, measurement, dummy, group, supplementary, weight and aside."""
-
-    decisions: Sequence[Guess]
-
-    def of(self, *roles: str) -> list[int]:
-        return [column for column, decision in enumerate(self.decisions) if decision.role in roles]
-
-    def one(self, role: str) -> int | None:
-        return next(iter(self.of(role)), None)
-
-    def setting_aside(self, columns: Iterable[int], reason: str) -> "Roles":
-        decisions = list(self.decisions)
-        for column in columns:
-            decisions[column] = Guess("aside", reason)
-        return Roles(decisions)
+__all__ = ["Roles", "assign_roles", "find_column", "find_columns", "refuse_blank_zeros", "refuse_doubtful"]
 
 
 def find_column(names: Sequence[str], name: str, option: str) -> int:
@@ -78,7 +61,12 @@ def assign_roles(table: Table, options: Options) -> Roles:
         decisions[column] = Guess("supplementary" if numeric[column] else "group", "told")
     for column in find_columns(names, options.exclude, "exclude"):
         decisions[column] = Guess("aside", "told")
-    singles = {"group": options.group, "dummy": options.dummy, "weight": [options.weight], "label": [options.label]}
+    singles: dict[Role, Sequence[str | None]] = {
+        "group": options.group,
+        "dummy": options.dummy,
+        "weight": [options.weight],
+        "label": [options.label],
+    }
     for role, chosen in singles.items():
         for name in filter(None, chosen):
             decisions[find_column(names, name, role)] = Guess(role, "told")

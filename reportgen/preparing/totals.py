@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.preparing import vocabulary
+from reportgen.preparing.decisions import DropReason
 from reportgen.reading.table import Chunk, Table
+
+Summing = Literal["total", "average"]
 
 # Up to this many lines, each is tried as a total. Beyond, only the likely ones are.
 _ALL_TRIED = 300
@@ -17,7 +20,7 @@ _CROSS_SAMPLE = 200
 _SUMMARY = f"{vocabulary.TOTAL}|{vocabulary.AVERAGE}|{vocabulary.STATISTIC}"
 
 
-def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, str]:
+def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, Summing]:
     """The columns among `columns` that are a "total" or an "average" of others. The `chosen` are never one."""
     spread = np.linspace(0, len(table) - 1, _CROSS_SAMPLE if len(columns) <= _ALL_TRIED else 24)
     rows = table.take(np.array(sorted(set(spread.astype(int).tolist())))).numbers
@@ -37,7 +40,7 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     return {columns[line]: kind for line, kind in found.items()}
 
 
-def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> tuple[dict[int, str], Ints]:
+def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> tuple[dict[int, DropReason], Ints]:
     """The rows that sum up others, and the rows that are named like a total without being one.
 
     `naming` lists the columns in which a word such as "Total" may stand.
@@ -45,7 +48,7 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     columns = list(columns)[:: max(1, len(columns) // _CROSS_SAMPLE)]
     condense = partial(_condense, columns=columns, naming=naming, highest=table.profile.high, rows=len(table))
     positions, lines, sizes, titles, tried = table.reduce(condense, _Condensed.merge, "Looking for totals")
-    found = _summaries(lines, sizes, titles, tried, agreement=0.5)
+    found: dict[int, DropReason] = {**_summaries(lines, sizes, titles, tried, agreement=0.5)}
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
     found |= _towering(lines, sizes, titles, found)
@@ -99,7 +102,9 @@ def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: 
     return _Condensed(positions[cuts], block.T, sizes, pl.Series(titles, dtype=pl.String), likely[cuts])
 
 
-def _towering(lines: Floats, sizes: Floats | Ints, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
+def _towering(
+    lines: Floats, sizes: Floats | Ints, names: pl.Series, found: dict[int, DropReason]
+) -> dict[int, DropReason]:
     """A total that counts rows which the file omits: it towers over the rest, and is named so or near their sum."""
     rest = np.setdiff1d(np.arange(len(lines)), list(found), assume_unique=True)
     typical = np.abs(np.nan_to_num(lines[rest])) / sizes[rest, None]
@@ -114,7 +119,9 @@ def _towering(lines: Floats, sizes: Floats | Ints, names: pl.Series, found: dict
     return {line: "total"} if sizes[line] == 1 and towers and (named or adds_up) else {}
 
 
-def _summaries(lines: Floats, sizes: Floats | Ints, names: pl.Series, tried: Flags, agreement: float) -> dict[int, str]:
+def _summaries(
+    lines: Floats, sizes: Floats | Ints, names: pl.Series, tried: Flags, agreement: float
+) -> dict[int, Summing]:
     """The lines that equal the sum or mean of all other lines, or of a run next to them.
 
     A line may stand for `sizes` lines, as their sum. It must match in `agreement` of its cells: a totals row often
@@ -125,7 +132,7 @@ def _summaries(lines: Floats, sizes: Floats | Ints, names: pl.Series, tried: Fla
     filled = np.nan_to_num(lines)
     parts = np.column_stack([sizes, (filled != 0).any(axis=1) * sizes, filled])
     step = _last_place(lines[tried])
-    found: dict[int, str] = {}
+    found: dict[int, Summing] = {}
 
     def search(ignored: Flags) -> None:
         counted = ~ignored
@@ -219,7 +226,7 @@ def _sums_a_subset(total: Floats, others: Floats) -> bool:
     return set(parts) <= {0, 1} and parts.sum() >= 2 and bool(np.allclose(rebuilt, total[complete], rtol=2e-3, atol=0))
 
 
-def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, str]) -> dict[int, str]:
+def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, DropReason]) -> dict[int, DropReason]:
     """Rows such as "Max" and "SD": they stand beside a proven total or average, or prove themselves."""
     named = np.flatnonzero(names.str.contains(vocabulary.STATISTIC).to_numpy()).tolist()
     if not named:

@@ -1,0 +1,111 @@
+"""What can become of a column or a row, and why. templates/notes/ words every role and reason."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+# In the order in which an account lists them.
+Role = Literal["label", "measurement", "dummy", "weight", "group", "supplementary", "aside"]
+
+Reason = Literal[
+    # An option, or the file, says so.
+    "told",
+    "not_chosen",
+    "metadata",
+    "declared_weight",
+    "stored_index",
+    # Measurements and categories.
+    "numbers",
+    "survey_item",
+    "categories",
+    "coded_categories",
+    "design_code",
+    # Too little to fit.
+    "empty",
+    "blank",
+    "mostly_empty",
+    "constant",
+    "mixed",
+    # Numbers that measure nothing of their own.
+    "counter",
+    "identifier",
+    "code",
+    "year",
+    "date",
+    "bookkeeping",
+    "coordinates",
+    "uncertainty",
+    "total",
+    "average",
+    # Texts.
+    "names",
+    "free_text",
+    "many_categories",
+    # What a report must not show unasked.
+    "private",
+    "personal_names",
+]
+
+DropReason = Literal[
+    "excluded",
+    "total",
+    "average",
+    "statistic",
+    "aggregate",
+    "whole",
+    "no_measurement",
+    "unanalysed",
+    "no_weight",
+    "incomplete",
+]
+
+
+class LabelRank(IntEnum):
+    """How well a column would name the rows, from not at all to best."""
+
+    NONE = 0
+    REPEATED_TEXT = 1
+    LONG_CODE = 2
+    COUNTER = 3
+    DATE = 4
+    YEAR = 5
+    NUMBER = 6
+    CODE = 7
+    TEXT = 8
+    LIKELY_NAME = 9
+    NAME = 10
+    ROW_NAME = 11
+
+
+class Guess(NamedTuple):
+    """One column's role, and the reason for it."""
+
+    role: Role
+    reason: Reason
+    label_rank: LabelRank = LabelRank.NONE
+
+
+NUMBERS = Guess("measurement", "numbers")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """One decision per column."""
+
+    decisions: Sequence[Guess]
+
+    def of(self, *roles: Role) -> list[int]:
+        return [column for column, decision in enumerate(self.decisions) if decision.role in roles]
+
+    def one(self, role: Role) -> int | None:
+        return next(iter(self.of(role)), None)
+
+    def because(self, *reasons: Reason) -> list[int]:
+        return [column for column, decision in enumerate(self.decisions) if decision.reason in reasons]
+
+    def changing(self, changes: Mapping[int, Guess]) -> "Roles":
+        return Roles([changes.get(column, decision) for column, decision in enumerate(self.decisions)])
+
+    def setting_aside(self, columns: Iterable[int], reason: Reason) -> "Roles":
+        return self.changing(dict.fromkeys(columns, Guess("aside", reason)))
