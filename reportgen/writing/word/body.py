@@ -77,7 +77,7 @@ class _Body:
 
     def _contents(self, contents: Contents, room: float) -> Element:
         """The field, holding the entries that Word would give it, so that it shows without being updated."""
-        lines = [Paragraph(Style.CONTENTS_HEADING, [Text(contents.heading, Look())])]
+        lines = [Paragraph(Style.CONTENTS_HEADING, [Text(contents.heading, Look())], starts_page=contents.starts_page)]
         for heading in self._headings:
             lines.append(Paragraph(Style.CONTENTS_ENTRY, [Text(heading.text, Look(link=f"#{heading.anchors[-1]}"))]))
         title, *entries = (self._paragraph(line, room) for line in lines)

@@ -31,6 +31,8 @@ center, [align=center] { text-align: center }
 [align=right] { text-align: right }
 """
 _INHERITED = {"color", "font-family", "font-style", "font-weight", "list-style", "text-align", "white-space"}
+# CSS does not inherit this one, but what lies in an unbroken box is unbroken too.
+_INHERITED |= {"break-inside"}
 _SYNONYMS = {
     "background-color": "background",
     "list-style-type": "list-style",

@@ -7,8 +7,8 @@ from reportgen.writing.word import css, looks
 from reportgen.writing.word.model import Bar, Block, Cell, Table
 from reportgen.writing.word.page import Node
 
-# A table of up to this many rows takes under half a page, so it moves to the next page whole.
-_SHORT_ROWS = 24
+# A table of up to this many rows moves to the next page whole, which leaves only a small hole.
+_SHORT_ROWS = 12
 # HTML's own limit.
 _WIDEST_SPAN = 1000
 
@@ -40,7 +40,7 @@ def table_of(node: Node, content_of: Callable[[Node], list[Block]], shade: str |
         [_completed(cells, columns) for cells in rows],
         header_rows=header_rows,
         description=" ".join(word for caption in node.tagged("caption") for word in caption.text.split()),
-        keeps_whole=len(rows) <= _SHORT_ROWS,
+        keeps_whole=len(rows) <= _SHORT_ROWS or node.css.get("break-inside") == "avoid",
     )
 
 

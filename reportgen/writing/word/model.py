@@ -116,6 +116,7 @@ class Contents:
     """The place of the table of contents."""
 
     heading: str
+    starts_page: bool
 
 
 Block = Paragraph | Bar | Table | Contents

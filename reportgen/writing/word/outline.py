@@ -105,9 +105,8 @@ class _Outline:
         setting = replace(outer, style=looks.style_of(node) or outer.style, alignment=looks.alignment_of(node))
         if node.tag != "body":
             setting = replace(setting, shade=looks.background_of(node) or outer.shade)
-        # The class new-page rests on an estimate of how full the PDF's first page is, which does not hold in Word.
-        if node.css.get("break-before") in ("page", "always") and "new-page" not in node.classes:
-            self._starts_page = True
+        if node.css.get("break-before") in ("page", "always"):
+            self._break_page()
         if node.tag == "table":
             self._read_table(node, setting)
         elif node.tag == "figure":
@@ -115,7 +114,8 @@ class _Outline:
         elif node.tag in ("ol", "ul"):
             self._read_list(node, setting)
         elif node.tag == "nav" and _is_contents(node):
-            self.blocks.append(_contents_of(node))
+            self.blocks.append(Contents(_heading_of(node), self._starts_page))
+            self._starts_page = False
         elif node.tag == "hr":
             self.blocks.append(Paragraph(Style.RULE))
         elif "pair" in node.classes and len(node.tagged("figure")) > 1:
@@ -124,6 +124,13 @@ class _Outline:
             if node.tag == "li":
                 self._starts_item = True
             self.read_children(node, setting)
+
+    def _break_page(self) -> None:
+        # The contents that end the PDF's first page take one column in Word, and so no longer fit there.
+        if self.blocks and isinstance(last := self.blocks[-1], Contents):
+            self.blocks[-1] = replace(last, starts_page=True)
+        else:
+            self._starts_page = True
 
     def _read_table(self, node: Node, setting: _Setting) -> None:
         for caption in node.tagged("caption"):
@@ -201,10 +208,10 @@ class _Outline:
         return Style.LIST_NUMBER if setting.listing.ordered else Style.LIST_BULLET
 
 
-def _contents_of(nav: Node) -> Contents:
-    """Whatever stands beside the list is its heading."""
+def _heading_of(nav: Node) -> str:
+    """Whatever stands beside the list."""
     heading = replace(nav, children=[child for child in nav.children if child not in nav.tagged("ol", "ul")])
-    return Contents(" ".join(heading.text.split()))
+    return " ".join(heading.text.split())
 
 
 def _is_contents(nav: Node) -> bool:

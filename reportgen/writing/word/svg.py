@@ -50,7 +50,7 @@ def missing_fonts(drawings: Iterable[ElementTree.Element]) -> list[str]:
 
 def _has_shape(letter: str) -> bool:
     """Not a space, a control or an accent, which may rightly draw nothing."""
-    return unicodedata.category(letter)[0] not in "ZCM"
+    return not unicodedata.category(letter).startswith(("Z", "Cc", "Cf", "M"))
 
 
 def _undrawable(letters: list[str]) -> list[str]:

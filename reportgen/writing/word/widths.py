@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from reportgen.writing.word.model import Cell, Paragraph, Picture, Table, Text
@@ -15,6 +16,8 @@ _PADDINGS = {Style.CELL: 4.0, Style.SMALL_CELL: 2.5, Style.DENSE_CELL: 1.0}
 _LONGEST_UNBROKEN_EMS = 11.0
 # Type is made smaller before a column of labels is squeezed below this.
 _COMFORTABLE_EMS = 9.0
+# The same for labels as long as a sentence, which would otherwise take five lines each.
+_COMFORTABLE_SENTENCE_EMS, _SENTENCE_LINES = 14.0, 2
 # A longer word in a heading is broken before the table is split for its sake.
 _LONGEST_HEADING_WORD_EMS = 7.5
 # Each column gets this much beyond its text before long labels take the rest.
@@ -64,29 +67,24 @@ def fitted(table: Table, room: float) -> Iterator[Fitted]:
         yield from fitted(_part(table, range(1, middle)), room)
         yield from fitted(_part(table, range(middle, table.columns)), room)
         return
+    comfortable = [_points(need.comfortable + _AIR_EMS, style) for need in needs]
     most = [_points(need.most + _AIR_EMS, style) for need in needs]
     for cell in (cell for row in table.rows for cell in row if cell.share and cell.span == 1):
-        most[cell.column] = max(least[cell.column], cell.share * room)
-    yield Fitted(table, style, _PADDINGS[style], _shared_out(least, most, room))
+        comfortable[cell.column] = most[cell.column] = max(least[cell.column], cell.share * room)
+    yield Fitted(table, style, _PADDINGS[style], _shared_out(least, comfortable, most, room))
 
 
 def _points(ems: float, style: Style) -> float:
     return ems * style.value.size + 2 * _PADDINGS[style]
 
 
-def _shared_out(least: list[float], most: list[float], room: float) -> list[float]:
-    """Spare room is spread evenly. When there is none, the widest columns give way first."""
-    if sum(most) <= room:
-        return [width + (room - sum(most)) / len(most) for width in most]
-    if sum(least) >= room:
-        return [width * room / sum(least) for width in least]
-    widths, spare = list(least), room - sum(least)
-    by_want = sorted(range(len(most)), key=lambda column: most[column] - least[column])
-    for served, column in enumerate(by_want):
-        extra = min(most[column] - least[column], spare / (len(most) - served))
-        widths[column] += extra
-        spare -= extra
-    return widths
+def _shared_out(least: list[float], comfortable: list[float], most: list[float], room: float) -> list[float]:
+    """Every column reaches one of these widths before any grows towards the next. What is left is spread evenly."""
+    for lower, upper in pairwise(([0.0] * len(least), least, comfortable, most)):
+        if sum(upper) >= room:
+            way = (room - sum(lower)) / (sum(upper) - sum(lower))
+            return [low + way * (high - low) for low, high in zip(lower, upper, strict=True)]
+    return [width + (room - sum(most)) / len(most) for width in most]
 
 
 def _column_needs(table: Table) -> list[_Need]:
@@ -118,6 +116,7 @@ def _cell_need(cell: Cell, is_heading: bool) -> _Need:
         # A long heading should wrap, and not make its column of short numbers wide.
         least = min(least, _LONGEST_HEADING_WORD_EMS)
         return _Need(least, least, comfortable)
+    comfortable = max(comfortable, min(most / _SENTENCE_LINES, _COMFORTABLE_SENTENCE_EMS))
     return _Need(least, comfortable, max(least, most))
 
 
