@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+# Some libraries put a whole query plan or table into their message.
+_LONGEST_CAUSE = 300
+
 
 class ReportgenError(Exception):
     """Something the user can put right. The command line shows the message and no traceback."""
@@ -20,19 +23,22 @@ class NotDownloadedError(ReportgenError):
     """A dataset's file is not on this machine, and downloading is switched off."""
 
 
-def unforeseen(error: Exception) -> str:
+def unforeseen(error: BaseException) -> str:
+    """The message for an error that no code of ours raised on purpose."""
     if isinstance(error, MemoryError):
         return "There is not enough memory. Choose fewer columns with --column, or fewer rows."
-    cause = " ".join(str(error).split())[:300]
+    cause = " ".join(str(error).split())[:_LONGEST_CAUSE]
     return f"Unexpected {type(error).__name__}: {cause}. This is a bug; reportgen.analyze() shows its traceback."
 
 
 def quoted(name: object, longest: int = 60) -> str:
+    """A name in quotes, cut short if it would swamp the message."""
     text = str(name)
     return repr(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:
+    """The first few names in quotes, and a count of the rest."""
     shown = ", ".join(map(quoted, names[:most]))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 

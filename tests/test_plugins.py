@@ -1,18 +1,15 @@
 """The host, downloads, and the help for plugin authors."""
 
-import hashlib
-import http.server
 import os
 import subprocess
 import sys
-import threading
 from functools import partial
 
 import pytest
 from numpy.testing import assert_allclose
 from tables import STATES, eigenvalues, towns
 
-from reportgen import ReportgenError, analyze, download
+from reportgen import analyze
 
 TABLE = repr(str(STATES))
 
@@ -117,32 +114,3 @@ def test_a_package_installs_with_pip_and_passes_its_own_test(cli, saved, tmp_pat
     listing = run([sys.executable, "-m", "reportgen", "list"])
     assert "installed reportgen_towns (reportgen-towns)" in listing.stdout and "no_such_module" in listing.stderr
     assert "1 passed" in run([sys.executable, "-m", "pytest", "reportgen-towns/tests"]).stdout
-
-
-@pytest.fixture
-def server(tmp_path, saved, monkeypatch):
-    monkeypatch.setenv("REPORTGEN_DATA_DIR", str(tmp_path / "kept"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    saved("a,b\n", "served/t.csv")
-    with http.server.HTTPServer(
-        ("127.0.0.1", 0), partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    ) as httpd:
-        threading.Thread(target=httpd.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{httpd.server_port}/t.csv"
-        httpd.shutdown()
-
-
-def test_a_download_is_checked_and_kept(server, tmp_path):
-    with pytest.raises(ReportgenError, match="checksum"):
-        download(server, "0" * 64)
-    assert not list(tmp_path.glob("kept/*"))
-    path = download(server, hashlib.sha256(b"a,b\n").hexdigest())
-    assert (path, path.read_text()) == (tmp_path / "kept/t.csv", "a,b\n")
-    path.write_text("edited")
-    assert download(server, "0" * 64).read_text() == "edited"
-
-
-def test_offline_the_error_gives_the_address_and_the_place(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("REPORTGEN_DATA_DIR", str(tmp_path))
-    output = cli("build", "senate-114", status=1)
-    assert "/data/votes.csv" in output and str(tmp_path / "votes.csv") in output

@@ -18,9 +18,25 @@ Texts = Mapping[str, str] | Callable[[], Mapping[str, str]]
 
 @dataclass(frozen=True)
 class Dataset:
-    """A table and what a report should know about it. docs/plugins.md describes each field.
+    """A table, and what a report should know about it. Return it from `reportgen_datasets()`, or `analyze()` it.
 
-    `table` is a data file's path, or a function that returns a path or a DataFrame, or yields DataFrames.
+    Attributes:
+        name: Names the dataset on the command line, and its output files.
+        table: A data file's path, or a function that returns a path or a pandas or Polars DataFrame, or yields
+            DataFrames with the same columns. The function is called only when the dataset is built.
+        title: The report's title.
+        introduction: What the table is about, as plain text. A blank line starts a paragraph.
+        source: Who collected the data.
+        label: The column that names the rows.
+        group: One or more columns of categories that describe the rows. The first colours the plots.
+        highlight: The labels of rows to ring and name in the plots.
+        options: Defaults for any option of `analyze()`, such as `{"scale": "none"}`. The user's own options win.
+        descriptions: Column name to its meaning and unit; a mapping, or a function that returns one.
+        display_names: Column name to the name that the report shows; a mapping, or a function that returns one.
+        level_names: A group's value to the name that the report shows, such as `{"D": "Democrats"}`.
+        colors: A group's value to a CSS colour name or `#rrggbb`.
+        rows: What the prose calls one row and several, such as `("town", "towns")`.
+        variables: What the prose calls one variable and several.
     """
 
     name: str
@@ -41,12 +57,21 @@ class Dataset:
     variables: tuple[str, str] = ("variable", "variables")
 
     def defaults(self) -> dict[str, Any]:
+        """The options that this dataset sets, validated and under their declared names."""
         return checked({"label": self.label, "group": self.group, "highlight": self.highlight, **self.options})
 
 
 @dataclass(frozen=True)
 class Section:
-    """A plugin's addition to a report. All of its text is shown as text; a blank line starts a paragraph."""
+    """A plugin's addition to a report. Return it from `reportgen_sections()`. Its text is never read as markup.
+
+    Attributes:
+        title: The section's heading.
+        text: Its prose. A blank line starts a paragraph.
+        figure: A matplotlib figure, shown below the text.
+        caption: How to read the figure. It is also the figure's text alternative.
+        table: A pandas DataFrame, of which the first 200 rows and 10 columns are shown.
+    """
 
     title: str
     text: str = ""

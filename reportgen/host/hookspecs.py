@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import pluggy
 
@@ -12,20 +12,33 @@ if TYPE_CHECKING:
     from reportgen.api import Analysis
     from reportgen.host.dataset import Dataset, Section
 
+Hook = Literal["reportgen_datasets", "reportgen_reader", "reportgen_sections"]
+HOOKS: tuple[Hook, ...] = get_args(Hook)
+
 hookspec = pluggy.HookspecMarker("reportgen")
 hookimpl = pluggy.HookimplMarker("reportgen")
+"""Marks a plugin's function as the implementation of a hook. It takes pluggy's options, such as `tryfirst=True`."""
 
 
 @hookspec
 def reportgen_datasets() -> Iterable[Dataset] | Dataset | None:
-    """DatasetEntry datasets. Load no data here: `reportgen list` calls this hook."""
+    """Offer datasets, which users can then build by name.
+
+    Return a `Dataset`, several, or None. Load no data here: every command calls this hook, some more than once.
+    """
 
 
-@hookspec
+@hookspec(firstresult=True)
 def reportgen_reader(suffix: str) -> Callable[[Path], Any] | None:
-    """DatasetEntry a function that reads files ending in `suffix` (lower case, with its dot) into a DataFrame."""
+    """Offer to read files that end in `suffix`, which is in lower case and has its dot.
+
+    Return None, or a function that takes the path and returns or yields DataFrames. The first offer is taken.
+    """
 
 
 @hookspec
 def reportgen_sections(analysis: Analysis) -> Iterable[Section] | Section | None:
-    """Add sections to the report of `analysis`."""
+    """Add to the report of `analysis`, unless that report is anonymous.
+
+    Return a `Section`, several, or None. Figures that are made here take the report's style.
+    """

@@ -5,14 +5,11 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
-import re
 import sys
-import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,12 +18,19 @@ import pluggy
 
 from reportgen import resources
 from reportgen.errors import PluginError, ReportgenError, did_you_mean
-from reportgen.host import builtin_reader, hookspecs
+from reportgen.host import builtin_reader, validation
+from reportgen.host.blame import blamed, isolated
+from reportgen.host.calling import GuardedHook, ItemsIn, new_manager
 from reportgen.host.dataset import Dataset, Section
+from reportgen.host.hookspecs import HOOKS, Hook
+from reportgen.shell import readable
 
-HOOKS = ("reportgen_datasets", "reportgen_reader", "reportgen_sections")
+__all__ = ["HOOKS", "DatasetEntry", "Host", "blamed"]
 
-Result = TypeVar("Result")
+STANDARD_INPUT = "-"
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
+
+Rendered = TypeVar("Rendered")
 
 
 @dataclass(frozen=True)
@@ -38,35 +42,40 @@ class DatasetEntry:
 
 
 class Host:
-    """The plugins of one run: bundled, installed, and those in the folders named."""
+    """The plugins of one run: bundled, installed, and those in the folders named.
+
+    `entries` has their datasets, `plugins` the names of those that loaded, and `problems` the latest failure of each
+    that has failed. A pickled host remembers its folders and files, and loads them again.
+    """
 
     def __init__(self, plugin_dirs: Iterable[str | os.PathLike[str]] = ()) -> None:
-        self._manager = pluggy.PluginManager("reportgen")
-        self._manager.add_hookspecs(hookspecs)
-        self._files: dict[Path, str] = {}
-        self.entries: list[DatasetEntry] = []
-        self.plugins: list[str] = []
-        self.problems: dict[str, PluginError] = {}
-        self._load("built-in readers", lambda: builtin_reader)
-        for path in sorted(resources.PLUGINS.glob("*.py")):
-            self.load_file(path, f"bundled {path.name}")
-        for entry in entry_points(group="reportgen"):
-            self._load(f"installed {entry.value} ({entry.dist.name if entry.dist else entry.name})", entry.load)
-        for folder in map(Path, plugin_dirs):
+        self.folders = [Path(folder) for folder in plugin_dirs]
+        files: dict[Path, str] = {}
+        for folder in self.folders:
             if not folder.is_dir():
                 raise ReportgenError(f"--plugins-dir: {folder} is not a folder.")
             for path in sorted(folder.glob("[!_.]*.py")):
-                self.load_file(path)
+                files.setdefault(path.resolve(), str(path))
+        self._start(files)
 
-    def load_file(self, path: Path, name: str | None = None) -> str:
+    def __getstate__(self) -> dict[str, Any]:
+        return {"folders": self.folders, "files": self._user_files(), "problems": self.problems}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.folders = state["folders"]
+        self._start(state["files"])
+        self.problems |= state["problems"]
+
+    def load_file(self, path: Path) -> str:
         """Load a one-file plugin, once, and return the name under which it is known."""
         location = path.resolve()
         if location not in self._files:
-            self._files[location] = name or str(path)
-            self._load(self._files[location], partial(_import_file, location))
+            self._load_file(location, str(path))
+            self._collect_datasets()
         return self._files[location]
 
     def named(self, name: str) -> DatasetEntry | None:
+        """The dataset of this name, if a plugin offers one."""
         found = [entry for entry in self.entries if entry.dataset.name == name]
         if len(found) > 1:
             origins = " and ".join(str(entry.plugin) for entry in found)
@@ -74,45 +83,42 @@ class Host:
         return found[0] if found else None
 
     def resolve(self, source: str | os.PathLike[str]) -> list[DatasetEntry]:
-        """The datasets that a SOURCE stands for: a dataset's name, a data file or a plugin's file."""
+        """The datasets that a SOURCE stands for: a dataset's name, a place to read a table or a plugin's file."""
         if isinstance(source, str) and (entry := self.named(source)):
             return [entry]
         path = Path(source)
-        if path.is_dir():
-            raise ReportgenError(f"{path} is a folder. Name a file in it.")
-        if not path.exists():
-            known = [entry.dataset.name for entry in self.entries]
-            if path.suffix and path.parent.is_dir():
-                known = [str(neighbour) for neighbour in sorted(path.parent.glob(f"*{path.suffix}"))]
-            raise ReportgenError(
-                f"There is no dataset or file named {str(source)!r}. {did_you_mean(str(source), known)}"
-            )
+        if source == STANDARD_INPUT:
+            return [DatasetEntry(Dataset("stdin", path))]
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+            raise ReportgenError(f"There is no dataset or file named {str(source)!r}. {self._suggestion(path)}")
         if path.suffix != ".py":
             return [DatasetEntry(Dataset(_bare_name(path), path))]
         plugin = self.load_file(path)
-        if plugin in self.problems:
-            raise self.problems.pop(plugin)
         names = [entry.dataset.name for entry in self.entries if entry.plugin == plugin]
+        if not names and plugin in self.problems:
+            raise self.problems.pop(plugin)
         if not names:
             raise PluginError(f"{path} offers no dataset. Define reportgen_datasets(), or load it with --plugins-dir.")
         return [entry for name in names if (entry := self.named(name))]
 
     def read(self, path: Path) -> Any:
         """What the first plugin with a reader for this suffix makes of the file."""
-        for plugin, ask in self._implementations("reportgen_reader", suffix=path.suffix.lower()):
-            reader = None
-            with self._isolated(plugin):
-                offered = ask()
-                if not (offered is None or callable(offered)):
-                    raise PluginError(_wrong_type("reportgen_reader", offered, "a function that takes a path, or None"))
-                reader = offered
-            if reader:
-                with blamed(plugin):
-                    return reader(path)
-        raise ReportgenError(f"No plugin reads {path.name}.")
+        # The plugin that was loaded last is asked first, so a user's own reader wins over an installed one.
+        hook = self._hook("reportgen_reader", self.plugins[::-1], validation.readers_in)
+        reader = hook.call(suffix=path.suffix.lower())
+        if reader is None:
+            raise ReportgenError(f"No plugin reads {path.name}.")
+        with blamed(hook.maker_of(reader)):
+            return reader(path)
 
-    def hooks_of(self, plugin: str) -> list[str]:
-        return sorted(hook.name for hook in self._manager.get_hookcallers(self._manager.get_plugin(plugin)) or ())
+    def sections(self, analysis: object, render: Callable[[Section], Rendered]) -> list[Rendered]:
+        """The plugins' sections for `analysis`, each passed through `render`. Any that fails is left out."""
+        hook = self._hook("reportgen_sections", self.plugins, validation.sections_in)
+        rendered = []
+        for section in validation.sections_in(hook.call(analysis=analysis)):
+            with isolated(hook.maker_of(section), self.problems):
+                rendered.append(render(section))
+        return rendered
 
     @property
     def adds_sections(self) -> bool:
@@ -120,79 +126,70 @@ class Host:
 
     @property
     def files(self) -> list[Path]:
+        """The files of all one-file plugins."""
         return list(self._files)
 
-    def sections(self, analysis: object, render: Callable[[Section], Result]) -> list[Result]:
-        rendered: list[Result] = []
-        for plugin, ask in reversed(self._implementations("reportgen_sections", analysis=analysis)):
-            with self._isolated(plugin):
-                rendered += [render(section) for section in _all_of(Section, ask(), "reportgen_sections")]
-        return rendered
+    def hooks_of(self, plugin: str) -> list[Hook]:
+        return [hook for hook in HOOKS if self._implementations(hook, [plugin])]
 
-    def _implementations(self, hook: str, **arguments: object) -> list[tuple[str, Callable[[], Any]]]:
-        """One call per plugin, in pluggy's order, because calling the hook itself stops at the first failure."""
-        return [
-            (each.plugin_name, partial(each.function, *(arguments[name] for name in each.argnames)))
-            for each in reversed(getattr(self._manager.hook, hook).get_hookimpls())
-        ]
+    def _start(self, user_files: dict[Path, str]) -> None:
+        self._manager = new_manager()
+        self._files: dict[Path, str] = {}
+        self.plugins: list[str] = []
+        self.problems: dict[str, PluginError] = {}
+        self._load("built-in readers", lambda: builtin_reader)
+        for path in sorted(resources.PLUGINS.glob("*.py")):
+            self._load_file(path.resolve(), f"bundled {path.name}")
+        for entry in entry_points(group="reportgen"):
+            self._load(f"installed {entry.value} ({entry.dist.name if entry.dist else entry.name})", entry.load)
+        for location, name in user_files.items():
+            if location not in self._files:
+                self._load_file(location, name)
+        self._collect_datasets()
+
+    def _user_files(self) -> dict[Path, str]:
+        bundled = resources.PLUGINS.resolve()
+        return {location: name for location, name in self._files.items() if location.parent != bundled}
+
+    def _load_file(self, location: Path, plugin: str) -> None:
+        self._files[location] = plugin
+        self._load(plugin, partial(_import_file, location))
 
     def _load(self, plugin: str, importer: Callable[[], object]) -> None:
-        with self._isolated(plugin):
+        with isolated(plugin, self.problems):
             module = importer()
             if self._manager.is_registered(module):
                 return
-            self._check_hooks(module)
+            validation.check_hook_names(self._manager, module)
             try:
                 self._manager.register(module, plugin)
             except pluggy.PluginValidationError as error:
-                self._manager.unregister(name=plugin)
                 raise PluginError(" ".join(str(error).split()) + ". Rename or remove it.") from error
-            for name, ask in self._implementations("reportgen_datasets"):
-                if name == plugin:
-                    datasets = _all_of(Dataset, ask(), "reportgen_datasets")
-                    self.entries += [DatasetEntry(_checked(dataset), plugin) for dataset in datasets]
             self.plugins.append(plugin)
 
-    def _check_hooks(self, module: object) -> None:
-        marked = {
-            options.get("specname") or name
-            for name in dir(module)
-            if (options := self._manager.parse_hookimpl_opts(module, name)) is not None
-        }
-        lookalikes = {name for name in dir(module) if name.startswith("reportgen_") and callable(getattr(module, name))}
-        for name in sorted(marked | lookalikes):
-            if name not in HOOKS:
-                raise PluginError(f"there is no hook named {name!r}. {did_you_mean(name, HOOKS)}")
-        if unmarked := sorted(set(HOOKS) & lookalikes - marked):
-            raise PluginError(f"{unmarked[0]}() lacks its decorator. Put @reportgen.hookimpl on the line above it.")
-
-    @contextmanager
-    def _isolated(self, plugin: str) -> Iterator[None]:
-        try:
-            with blamed(plugin):
-                yield
-        except ReportgenError as error:
-            self.problems[plugin] = PluginError(f"Plugin {plugin}: {str(error).removeprefix(f'Plugin {plugin}: ')}")
-
-
-@contextmanager
-def blamed(plugin: str | None) -> Iterator[None]:
-    """Turn a crash in a plugin's code into a message that names the plugin and the line."""
-    try:
-        yield
-    except (ReportgenError, MemoryError):
-        raise
-    except (Exception, SystemExit) as error:
-        if plugin is None:
-            raise
-        own = str(Path(__file__).parent.parent)
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if not frame.filename.startswith((own + os.sep, "<")) and Path(frame.filename).name != "contextlib.py"
+    def _collect_datasets(self) -> None:
+        hook = self._hook("reportgen_datasets", self.plugins, validation.datasets_in)
+        datasets = validation.datasets_in(hook.call())
+        copies = Counter(dataset.name for dataset in datasets)
+        # A wrapper's changed copy of a dataset stays with the plugin that first offered that name.
+        first_offers = {dataset.name: plugin for dataset, plugin in reversed(hook.offers)}
+        self.entries = [
+            DatasetEntry(dataset, first_offers[dataset.name] if copies[dataset.name] == 1 else hook.maker_of(dataset))
+            for dataset in datasets
         ]
-        place = f" ({Path(frames[0].filename).name}, line {frames[0].lineno})" if frames else ""
-        raise PluginError(f"Plugin {plugin}: {type(error).__name__}: {error}{place}") from error
+
+    def _hook(self, hook: Hook, plugins: list[str], items_in: ItemsIn) -> GuardedHook:
+        return GuardedHook(hook, self._implementations(hook, plugins), items_in, self.problems)
+
+    def _implementations(self, hook: Hook, plugins: list[str]) -> list[pluggy.HookImpl]:
+        every = getattr(self._manager.hook, hook).get_hookimpls()
+        return [each for plugin in plugins for each in every if each.plugin_name == plugin]
+
+    def _suggestion(self, path: Path) -> str:
+        known = [entry.dataset.name for entry in self.entries]
+        if path.suffix and os.path.isdir(path.parent):  # noqa: PTH112 (as for exists)
+            known = [str(neighbour) for neighbour in sorted(path.parent.glob(f"*{path.suffix}"))]
+        return did_you_mean(str(path), known)
 
 
 def _import_file(path: Path) -> object:
@@ -205,39 +202,9 @@ def _import_file(path: Path) -> object:
     return module
 
 
-def _all_of(kind: type[Result], returned: object, hook: str) -> list[Result]:
-    if returned is None:
-        return []
-    items: list[Any] = list(returned) if isinstance(returned, (list, tuple, Iterator)) else [returned]
-    for item in items:
-        if not isinstance(item, kind):
-            raise PluginError(_wrong_type(hook, item, f"a reportgen.{kind.__name__} or a list of them"))
-    return items
-
-
-def _wrong_type(hook: str, value: object, wanted: str) -> str:
-    return f"{hook}() returned a {type(value).__name__}. Return {wanted}."
-
-
-def _checked(dataset: Dataset) -> Dataset:
-    name = dataset.name
-    # The name becomes a file name.
-    if not isinstance(name, str) or not name.strip() or name.startswith((".", "-")) or set(name) & set('/\\:*?"<>|'):
-        raise PluginError(f"{name!r} cannot name a dataset. Use letters, digits and hyphens.")
-    if not callable(dataset.table) and not isinstance(dataset.table, (str, os.PathLike)):
-        raise PluginError(
-            f"the table of {name!r} is a {type(dataset.table).__name__}. Give a path, or a function that loads it "
-            "(table=load, without brackets), so that listing datasets loads no data."
-        )
-    for field in ("rows", "variables"):
-        if isinstance(noun := getattr(dataset, field), str) or len(noun) != 2:
-            raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
-    for color in dataset.colors.values():
-        if not re.fullmatch("#[0-9a-fA-F]{6}", color) and color not in import_module("matplotlib.colors").CSS4_COLORS:
-            raise PluginError(f"{color!r} is not a colour. Use a CSS colour name or the form '#0072b2'.")
-    dataset.defaults()
-    return dataset
-
-
 def _bare_name(path: Path) -> str:
-    return Path(path.stem).stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else path.stem
+    if path.is_dir():
+        return readable(path.resolve().name)
+    if path.suffix.lower() in _COMPRESSED:
+        path = path.with_suffix("")
+    return readable(path.stem)
