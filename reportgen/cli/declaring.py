@@ -6,10 +6,16 @@ from typing import Any, TypeVar
 
 import click
 
+from reportgen.cli.terminal import say
 from reportgen.errors import ReportgenError, UsageError, unforeseen
 from reportgen.options import DECLARED, EVERY_COLUMN, checked, flag
+from reportgen.shell import readable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_FAILED = 1
+# As shells report a command that Ctrl-C ended.
+_INTERRUPTED = 130
 
 _SPECIAL: dict[str, dict[str, Any]] = {"pivot": {"nargs": 2}, "log": {"is_flag": False, "flag_value": EVERY_COLUMN}}
 
@@ -62,16 +68,19 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            raise click.UsageError(str(error), ctx) from error
+            raise click.UsageError(readable(str(error)), ctx) from error
         except ReportgenError as error:
-            raise click.ClickException(str(error)) from error
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            raise click.ClickException(unforeseen(error)) from error
+            say(f"Error: {error}", err=True)
+            ctx.exit(_FAILED)
         except KeyboardInterrupt:
-            click.echo("\nInterrupted. No file was left half-written.", err=True)
-            ctx.exit(130)
+            say("\nInterrupted. No file was left half-written.", err=True)
+            ctx.exit(_INTERRUPTED)
+        except SystemExit:
+            raise
+        # A panic in Polars is no Exception.
+        except BaseException as error:
+            say(f"Error: {unforeseen(error)}", err=True)
+            ctx.exit(_FAILED)
 
 
 class Group(click.Group):

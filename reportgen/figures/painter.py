@@ -1,29 +1,29 @@
 """Draw figures, on the second core where that is safe.
 
-Importing matplotlib takes as long as analysing a small table. The command line therefore forks a helper at its
-start, which imports it meanwhile, and draws while the templates compile. The helper ends with the command.
+Importing matplotlib takes as long as analysing a small table. The command line therefore starts a helper process
+first of all, which imports it meanwhile, and draws while the templates compile. The helper ends with the command.
 """
 
 from __future__ import annotations
 
+import logging
 import os
-import signal
-import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+from reportgen.processes import Worker, WorkerError, can_fork, usable_cores
 
+if TYPE_CHECKING:
     from reportgen.figures.specs import Drawing, Spec
 
-_helper: ContextVar[Connection | None] = ContextVar("figure_helper", default=None)
+_helper: ContextVar[Worker | None] = ContextVar("figure_helper", default=None)
 
 
 def draw_all(specs: Mapping[str, Spec]) -> dict[str, Drawing]:
+    """Draw the figures in this process."""
     from reportgen.figures.specs import Drawing
     from reportgen.figures.theme import export, themed
 
@@ -39,49 +39,51 @@ def draw_all(specs: Mapping[str, Spec]) -> dict[str, Drawing]:
 
 def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
     """Draw the figures and call `meanwhile`, at the same time if there is a helper."""
-    drawings: dict[str, Drawing] | None = None
-    if helper := _helper.get():
-        with suppress(OSError):
-            helper.send(specs)
+    helper = _helper.get()
+    if helper is None:
+        meanwhile()
+        return draw_all(specs)
+    helper.submit(draw_all, specs)
     try:
         meanwhile()
-    finally:
-        if helper:
-            with suppress(OSError, EOFError):
-                drawings = helper.recv()
-    # If the helper failed, drawing here either works or raises where the error can be seen.
+    except Exception:
+        # An answer left in the pipe would be taken for the next report's figures.
+        _drawings_from(helper)
+        raise
+    drawings = _drawings_from(helper)
     return draw_all(specs) if drawings is None else drawings
 
 
 @contextmanager
 def helper_process(wanted: bool) -> Iterator[None]:
-    """Forking is safe only on Linux, and only before any library has started threads."""
-    if not wanted or sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or "numpy" in sys.modules:
+    """Within the block, `draw_figures` uses a helper, if there is a core for it and it can start at once."""
+    if not wanted or usable_cores() == 1 or not can_fork():
         yield
         return
-    from multiprocessing.connection import Pipe
-
-    ours, theirs = Pipe()
-    if not (child := os.fork()):
-        ours.close()
-        _serve(theirs)
-    theirs.close()
-    token = _helper.set(ours)
+    helper = Worker(_warm_up)
+    token = _helper.set(helper)
     try:
         yield
     finally:
         _helper.reset(token)
-        ours.close()
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+        helper.stop()
 
 
-def _serve(connection: Connection) -> None:
+def _drawings_from(helper: Worker) -> dict[str, Drawing] | None:
     try:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        import_module("reportgen.figures.panel").warm_up()
-        while True:
-            connection.send(draw_all(connection.recv()))
-    finally:
-        os._exit(0)
+        drawings: dict[str, Drawing] = helper.result()
+    except WorkerError as error:
+        _helper.set(None)
+        logging.getLogger("reportgen").warning(
+            "Warning: The process that draws the figures failed (%s). Drawing them without it.", error
+        )
+        return None
+    return drawings
+
+
+def _warm_up() -> None:
+    # The main process has the other core.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from reportgen.figures.panel import warm_up
+
+    warm_up()

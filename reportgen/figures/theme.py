@@ -1,20 +1,20 @@
 """The one look of all figures, and their export as SVG that can stand inline in a page."""
 
+from __future__ import annotations
+
 import io
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
-
-import matplotlib as mpl
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from typing import TYPE_CHECKING, Any
 
 from reportgen.figures import palette
-from reportgen.figures.lettering import FACES
+from reportgen.figures.settings import import_matplotlib, private_settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 TEXT_SIZE = 8.0
 LABEL_SIZE = 7.5
@@ -34,20 +34,24 @@ _STYLE: dict[str, Any] = {
 
 
 @cache
-def _settings() -> dict[Any, Any]:
-    """Ours on top of matplotlib's defaults, so that a user's matplotlibrc changes nothing."""
+def _add_fonts() -> None:
+    from matplotlib.font_manager import fontManager
+
+    from reportgen.figures.lettering import FACES
+
     for face in FACES.values():
         fontManager.addfont(face)
-    changed = {
-        key: value for key, value in mpl.rcParamsDefault.items() if key != "backend" and mpl.rcParams[key] != value
-    }
-    return changed | _STYLE
 
 
 @contextmanager
 def themed(salt: str) -> Iterator[None]:
-    """`salt` makes the ids in the SVG repeatable, and different from those of the page's other figures."""
-    with mpl.rc_context(_settings() | {"svg.hashsalt": salt}), warnings.catch_warnings():
+    """Draw in our style, whatever the user's matplotlibrc says. Enter this before importing matplotlib.
+
+    `salt` makes the ids in the SVG repeatable, and different from those of the page's other figures.
+    """
+    import_matplotlib()
+    with private_settings(_STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
+        _add_fonts()
         # The text stays text, and the reader's fonts supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -59,6 +63,13 @@ def _as_attributes(style: str) -> Iterator[str]:
 
 
 def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
+    """The figure as an SVG element. Call this inside `themed`, with the same `salt`."""
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
+
+    if figure.axes:
+        from reportgen.figures.ticks import use_plain_numbers
+
+        use_plain_numbers(figure)
     buffer = io.StringIO()
     FigureCanvasSVG(figure)
     figure.savefig(
@@ -68,7 +79,10 @@ def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
         transparent=True,
         metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
     )
-    svg = buffer.getvalue()
+    return _inline(buffer.getvalue(), salt)
+
+
+def _inline(svg: str, salt: str) -> str:
     # Users' text is escaped by now, so each "<" starts a real tag.
     svg = re.sub(r"(?s)<style.*?</style>|<!--.*?-->", "", svg[svg.index("<svg") :])
     bare: list[bool] = []

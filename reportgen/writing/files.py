@@ -1,6 +1,9 @@
 """Write files whole or not at all."""
 
+import os
 import secrets
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,25 +11,42 @@ from typing import IO
 
 from reportgen.errors import ReportgenError
 
+_OWNER_ONLY = 0o600
+# The umask narrows this, as for any new file.
+_USUAL_MODE = 0o666
+
 
 @contextmanager
 def replacing(target: Path, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `target` only if the block ends well."""
+    """A file that takes the place of `target` only if the block ends well, and never that of one of the `inputs`."""
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        if target.exists() and any(source.exists() and target.samefile(source) for source in inputs):
+        earlier = target.stat() if target.exists() else None
+        if earlier and any(source.exists() and target.samefile(source) for source in inputs):
             raise ReportgenError(f"{target} is an input, and will not be overwritten. Choose another place with -o.")
-        if target.exists() and not target.is_file():
+        if earlier and not stat.S_ISREG(earlier.st_mode):
             raise ReportgenError(f"Cannot write {target}: it is not a regular file.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
+        # A report that was made private stays private, also while it is being written.
+        mode = _OWNER_ONLY if earlier else _USUAL_MODE
+        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
             yield file
-        if target.exists():
-            # A report that was made private stays private.
-            draft.chmod(target.stat().st_mode)
+        if earlier:
+            _copy_access(earlier, draft)
         draft.replace(target)
     except OSError as error:
         raise ReportgenError(f"Cannot write {target}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _copy_access(earlier: os.stat_result, draft: Path) -> None:
+    mode = stat.S_IMODE(earlier.st_mode)
+    if sys.platform != "win32" and draft.stat().st_gid != earlier.st_gid:
+        try:
+            os.chown(draft, -1, earlier.st_gid)
+        except OSError:
+            # The same rights would go to another group.
+            mode &= ~stat.S_IRWXG
+    draft.chmod(mode)

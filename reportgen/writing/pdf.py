@@ -4,19 +4,30 @@ import io
 import logging
 import re
 import sys
+import threading
 import unicodedata
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from types import ModuleType
 
 from reportgen.errors import ReportgenError
+from reportgen.resources import VERSION
 
 _INSTALL_PANGO = {
-    "darwin": "brew install pango",
+    "darwin": "brew install pango (on Apple Silicon, then also: export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib)",
     "win32": "install MSYS2, then run `pacman -S mingw-w64-ucrt-x86_64-pango` in its shell",
 }
 _INSTALL_PANGO_LINUX = (
     "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (Fedora: sudo dnf install pango)"
 )
+
+# A refused address may be a whole image, written out in the message.
+_LONGEST_CAUSE = 200
+_CHARACTERS_SHOWN = 5
+_FIRST_EMOJI = 0x1F000
+
+# WeasyPrint has one logger, and one standard output to print on, for all threads.
+_turn = threading.RLock()
 
 
 class _Recorder(logging.Handler):
@@ -28,14 +39,30 @@ class _Recorder(logging.Handler):
         self.records.append(record)
 
 
+@contextmanager
+def _recorded(logger: logging.Logger) -> Iterator[list[logging.LogRecord]]:
+    recorder = _Recorder()
+    logger.addHandler(recorder)
+    try:
+        yield recorder.records
+    finally:
+        logger.removeHandler(recorder)
+
+
 def load_weasyprint() -> ModuleType:
+    """Import WeasyPrint, or say how to install the system library that it needs."""
     try:
         # Without Pango it prints a banner before it raises.
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with _turn, redirect_stdout(io.StringIO()) as printed:
             import weasyprint
     except OSError as error:
         command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_LINUX)
-        raise ReportgenError(f"PDF output needs the Pango library; HTML does not. To install it: {command}") from error
+        raise ReportgenError(
+            f"PDF output needs the Pango library; HTML does not. To install it: {command}. Loading it failed with: "
+            + " ".join(str(error).split())
+        ) from error
+    # Anything printed meanwhile came from the program's other threads.
+    print(printed.getvalue(), end="")
     module: ModuleType = weasyprint
     return module
 
@@ -43,22 +70,21 @@ def load_weasyprint() -> ModuleType:
 def render_pdf(html: str) -> tuple[bytes, list[str]]:
     """The PDF, and messages for the user. The renderer may load data: addresses alone, so no file and no network."""
     weasyprint = load_weasyprint()
-    logger, recorder = logging.getLogger("weasyprint"), _Recorder()
-    logger.addHandler(recorder)
-    try:
+    with _turn, _recorded(logging.getLogger("weasyprint")) as records:
         # Without a base, relative addresses would be dropped with no more than a warning.
-        document = weasyprint.HTML(
+        page = weasyprint.HTML(
             string=html, base_url="about:blank", url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"})
         )
+        document = page.render(pdf_tags=True)
+        # A later build knows the file as ours by this, whatever template made the page.
+        document.metadata.generator = f"reportgen {VERSION}"
         content: bytes = document.write_pdf(pdf_tags=True)
-    finally:
-        logger.removeHandler(recorder)
-    messages = [record.getMessage() for record in recorder.records]
-    for record in recorder.records:
+    messages = [record.getMessage() for record in records]
+    for record in records:
         if record.levelno >= logging.ERROR:
             raise ReportgenError(
-                f"The PDF could not be made: {record.getMessage()[:200]}. A report may load no file or address; "
-                "use embed() in a template, or a data: address in a style sheet."
+                f"The PDF could not be made: {record.getMessage()[:_LONGEST_CAUSE]}. A report may load no file or "
+                "address; use embed() in a template, or a data: address in a style sheet."
             )
     return content, _missing_fonts(messages)
 
@@ -69,15 +95,17 @@ def _missing_fonts(messages: list[str]) -> list[str]:
     }
     if not codes:
         return []
-    packages = {
-        "fonts-noto-color-emoji"
-        if code > 0x1F000
-        else "fonts-noto-cjk"
-        if unicodedata.east_asian_width(chr(code)) in "WF"
-        else "fonts-noto-core"
-        for code in codes
-    }
+    packages = sorted({_font_package(code) for code in codes})
+    examples = " ".join(map(chr, sorted(codes)[:_CHARACTERS_SHOWN]))
     return [
-        f"No font on this machine has {' '.join(map(chr, sorted(codes)[:5]))}, so the PDF shows boxes there. Install "
-        f"the Noto fonts (Debian and Ubuntu: sudo apt install {' '.join(sorted(packages))}) and build it again."
+        f"No font on this machine has {examples}, so the PDF shows boxes there. Install "
+        f"the Noto fonts (Debian and Ubuntu: sudo apt install {' '.join(packages)}) and build it again."
     ]
+
+
+def _font_package(code: int) -> str:
+    if code >= _FIRST_EMOJI:
+        return "fonts-noto-color-emoji"
+    if unicodedata.east_asian_width(chr(code)) in ("W", "F"):
+        return "fonts-noto-cjk"
+    return "fonts-noto-core"

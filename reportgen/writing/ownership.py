@@ -1,0 +1,121 @@
+"""Tell our own untouched outputs from a user's files, so that a name which we chose replaces only the former.
+
+The evidence is in each file, so it survives copying, and no record is kept beside them. An output that was edited
+and saved again is the user's.
+"""
+
+import hashlib
+import os
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from reportgen.errors import ReportgenError
+
+# Each format names its maker within this many bytes of its start, which spares us reading a large stranger.
+_HEAD_BYTES = 4096
+# Our packages' parts carry the earliest year that a zip file can hold, in place of the time of writing.
+_UNDATED = 1980
+# We write scores with all their digits, where people and spreadsheets round.
+_UNROUNDED = re.compile(rb"\.\d{12}")
+_SEAL = re.compile(rb"<!-- reportgen ([0-9a-f]{16}) -->\n")
+
+
+def require_ours(target: Path) -> None:
+    """Raise unless `target` is free, or is a file as some release of reportgen wrote it."""
+    if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        return
+    try:
+        ours = _RECOGNISERS[target.suffix.lower()](target)
+    except (OSError, BadZipFile, KeyError, zlib.error):
+        ours = False
+    if not ours:
+        raise ReportgenError(
+            f"{target} was not written by reportgen, or has been changed since, and will not be overwritten. "
+            "Move it, or choose another place with -o."
+        )
+
+
+def sealed(page: str) -> str:
+    """An HTML page with a last line that shows whether it has been edited."""
+    page = page.rstrip() + "\n"
+    return f"{page}<!-- reportgen {_digest(page.encode())} -->\n"
+
+
+def _digest(page: bytes) -> str:
+    # Git may change the line ends, which is no edit.
+    return hashlib.sha256(page.replace(b"\r", b"")).hexdigest()[:16]
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES).replace(b"\r\n", b"\n")
+
+
+def _is_our_page(path: Path) -> bool:
+    page = path.read_bytes().replace(b"\r", b"")
+    if seal := _SEAL.search(page):
+        return seal[1].decode() == _digest(page[: seal.start()] + page[seal.end() :])
+    # Release 0.1.0 sealed nothing.
+    is_report = b'<meta name="generator" content="reportgen 0.1.0">\n<title>' in page[:_HEAD_BYTES]
+    is_index = b'<body class="index">\n<header>\n<p class="kicker">Principal component analysis</p>' in page
+    return is_report or is_index
+
+
+def _is_our_pdf(path: Path) -> bool:
+    # WeasyPrint's second line. An editor either writes its own, or appends a revision with another end mark.
+    if "\n%🖤\n".encode() not in _head(path):
+        return False
+    content = path.read_bytes()
+    if content.count(b"\n%%EOF") != 1:
+        return False
+    packed = re.finditer(rb"/Type /ObjStm[^>]*>>\s*stream\n", content)
+    return any(b"/Creator (reportgen " in zlib.decompressobj().decompress(content[each.end() :]) for each in packed)
+
+
+def _is_our_result(path: Path) -> bool:
+    return _head(path).startswith(b'{\n"format": ') and b'"versions": {"reportgen": ' in path.read_bytes()
+
+
+def _is_our_workbook(path: Path) -> bool:
+    """Every spreadsheet program stamps the time of saving over our fixed date."""
+    return _is_undated_package(
+        path,
+        ("docProps/core.xml", b">2000-01-01T00:00:00Z</dcterms:modified>"),
+        ("xl/workbook.xml", b'<sheet name="Variance"'),
+        ("xl/workbook.xml", b'<sheet name="About"'),
+    )
+
+
+def _is_our_document(path: Path) -> bool:
+    """A word processor puts its user's name in place of ours."""
+    return _is_undated_package(path, ("docProps/core.xml", b">reportgen</cp:lastModifiedBy>"))
+
+
+def _is_undated_package(path: Path, *marks: tuple[str, bytes]) -> bool:
+    with ZipFile(path) as package:
+        if any(part.date_time[0] != _UNDATED for part in package.infolist()):
+            return False
+        return all(mark in package.open(part).read(_HEAD_BYTES) for part, mark in marks)
+
+
+def _is_our_scores(path: Path) -> bool:
+    """A CSV file has no room for a mark, so its heading and its digits must be exactly as we write them."""
+    with path.open("rb") as file:
+        if not re.fullmatch(rb"(label|row)(,PC\d+)+(,RC\d+)*\n", file.readline()):
+            return False
+        first_rows = file.read(_HEAD_BYTES)
+    has_scores = re.search(rb",-?\d", first_rows)
+    return not has_scores or _UNROUNDED.search(first_rows) is not None
+
+
+_RECOGNISERS: dict[str, Callable[[Path], bool]] = {
+    ".html": _is_our_page,
+    ".pdf": _is_our_pdf,
+    ".json": _is_our_result,
+    ".xlsx": _is_our_workbook,
+    ".docx": _is_our_document,
+    ".csv": _is_our_scores,
+}

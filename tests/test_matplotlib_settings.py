@@ -1,0 +1,80 @@
+"""Our figures and the user's own leave each other alone."""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import matplotlib as mpl
+import pytest
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from tables import towns
+
+from reportgen import analyze
+from reportgen.figures.theme import export, themed
+
+
+def test_another_thread_keeps_its_settings_while_we_draw():
+    def users_thread():
+        mpl.rcParams["lines.linewidth"] = 7
+        return mpl.rcParams["font.size"]
+
+    with mpl.rc_context({"font.size": 31}), ThreadPoolExecutor(1) as pool:
+        with themed(""):
+            assert pool.submit(users_thread).result() == 31
+            assert (mpl.rcParams["font.size"], mpl.rcParams["lines.linewidth"]) == (8, 1.5)
+        assert (mpl.rcParams["font.size"], mpl.rcParams["lines.linewidth"]) == (31, 7)
+    assert type(mpl.rcParams) is mpl.RcParams
+
+
+def test_a_plugin_may_change_settings_for_its_own_figure():
+    before = mpl.rcParams.copy()
+    with themed(""):
+        mpl.rcParams["lines.linewidth"] = 5
+        with mpl.rc_context({"font.size": 20}):
+            assert (mpl.rcParams["font.size"], mpl.rcParams["lines.linewidth"]) == (20, 5)
+        assert mpl.rcParams["font.size"] == 8
+    assert dict.items(mpl.rcParams) == dict.items(before)
+
+
+@pytest.mark.slow
+def test_threads_make_the_same_reports_as_one_by_one():
+    def report(seed):
+        return analyze(towns(), seed=seed, title="$5-$10").to_html()
+
+    expected = [report(seed) for seed in range(4)]
+    with mpl.rc_context({"font.size": 31, "svg.fonttype": "path"}), ThreadPoolExecutor(4) as pool:
+        before = mpl.rcParams.copy()
+        assert list(pool.map(report, range(4))) == expected
+        assert dict.items(mpl.rcParams) == dict.items(before)
+
+
+def test_log_axes_show_numbers_and_dollars_stay_text():
+    with themed(""):
+        figure = Figure()
+        axes = figure.subplots()
+        axes.loglog([0.001, 10], [2, 7])
+        axes.set_title("$5-$10")
+        figure.colorbar(axes.scatter([1, 1], [3, 4], c=[100, 100_000], norm=LogNorm()))
+        texts = set(re.findall(r">([^<]+)</text>", export(figure, "")))
+    assert texts == {
+        *("0.001", "0.01", "0.1", "1", "10"),
+        *("2", "3", "4", "6"),
+        *("100", "1,000", "10,000", "100,000"),
+        "$5-$10",
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("backend", "kept"), [("module://matplotlib_inline.backend_inline", None), ("pdf", "pdf")])
+def test_a_backend_from_the_environment_need_not_be_installed(backend, kept):
+    script = (
+        "import os, reportgen; reportgen.analyze('food').to_html(); import matplotlib; "
+        "print(os.environ['MPLBACKEND'], matplotlib.get_backend(auto_select=False))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=os.environ | {"MPLBACKEND": backend}, capture_output=True, text=True
+    )
+    assert (done.stdout.split(), done.stderr) == ([backend, str(kept)], "")
