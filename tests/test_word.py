@@ -193,6 +193,10 @@ def test_any_table_fits_the_page_and_keeps_every_cell_under_its_heading(seed):
     assert read == {(row[0], name): cell for row in rows for name, cell in zip(header, row, strict=True)}
 
 
+def test_no_table_has_more_columns_than_word_opens():
+    assert [len(table.columns) for table in converted(table_html([["1"] * 64])).tables] == [32, 33]
+
+
 def test_a_figure_is_a_print_quality_picture_kept_with_its_title_and_caption():
     svg = SQUARE.format('aria-label="A red square" style="--width: 144"')
     document = converted(f'<figure><p class="title">Title</p>{svg}<figcaption>Note</figcaption></figure>')
@@ -287,7 +291,7 @@ def test_the_file_tells_neither_who_made_it_nor_when(monkeypatch):
     with zipfile.ZipFile(io.BytesIO(first)) as package:
         assert [name for name in package.namelist() if name.startswith("docProps")] == ["docProps/core.xml"]
     properties = docx.Document(io.BytesIO(first)).core_properties
-    assert [child.text for child in properties._element] == ["Fruit", "en"]
+    assert [child.text for child in properties._element] == ["reportgen", "Fruit", "en"]
 
 
 @pytest.mark.slow

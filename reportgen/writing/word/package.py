@@ -34,6 +34,8 @@ def blank_document(title: str, language: str) -> Document:
                 del relationships[key]
     properties = document.core_properties
     del properties._element[:]
+    # Word puts the editor's name here, which tells a later build that the file is no longer ours to replace.
+    properties.last_modified_by = "reportgen"
     properties.title = title[:_LONGEST_PROPERTY]
     properties.language = language[:_LONGEST_PROPERTY]
     mode = w(

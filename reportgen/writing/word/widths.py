@@ -12,6 +12,8 @@ from reportgen.writing.word.styles import Style
 
 # The styles to try, largest first, each with its padding on either side of a cell.
 _PADDINGS = {Style.CELL: 4.0, Style.SMALL_CELL: 2.5, Style.DENSE_CELL: 1.0}
+# Word calls a file with a wider table corrupt.
+_MOST_COLUMNS = 63
 # A longer word is broken across lines, and a longer line of "numbers" wrapped, so that no cell takes the whole page.
 _LONGEST_UNBROKEN_EMS = 11.0
 # Type is made smaller before a column of labels is squeezed below this.
@@ -62,7 +64,7 @@ def fitted(table: Table, room: float) -> Iterator[Fitted]:
         if sum(_points(need.comfortable, style) for need in needs) <= room:
             break
     least = [_points(need.least, style) for need in needs]
-    if sum(least) > room and table.columns > 2:
+    if (sum(least) > room and table.columns > 2) or table.columns > _MOST_COLUMNS:
         middle = (table.columns + 1) // 2
         yield from fitted(_part(table, range(1, middle)), room)
         yield from fitted(_part(table, range(middle, table.columns)), room)
