@@ -14,6 +14,8 @@ from test_pdf import long_names
 
 from reportgen import analyze
 
+pytestmark = pytest.mark.slow
+
 LABEL_FAULTS = """() => [...document.querySelectorAll("figure > svg")].flatMap((svg) => {
   const frame = svg.getBoundingClientRect();
   const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);

@@ -14,6 +14,8 @@ from reportgen.pca.blocks import OneBlock
 from reportgen.pca.count import Design, count_components
 from reportgen.pca.fit import Scaling, fit_components
 
+pytestmark = pytest.mark.slow
+
 
 def fitted(values, scale="standard"):
     order = np.arange(values.shape[1])

@@ -27,6 +27,7 @@ def test_help_and_version_import_no_numerical_library(cli):
     assert "build" in timed.stdout and "numpy" not in timed.stderr
 
 
+@pytest.mark.slow
 def test_the_command_and_the_library_write_the_same_bytes(tmp_path):
     """The command runs in a fresh process, with its helper drawing the figures."""
     subprocess.run([*COMMAND, "build", "states", "-f", "html,pdf,json,xlsx"], cwd=tmp_path, check=True)
@@ -144,6 +145,7 @@ def test_inspect_accounts_for_every_column_and_dropped_row(cli, saved):
     assert "Row label: town" in cli("inspect", "table.csv", "--column", "rent", status=1)
 
 
+@pytest.mark.slow
 def test_without_pango_html_still_works(tmp_path):
     (tmp_path / "stub").mkdir()
     (tmp_path / "stub/weasyprint.py").write_text("print('BANNER'); raise OSError('cannot load library')")
@@ -159,6 +161,7 @@ def test_without_pango_html_still_works(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.slow
 def test_ctrl_c_leaves_nothing_half_written(tmp_path, saved):
     table = saved(factors(40_000).to_csv(index=False))
     (scratch := tmp_path / "scratch").mkdir()

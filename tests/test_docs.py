@@ -35,6 +35,7 @@ def report(tmp_path, name):
     return (tmp_path / "reports" / f"{name}.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_plugin_examples(cli, saved, tmp_path):
     table = towns()
     saved(table.to_csv(index=False), "wines.csv")
@@ -46,6 +47,7 @@ def test_the_plugin_examples(cli, saved, tmp_path):
     assert re.search(r"(?s)<h2>The spread of PC1.*<svg.*>Rows</text>.*<table", report(tmp_path, "states"))
 
 
+@pytest.mark.slow
 def test_the_template_examples(cli, saved, tmp_path):
     (tmp_path / "brand").mkdir()
     Image.new("RGB", (40, 40), "teal").save(tmp_path / "brand/logo.png")

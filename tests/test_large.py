@@ -37,6 +37,7 @@ def small_chunks(monkeypatch):
 
 @pytest.mark.parametrize("form", ["csv", "parquet", "plugin"])
 @pytest.mark.parametrize("options", [{}, {"scale": "range", "log": True}, {"missing": "drop", "weight": "x6"}])
+@pytest.mark.slow
 def test_chunks_give_the_in_memory_result(form, options, table, small_chunks, tmp_path):
     holed = table.copy()
     holed.iloc[::50, 1] = np.nan
@@ -70,6 +71,7 @@ QUIRKS = {
 
 
 @pytest.mark.parametrize("quirk", QUIRKS)
+@pytest.mark.slow
 def test_a_late_quirk_is_handled_like_an_early_one(quirk, table, small_chunks, saved):
     small_chunks()
     header, *lines = table.to_csv(index=False).splitlines()
@@ -115,6 +117,7 @@ def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch):
         assert ("Reading" in stream.getvalue()) == terminal
 
 
+@pytest.mark.slow
 def test_a_compression_bomb(saved):
     with pytest.raises(ReportgenError, match="unpack it yourself"):
         analyze(saved(gzip.compress(b"a,b\n" + b"1,2\n" * 40_000_000), "bomb.csv.gz"))

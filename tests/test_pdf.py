@@ -8,6 +8,8 @@ from tables import factors, noise
 
 from reportgen import analyze
 
+pytestmark = pytest.mark.slow
+
 MARGIN = 20 / 25.4 * 72
 
 

@@ -83,6 +83,7 @@ def test_check_explains_each_mistake(fix, cli, saved, monkeypatch):
     assert fix in error and "mine.py" in error
 
 
+@pytest.mark.slow
 def test_a_new_plugin_spells_out_the_roles_and_works(cli, saved, tmp_path):
     table = towns().assign(id=range(24)).rename(columns={"rent": 'rent "net"\\[€]'})
     cli("new-plugin", "my-towns", "--from", saved(table.to_csv(index=False), "data/t.csv"), "--scale", "pareto")
@@ -102,6 +103,7 @@ def test_a_new_plugin_repeats_the_reshaping(shape, cli, saved):
     assert_allclose(analyze("shaped.py").eigenvalues, eigenvalues(wide))
 
 
+@pytest.mark.slow
 def test_a_package_installs_with_pip_and_passes_its_own_test(cli, saved, tmp_path):
     cli("new-plugin", "towns", "--from", saved(towns().to_csv(index=False)), "--package")
     (tmp_path / "table.csv").unlink()

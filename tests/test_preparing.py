@@ -122,6 +122,7 @@ def test_gene_annotations_are_not_samples():
 
 
 @pytest.mark.parametrize("mean", [0.3, 1, 5, 100])
+@pytest.mark.slow
 def test_small_counts_do_not_add_up_by_luck(mean):
     for seed in range(25):
         rng = np.random.default_rng(seed)

@@ -151,6 +151,7 @@ def test_every_kept_component_is_plotted(kept):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.slow
 def test_any_mix_of_options_gives_clean_prose(seed):
     rng = np.random.default_rng(seed)
     rows = int(rng.choice([3, 5, 12, 40, 150]))

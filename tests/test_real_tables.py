@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 
 @pytest.mark.parametrize("number", range(17))
+@pytest.mark.slow
 def test_the_reading_is_the_expected_one(number, real_tables, cli, tmp_path):
     expected = json.loads((real_tables / "expected.json").read_text(encoding="utf-8"))[number]
     cli("build", real_tables / expected["file"], *expected["options"], "-f", "html,json,xlsx")

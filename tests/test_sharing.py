@@ -26,6 +26,7 @@ def everything_in(analysis, folder):
     return "\n".join([*parts, page, files["json"].read_text(encoding="utf-8")])
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(tmp_path):
     analysis = analyze(nasty(), title=NASTY[0], highlight=NASTY[:2], clusters=2)
     page = analysis.to_html()
@@ -40,6 +41,7 @@ def test_users_text_stays_text(tmp_path):
         assert text in words(analysis) and text in printed and text in {cell.value for cell in cells}
 
 
+@pytest.mark.slow
 def test_nothing_private_leaks(tmp_path, saved):
     table = towns().drop(columns="town")
     table = table.assign(
@@ -53,6 +55,7 @@ def test_nothing_private_leaks(tmp_path, saved):
     assert str(tmp_path) not in text
 
 
+@pytest.mark.slow
 def test_anonymous_leaves_no_label_and_no_rows_own_value(tmp_path, saved):
     table = towns(30).astype({"rain": object}).replace({"Town D": "Town Excluded"})
     table.loc[7, "people"], table.loc[2, "rain"], table.loc[9, "coast"] = 987_654, "Town note", "Town island"
@@ -79,6 +82,7 @@ def test_the_page_is_self_contained_and_small():
 
 
 @pytest.mark.parametrize(("rows", "sizes", "kept"), [(55_000, (3, 3), 6), (1400, (2,) * 60, 110)])
+@pytest.mark.slow
 def test_no_report_is_over_5_mb(rows, sizes, kept):
     table = factors(rows, sizes).assign(
         name=[f"<{'長' * 60}{row}" for row in range(rows)], kind=["a", "b"] * (rows // 2)
@@ -86,6 +90,7 @@ def test_no_report_is_over_5_mb(rows, sizes, kept):
     assert len(analyze(table, components=kept).to_html().encode()) < 5_000_000
 
 
+@pytest.mark.slow
 def test_the_pdf_renderer_loads_no_file_and_no_address(tmp_path, saved):
     picture = io.BytesIO()
     Image.new("RGB", (2, 2)).save(picture, "png")
