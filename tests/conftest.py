@@ -7,6 +7,8 @@ from click.testing import CliRunner
 
 from reportgen.cli import main
 
+pytest.register_assert_rewrite("drawings", "oracle", "pages")
+
 
 @pytest.fixture(autouse=True)
 def no_network(monkeypatch):
@@ -60,3 +62,16 @@ def real_tables():
     if not (folder / "expected.json").is_file():
         pytest.skip("REPORTGEN_TEST_TABLES does not name the folder of real tables, which are not ours to ship")
     return folder
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The analyses that the tests of sentences, figures and tables share. Each is made on first use."""
+    from oracle import Cases
+
+    return Cases()
+
+
+@pytest.fixture(params=["shops", "whitened", "unscaled", "states", "food", "wide"])
+def case(request, cases):
+    return getattr(cases, request.param)

@@ -71,3 +71,44 @@ def words(source, section=None, **options):
         page = re.search(rf'(?s)<section id="{section}">.*?</section>', page)[0]
     page = re.sub(r"</?(bdi|strong|em|a|span|code)\b[^>]*>", "", page)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def shops(rows=120):
+    """Three unlike patterns in columns of unlike units, with a group, a column to leave unfitted and two odd rows."""
+    rng = np.random.default_rng(4)
+    district = np.repeat(["Harbour", "Centre", "Suburb"], [rows // 4, rows // 3, rows - rows // 4 - rows // 3])
+    upmarket = pd.Series(district).map({"Harbour": 0.2, "Centre": 1.3, "Suburb": -1.1}).to_numpy()
+    latent = rng.normal(size=(rows, 3)) * [0.5, 1, 1]
+    latent[:, 0] += upmarket
+    latent[7] = 0.5, 6.5, 0
+    links = {
+        "price": (0.95, 0.1, 0),
+        "rent": (0.9, 0, 0.1),
+        "decor": (0.8, -0.1, 0),
+        "discount": (-0.85, 0, 0.1),
+        "parking": (-0.7, 0.2, 0),
+        "staff": (0, 0.92, 0),
+        "floor": (0.1, 0.85, 0.1),
+        "stock": (-0.1, 0.75, 0),
+        "age": (0, 0, 0.9),
+        "online": (0.1, 0, -0.8),
+    }
+    loadings = np.array(list(links.values())).T
+    values = latent @ loadings + rng.normal(size=(rows, len(links))) * np.sqrt(1 - (loadings**2).sum(axis=0))
+    values[30, [0, 1]] += -3, 3
+    labels = pd.Index([f"Shop {number}" for number in range(101, 101 + rows)], name="shop")
+    table = pd.DataFrame(values * [4, 9, 2, 3, 6, 5, 8, 4, 7, 3] + np.arange(10) * 11 + 50, labels, list(links))
+    return table.assign(
+        complaints=20 - 3 * latent[:, 0] + latent[:, 1] + rng.normal(size=rows), district=district
+    ).round(2)
+
+
+def labelled(table):
+    return table.set_axis(pd.Index([f"Case {number}" for number in range(101, 101 + len(table))], name="case"))
+
+
+def with_correlations(matrix, rows, seed=0):
+    """A normal table whose own correlations are exactly these."""
+    drawn = np.random.default_rng(seed).normal(size=(rows, len(matrix)))
+    uncorrelated = np.linalg.qr(drawn - drawn.mean(axis=0))[0] * np.sqrt(rows - 1)
+    return labelled(pd.DataFrame(uncorrelated @ np.linalg.cholesky(matrix).T).add_prefix("x"))

@@ -1,0 +1,110 @@
+"""How the report words each claim. When a sentence, caption or description is reworded, change it here.
+
+Keep the names of the groups: they say what the words claim, and the tests hold that against the data.
+A claim without a `pc` group is about the component last named before it.
+"""
+
+PC = r"(?P<pc>PC\d+)"
+NUMBER = r"−?\d[\d,]*(?:\.\d+)?"
+SHARE = r"(?P<share>[\d.]+%)"
+
+# The first page
+HEADLINE = (
+    rf"(?P<count>\w+) patterns? holds? {SHARE} of the variation in (?P<variables>\d+) variables across (?P<rows>\d+)"
+)
+NO_PATTERN = r"No pattern stands out from chance"
+COMPONENT_SHARE = rf"(?m)^{PC} (?:\(|holds ){SHARE}(?:\) | of the variation)"
+PLANE_SHARE = rf"(?m)^(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \({SHARE}"
+EXTREME_ROWS = r"(?m)^(?P<highest>.+) scores highest and (?P<lowest>.+) lowest\."
+CONTRAST = rf"{PC}(?: \(\S+\) is a contrast: it)? sets (?P<high>.+?) against (?P<low>.+)"
+BUNDLE = rf"{PC}(?: \(\S+\))? mainly follows (?P<names>.+)"
+OVERALL_LEVEL = rf"{PC} \(\S+\) is a measure of overall level or size: (?P<how_many>all|most) .* led by (?P<names>.+)"
+SEPARATION = (
+    r"(?P<partly>partly )?separates (?P<high>.+) \(high\) from (?P<low>.+) \(low\): "
+    rf"(?P<category>.+) accounts for {SHARE}"
+)
+UNUSUAL_ROWS = r"There (?:is|are) (?P<count>\w+) unusual rows?(?::|, above all) (?P<names>.+)"
+TENTATIVE_ON_FIRST_PAGE = r"Tentative:"
+
+# What the components mean
+HIGH_SCORE = (
+    r"A high score goes with (?:high values for (?P<high>.+?))?(?:, and with )?(?:low values for (?P<low>.+))?\.\n"
+    r"A low score means the reverse"
+)
+ENDS_OF_A_PLANE = rf"On {PC}, the highest (?:are|is) (?P<highest>.+); the lowest, (?P<lowest>.+)"
+STRANDS = r"It holds \w+ strands?: (?P<strands>.+)"
+BETWEEN_STRANDS, BETWEEN_SIDES = "; ", " against "
+
+# Doubts
+NARROW = rf"{PC} beats chance only narrowly"
+TIED = r"(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \(.+?\) are too close in size to be told apart"
+UNSTEADY = rf"{PC} shifts noticeably when the rows are resampled"
+FEW_ROWS = rf"Half of {PC} comes from (?:just \w+ rows|a single row) \((?P<names>.+)\)"
+
+# Correlations, variance and the count
+STRONGEST_PAIR = rf"The strongest one here is (?P<r>{NUMBER}), between (?P<names>.+)"
+STRONG_PAIRS = r"Of the (?P<pairs>\d+) pairs, (?P<strong>\d+) reach(?:es)? (?P<level>[\d.]+) in either direction"
+TOTAL_VARIANCE = rf"add up to a total variance of (?P<total>{NUMBER})[;.](?!\d)"
+KEPT_SHARE = rf"the first (?P<count>\w+) hold {SHARE}"
+RECOMMENDED = r"We recommend keeping (?P<count>\w+) component"
+LAST_PASSED = rf"{PC} has an eigenvalue of (?P<eigenvalue>{NUMBER}), and needed (?P<needed>{NUMBER})"
+FIRST_FAILED = rf"{PC} has (?P<eigenvalue>{NUMBER}), and would have needed at least (?P<needed>{NUMBER})"
+KMO = rf"\(KMO\) measure of what the variables share is (?P<kmo>{NUMBER})"
+BARTLETT = rf"Bartlett’s test finds them correlated \(χ² = (?P<chi_square>{NUMBER}), (?P<freedom>\d+) degrees"
+
+# Maps
+MAP_SHARE = rf"PC1 and PC2 together show {SHARE}"
+RUNS_FROM = rf"{PC} runs from (?P<lowest>.+) to (?P<highest>.+)"
+BEST_SHOWN = rf"the map shows (?P<name>.+) best, with {SHARE}"
+FURTHER_SHARE = rf"{PC} adds {SHARE}"
+AXIS = rf"{PC} \({SHARE}\)"
+EDGE_CAPTION = r"(?P<level>High|Low)(?: in (?P<names>.+)|er overall)"
+LESSON_PAIR = rf"Take just (?P<names>.+), the most correlated pair \((?P<r>{NUMBER})\)"
+LESSON_SHARE = rf"For this pair, one axis keeps {SHARE}"
+
+# Clusters, rotation, unusual rows and refits
+SILHOUETTE = rf"The average silhouette width is (?P<width>{NUMBER})"
+CLUSTERS_ARE_REAL = r"so these are further apart than that"
+CLUSTERS_ARE_SLICES = r"convenient slices and not separate kinds"
+ROTATED_SHARE = rf"Together they hold the same {SHARE}"
+MOST_UNUSUAL = r"(?m)^(?!Figure)(?P<name>.+) is the (?:most|one) unusual row"
+VALUE_AND_AVERAGE = rf"(?P<name>[^:;]+): (?P<value>{NUMBER}) \((?P<average>{NUMBER})\)(?:; )?"
+REFIT = rf"(?m)^{{change}}: (?P<answer>.+) \(agreement (?P<agreement>{NUMBER}); PC1 holds {SHARE}"
+CHANGES = {
+    "outliers": r"Without the .*unusual rows?",
+    "unscaled": r"In the original units, unscaled",
+    "standardised": r"With the variables standardised",
+    "logs": r"With logarithms of the skewed variable",
+}
+ANSWERS = {"same": "no,", "similar": "hardly;", "mixed": "partly; the same patterns", "changed": "yes,"}
+
+# Figures, by their text for screen readers
+MAIN_MAP = r"^Scatter plot of the rows"
+SCORE_MAPS = r"^(Scatter plot of the rows|Score plot|Biplot)"
+GROUP_MAP = r"^Score plot:"
+CLUSTER_MAP = r"clusters on the first components"
+CIRCLE = r"^Correlation circle"
+BIPLOT = r"^Biplot"
+SCREE = r"^Scree plot"
+HEAT_MAP = r"^Heat map"
+DISTANCES = r"^Plot of T² and Q"
+LESSON = r"^Three panels"
+
+# Tables, by their captions
+VARIABLES_TABLE = r"^The variables, in their own units"
+CORRELATION_TABLE = r"^Correlations, with related"
+COVARIANCE_TABLE = r"^Covariances"
+PAIRS_TABLE = r"^The strongest pairs"
+VARIANCE_TABLE = r"^Variance by component"
+RULES_TABLE = r"^What other rules would keep"
+VERDICT_TABLE = r"^How far each component can be trusted"
+LINKS_TABLE = rf"tied to {PC}(?: \(|$)"
+PLANE_TABLE = r"tied to PC\d+(, PC\d+)* and PC\d+"
+ENDS_TABLE = rf"at either end of {PC}"
+ETA_TABLE = r"^η² by category"
+GROUP_MEANS_TABLE = r"^Average scores by"
+SUPPLEMENTARY_TABLE = r"^Correlations of the supplementary columns"
+CLUSTER_TABLE = r"^What sets each cluster apart"
+ROTATED_TABLE = r"^Correlations with the rotated components"
+UNUSUAL_TABLE = r"unusual.*, with averages in brackets"
+LOADINGS_TABLE = r"^Correlations and weights"
