@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import Context
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import ReportgenError
@@ -58,8 +59,8 @@ class Worker:
         import multiprocessing
 
         context: Any = multiprocessing.get_context("fork" if can_fork() else "spawn")
-        self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, self.connection, prepare))
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, self._connection, prepare))
         with _stop_signals_held():
             self._process.start()
         theirs.close()
@@ -67,12 +68,12 @@ class Worker:
     def submit(self, function: Callable[..., object], *arguments: object) -> None:
         # If the worker has gone, `result` says why.
         with suppress(OSError):
-            self.connection.send((function, arguments))
+            self._connection.send((function, arguments))
 
     def result(self) -> Any:
         """Wait for what the submitted function returns."""
         try:
-            answer = self.connection.recv()
+            answer = self._connection.recv()
         except (OSError, EOFError):
             self._process.join()
             raise WorkerError(_ending(self._process.exitcode)) from None
@@ -80,10 +81,34 @@ class Worker:
             raise answer
         return answer
 
+    @staticmethod
+    def finished(workers: Iterable[Worker]) -> list[Worker]:
+        """Wait until `result` would not block for at least one of the workers, and return those."""
+        from multiprocessing.connection import wait
+
+        by_connection = {worker._connection: worker for worker in workers}
+        return [by_connection[connection] for connection in wait(list(by_connection))]
+
     def stop(self) -> None:
-        self.connection.close()
+        self._connection.close()
         self._process.terminate()
         self._process.join()
+
+
+@contextmanager
+def unwinding_when_stopped() -> Iterator[None]:
+    """In a worker: let `Worker.stop` raise KeyboardInterrupt within the block, so that its drafts are removed."""
+    usual = signal.signal(signal.SIGTERM, interrupt_once)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def interrupt_once(number: int, frame: object) -> None:
+    """A handler for a signal that may come twice, where the second would cut the cleaning up short."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _serve(connection: Connection, parents_end: Connection, prepare: Callable[[], object]) -> None:
@@ -98,7 +123,8 @@ def _serve(connection: Connection, parents_end: Connection, prepare: Callable[[]
         prepare()
         while True:
             function, arguments = connection.recv()
-            connection.send(function(*arguments))
+            # A fresh context, so that a fork does not use its parent's workers.
+            connection.send(Context().run(function, *arguments))
     except BaseException as error:
         # If the parent has closed its end, it wants no more answers.
         with suppress(OSError):

@@ -26,6 +26,8 @@ def no_network(monkeypatch):
 def cli(tmp_path, monkeypatch):
     """Runs a command in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    # Workers would see none of a test's patches, the guard against the network included.
+    monkeypatch.setattr("reportgen.batch.running.usable_cores", lambda: 1)
 
     def run(*words, status=0):
         result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)

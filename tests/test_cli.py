@@ -10,9 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
+from polars.exceptions import PanicException
 from tables import STATES, factors, towns
 
-from reportgen import analyze
+from reportgen import Analysis, analyze
+from reportgen.batch import building
+from reportgen.cli import main
 
 CLEAN = towns().to_csv(index=False)
 COMMAND = [sys.executable, "-m", "reportgen"]
@@ -61,6 +65,25 @@ def test_one_failure_does_not_stop_the_rest(cli, saved, tmp_path):
     output = cli("build", saved("", "empty.csv"), "fod", "states", "-f", "json", status=1)
     assert "The file is empty" in output and "Did you mean 'food'?" in output
     assert (tmp_path / "reports/states.json").exists()
+
+
+def test_a_panic_does_not_stop_the_rest(cli, saved, tmp_path, monkeypatch):
+    def panic_once(*arguments):
+        monkeypatch.setattr(building, "Analysis", Analysis)
+        raise PanicException("index out of bounds")
+
+    monkeypatch.setattr(building, "Analysis", panic_once)
+    result = CliRunner().invoke(main, ["build", "food", "states", "-f", "json"], catch_exceptions=False)
+    assert result.exit_code == 1 and "food: Unexpected PanicException" in result.output
+    assert (tmp_path / "reports/states.json").exists()
+
+
+@pytest.mark.slow
+def test_the_index_links_the_report_and_names_failed_sources(cli, saved, tmp_path):
+    cli("build", saved(CLEAN, "a #1.csv"), saved("", "private/<b>.csv"), "fod", "-f", "json,html", status=1)
+    index = (tmp_path / "reports/index.html").read_text(encoding="utf-8")
+    assert '<h2><a href="a%20%231.html">' in index and "24 rows" in index
+    assert "&lt;b&gt;.csv failed" in index and "fod failed" in index and "private" not in index
 
 
 def test_outputs_overwrite_neither_inputs_nor_each_other(cli, saved, tmp_path):
@@ -157,6 +180,7 @@ def test_without_pango_html_still_works(tmp_path):
         text=True,
     )
     assert done.returncode == 1 and "install" in done.stderr and "BANNER" not in done.stdout + done.stderr
+    assert "cannot load library" in done.stderr
     assert [path.name for path in tmp_path.glob("reports/*")] == ["food.html"]
 
 

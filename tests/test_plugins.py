@@ -95,6 +95,16 @@ def test_a_new_plugin_spells_out_the_roles_and_works(cli, saved, tmp_path):
     assert "builds as html, pdf, json, xlsx" in cli("check", "blank.py")
 
 
+def test_a_new_plugin_reaches_a_table_on_another_drive(cli, saved, monkeypatch):
+    def across_drives(path):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "relpath", across_drives)
+        cli("new-plugin", "far", "--from", saved(towns().to_csv(index=False)))
+    assert_allclose(analyze("far.py").eigenvalues, eigenvalues(towns()))
+
+
 @pytest.mark.parametrize("shape", [["--transpose"], ["--label", "town", "--pivot", "variable", "value"]])
 def test_a_new_plugin_repeats_the_reshaping(shape, cli, saved):
     wide = towns().drop(columns="coast")

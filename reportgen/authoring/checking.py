@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from reportgen.analysis.loading import load
 from reportgen.api import Analysis
@@ -11,7 +12,10 @@ from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import FORMATS
 from reportgen.writing.pdf import load_weasyprint
 
-Verdict = tuple[str, str]
+Verdict = tuple[Literal["OK", "Warning", "Error"], str]
+
+# One slip often repeats in every key, and a few examples show it.
+_UNKNOWN_KEYS_SHOWN = 5
 
 
 def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
@@ -80,5 +84,5 @@ def _unknown_names(entry: DatasetEntry, host: Host) -> Iterator[str]:
         ("colors", dataset.colors, levels),
         ("level_names", dataset.level_names, levels),
     ):
-        for key in sorted(keys.keys() - set(known))[:5]:
+        for key in sorted(keys.keys() - set(known))[:_UNKNOWN_KEYS_SHOWN]:
             yield f"{field} names {key!r}, which is not in the table. {did_you_mean(key, known)}"

@@ -37,9 +37,7 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
     if target.exists():
         raise ReportgenError(f"{target} already exists, and will not be overwritten.")
     files = {"table": table, "metadata": given.get("metadata")}
-    paths = {
-        role: path.name if package else Path(os.path.relpath(path)).as_posix() for role, path in files.items() if path
-    }
+    paths = {role: path.name if package else _from_here(path) for role, path in files.items() if path}
     context = {"name": name, "module": f"reportgen_{name.lower().replace('-', '_')}", "paths": paths}
     context |= _spell_out(name, table, host, given) if table else {}
     environment = jinja2.Environment(
@@ -73,6 +71,14 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
     return target
 
 
+def _from_here(path: Path) -> str:
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:
+        # On Windows, no relative path leads to another drive.
+        return path.absolute().as_posix()
+
+
 def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> dict[str, Any]:
     prepared = load(DatasetEntry(Dataset(name, table)), host, given).prepared
     require_fittable(prepared)
@@ -103,4 +109,7 @@ def _code(value: Any) -> str:
     """A Python literal, so that no column name can become code."""
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(_code, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+    # repr also escapes the stray bytes of an old file name, which UTF-8 cannot hold.
+    if isinstance(value, str) and value.isprintable():
+        return json.dumps(value, ensure_ascii=False)
+    return repr(value)

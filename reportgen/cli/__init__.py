@@ -6,7 +6,7 @@ import signal
 import sys
 
 from reportgen.cli.commands import main
-from reportgen.processes import STOP_SIGNALS
+from reportgen.processes import STOP_SIGNALS, interrupt_once
 
 __all__ = ["main", "run"]
 
@@ -32,8 +32,8 @@ def run() -> None:
 def _set_signals() -> None:
     for number in STOP_SIGNALS:
         # Unwind as on Ctrl-C, so that no draft file is left. Under nohup, a hang-up stays ignored.
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, interrupt_once)
     if sys.platform != "win32":
         # A parent that ignores this signal passes that on, and we could then not wait for our workers.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)

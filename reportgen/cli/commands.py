@@ -1,17 +1,25 @@
 """The commands. Each imports what it needs when it runs, so that --help is instant."""
 
+import glob
+import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
+from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
 from reportgen.figures.painter import helper_process
 from reportgen.options import FORMATS
 from reportgen.resources import VERSION
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
+_WITHOUT_FIGURES = {"json", "xlsx"}
+_SCORES_FILE = Path("scores.csv")
+# After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
+_LONGEST_SUFFIX = 4
 
 
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -57,21 +65,26 @@ def build(
     if not sources and not everything:
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
     given, (folder, kinds, file) = given_options(options), _destination(output, formats)
-    with helper_process(wanted=bool({"html", "pdf"} & set(kinds))):
-        from reportgen.batch import Batch, Destination
+    sources = _expanded(sources)
+    # Several sources keep the other cores busy without a helper.
+    with helper_process(wanted=len(sources) == 1 and not everything and not set(kinds) <= _WITHOUT_FIGURES):
+        from reportgen.batch import planning, running
         from reportgen.cli import printing
         from reportgen.host.plugins import Host
 
         host = Host(plugins_dir)
-        batch = Batch(host, sources, everything, Destination(folder, kinds, file))
-        outcomes = [printing.outcome(outcome) for outcome in batch.run(given)]
-    written = [path for outcome in outcomes for path in outcome.written]
-    if batch.several and written:
-        written.insert(0, batch.write_index(outcomes))
-        click.echo(f"Index: {written[0]}")
+        plan = planning.plan(host, sources, planning.Destination(folder, kinds, file), given, everything=everything)
+        with closing(running.run(plan.jobs, host)) as finished:
+            outcomes = [printing.outcome(outcome) for outcome in finished]
     printing.problems(host)
-    if show and written:
-        click.launch(str(written[0].resolve()))
+    to_open = next((outcome.report for outcome in outcomes if outcome.written), None)
+    if to_open and plan.several:
+        from reportgen.batch.index import write_index
+
+        to_open = write_index(outcomes, folder, plan.inputs)
+        say(f"Index: {to_open}")
+    if to_open and show:
+        click.launch(str(to_open.resolve()))
     if any(outcome.errors for outcome in outcomes):
         raise SystemExit(1)
 
@@ -129,7 +142,7 @@ def new_plugin(name: str, table: Path | None, package: bool, **options: Any) -> 
 
     created = write_plugin(name, table, package, given)
     steps = f"pip install ./{created} && reportgen build {name}" if package else f"reportgen build {created}"
-    click.echo(f"Wrote {created}. Try it: {steps}")
+    say(f"Wrote {created}. Try it: {steps}")
 
 
 @main.command()
@@ -146,8 +159,9 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
 
     passed = True
     for verdict, message in check_plugin(source, plugins_dir):
-        click.echo(f"{verdict}: {message}", err=verdict == "Error")
-        passed &= verdict != "Error"
+        say(f"{verdict}: {message}", err=verdict == "Error")
+        if verdict == "Error":
+            passed = False
     if not passed:
         raise SystemExit(1)
 
@@ -155,12 +169,10 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("saved", metavar="RESULT.json", type=Path)
 @click.argument("table", metavar="NEW_FILE", type=Path)
-@click.option(
-    "-o", "--output", default="scores.csv", metavar="FILE", type=Path, help="The CSV file to write [scores.csv]."
-)
+@click.option("-o", "--output", metavar="FILE", type=Path, help="The CSV file to write [scores.csv].")
 @plugins_dir
 @declared("Reading", "label")
-def project(saved: Path, table: Path, output: Path, plugins_dir: tuple[str, ...], **options: Any) -> None:
+def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[str, ...], **options: Any) -> None:
     """Score new rows on the components of a saved result.
 
     \b
@@ -169,21 +181,32 @@ def project(saved: Path, table: Path, output: Path, plugins_dir: tuple[str, ...]
       reportgen project result.json new.csv -o scores.csv
     """
     given = given_options(options)
-    if output.suffix.lower() != ".csv":
+    if output and output.suffix.lower() != ".csv":
         raise UsageError(f"-o must name a .csv file, not {output}.")
     from reportgen.host.plugins import Host
     from reportgen.writing.files import replacing
+    from reportgen.writing.ownership import require_ours
     from reportgen.writing.result import read_projector
     from reportgen.writing.scores import write_scores
     from reportgen.writing.templating import plain_notes
 
+    if output is None:
+        output = _SCORES_FILE
+        require_ours(output, [saved, table])
     projector = read_projector(saved)
     chunks, notes = projector.project(table, Host(plugins_dir), given)
     with replacing(output, [saved, table]) as file:
         rows = write_scores(chunks, projector.columns, file)
     for text in plain_notes(notes):
-        click.echo(f"Note: {text}", err=True)
-    click.echo(f"Scored {rows:,} row{'s' * (rows != 1)}: {output}")
+        say(f"Note: {text}", err=True)
+    say(f"Scored {rows:,} {'row' if rows == 1 else 'rows'}: {output}")
+
+
+def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:
+    """Shells on Windows leave a pattern such as *.csv to the program."""
+    if sys.platform != "win32":
+        return sources
+    return tuple(match for source in sources for match in sorted(glob.glob(source)) or [source])  # noqa: PTH207
 
 
 def _destination(output: str, formats: tuple[str, ...]) -> tuple[Path, list[str], Path | None]:
@@ -195,7 +218,7 @@ def _destination(output: str, formats: tuple[str, ...]) -> tuple[Path, list[str]
             raise UsageError(f"There is no format {kind!r}. {did_you_mean(kind, FORMATS)}")
     path = Path(output)
     suffix = path.suffix.lower().removeprefix(".")
-    if output.endswith(("/", "\\")) or path.is_dir() or not (suffix.isalpha() and len(suffix) <= 4):
+    if output.endswith(("/", "\\")) or path.is_dir() or not (suffix.isalpha() and len(suffix) <= _LONGEST_SUFFIX):
         return path, kinds or ["html"], None
     if suffix not in FORMATS:
         raise UsageError(f"-o: the suffix must be one of {', '.join(FORMATS)}. For a folder, end the name with /.")

@@ -6,54 +6,50 @@ import sys
 import textwrap
 from typing import TYPE_CHECKING
 
-import click
-
+from reportgen.cli.terminal import say
 from reportgen.host.plugins import Host
 
 if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
-    from reportgen.batch import Outcome
+    from reportgen.batch.jobs import Outcome
 
 _WIDTH = 110
+# `inspect` is where a user looks for the whole list, but a wide table would fill many screens.
+_NAMES_IN_A_CAUTION = 50
 
 
 def outcome(result: Outcome) -> Outcome:
-    from reportgen.writing.templating import plain, plain_notes
-
     if summary := result.summary:
-        click.echo(f"{result.name}: {plain('outline', summary)}")
-        sheets = [note for note in summary.account.steps if note.kind in ("sheet", "no_header")]
-        for line in filter(
-            None, [*plain_notes([*sheets, *summary.account.dropped]), plain("set_aside", summary.account)]
-        ):
+        say(f"{result.name}: {summary.outline}")
+        for line in summary.notes:
             _wrapped(line, "  ")
-        for line in plain_notes(summary.account.cautions):
+        for line in summary.cautions:
             _wrapped(f"Caution: {line}", "  ")
     for path in result.written:
-        click.echo(f"  Wrote {path}")
+        say(f"  Wrote {path}")
     if result.skipped:
-        click.echo(f"{result.name}: skipped. {result.skipped}")
+        say(f"{result.name}: skipped. {result.skipped}")
     for warning in result.warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        say(f"Warning: {warning}", err=True)
     for error in result.errors:
-        click.echo(f"Error: {error}" if result.name in error else f"Error: {result.name}: {error}", err=True)
+        say(f"Error: {error}" if result.name in error else f"Error: {result.name}: {error}", err=True)
     return result
 
 
 def problems(host: Host) -> None:
     for problem in host.problems.values():
-        click.echo(f"Warning: {problem}", err=True)
+        say(f"Warning: {problem}", err=True)
 
 
 def listing(host: Host) -> None:
     rows = [(entry.dataset.name, entry.dataset.title, str(entry.plugin)) for entry in host.entries]
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)] if rows else [0, 0]
-    click.echo("Datasets")
+    say("Datasets")
     for name, title, plugin in rows:
-        click.echo(f"  {name:{widths[0]}}  {title:{widths[1]}}  {plugin}")
-    click.echo("\nPlugins")
+        say(f"  {name:{widths[0]}}  {title:{widths[1]}}  {plugin}")
+    say("\nPlugins")
     for plugin in host.plugins:
-        click.echo(f"  {plugin}")
+        say(f"  {plugin}")
 
 
 def inspection(loaded: Loaded) -> None:
@@ -71,9 +67,9 @@ def inspection(loaded: Loaded) -> None:
         refusal = error
     account = account_of(prepared, [] if refusal else value_cautions(loaded), loaded.options.anonymous)
     shape = f"{len(prepared.table):,} rows and {len(prepared.variables):,} variables"
-    click.echo(f"{loaded.dataset.name}: {shape} would be fitted.")
+    say(f"{loaded.dataset.name}: {shape} would be fitted.")
     _section("Reading", plain_notes(account.steps, ROWS_NAMED))
-    click.echo("\nColumns")
+    say("\nColumns")
     for columns in account.columns:
         _wrapped(f"{plain('role', columns)}: {', '.join(columns.names)}", "  ")
         _wrapped(f"{plain('why', columns)} To change: {plain('change', columns)}", "      ")
@@ -85,15 +81,16 @@ def inspection(loaded: Loaded) -> None:
         for column, count in zip(measured, gaps.tolist(), strict=True)
         if count
     ]
-    _section("Gaps, which will be imputed (--missing drop leaves their rows out)", [", ".join(holed)] * bool(holed))
-    _section("Cautions", plain_notes(account.cautions, 50))
+    if holed:
+        _section("Gaps, which will be imputed (--missing drop leaves their rows out)", [", ".join(holed)])
+    _section("Cautions", plain_notes(account.cautions, _NAMES_IN_A_CAUTION))
     if refusal:
         raise refusal
 
 
 def _section(title: str, lines: list[str]) -> None:
     if lines:
-        click.echo(f"\n{title}")
+        say(f"\n{title}")
     for line in lines:
         _wrapped(line, "  ")
 
@@ -102,4 +99,4 @@ def _wrapped(text: str, indent: str) -> None:
     """Wrap for a terminal. In a pipe or a log, one line per fact is easier to search."""
     if sys.stdout.isatty():
         text = f"\n{indent}  ".join(textwrap.wrap(text, _WIDTH - len(indent), break_on_hyphens=False))
-    click.echo(indent + text)
+    say(indent + text)

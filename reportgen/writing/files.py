@@ -22,8 +22,7 @@ def replacing(target: Path, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         earlier = target.stat() if target.exists() else None
-        if earlier and any(source.exists() and target.samefile(source) for source in inputs):
-            raise ReportgenError(f"{target} is an input, and will not be overwritten. Choose another place with -o.")
+        refuse_input(target, inputs)
         if earlier and not stat.S_ISREG(earlier.st_mode):
             raise ReportgenError(f"Cannot write {target}: it is not a regular file.")
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -39,6 +38,16 @@ def replacing(target: Path, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def refuse_input(target: Path, inputs: Iterable[Path]) -> None:
+    for source in inputs:
+        # One that cannot be found is not the target.
+        with suppress(OSError):
+            if target.samefile(source):
+                raise ReportgenError(
+                    f"{target} is an input, and will not be overwritten. Choose another place with -o."
+                )
 
 
 def _copy_access(earlier: os.stat_result, draft: Path) -> None:

@@ -8,11 +8,12 @@ import hashlib
 import os
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from reportgen.errors import ReportgenError
+from reportgen.writing.files import refuse_input
 
 # Each format names its maker within this many bytes of its start, which spares us reading a large stranger.
 _HEAD_BYTES = 4096
@@ -23,8 +24,9 @@ _UNROUNDED = re.compile(rb"\.\d{12}")
 _SEAL = re.compile(rb"<!-- reportgen ([0-9a-f]{16}) -->\n")
 
 
-def require_ours(target: Path) -> None:
+def require_ours(target: Path, inputs: Iterable[Path]) -> None:
     """Raise unless `target` is free, or is a file as some release of reportgen wrote it."""
+    refuse_input(target, inputs)
     if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return
     try:

@@ -1,0 +1,75 @@
+"""Build one report of a batch."""
+
+from pathlib import Path
+
+from reportgen.api import Analysis
+from reportgen.batch.jobs import Job, Outcome, Summary
+from reportgen.errors import NotDownloadedError, ReportgenError, unforeseen
+from reportgen.host.dataset import Dataset
+from reportgen.host.downloads import downloads
+from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.writing.ownership import require_ours
+from reportgen.writing.templating import plain, plain_notes
+
+
+def build(job: Job, host: Host) -> Outcome:
+    """Write the job's files. Every failure but an interruption ends up in the outcome."""
+    outcome = Outcome(job.source)
+    try:
+        with downloads(allowed=job.may_download):
+            analysis = Analysis(_entry(job, host), host, job.given)
+            for target in job.targets:
+                _write(analysis, target, job, outcome)
+        if outcome.written:
+            outcome.summary = _summarise(analysis)
+    except NotDownloadedError as error:
+        outcome.skipped = str(error)
+    except ReportgenError as error:
+        outcome.errors.append(str(error))
+    except KeyboardInterrupt:
+        raise
+    # A panic in Polars is no Exception.
+    except BaseException as error:
+        outcome.errors.append(unforeseen(error))
+    return outcome
+
+
+def _entry(job: Job, host: Host) -> DatasetEntry:
+    if job.table is not None:
+        return DatasetEntry(Dataset(job.name, job.table))
+    if (entry := host.named(job.name)) is None:
+        raise ReportgenError(f"No plugin offers {job.name!r} any more.")
+    return entry
+
+
+def _write(analysis: Analysis, target: Path, job: Job, outcome: Outcome) -> None:
+    """One format's failure, such as a PDF without Pango, leaves the others."""
+    try:
+        if job.named_by_us:
+            require_ours(target, job.inputs)
+        outcome.warnings += analysis.write(target, job.inputs)
+        outcome.written.append(target)
+    except ReportgenError as error:
+        if str(error) not in outcome.errors:
+            outcome.errors.append(str(error))
+
+
+def _summarise(analysis: Analysis) -> Summary:
+    report = analysis.findings
+    account = report.account
+    figures = {
+        "rows": report.rows,
+        "variables": report.variables,
+        "recommended": report.recommended,
+        "share": float(analysis.explained[: analysis.recommended].sum()),
+        "account": account,
+        "gaps": report.gaps.cells if report.gaps else 0,
+    }
+    sheets = [note for note in account.steps if note.kind in ("sheet", "no_header")]
+    notes = [*plain_notes([*sheets, *account.dropped]), plain("set_aside", account)]
+    return Summary(
+        title=report.title or report.name,
+        outline=plain("outline", figures),
+        notes=[note for note in notes if note],
+        cautions=plain_notes(account.cautions),
+    )

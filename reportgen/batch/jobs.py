@@ -1,0 +1,60 @@
+"""What is to be built, and what became of it. These values pass between processes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+# The formats that a person reads, the handiest first.
+_FOR_READING = (".html", ".pdf", ".docx", ".xlsx")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """One report. `table` is the user's own file, or None for a plugin's dataset, which is found by its `name`.
+
+    `named_by_us` is false where the user gave the target's name with -o. `inputs` are those of the whole batch.
+    """
+
+    name: str
+    table: Path | None
+    given: Mapping[str, Any]
+    targets: Sequence[Path]
+    named_by_us: bool
+    inputs: Sequence[Path]
+    may_download: bool
+
+    @property
+    def source(self) -> str:
+        return self.name if self.table is None else str(self.table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """A report in a few plain sentences, for the terminal and the index."""
+
+    title: str
+    outline: str
+    notes: Sequence[str]
+    cautions: Sequence[str]
+
+
+@dataclass
+class Outcome:
+    """What became of one source."""
+
+    name: str
+    summary: Summary | None = None
+    written: list[Path] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    skipped: str = ""
+
+    @property
+    def report(self) -> Path:
+        """The written file to show first."""
+        for suffix in _FOR_READING:
+            for path in self.written:
+                if path.suffix == suffix:
+                    return path
+        return self.written[0]
