@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pages import Page
 from sklearn.decomposition import PCA
-from tables import ROOT, STATES, factors, labelled, shops
+from tables import ROOT, STATES, factors, labelled, noise, shops
 
 import reportgen
 
@@ -83,6 +83,7 @@ def counts_by_rule(truth):
         "cumulative": np.sum(shares.cumsum() < 0.9) + 1,
         "above average": np.sum(truth.eigenvalues > truth.scaled.var().mean()),
         "broken stick": list(shares > pieces).index(False),
+        "flat tail": next(kept for kept in range(count) if np.all(-np.diff(shares[kept:]) <= shares[0] / 10)),
         "elbow": np.argmax(chord - shares),
     }
 
@@ -141,8 +142,26 @@ class Cases:
         blocks = factors(80, (14, 9, 5), seed=1) * np.where(np.arange(28) % 3, 1, -1)
         return Case(labelled(blocks.add(1.1 * np.random.default_rng(2).normal(size=80), axis=0)))
 
+    @cached_property
+    def many(self):
+        """More components than the first page has room for."""
+        return Case(labelled(factors(150, (12, 8, 5, 3, 2), strength=0.9, seed=3)))
+
+    @cached_property
+    def parties(self):
+        """A single component, which is little else than the difference between two groups."""
+        party = np.repeat(["Ayes", "Noes"], [25, 35])
+        stances = np.outer(np.where(party == "Ayes", 1, -1), np.resize([1.0, -1.2, 0.8], 45))
+        return Case(labelled((noise(60, 45) + stances).assign(party=party)), group="party")
+
+    @cached_property
+    def faint(self):
+        """A real component to which no variable is tied closely."""
+        return Case(labelled(factors(800, (60,), strength=0.17) * np.resize([1, -1], 60)))
+
     def __iter__(self):
-        return iter([self.shops, self.whitened, self.unscaled, self.states, self.food, self.wide])
+        names = [name for name, member in vars(Cases).items() if isinstance(member, cached_property)]
+        return (getattr(self, name) for name in names)
 
     def saying(self, pattern):
         """Each time that a report says this. A sentence that none of them has would be checked nowhere."""

@@ -7,7 +7,10 @@ import pandas as pd
 import pytest
 import wording
 from drawings import PRECISION, hue
+from matplotlib.colors import to_rgb
+from oracle import Case
 from pages import names_in, number_in, printed
+from tables import factors, labelled, shops
 
 FIRST_TWO = ["PC1", "PC2"]
 
@@ -43,6 +46,11 @@ def assert_coloured_by(drawing, scores, levels):
         assert panel.dot_at(scores.loc[label]).colour == legend[level].colour
 
 
+def is_shaft(line, drawing):
+    heads = [head.points[0] for head in drawing.lines if head.filled and head.colour == line.colour]
+    return len(line.points) == 2 and any(np.linalg.norm(line.points[1] - head) < 5 for head in heads)
+
+
 def test_each_row_is_drawn_and_named_at_its_scores(case):
     drawings = case.page.figures(wording.SCORE_MAPS)
     drawn = set()
@@ -54,6 +62,29 @@ def test_each_row_is_drawn_and_named_at_its_scores(case):
         assert_labels_point_to(drawing, scores)
         drawn.update(scores)
     assert drawn >= set(case.kept)
+
+
+def test_a_highlighted_row_is_ringed_and_named():
+    case = Case(shops(), highlight="Shop 150")
+    drawing = case.page.figure(wording.MAIN_MAP)
+    (panel,) = drawing.panels
+    spot = panel.spot(case.truth.scores.loc["Shop 150", FIRST_TWO])
+    assert sum(np.linalg.norm(dot.at - spot) < PRECISION for dot in panel.dots) == 2
+    assert_labels_point_to(drawing, case.truth.scores.loc[["Shop 150"], FIRST_TWO])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", [2000, 8000], ids=["dots as a picture", "density"])
+def test_a_large_cloud_is_inked_where_its_groups_are(rows):
+    group = np.resize(["a", "a", "a", "b", "b", "c"], rows)
+    centres = pd.DataFrame({"a": [0, 0], "b": [12, 2], "c": [3, 10]})[group].T.to_numpy()
+    table = factors(rows, (4, 2)) + np.repeat(centres, [4, 2], axis=1)
+    case = Case(labelled(table.assign(kind=group)), group="kind")
+    drawing = case.page.figure(wording.MAIN_MAP)
+    (panel,), (colour_at, _) = drawing.panels, drawing.colour_reader()
+    legend = drawing.legend(set(group))
+    for level, centre in case.truth.scores[FIRST_TWO].groupby(case.levels).mean().iterrows():
+        assert colour_at(*panel.spot(centre)) == pytest.approx(to_rgb(legend[level].colour), abs=0.05)
 
 
 def test_right_and_up_are_higher_and_units_are_equal(case):
@@ -96,16 +127,20 @@ def test_edge_captions_say_what_lies_that_way(cases):
         captions = {arrow: label for label in drawing.labels for arrow in directions if arrow in label.text}
         for arrow, label in captions.items():
             component, sign = directions[arrow]
+            if case.levels is not None and (level := label.text.strip(f"{arrow} ")) in set(case.levels):
+                assert level == (sign * case.truth.scores[component]).groupby(case.levels).mean().idxmax()
+                kinds.add("group")
+                continue
             rising = sign * case.truth.correlations[component]
             claim = re.search(wording.EDGE_CAPTION, label.text)
             named = rising[names_in(claim["names"], rising.index)] if claim["names"] else rising
-            assert (named.mean() if claim["level"] == "High" else -named.mean()) > 0.3, label.text
+            assert (named.mean() if claim["level"] == "High" else -named.mean()) > 0.2, label.text
             kinds.add((claim["level"], bool(claim["names"])))
         if "←" in captions:
             assert captions["←"].at[0] < captions["→"].at[0]
         if "↑" in captions:
             assert captions["↑"].at[1] < captions["↓"].at[1]
-    assert len(kinds) == 4
+    assert len(kinds) == 5
 
 
 def test_the_circles_arrows_are_the_correlations(case):
@@ -218,6 +253,10 @@ def test_the_lesson_draws_the_pair_and_an_axis_along_it(cases, name):
     assert np.corrcoef(cloud.T)[0, 1] == pytest.approx(r, abs=0.1)
     shadows = np.array([dot.at * [1, -1] for dot in drawing.dots if hue(dot.colour) == "blue"])
     assert np.corrcoef(shadows.T)[0, 1] == pytest.approx(np.sign(r), abs=1e-3)
+    shafts = {hue(line.colour): np.diff(line.points, axis=0)[0] for line in drawing.lines if is_shaft(line, drawing)}
+    slopes = {colour: -down / across for colour, (across, down) in shafts.items()}
+    assert slopes == pytest.approx({"blue": np.sign(r), "orange": -np.sign(r)}, abs=0.02)
+    assert np.linalg.norm(shafts["blue"]) > np.linalg.norm(shafts["orange"])
 
 
 def test_the_explorer_has_each_rows_scores(case):

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import wording
-from oracle import Case, correlations_between, counts_by_rule
-from pages import assert_prints, names_in
+from oracle import Case, Truth, correlations_between, counts_by_rule
+from pages import Page, assert_prints, names_in, printed
 from tables import shops
+
+import reportgen
 
 
 def assert_same(ours, expected):
@@ -157,3 +159,26 @@ def test_the_json_result(case, tmp_path):
     recipe = result["projection"]
     scores = (truth.values - recipe["center"]) / recipe["scale"] @ np.array(recipe["matrix"])
     assert_same(scores.set_axis(recipe["columns"], axis=1), truth.scores)
+
+
+def test_gaps_are_counted_and_left_out_of_the_summaries(tmp_path):
+    values = shops().iloc[:, :10]
+    values = values.mask(np.random.default_rng(0).random(values.shape) < 0.08)
+    analysis = reportgen.analyze(values)
+    sheet = pd.read_excel(analysis.save(tmp_path / "gaps.xlsx"), "Variables", index_col=0, engine="openpyxl")
+    expected = {"Mean": values.mean(), "Standard deviation": values.std(), "Gaps": values.isna().sum()}
+    assert_same(sheet[list(expected)], pd.DataFrame(expected))
+    (claim,) = Page(analysis.to_html()).says(wording.GAPS)
+    assert values.isna().to_numpy().mean() == printed(claim["share"])
+
+
+def test_after_logarithms_the_ends_are_still_shown_in_the_original_units():
+    values = np.exp(shops().iloc[:, :10] / 20).round(2)
+    analysis = reportgen.analyze(values, log=True)
+    scores = Truth(np.log(values), like=analysis.weights).scores
+    assert_same(analysis.scores, scores)
+    table, caption = Page(analysis.to_html()).tables(wording.ENDS_TABLE)[0]
+    expected = values.assign(Score=scores[caption["pc"]])
+    expected.loc["Average of all"] = expected.mean()
+    for column in table.text:
+        assert_prints(table.text[column], expected[column])

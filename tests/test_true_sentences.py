@@ -50,13 +50,15 @@ def test_the_share_of_a_component(cases):
 
 
 def test_the_share_of_several_components(cases):
-    for case, claim in cases.saying(wording.PLANE_SHARE):
+    for case, claim in cases.saying(wording.PLANE_SHARE) + cases.saying(wording.FURTHER_PAIR_SHARE):
         shares = case.truth.shares
         assert shares[names_in(claim["components"], shares.index)].sum() == printed(claim["share"])
     for case, claim in cases.saying(wording.KEPT_SHARE):
         assert case.truth.shares.iloc[: number_in(claim["count"])].sum() == printed(claim["share"])
     for case, claim in cases.saying(wording.MAP_SHARE):
         assert case.truth.shares[["PC1", "PC2"]].sum() == printed(claim["share"])
+    for case, claim in cases.saying(wording.SMALLER_COMPONENTS):
+        assert case.truth.shares[case.kept[-number_in(claim["count"]) :]].sum() == printed(claim["share"])
 
 
 def test_the_rows_that_score_highest_and_lowest(cases):
@@ -141,6 +143,35 @@ def test_the_groups_that_a_component_separates(cases):
         eta_squared = case.truth.eta_squared(case.levels)[claim["pc"]]
         assert eta_squared == printed(claim["share"])
         assert bool(claim["partly"]) == (eta_squared < 0.6)
+
+
+def test_groups_that_lie_apart_on_the_map(cases):
+    for case, claim in cases.saying(wording.LIE_APART):
+        means = case.truth.scores[claim["pc"]].groupby(case.levels).mean()
+        assert set(names_in(claim["names"], means.index)) == {means.idxmax(), means.idxmin()}
+        assert bool(claim["partly"]) == (case.truth.eta_squared(case.levels)[claim["pc"]] < 0.6)
+
+
+def test_a_component_that_is_essentially_a_category(cases):
+    for case, claim in cases.saying(wording.ESSENTIALLY):
+        assert case.truth.eta_squared(case.table[claim["category"]])[claim["pc"]] >= 0.8
+
+
+def test_links_are_called_weak_only_if_none_could_usually_be_named(cases):
+    for case, claim in cases.saying(wording.WEAK_LINKS):
+        assert case.truth.correlations[claim["pc"]].abs().max() < NAMEABLE
+
+
+def test_the_map_warns_when_only_one_direction_is_a_finding(cases):
+    assert [bool(case.page.says(wording.ONLY_ACROSS)) for case in cases] == [len(case.kept) == 1 for case in cases]
+    assert len(cases.parties.kept) == 1
+
+
+def test_the_number_of_points_that_are_named(cases):
+    for case in (cases.shops, cases.states):
+        claim, drawing = case.page.says(wording.NAMED_POINTS)[0], case.page.figure(wording.MAIN_MAP)
+        assert int(claim["named"]) == sum(label.text in case.table.index for label in drawing.labels)
+        assert int(claim["rows"]) == len(case.table)
 
 
 def test_only_the_planted_separation_is_claimed(cases):

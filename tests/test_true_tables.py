@@ -77,6 +77,7 @@ def test_what_other_rules_would_keep(case):
     assert shown["Cumulative target"] == str(counts["cumulative"])
     assert shown["Above average"] == str(counts["above average"])
     assert shown["Broken stick"] == str(counts["broken stick"])
+    assert shown["Flat tail"] == str(counts["flat tail"])
     assert shown["Elbow"] == str(counts["elbow"])
 
 

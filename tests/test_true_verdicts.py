@@ -59,7 +59,10 @@ def test_a_component_within_3_percent_of_chance_is_narrow():
     shuffled = np.random.default_rng(0).normal(size=(1000, 2, 80))
     by_chance = [np.linalg.eigvalsh(np.corrcoef(table))[-1] for table in shuffled]
     assert needed == pytest.approx(np.percentile(by_chance, 98), rel=0.03)
-    assert blocks([0.97 * needed], size=2, rows=80).analysis.recommended == 0
+    for part, near in ((0.985, True), (0.92, False)):
+        short = blocks([part * needed], size=2, rows=80)
+        assert short.analysis.recommended == 0
+        assert bool(short.page.says(wording.NEAR_MISS)) == near
     assert_verdict(blocks([1.015 * needed], size=2, rows=80), "PC1", "narrow")
     assert_verdict(blocks([1.06 * needed], size=2, rows=80), "PC1", None)
 
@@ -146,3 +149,11 @@ def test_would_the_conclusion_change(cases, name, change, outcome):
     assert list(row[["Lowest agreement", "Share of PC1"]]) == pytest.approx(
         [agreement.min(), other.shares["PC1"]], abs=0.006
     )
+
+
+def test_the_first_page_warns_of_a_component_that_a_refit_moves(cases):
+    (claim,) = cases.states.page.says(wording.WOULD_CHANGE)
+    assert claim["components"] == "PC3"
+    for change in ("outliers", "logs"):
+        assert re.search(wording.CHANGES[change], claim["changes"], re.IGNORECASE)
+    assert not cases.shops.page.says(wording.WOULD_CHANGE)

@@ -24,6 +24,12 @@ SEPARATION = (
     rf"(?P<category>.+) accounts for {SHARE}"
 )
 UNUSUAL_ROWS = r"There (?:is|are) (?P<count>\w+) unusual rows?(?::|, above all) (?P<names>.+)"
+SMALLER_COMPONENTS = rf"(?P<count>\w+) smaller components? adds? {SHARE}"
+WEAK_LINKS = r"All of these links are weak"
+ESSENTIALLY = rf"{PC}(?: \(\S+\))? is essentially (?P<category>\w+)"
+WOULD_CHANGE = r"(?m)^(?P<components>PC\d+.*) would change (?P<changes>.+)"
+ONLY_ACROSS = r"Only left and right is a finding"
+GAPS = rf"{SHARE} of the cells were missing"
 TENTATIVE_ON_FIRST_PAGE = r"Tentative:"
 
 # What the components mean
@@ -49,6 +55,7 @@ KEPT_SHARE = rf"the first (?P<count>\w+) hold {SHARE}"
 RECOMMENDED = r"We recommend keeping (?P<count>\w+) component"
 LAST_PASSED = rf"{PC} has an eigenvalue of (?P<eigenvalue>{NUMBER}), and needed (?P<needed>{NUMBER})"
 FIRST_FAILED = rf"{PC} has (?P<eigenvalue>{NUMBER}), and would have needed at least (?P<needed>{NUMBER})"
+NEAR_MISS = rf"{PC} misses only narrowly"
 KMO = rf"\(KMO\) measure of what the variables share is (?P<kmo>{NUMBER})"
 BARTLETT = rf"Bartlett’s test finds them correlated \(χ² = (?P<chi_square>{NUMBER}), (?P<freedom>\d+) degrees"
 
@@ -56,6 +63,9 @@ BARTLETT = rf"Bartlett’s test finds them correlated \(χ² = (?P<chi_square>{N
 MAP_SHARE = rf"PC1 and PC2 together show {SHARE}"
 RUNS_FROM = rf"{PC} runs from (?P<lowest>.+) to (?P<highest>.+)"
 BEST_SHOWN = rf"the map shows (?P<name>.+) best, with {SHARE}"
+LIE_APART = rf"Score plot: (?P<names>.+?) lie (?P<partly>partly )?apart along {PC}"
+NAMED_POINTS = r"only (?P<named>\d+) of the (?P<rows>\d+) are named"
+FURTHER_PAIR_SHARE = rf"(?P<components>PC\d+ and PC\d+) add {SHARE}"
 FURTHER_SHARE = rf"{PC} adds {SHARE}"
 AXIS = rf"{PC} \({SHARE}\)"
 EDGE_CAPTION = r"(?P<level>High|Low)(?: in (?P<names>.+)|er overall)"
