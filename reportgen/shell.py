@@ -16,7 +16,7 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 def readable(text: str) -> str:
     """`text` with the stray bytes of an old file name read as Latin-1, so that it can be written as UTF-8."""
-    return _STRAY_BYTE.sub(lambda stray: os.fsencode(stray[0]).decode("latin-1"), text)
+    return _STRAY_BYTE.sub(lambda stray: stray[0].encode(errors="surrogateescape").decode("latin-1"), text)
 
 
 def command_line(words: Iterable[str]) -> str:
