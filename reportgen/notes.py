@@ -15,6 +15,17 @@ ReadingKind = Literal[
     "note_rows",
     "renamed",
     "non_answers",
+    "aligned",
+    "uncalculated",
+    "dittos",
+    "dashes",
+    "below_limit",
+    "below_unstated_limit",
+    "beyond_limit",
+    "magnitudes",
+    "durations",
+    "answers",
+    "parts",
 ]
 
 PreparingKind = Literal[

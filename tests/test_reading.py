@@ -230,7 +230,8 @@ def test_rows_of_withheld_values_are_records(saved):
     analysis = analyze(
         saved(lines(HEADER, "First,west,n.d.,<1,<1,0.5", *LINES[:9], "Odd,west,<5,<5,<5,0.1", *LINES[9:]))
     )
-    assert analysis.rows == 26 and "“<5” in line 12" in words(analysis)
+    assert analysis.rows == 26
+    assert analysis.means["rent"] == pytest.approx((TOWNS.rent.sum() + 1 / 2 + 5 / 2) / 26)
 
 
 def test_the_na_of_r_is_a_gap():

@@ -1,38 +1,62 @@
 """Sort every cell into number, word or gap, and take out the rows that are not records."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from reportgen import limits
-from reportgen.arrays import Flags, Floats
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.progress import track
+from reportgen.reading.convention import Convention
 from reportgen.reading.names import tidy_cells, unique_names
-from reportgen.reading.raw import RawTable
-from reportgen.reading.row_filter import RowFilter
-from reportgen.reading.table import Chunk, Store, Stray, Table, TextCells
+from reportgen.reading.notations import TIME_UNITS
+from reportgen.reading.number_spelling import LARGEST_EXACT
+from reportgen.reading.raw import RawTable, columns_kept_as_text
+from reportgen.reading.row_filter import RowFilter, TypedCells
+from reportgen.reading.settling import settle
+from reportgen.reading.side_by_side import refuse_second_table
+from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
 
-_STRAYS_LISTED = 20
+_DITTO_MARKS = ['"', "〃", "”"]
 
 
-def classify_cells(raw: RawTable, options: Options) -> Table:
+def classify_cells(raw: RawTable, options: Options, conventions: Mapping[str, Convention] | None = None) -> Table:
+    """`conventions` are those of an earlier table, whose texts this one's should be read like."""
+    table = unsettled_table(raw, options)
+    if not len(table):
+        raise ReportgenError("The table has column names but no rows of data." if raw.names else "The table is empty.")
+    table = settle(table, options, conventions)
+    if raw.first_line is not None and not (options.column or options.exclude):
+        refuse_second_table(table, raw.names)
+    return table
+
+
+def unsettled_table(raw: RawTable, options: Options) -> Table:
+    """What can be told of each cell by itself. Texts such as "Agree" and "<0.01" are still words."""
     names, unnamed, renamed = unique_names(raw.names)
     classifier = _Classifier(raw, names, options)
     store = Store(classifier.chunks())
-    if store.starts[-1] == 0:
-        raise ReportgenError("The table has column names but no rows of data." if names else "The table is empty.")
     notes = [*raw.notes, *renamed]
     if raw.numbers.mark == ",":
         notes.append(Note("decimal_comma"))
     notes += [Note(kind, lines=lines) for kind, lines in classifier.row_filter.skipped.items() if lines]
+    if classifier.durations:
+        notes.append(Note("durations", names=[names[each] for each in sorted(classifier.durations)], setting="seconds"))
+    if classifier.dittos:
+        notes.append(Note("dittos", names=[names[each] for each in sorted(classifier.dittos)]))
     text_cells = TextCells(
-        classifier.words, dict(classifier.strays), frozenset(classifier.padded), dict(raw.numbers.units)
+        words=classifier.words,
+        strays=dict(classifier.strays),
+        padded=frozenset(classifier.padded),
+        units=dict(raw.numbers.units),
+        dashes=dict(classifier.dashes),
+        decimal_mark=raw.numbers.mark,
     )
     subheaders = [[*row, *[""] * len(names)][: len(names)] for row in raw.hints.subheaders]
     return Table(names, store, text_cells, unnamed, replace(raw.hints, subheaders=subheaders), notes)
@@ -41,13 +65,16 @@ def classify_cells(raw: RawTable, options: Options) -> Table:
 class _Classifier:
     def __init__(self, raw: RawTable, names: list[str], options: Options) -> None:
         self._raw, self._names = raw, names
-        asked = {options.label, *options.group, *options.dummy}
-        self._spelled = {0} | {position for position, name in enumerate(names) if name in asked}
+        self._spelled = {0, *raw.hints.index, *columns_kept_as_text(names, options)}
         self._seen = self._records = 0
+        self._last_cells: dict[int, pl.Series] = {}
         self.row_filter = RowFilter(raw.names, raw.numbers)
         self.words = np.zeros(len(names), np.int64)
         self.strays: dict[int, list[Stray]] = defaultdict(list)
+        self.dashes: Counter[int] = Counter()
         self.padded: set[int] = set()
+        self.durations: set[int] = set()
+        self.dittos: set[int] = set()
 
     def chunks(self) -> Iterator[Chunk]:
         for frame in track(self._raw.frames, "Reading", self._raw.expected_chunks):
@@ -55,44 +82,45 @@ class _Classifier:
                 yield self._classify(frame)
 
     def _classify(self, frame: pl.DataFrame) -> Chunk:
-        numbers, words, texts = self._read(frame)
+        cells = self._read(frame)
         places = self._seen + np.arange(frame.height)
         self._seen += frame.height
         limits.check_shape(self._seen, frame.width)
         records = np.arange(frame.height)
         if self._raw.first_line is not None:
             places += self._raw.first_line
-            records = self.row_filter.records(numbers, words, texts, places)
+            records = self.row_filter.records(cells, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
         row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else given[places]
         self._records += len(records)
-        for column, flags in words.items():
-            rows = records[flags[records]]
-            self.words[column] += len(rows)
-            for row in rows[: _STRAYS_LISTED - len(self.strays[column])].tolist():
-                line = None if self._raw.first_line is None else int(places[row])
-                self.strays[column].append(Stray(texts[column][row], line, int(row_numbers[row])))
-        chunk = Chunk(numbers, texts, row_numbers)
+        self._tally(cells, records, places, row_numbers)
+        chunk = Chunk(cells.numbers, cells.texts, row_numbers)
         return chunk if len(records) == len(chunk) else chunk.rows(records)
 
-    def _read(self, frame: pl.DataFrame) -> tuple[Floats, dict[int, Flags], dict[int, pl.Series]]:
-        """The numbers; which cells are words, for the columns that have any; and the texts worth keeping."""
-        names, dtypes = frame.columns, frame.dtypes
+    def _tally(self, cells: TypedCells, records: Ints, lines: Ints, row_numbers: Ints) -> None:
+        for column, flags in cells.words.items():
+            rows = records[flags[records]]
+            self.words[column] += len(rows)
+            for row in rows[: STRAYS_LISTED - len(self.strays[column])].tolist():
+                line = None if self._raw.first_line is None else int(lines[row])
+                self.strays[column].append(Stray(cells.texts[column][row], line, int(row_numbers[row])))
+        for column, flags in cells.dashes.items():
+            if count := int(np.count_nonzero(flags[records])):
+                self.dashes[column] += count
+
+    def _read(self, frame: pl.DataFrame) -> TypedCells:
+        frame, dtypes = self._with_seconds(frame)
         written = [column for column, dtype in enumerate(dtypes) if not dtype.is_numeric()]
-        cells = {column: _as_text(frame.to_series(column)) for column in written}
-        # Columns of text get a placeholder, so that one copy lays out the whole chunk.
-        stored, gaps = frame.clone(), pl.Series(np.full(frame.height, np.nan))
-        for column in written:
-            stored.replace_column(column, gaps.alias(names[column]))
-        if any(dtype.is_numeric() and dtype != pl.Float64 for dtype in set(dtypes)):
-            stored = stored.cast(pl.Float64)
-        numbers = stored.to_numpy(order="fortran", writable=True)
+        texts = {column: _as_text(frame.to_series(column)) for column in written}
+        numbers = _stored_numbers(frame, dtypes, written)
         words: dict[int, Flags] = {}
+        dashes: dict[int, Flags] = {}
         if written:
-            read = self._raw.numbers.read(pl.concat(list(cells.values())), written, self._names)
+            read = self._raw.numbers.read(self._joined(texts), written, self._names)
             numbers.T[written] = read.values.T
             words = {written[slot]: read.words[:, slot] for slot in np.flatnonzero(read.words.any(axis=0))}
+            dashes = {written[slot]: read.dashes[:, slot] for slot in np.flatnonzero(read.dashes.any(axis=0))}
             self.padded.update(np.array(written)[read.padded].tolist())
         if len(self._raw.numbers.gap_numbers):
             numbers[np.isin(numbers, self._raw.numbers.gap_numbers)] = np.nan
@@ -100,18 +128,73 @@ class _Classifier:
             infinite = np.isinf(numbers)
             for column in np.flatnonzero(infinite.any(axis=0)).tolist():
                 words[column] = infinite[:, column] | words.get(column, False)
-                cells.setdefault(column, frame.to_series(column).cast(pl.String))
+                texts.setdefault(column, frame.to_series(column).cast(pl.String))
             # This also replaces R's NA, a signalling NaN that NumPy's fmin and fmax mishandle.
             np.copyto(numbers, np.nan, where=~finite)
         # A chunk in which a category is "NA" throughout has no words, and no numbers either.
         empty = {column for column in written if np.isnan(numbers[0, column]) and np.isnan(numbers[:, column]).all()}
-        kept = cells.keys() & (words.keys() | self.padded | self._spelled | empty)
-        return numbers, words, {column: tidy_cells(cells[column]) for column in sorted(kept)}
+        timed = {column for column, units in self._raw.numbers.units.items() if units & TIME_UNITS}
+        needed = {*words, *dashes, *self.padded, *self._spelled, *empty, *timed}
+        kept = {column: tidy_cells(texts[column]) for column in sorted(texts.keys() & needed)}
+        for column in _rounded_columns(numbers, dtypes):
+            kept[column] = tidy_cells(_as_text(frame.to_series(column)))
+        return TypedCells(numbers, words, dashes, kept)
+
+    def _with_seconds(self, frame: pl.DataFrame) -> tuple[pl.DataFrame, list[pl.DataType]]:
+        """The frame with its durations as numbers, and its types, which take time to list for a wide one."""
+        dtypes = frame.dtypes
+        if durations := [column for column, dtype in enumerate(dtypes) if isinstance(dtype, pl.Duration)]:
+            self.durations.update(durations)
+            frame = frame.with_columns(pl.nth(durations).dt.total_seconds(fractional=True))
+            dtypes = frame.dtypes
+        return frame, dtypes
+
+    def _joined(self, texts: dict[int, pl.Series]) -> pl.Series:
+        """The columns end to end. Long texts are cut and ditto marks replaced, in `texts` too."""
+        joined = pl.concat(list(texts.values()))
+        lengths = joined.str.len_bytes()
+        too_long, dittos = (lengths > limits.TEXT_CHARACTERS).any(), joined.is_in(_DITTO_MARKS).any()
+        if too_long or dittos:
+            for column, cells in texts.items():
+                texts[column] = self._without_dittos(column, cells.str.head(limits.TEXT_CHARACTERS))
+            joined = pl.concat(list(texts.values()))
+        self._last_cells = texts
+        return joined
+
+    def _without_dittos(self, column: int, cells: pl.Series) -> pl.Series:
+        if not cells.is_in(_DITTO_MARKS).any():
+            return cells
+        before = self._last_cells[column].tail(1) if column in self._last_cells else cells.head(1)
+        run = pl.concat([before, cells])
+        is_ditto = run.is_in(_DITTO_MARKS).fill_null(False).to_numpy()
+        sources = np.maximum.accumulate(np.where(is_ditto, 0, np.arange(len(run))))
+        self.dittos.add(column)
+        return run.gather(sources[1:])
+
+
+def _stored_numbers(frame: pl.DataFrame, dtypes: list[pl.DataType], written: list[int]) -> Floats:
+    # Columns of text get a placeholder, so that one copy lays out the whole chunk.
+    stored, names, gaps = frame.clone(), frame.columns, pl.Series(np.full(frame.height, np.nan))
+    for column in written:
+        stored.replace_column(column, gaps.alias(names[column]))
+    if any(dtype.is_numeric() and dtype != pl.Float64 for dtype in set(dtypes)):
+        stored = stored.cast(pl.Float64)
+    return stored.to_numpy(order="fortran", writable=True)
+
+
+def _rounded_columns(numbers: Floats, dtypes: list[pl.DataType]) -> list[int]:
+    """The columns with whole numbers too long for a float. They are identifiers, whose every digit counts."""
+    exact = np.array([column for column, dtype in enumerate(dtypes) if not dtype.is_float()], int)
+    if not len(exact):
+        return []
+    largest = np.fmax.reduce(numbers[:, exact] if len(exact) < len(dtypes) else numbers)
+    rounded: list[int] = exact[largest >= LARGEST_EXACT].tolist()
+    return rounded
 
 
 def _as_text(column: pl.Series) -> pl.Series:
     if column.dtype == pl.String:
         return column
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object):
         return pl.Series([None if cell is None else str(cell) for cell in column.to_list()], dtype=pl.String)
     return column.cast(pl.String)

@@ -1,8 +1,9 @@
-"""Open a file's content, unpacking it if it is compressed."""
+"""Open the content of a file or pipe, unpacking it if it is compressed."""
 
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -12,8 +13,14 @@ from typing import IO, Any
 from reportgen import limits
 from reportgen.errors import ReportgenError, listed
 
-_CODECS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
+# How much of the content `peek` shows. The format is told by it, and comments may come first.
+_PEEK_BYTES = 64 * 1024
+_CODECS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2", rb"\xfd7zXZ\x00": "lzma"}
+_ZIP = rb"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
+# A trial unpacking goes this far, and further only while the content grows faster than any real table's does.
+_TRIAL_BYTES = limits.MB // 4
+_USUAL_RATIO = 50
 
 
 class _Unpacking(io.RawIOBase):
@@ -36,34 +43,50 @@ class _Unpacking(io.RawIOBase):
         return len(data)
 
 
+class _Pipe(io.RawIOBase):
+    """Waits until each read is full, so that a slow writer's first few bytes are not taken for all that there is."""
+
+    def __init__(self, pipe: io.BufferedReader[Any]) -> None:
+        self._pipe = pipe
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._pipe.readinto(buffer)
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader[Any]]:
-    """The content as a stream. It is seekable only if the file was not compressed."""
-    with path.open("rb") as file:
+    """The content as a stream. It is seekable only if it comes from a file that was not compressed."""
+    with io.BufferedReader(path.open("rb", buffering=0), _PEEK_BYTES) as source:
+        file: io.BufferedReader[Any] = source if source.seekable() else io.BufferedReader(_Pipe(source), _PEEK_BYTES)
+        if not file.seekable() and any(re.match(magic, file.peek()) for magic in (*_CODECS, _ZIP)):
+            file = io.BufferedReader(io.BytesIO(read_whole(file)))
         if (trial := _unpacked(file)) is None:
             yield file
             return
         # Unpacking alone is quick, so a file that starts out of proportion is refused before any of it is parsed.
         with trial:
             stream = _Unpacking(trial, file)
-            while stream.read(limits.MB) and (file.tell() < limits.MB / 4 or stream.count > 50 * file.tell()):
+            while stream.read(limits.MB) and (file.tell() < _TRIAL_BYTES or stream.count > _USUAL_RATIO * file.tell()):
                 pass
         file.seek(0)
         with _unpacked(file) or file as content:
-            yield io.BufferedReader(_Unpacking(content, file))
+            yield io.BufferedReader(_Unpacking(content, file), _PEEK_BYTES)
 
 
 def _unpacked(file: io.BufferedReader[Any]) -> IO[bytes] | None:
-    start = file.peek(8)
-    if codec := next((name for magic, name in _CODECS.items() if start.startswith(magic)), None):
+    start = file.peek()
+    if codec := next((name for magic, name in _CODECS.items() if re.match(magic, start)), None):
         stream: IO[bytes] = import_module(codec).open(file)
         return stream
-    return _only_member(file) if start.startswith(b"PK\x03\x04") else None
+    return _only_member(file) if re.match(_ZIP, start) else None
 
 
 def read_whole(stream: io.BufferedReader[Any]) -> bytes:
     content = io.BytesIO()
-    while block := stream.read(16 * limits.MB):
+    while block := stream.read(limits.MB):
         content.write(block)
         limits.check(content.tell(), limits.WHOLE_FILE_BYTES, "bytes or more", "Save the table as CSV or Parquet.")
     return content.getvalue()
@@ -85,4 +108,11 @@ def _only_member(file: IO[bytes]) -> IO[bytes] | None:
         raise ReportgenError(f"The archive holds {len(members)} files ({listed(members)}). Unpack it and name one.")
     if archive.getinfo(members[0]).flag_bits & 1:
         raise ReportgenError("The archive is locked with a password. Unpack it first.")
-    return archive.open(members[0])
+    try:
+        return archive.open(members[0])
+    except NotImplementedError as error:
+        raise ReportgenError(
+            "The archive is packed in a way that cannot be read here, such as Deflate64. Unpack it first."
+        ) from error
+    except zipfile.BadZipFile as error:
+        raise ReportgenError(f"The zip archive is truncated or damaged ({error}).") from error

@@ -1,14 +1,10 @@
-"""Read delimited text with Polars, a block at a time."""
+"""Read delimited text: find its layout in the first lines, then parse it a block at a time."""
 
 from __future__ import annotations
 
 import csv
 import io
-import re
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -20,228 +16,120 @@ from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import text
+from reportgen.reading.block_parser import BlockParser, PlainColumns
+from reportgen.reading.dialect import DELIMITER_NAMES, Dialect, find_dialect
 from reportgen.reading.layout import find_layout
-from reportgen.reading.numbers import NumberReader
-from reportgen.reading.raw import RawTable, read_ahead, rows_per_chunk
+from reportgen.reading.numbers import NumberReader, TrustedMarks
+from reportgen.reading.raw import RawTable, columns_kept_as_text, read_ahead, rows_per_chunk
+from reportgen.reading.top_rows import LEAST_TOP_ROWS, TOP_ROWS
 
-_DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
-_NUMBER = re.compile(r"\s*[-+(]?[$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
-_HEAD_LINES = 24
-_HEAD_ROWS = 300
-
-
-# Polars warns of an unmatched quotation mark on its way to the error that we explain.
-warnings.filterwarnings("ignore", "CSV malformed")
-
-
-@dataclass(frozen=True)
-class _Dialect:
-    """Each block is judged for itself, so that a quirk is read alike wherever it first appears."""
-
-    delimiter: str
-
-    def quotes(self, block: bytes) -> bool:
-        """Whether quotation marks enclose fields here. Inch marks in unquoted text do not."""
-        return b'"' in block and bool(re.search(rb'(?m)(^|%s) *"' % re.escape(self.delimiter.encode()), block))
-
-    def tidy(self, block: bytes) -> bytes:
-        """Remove spaces that pad the fields in a way that Polars would take for content."""
-        if self.delimiter != " " and not text.has_padded_quote(block, self.delimiter):
-            return block
-        if self.delimiter != " ":
-            separator = re.escape(self.delimiter.encode())
-            return re.sub(rb'("[^"]*") *|(' + separator + rb") +", rb"\1\2", block)
-        if b'"' not in block:
-            return b"\n".join(b" ".join(line.split()) for line in block.split(b"\n"))
-        return re.sub(rb'(?m)("[^"]*")|^[ \t]+|[ \t]+$|[ \t]*( )[ \t]*', rb"\1\2", block)
-
-    def rows(self, block: bytes) -> Any:
-        quoting: Any = csv.QUOTE_MINIMAL if self.quotes(block) else csv.QUOTE_NONE
-        return csv.reader(io.StringIO(block.decode(), newline="\n"), delimiter=self.delimiter, quoting=quoting)
+# Semicolons are the delimiter where the comma is the decimal mark, and commas where it is not.
+_TRUSTED_MARKS: dict[str, TrustedMarks] = {",": "both", ";": "neither"}
+# Wide tables cost something per column in every block, so their blocks grow, up to a few times the usual size.
+_BLOCK_BYTES_PER_COLUMN = 2000
+_LARGEST_BLOCKS = 4
+# A block of short lines is cut at a few chunks' worth, or at this many, whose texts are slow to hold.
+_CHUNKS_PER_BLOCK = 3
+_MOST_BLOCK_LINES = 400_000
+# The first records that decide which columns take the fast way. A wrong guess costs only time.
+_TRIAL_CELLS = 40_000
+_LEAST_TRIAL_ROWS = 4
+# Whole numbers of one length, this long or more, look like codes, unless so many columns do that they are counts.
+_CODE_DIGITS = 4
+_MOST_CODE_COLUMNS = 20
+# A float holds no more digits than this.
+_EXACT_DIGITS = 15
 
 
 def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> RawTable:
+    """`size` is the file's, if known, for the progress bar."""
     notes: list[Note] = []
     source = text.Text(stream, options.encoding, notes)
-    head = source.lines(text.HEAD_BYTES)
-    while not source.finished and head.count(b"\n") < _HEAD_LINES + (options.header_row or 0):
-        if len(head) > limits.LINE_BYTES:
-            break
-        head += source.lines(max(text.HEAD_BYTES, len(head)))
-    dialect = _find_dialect(head.decode(), options.delimiter)
-    head = dialect.tidy(head)
-    lines = head.split(b"\n")
-    limits.check_shape(0, max(line.count(dialect.delimiter.encode()) + 1 for line in lines))
-    reader = dialect.rows(head)
-    rows, ends = [], [0]
-    try:
-        for row in islice(reader, _HEAD_ROWS + (options.header_row or 0)):
-            rows.append(row[1:] if dialect.delimiter == " " and row[:1] == ["#"] else row)
-            ends.append(reader.line_num)
-    except csv.Error as error:
-        raise ReportgenError(
-            f"Line {ends[-1] + 1} starts a field that never ends. Is a quotation mark missing?"
-        ) from error
-
-    convention = {",": ".,", ";": ""}.get(dialect.delimiter, ".")
-    numbers = NumberReader(options.decimal, options.na_value, convention)
+    head = _head(source, LEAST_TOP_ROWS + (options.header_row or 0))
+    dialect = find_dialect(head.decode(), options.delimiter)
+    limits.check_shape(0, dialect.fields)
+    rows, line_counts = _top_rows(dialect.tidy(head), dialect, TOP_ROWS + (options.header_row or 0))
+    numbers = NumberReader(options.decimal, options.na_value, _TRUSTED_MARKS.get(dialect.delimiter, "point"))
     layout = find_layout(rows, options, numbers)
     records = rows[layout.first_record :]
     width = max([len(layout.names), *(len(row) for row in records if len(row) > len(layout.names) and not row[-1])])
+    limits.check_shape(0, width)
     names = [*layout.names, *[""] * (width - len(layout.names))]
-    body = b"\n".join(lines[ends[layout.first_record] :])
-    # Wide tables cost something per column in every block, so their blocks are larger.
-    block_bytes = min(max(text.BLOCK_BYTES, 2000 * width), 4 * text.BLOCK_BYTES)
-    blocks = source.records(body, block_bytes, min(3 * rows_per_chunk(width), 400_000), dialect.quotes)
-    parser = _Parser(dialect, numbers, width, *_plain_columns(records, names, numbers, options))
+
+    body = b"\n".join(head.split(b"\n")[line_counts[layout.first_record] :])
+    block_bytes = min(max(text.BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width), _LARGEST_BLOCKS * text.BLOCK_BYTES)
+    most_lines = min(_CHUNKS_PER_BLOCK * rows_per_chunk(width), _MOST_BLOCK_LINES)
+    # The last of the top rows may be cut short.
+    parser = BlockParser(dialect, numbers, width, _plain_columns(records[:-1], names, numbers, options))
     frames = parser.frames(
-        blocks, layout.first_record + 1, full_rows=all(len(row) in (0, width) for row in records[:-1])
+        source.records(body, block_bytes, most_lines, dialect.tidy),
+        line=layout.first_record + 1,
+        full_rows=all(len(row) in (0, width) for row in records[:-1]),
     )
-    notes += [Note("delimiter", setting=_DELIMITERS.get(dialect.delimiter, repr(dialect.delimiter))), *layout.notes]
-    expected = size and size // block_bytes + 1
+    notes.append(Note("delimiter", setting=DELIMITER_NAMES.get(dialect.delimiter, repr(dialect.delimiter))))
+    if dialect.aligned and dialect.delimiter == "\t":
+        notes.append(Note("aligned"))
+    notes += layout.notes
     return RawTable(
-        names, read_ahead(frames), numbers, layout.first_record + 1, notes, layout.hints, expected_chunks=expected
+        names,
+        read_ahead(frames),
+        numbers,
+        first_line=layout.first_record + 1,
+        notes=notes,
+        hints=layout.hints,
+        expected_chunks=size and size // block_bytes + 1,
     )
 
 
-def _find_dialect(head: str, delimiter: str | None) -> _Dialect:
-    # A quoted field may span lines.
-    head = re.sub(r'(?<![^,;\t| \n])"[^"]*"', lambda field: field[0].replace("\n", " "), head)
-    lines = [line[:2000] for line in head.split("\n", _HEAD_ROWS)[:_HEAD_ROWS] if line.strip()]
-    lines = lines[:: max(1, len(lines) // 30)]
+def _head(source: text.Text, least_lines: int) -> bytes:
+    head = source.lines(text.HEAD_BYTES)
+    while not source.finished and head.count(b"\n") < least_lines and len(head) <= limits.LINE_BYTES:
+        head += source.lines(max(text.HEAD_BYTES, len(head)))
+    return head
 
-    def merit(candidate: str) -> float:
-        """The right delimiter cuts most lines into as many fields, and leaves the numbers whole."""
-        rows = [next(csv.reader([line.strip(" ")], delimiter=candidate, skipinitialspace=True)) for line in lines]
-        widths = Counter(len(row) if len(line) < 2000 else -1 for row, line in zip(rows, lines, strict=True) if row[1:])
-        cells = [cell for row in rows if row[1:] for cell in row[:20] if cell]
-        if not cells:
-            return 0
-        numeric = sum(1 for cell in cells if _NUMBER.fullmatch(cell)) / len(cells)
-        return (max(widths.values()) + widths.total()) * (numeric + 0.1) * (0.6 if candidate == " " else 1)
 
-    delimiter = delimiter or max(",;\t| ", key=lambda candidate: (merit(candidate), candidate != ","))
-    return _Dialect(delimiter)
+def _top_rows(head: bytes, dialect: Dialect, count: int) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and the number of lines before each: a quoted field may take several."""
+    reader = dialect.rows(head)
+    rows, line_counts = [], [0]
+    try:
+        for row in islice(reader, count):
+            rows.append(row[1:] if dialect.delimiter == " " and row[:1] == ["#"] else row)
+            line_counts.append(reader.line_num)
+    except csv.Error as error:
+        raise ReportgenError(
+            f"Line {line_counts[-1] + 1} starts a field that never ends. Is a quotation mark missing?"
+        ) from error
+    return rows, line_counts
 
 
 def _plain_columns(
     records: Sequence[Sequence[str]], names: Sequence[str], numbers: NumberReader, options: Options
-) -> tuple[set[int], str]:
-    """The columns that Polars can parse as numbers itself, judging by the first records, and their mark for a gap."""
+) -> PlainColumns:
     width = len(names)
-    rows = [row for row in records[:-1] if len(row) == width][: max(4, 40_000 // width)]
+    rows = [row for row in records if len(row) == width][: max(_LEAST_TRIAL_ROWS, _TRIAL_CELLS // width)]
     if not rows:
-        return set(), ""
+        return PlainColumns()
     cells = pl.Series([cell for column in zip(*rows, strict=True) for cell in column], dtype=pl.String)
     numbers.learn_mark(cells)
-    pattern = rf"^ *(?:[-+]?(?:0|[1-9]\d*)?(?:[{numbers.mark or '.'}]\d+)?(?:[eE][-+]?\d+)?)$"
-    marks = cells.filter(numbers.gaps(cells) & ~cells.str.contains(pattern))
+
+    def by_column(each: pl.Series) -> np.ndarray:
+        return each.to_numpy().reshape(width, -1)
+
+    bare = cells.str.contains(rf"^ *(?:[-+]?(?:0|[1-9]\d*)?(?:[{numbers.mark or '.'}]\d+)?(?:[eE][-+]?\d+)?)$")
+    # A dash must be seen, since it may be a zero.
+    bare &= ~numbers.dashes(cells)
+    marks = cells.filter(numbers.gaps(cells) & ~bare & ~numbers.dashes(cells))
     gap = marks.mode().sort()[0] if len(marks) else ""
-    plain = (cells.str.contains(pattern) | (cells == gap)).to_numpy().reshape(width, -1).all(axis=1)
+    plain = by_column(bare | (cells == gap)).all(axis=1)
+    if gap:
+        # A column that starts with nothing but "NA" may be a category.
+        plain &= ~by_column(cells == gap).all(axis=1)
     # Codes keep their spelling: a leading zero may come later, and long ones do not fit a float.
-    lengths = np.where(cells.str.contains(r"^\d{4,}$").to_numpy(), cells.str.len_bytes().to_numpy(), 0).reshape(
-        width, -1
-    )
-    codes = (lengths.min(axis=1) > 0) & (lengths.min(axis=1) == lengths.max(axis=1))
-    if codes.sum() <= 20:
+    digits = np.where(by_column(cells.str.contains(r"^\d+$")), by_column(cells.str.len_bytes()), 0)
+    codes = (digits.min(axis=1) >= _CODE_DIGITS) & (digits.min(axis=1) == digits.max(axis=1))
+    if codes.sum() <= _MOST_CODE_COLUMNS:
         plain &= ~codes
-    spelled = {options.label, *options.group, *options.dummy}
-    # A column that starts with nothing but "NA" may be a category.
-    plain &= ~(cells == gap).to_numpy().reshape(width, -1).all(axis=1) | (not gap)
-    columns = {column for column in np.flatnonzero(plain).tolist() if column and names[column].strip() not in spelled}
-    return columns, gap
-
-
-class _Parser:
-    """Parses blocks. A column that proves not to be plain numbers is read as text from then on."""
-
-    def __init__(self, dialect: _Dialect, numbers: NumberReader, width: int, plain: set[int], gap: str) -> None:
-        self._dialect, self._numbers, self._width, self._plain = dialect, numbers, width, plain
-        self._gap = gap
-        # One spare column catches rows that are longer than the header.
-        self._names = [str(column) for column in range(width + 1)]
-        # Fixed now, because parsing runs ahead of the cells that could teach the reader more.
-        self._mark = numbers.mark
-        self._header = dialect.delimiter.join(self._names).encode() + b"\n"
-
-    def frames(self, blocks: Iterator[bytes], line: int, full_rows: bool) -> Iterator[pl.DataFrame]:
-        block = b""
-        for block in blocks:
-            frame = self._frame(self._header + self._dialect.tidy(block), line)
-            self._refuse_long_rows(frame, line)
-            if self._dialect.delimiter == " ":
-                self._refuse_short_rows(frame, line)
-            line += frame.height
-            frame.drop_in_place(self._names[-1])
-            yield frame
-        if full_rows and not block.endswith(b"\n"):
-            self._refuse_cut_row(block[block.rfind(b"\n") + 1 :], line - 1)
-
-    def _frame(self, block: bytes, line: int) -> pl.DataFrame:
-        try:
-            frame = self._parse(block)
-        except pl.exceptions.ComputeError:
-            try:
-                lenient = self._parse(block, ignore_errors=True)
-                self._plain -= set(np.flatnonzero(lenient.null_count().row(0)).tolist())
-                frame = self._parse(block)
-            except pl.exceptions.ComputeError as error:
-                raise self._bad_quotes(block, line) from error
-        if self._plain and self._mark != "." and b"." in block:
-            # Polars takes any point for a decimal one; here it may separate thousands.
-            texts = frame.select(pl.col(pl.String).str.count_matches(".", literal=True).sum())
-            if text.count_of(block, ".") != sum(texts.row(0)):
-                self._plain = set()
-                return self._parse(block)
-        return frame
-
-    def _parse(self, block: bytes, ignore_errors: bool = False) -> pl.DataFrame:
-        number, word = pl.Float64(), pl.String()
-        return pl.read_csv(
-            block,
-            schema={name: number if column in self._plain else word for column, name in enumerate(self._names)},
-            separator=self._dialect.delimiter,
-            quote_char='"' if self._dialect.quotes(block) else None,
-            decimal_comma=self._mark == ",",
-            null_values={self._names[column]: self._gap for column in self._plain} if self._gap else None,
-            truncate_ragged_lines=True,
-            ignore_errors=ignore_errors,
-        )
-
-    def _is_record(self, cells: Sequence[object]) -> bool:
-        """Whether a row of the wrong length holds data, rather than a note."""
-        values, words = self._numbers.read_rows([["" if cell is None else str(cell) for cell in cells]], len(cells))
-        return bool(np.count_nonzero(~np.isnan(values)) >= max(1, words.sum() - 2))
-
-    def _refuse_long_rows(self, frame: pl.DataFrame, line: int) -> None:
-        for row in (frame[self._names[-1]].str.strip_chars() != "").arg_true().head(50):
-            if self._is_record(frame.row(row)):
-                raise ReportgenError(
-                    f"Line {line + row} has more fields than the {self._width} columns, so its numbers cannot be "
-                    f"placed. Put quotation marks around any field that contains {self._dialect.delimiter!r}, "
-                    "or give --header-row or --delimiter."
-                )
-
-    def _refuse_short_rows(self, frame: pl.DataFrame, line: int) -> None:
-        for row in frame[self._names[-2]].is_null().arg_true().head(50):
-            cells = [cell for cell in frame.row(row) if cell is not None]
-            if len(cells) > self._width / 2 and self._is_record(cells):
-                raise ReportgenError(
-                    f"Line {line + row} has fewer fields than the {self._width} columns, and spaces do not show "
-                    "which are missing. Mark the gaps with NA, or save the table as CSV."
-                )
-
-    def _refuse_cut_row(self, last: bytes, line: int) -> None:
-        cells: list[str] = next(self._dialect.rows(self._dialect.tidy(last)), [])
-        if 1 < len(cells) < self._width and not cells[0].rstrip().endswith(":") and self._is_record(cells):
-            raise ReportgenError(
-                f"The file looks truncated: it ends in the middle of line {line}, after {len(cells)} of "
-                f"{self._width} fields. Save it again, or delete that line."
-            )
-
-    def _bad_quotes(self, block: bytes, line: int) -> ReportgenError:
-        odd = next((number for number, row in enumerate(block.split(b"\n")[1:]) if row.count(b'"') % 2), 0)
-        return ReportgenError(
-            f"A quotation mark is unmatched, at or after line {line + odd}. The file is truncated, or a field needs "
-            'quotation marks around it, with any inside it doubled ("").'
-        )
+    plain &= digits.max(axis=1) <= _EXACT_DIGITS
+    plain[[0, *columns_kept_as_text(names, options)]] = False
+    return PlainColumns(frozenset(np.flatnonzero(plain).tolist()), gap)

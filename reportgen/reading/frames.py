@@ -12,7 +12,8 @@ import polars as pl
 from reportgen import limits
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.options import Options
-from reportgen.reading.numbers import NumberReader, exact_text
+from reportgen.reading.number_spelling import LARGEST_EXACT, exact_text
+from reportgen.reading.numbers import NumberReader
 from reportgen.reading.raw import Hints, RawTable, rows_per_chunk
 
 if TYPE_CHECKING:
@@ -26,11 +27,11 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
     first = next(pieces, None)
     if first is None:
         raise (_not_a_table(table) if whole else ReportgenError("The table has no rows."))
-    names, frame = _convert(first)
+    names, frame = _convert(first, options.decimal)
     limits.check_shape(frame.height, frame.width)
 
     def frames() -> Iterator[pl.DataFrame]:
-        for own_names, piece in chain([(names, frame)], map(_convert, pieces)):
+        for own_names, piece in chain([(names, frame)], (_convert(each, options.decimal) for each in pieces)):
             if own_names != names:
                 if sorted(own_names) != sorted(names):
                     raise PluginError("The chunks of the table have different columns. Yield the same ones each time.")
@@ -38,13 +39,13 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
             yield from piece.iter_slices(rows_per_chunk(piece.width))
 
     index = getattr(first, "index", None)
-    numbered = whole and index is not None and not _labels_rows(index)
+    labelled = index is not None and _labels_rows(index)
     return RawTable(
         names,
         frames(),
         NumberReader(options.decimal, options.na_value),
-        hints=hints or Hints(categorical=_categorical(first, frame.width)),
-        row_numbers=np.asarray(index) if numbered else None,
+        hints=hints or Hints(categorical=_categorical(first, frame.width), index=frozenset({0} if labelled else ())),
+        row_numbers=np.asarray(index) if whole and index is not None and not labelled else None,
     )
 
 
@@ -54,7 +55,7 @@ def _categorical(piece: Any, width: int) -> frozenset[int]:
     return frozenset(width - 1 - back for back, dtype in enumerate(dtypes) if getattr(dtype, "ordered", None) is False)
 
 
-def _convert(piece: object) -> tuple[list[str], pl.DataFrame]:
+def _convert(piece: object, decimal: str | None) -> tuple[list[str], pl.DataFrame]:
     if isinstance(piece, pl.DataFrame):
         return piece.columns, piece
     import pandas as pd
@@ -64,25 +65,36 @@ def _convert(piece: object) -> tuple[list[str], pl.DataFrame]:
     if not isinstance(piece, pd.DataFrame):
         raise _not_a_table(piece)
     names = [_joined(name) for name in piece.columns]
-    numeric = np.array([dtype.kind in "iuf" for dtype in piece.dtypes], bool)
+    kinds = np.array([dtype.kind for dtype in piece.dtypes], str)
+    numeric = np.isin(kinds, list("iuf"))
     # Converting the numbers together spares a pandas lookup per column.
     block = iter(piece.loc[:, numeric].to_numpy(float, na_value=np.nan).T)
-    columns = [
-        pl.Series(next(block)) if is_number else _texts(piece.iloc[:, position])
-        for position, is_number in enumerate(numeric)
-    ]
+    columns = []
+    for position, kind in enumerate(kinds):
+        numbers = next(block) if numeric[position] else None
+        if numbers is None or (kind != "f" and np.any(np.abs(numbers) >= LARGEST_EXACT)):
+            columns.append(_other_cells(piece.iloc[:, position], decimal))
+        else:
+            columns.append(pl.Series(numbers))
     if _labels_rows(piece.index):
         names.insert(0, " ".join(str(name) for name in piece.index.names if name is not None))
         columns.insert(0, pl.Series([_joined(label) for label in piece.index], dtype=pl.String))
     return names, pl.DataFrame({str(position): column for position, column in enumerate(columns)})
 
 
-def _texts(column: pd.Series[Any]) -> pl.Series:
+def _other_cells(column: pd.Series[Any], decimal: str | None) -> pl.Series:
+    """A column that floats cannot hold."""
+    if column.dtype.kind == "m":
+        return pl.Series(column.to_numpy("timedelta64[us]"))
+
+    def spelled(cell: object) -> str | None:
+        if isinstance(cell, float):
+            return exact_text(cell, decimal)
+        return None if cell is None else str(cell)
+
     cells = column.astype(object).where(column.notna(), None).tolist()
-    if column.dtype.kind == "M":
-        cells = [cell and str(cell).removesuffix(" 00:00:00") for cell in cells]
-    spelled = [exact_text(cell) if isinstance(cell, float) else None if cell is None else str(cell) for cell in cells]
-    return pl.Series(spelled, dtype=pl.String)
+    texts = pl.Series(list(map(spelled, cells)), dtype=pl.String)
+    return texts.str.strip_suffix(" 00:00:00") if column.dtype.kind == "M" else texts
 
 
 def _labels_rows(index: pd.Index[Any]) -> bool:

@@ -8,9 +8,13 @@ import polars as pl
 
 from reportgen.arrays import Ints
 from reportgen.notes import Note
+from reportgen.options import Options
 from reportgen.reading.numbers import NumberReader
 
+# 16 MB of numbers: large enough that a chunk's fixed costs vanish, small enough to copy freely.
 CHUNK_CELLS = 2_000_000
+# Every chunk costs something per column, so wide tables take more cells at a time.
+_LEAST_CHUNK_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -61,5 +65,10 @@ def read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def rows_per_chunk(columns: int) -> int:
-    # Every chunk costs something per column, so wide tables take more cells at a time.
-    return max(CHUNK_CELLS // max(columns, 1), 500)
+    return max(CHUNK_CELLS // max(columns, 1), _LEAST_CHUNK_ROWS)
+
+
+def columns_kept_as_text(names: Sequence[str], options: Options) -> set[int]:
+    """The columns that the user has called labels or categories. Their spelling stays, whatever it looks like."""
+    asked = {options.label, *options.group, *options.dummy, *(options.pivot or ())[:1]}
+    return {position for position, name in enumerate(names) if name.strip() in asked}

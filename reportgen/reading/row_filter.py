@@ -1,6 +1,7 @@
-"""Tell a file's records from its blank rows, notes and repeated headers."""
+"""Tell a file's records from its blank rows, notes and repeated headers, and stop at a second table."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,39 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.notes import NoteKind
 from reportgen.reading.names import tidy
-from reportgen.reading.numbers import NumberReader, is_withheld
+from reportgen.reading.notations import stands_in
+from reportgen.reading.number_spelling import matching
+from reportgen.reading.numbers import NumberReader
+from reportgen.reading.top_rows import COLUMNS_EXAMINED, are_years, is_withheld
+
+# A note is a text, or a caption and a figure.
+_NOTE_CELLS = 2
+# Fewer numbers than this can equal the header's, or run like years, by chance.
+_LEAST_NUMBERED_NAMES = 3
+# A heading starts a table if at least two of the rows that follow it so closely have numbers.
+_ROWS_AFTER_HEADING = 50
+_CAPTION = r"(?i):$|^(#|\*|sources?\b|notes?\b)"
+
+
+@dataclass(frozen=True)
+class TypedCells:
+    """A chunk before its rows are judged. The mappings have only the columns to which they apply."""
+
+    numbers: Floats
+    words: Mapping[int, Flags]
+    dashes: Mapping[int, Flags]
+    texts: Mapping[int, pl.Series]
+
+
+@dataclass(frozen=True)
+class _Counts:
+    """Per row. Texts such as "<0.01" count as `values`; other words in columns of numbers are `misplaced`."""
+
+    values: Ints
+    filled: Ints
+    misplaced: Ints
+    # Words in columns of numbers that repeat the column's name.
+    echoes: Ints
 
 
 class RowFilter:
@@ -18,54 +51,105 @@ class RowFilter:
     def __init__(self, header: Sequence[str], reader: NumberReader) -> None:
         self._header = header
         # A header of years would pass for a record where it is repeated.
-        self._header_numbers = reader.read_rows([header[:300]], len(header[:300]))[0][0]
+        self._header_numbers, _ = reader.read_roughly(pl.Series(header[:COLUMNS_EXAMINED], dtype=pl.String))
         self._numeric = np.zeros(len(header), bool)
         self._after_blank = False
         self.skipped: dict[NoteKind, list[int]] = {"blank_rows": [], "note_rows": []}
 
-    def records(self, numbers: Floats, words: Mapping[int, Flags], texts: Mapping[int, pl.Series], lines: Ints) -> Ints:
-        present = ~np.isnan(numbers)
+    def records(self, cells: TypedCells, lines: Ints) -> Ints:
+        present = ~np.isnan(cells.numbers)
         word_counts = np.zeros(len(self._header), np.int64)
-        word_counts[list(words)] = [np.count_nonzero(flags) for flags in words.values()]
+        word_counts[list(cells.words)] = [np.count_nonzero(flags) for flags in cells.words.values()]
         self._numeric |= np.count_nonzero(present, axis=0) > word_counts
-        numbered = np.flatnonzero(~np.isnan(self._header_numbers))
-        repeated = (numbers[:, numbered] == self._header_numbers[numbered]).all(axis=1) & (len(numbered) > 2)
+        repeated = self._repeats_numbered_header(cells.numbers)
         if self._numeric.any() and present[:, self._numeric].all() and not repeated.any():
-            return np.arange(len(numbers))
+            return np.arange(len(lines))
 
-        none = np.zeros(len(numbers), np.int64)
-        counts = np.count_nonzero(present, axis=1)
-        filled = counts + sum(words.values(), none)
-        misplaced = sum((flags for column, flags in words.items() if self._numeric[column]), none)
-        blank = filled == 0
+        counts = self._count(cells, present)
+        measures = max(int(self._numeric.sum()), 1)
+        blank = counts.filled == 0
         after_blank = np.concatenate([[self._after_blank], blank[:-1]])
         self._after_blank = bool(blank[-1])
-        measures = max(int(self._numeric.sum()), 1)
-        sparse = (filled <= 2) & (filled < (measures + 1) / 2)
-        trailing = np.logical_and.accumulate((sparse | blank | (counts == 0))[::-1])[::-1]
-        headings = repeated.copy()
-        for row in np.flatnonzero(repeated | ((misplaced > measures / 2) & (misplaced > 1))).tolist():
-            own = {
-                column: texts[column][row] for column, flags in words.items() if self._numeric[column] and flags[row]
-            }
-            same = all(text == tidy(self._header[column]) for column, text in own.items())
-            stand_ins = any(map(is_withheld, own.values())) or (
-                len(set(own.values())) < len(own) and not after_blank[row]
-            )
-            headings[row] = same or not stand_ins
-            titled = row > 0 and filled[row - 1] == 1 and after_blank[row - 1]
-            if headings[row] and (titled or not same) and np.count_nonzero(counts[row + 1 : row + 50] > 1) >= 2:
-                raise ReportgenError(
-                    f"A second table starts at line {lines[row]}. If the lines above it are no table, give "
-                    f"--header-row {lines[row]}; otherwise save each table in a file of its own."
-                )
+        repeated |= (counts.echoes > measures / 2) & (counts.echoes > 1) & (counts.echoes >= counts.misplaced)
+        headings = self._headings(cells, counts, after_blank) & ~repeated
+        # The same header under a title of its own starts a table of something else.
+        under_title = np.roll(after_blank & ~blank & (counts.values == 0) & ~repeated, 1)
+        under_title[0] = False
+        _refuse_table_below(headings | (repeated & under_title) | self._new_years(cells, after_blank), counts, lines)
 
-        first = texts.get(0, pl.Series([""] * len(numbers))).fill_null("")
-        captioned = first.str.contains(r"(?i):$|^(#|\*|sources?\b|notes?\b)").to_numpy()
+        sparse = (counts.filled <= _NOTE_CELLS) & (counts.filled < (measures + 1) / 2)
+        trailing = np.logical_and.accumulate((sparse | blank | (counts.values == 0))[::-1])[::-1]
+        captioned = matching(cells.texts[0], _CAPTION) if 0 in cells.texts else np.zeros(len(lines), bool)
         set_off = np.logical_or.accumulate(trailing & after_blank)
-        lone_words = ((misplaced > 0) & (filled <= 2) & (measures > 2)) | (trailing & (filled == 1))
-        prose = (counts == 0) & (lone_words | captioned | set_off)
-        note = ~blank & self._numeric.any() & (headings | prose | (sparse & trailing & (captioned | set_off)))
+        aside = (counts.misplaced > 0) & (counts.filled <= _NOTE_CELLS) & (measures > _NOTE_CELLS)
+        prose = (counts.values == 0) & (aside | (trailing & (counts.filled == 1)) | captioned | set_off)
+        footer = sparse & trailing & (captioned | set_off)
+        note = ~blank & self._numeric.any() & (repeated | headings | prose | footer)
         self.skipped["blank_rows"] += lines[blank & ~trailing].tolist()
         self.skipped["note_rows"] += lines[note].tolist()
         return np.flatnonzero(~blank & ~note)
+
+    def _repeats_numbered_header(self, numbers: Floats) -> Flags:
+        numbered = np.flatnonzero(~np.isnan(self._header_numbers))
+        if len(numbered) < _LEAST_NUMBERED_NAMES:
+            return np.zeros(len(numbers), bool)
+        return np.asarray((numbers[:, numbered] == self._header_numbers[numbered]).all(axis=1))
+
+    def _count(self, cells: TypedCells, present: Flags) -> _Counts:
+        values = np.count_nonzero(present, axis=1)
+        none = np.zeros(len(values), np.int64)
+        filled = values + sum(cells.words.values(), none)
+        misplaced, echoes = none.copy(), none.copy()
+        for column, flags in cells.words.items():
+            if self._numeric[column]:
+                rows = np.flatnonzero(flags)
+                texts = cells.texts[column].gather(rows)
+                standing_in = stands_in(texts)
+                values[rows[standing_in]] += 1
+                misplaced[rows[~standing_in]] += 1
+                echoes[rows[(texts == tidy(self._header[column])).to_numpy()]] += 1
+        # A label with nothing but dashes may be a record of zeros. Dashes alone are a rule across the page.
+        dashes = np.where(filled > 0, sum(cells.dashes.values(), none), 0)
+        return _Counts(values + dashes, filled + dashes, misplaced, echoes)
+
+    def _headings(self, cells: TypedCells, counts: _Counts, after_blank: Flags) -> Flags:
+        """The rows that have names where the numbers should be."""
+        valueless = counts.values == 0
+        # From a blank row up to the next number, nothing is a record: a header may have several rows.
+        positions = np.arange(len(valueless))
+        last_value = np.maximum.accumulate(np.where(valueless, -1, positions))
+        in_break = np.maximum.accumulate(np.where(after_blank, positions, -1)) > last_value
+        wordy = (counts.misplaced > self._numeric.sum() / 2) & (counts.misplaced > 1)
+        headings: Flags = wordy | (in_break & (counts.misplaced > 1))
+        for row in np.flatnonzero(headings).tolist():
+            own = [cells.texts[each][row] for each, flags in cells.words.items() if self._numeric[each] and flags[row]]
+            under_heading = row > 0 and valueless[row - 1] and counts.misplaced[row - 1] > 0
+            unlabelled = valueless[row] and counts.filled[row] == counts.misplaced[row] and not self._numeric[0]
+            if any(map(is_withheld, own)):
+                headings[row] = False
+            elif len(set(own)) < len(own) and not (after_blank[row] or in_break[row]):
+                # A word that repeats marks missing values, unless it is one of several under a heading.
+                headings[row] = len(set(own)) > 1 and (unlabelled or under_heading)
+        return headings
+
+    def _new_years(self, cells: TypedCells, after_blank: Flags) -> Flags:
+        """The rows that head another run of years, in a table whose own columns are years."""
+        found = np.zeros(len(after_blank), bool)
+        if np.count_nonzero(are_years(self._header_numbers)) >= _LEAST_NUMBERED_NAMES:
+            for row in np.flatnonzero(after_blank | np.roll(after_blank, 1)):
+                own = cells.numbers[row][~np.isnan(cells.numbers[row])]
+                in_step = len(own) >= _LEAST_NUMBERED_NAMES and len(set(np.diff(own))) == 1 and own[0] != own[1]
+                found[row] = in_step and are_years(own).all()
+        return found & ~self._repeats_numbered_header(cells.numbers)
+
+
+def _refuse_table_below(headings: Flags, counts: _Counts, lines: Ints) -> None:
+    for row in np.flatnonzero(headings).tolist():
+        if np.count_nonzero(counts.values[row + 1 : row + _ROWS_AFTER_HEADING] > 1) >= 2:
+            # Of several rows of headings, the last has the names.
+            while row + 1 < len(lines) and headings[row + 1]:
+                row += 1
+            raise ReportgenError(
+                f"A second table starts at line {lines[row]}. If the lines above it are no table, give "
+                f"--header-row {lines[row]}; otherwise save each table in a file of its own."
+            )

@@ -10,6 +10,7 @@ from typing import IO, Generic, TypeVar
 from reportgen import limits
 from reportgen.errors import ReportgenError
 
+# Most tables fit, and a small laptop is left room for the fit itself.
 MEMORY_BYTES = 256 * limits.MB
 
 Item = TypeVar("Item")

@@ -13,10 +13,24 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.notes import Note
 from reportgen.progress import track
+from reportgen.reading.convention import Convention
 from reportgen.reading.raw import Hints
 from reportgen.reading.spool import Spool
 
 Summary = TypeVar("Summary")
+
+# Enough to show what is wrong with a column, and more than any message has room for.
+STRAYS_LISTED = 20
+# Columns are recognised by so many first rows: the most, unless that takes too many cells, but never under the least.
+_MOST_HEAD_ROWS = 5000
+_LEAST_HEAD_ROWS = 200
+_HEAD_CELLS = 500_000
+# Rounding can leave a constant with a last digit that wobbles: two steps of a float.
+_WOBBLE = 4e-16
+# A few rows rule out most columns as whole numbers, and spare them the full test.
+_TRIAL_ROWS = 8
+# Polars keeps this much for each text, besides its characters.
+_BYTES_PER_TEXT = 16
 
 
 @dataclass(frozen=True)
@@ -65,7 +79,7 @@ class Store:
         self.starts = [0]
         for chunk in filter(len, chunks):
             size = chunk.numbers.nbytes + sum(
-                16 * len(cells) + cells.estimated_size() for cells in chunk.texts.values()
+                _BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in chunk.texts.values()
             )
             self.chunks.append(chunk, int(size))
             self.starts.append(self.starts[-1] + len(chunk))
@@ -88,6 +102,8 @@ class TextCells:
     strays: Mapping[int, Sequence[Stray]] = field(default_factory=dict)
     padded: frozenset[int] = frozenset()
     units: Mapping[int, set[str]] = field(default_factory=dict)
+    dashes: Mapping[int, int] = field(default_factory=dict)
+    decimal_mark: str | None = None
 
 
 @dataclass(frozen=True)
@@ -109,8 +125,7 @@ class Profile:
             count[holed] -= gaps.sum(axis=0)
             total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
         whole = np.ones(numbers.shape[1], bool)
-        # A few rows rule out most columns, and spare them the full test.
-        for rows in (numbers[:8], numbers):
+        for rows in (numbers[:_TRIAL_ROWS], numbers):
             candidates = rows[:, whole & (count > 0)]
             whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
         low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
@@ -126,8 +141,7 @@ class Profile:
         )
 
     def constant(self, only_zero: bool = False) -> Flags:
-        # Rounding can leave a constant with a last digit that wobbles.
-        varies = self.high - self.low > 4e-16 * np.abs(self.high)
+        varies = self.high - self.low > _WOBBLE * np.abs(self.high)
         return ~(varies | (only_zero & (np.abs(self.high) > 0)))
 
 
@@ -146,6 +160,8 @@ class Table:
     reshaped: frozenset[int] = frozenset()
     # Columns joined from a metadata file describe the rows and stay out of the fit.
     joined: frozenset[int] = frozenset()
+    # How texts were read as numbers, by the name of their column in the file.
+    conventions: Mapping[str, Convention] = field(default_factory=dict)
 
     @cached_property
     def _starts(self) -> Ints:
@@ -197,7 +213,8 @@ class Table:
     @cached_property
     def head(self) -> Chunk:
         """The first rows, by which columns are recognised."""
-        return self.take(np.arange(min(len(self), 5000, max(200, 500_000 // len(self.names)))))
+        rows = min(_MOST_HEAD_ROWS, max(_LEAST_HEAD_ROWS, _HEAD_CELLS // len(self.names)))
+        return self.take(np.arange(min(len(self), rows)))
 
     @cached_property
     def profile(self) -> Profile:

@@ -15,29 +15,26 @@ from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030")
+# Enough for the layout, and few enough to look at in Python.
 HEAD_BYTES = 64 * 1024
+# About one chunk of numbers.
 BLOCK_BYTES = 16 * limits.MB
 
 
 def count_of(block: bytes, character: str) -> int:
     """Several times as quick as `bytes.count`."""
+    if character.encode() not in block:
+        return 0
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
-def has_padded_quote(block: bytes, delimiter: str) -> bool:
-    """Whether a space stands between a delimiter and a quotation mark."""
-    if b" " not in block or b'"' not in block:
-        return False
-    return f'{delimiter} "'.encode() in block or f'" {delimiter}'.encode() in block
-
-
-def _split(block: bytes, most_lines: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
+def _split(block: bytes, most_lines: int) -> Iterator[bytes]:
     """Short or blank lines take far more room once parsed, so a block of very many is cut up."""
     start = 0
     if count_of(block, "\n") > most_lines:
         characters = np.frombuffer(block, np.uint8)
         ends = characters == ord("\n")
-        if quotes(block):
+        if b'"' in block:
             ends &= ~np.logical_xor.accumulate(characters == ord('"'))
         for end in np.flatnonzero(ends)[most_lines:-1:most_lines].tolist():
             yield block[start : end + 1]
@@ -73,15 +70,15 @@ class Text:
         self._pending = b""
         return b"".join(parts)
 
-    def records(self, start: bytes, size: int, most_lines: int, quotes: Callable[[bytes], bool]) -> Iterator[bytes]:
-        """Blocks, beginning with `start`, that never end inside a quoted field."""
+    def records(self, start: bytes, size: int, most_lines: int, tidy: Callable[[bytes], bytes]) -> Iterator[bytes]:
+        """Blocks, beginning with `start`, that have been through `tidy` and never end inside a quoted field."""
         block = start + self.lines(size)
         while block:
-            while count_of(block, '"') % 2 and quotes(block) and not self.finished:
-                if len(block) > size + limits.LINE_BYTES:
-                    break
-                block += self.lines(HEAD_BYTES)
-            yield from _split(block, most_lines, quotes)
+            tidied, more = tidy(block), HEAD_BYTES
+            while count_of(tidied, '"') % 2 and not self.finished and len(block) <= size + limits.LINE_BYTES:
+                block += self.lines(more)
+                tidied, more = tidy(block), 4 * more
+            yield from _split(tidied, most_lines)
             block = self.lines(size)
 
     def _decode(self, raw: bytes) -> bytes:

@@ -1,0 +1,62 @@
+"""Tell the quotation marks that enclose fields from those that are text: inch marks, ditto marks and nicknames."""
+
+import re
+
+import numpy as np
+
+_QUOTE = ord('"')
+# Two lines that each have the full number of fields can be one record by chance. Three cannot.
+_LEAST_SWALLOWED_LINES = 3
+
+
+def with_literal_quotes_escaped(block: bytes, delimiter: str, fields: int) -> bytes:
+    """The block as standard CSV, given its number of `fields` per record. A field that is never closed stays open."""
+    separator = delimiter.encode()
+    if b'"' not in block or _is_standard(block, separator):
+        return block
+    boundary = re.escape(separator) + rb"\n"
+    quoted = re.compile(rb'"[^"]*(?:""[^"]*)*"(?![^%s])' % boundary)
+    field_with_quote = re.compile(rb'(?<![^%s])[^%s"]*+"[^%s]*' % (boundary, boundary, boundary))
+    pieces, copied, position = [], 0, 0
+    while found := field_with_quote.search(block, position):
+        start, position = found.span()
+        text = found[0]
+        if text.startswith(b'"'):
+            enclosed = quoted.match(block, start)
+            lines = _lines_around(block, start, enclosed.end() if enclosed else position)
+            all_full = all(line.count(separator) + 1 == fields for line in lines)
+            if enclosed and not (all_full and _swallows(enclosed[0], text, len(lines))):
+                position = enclosed.end()
+                continue
+            # An opening mark whose line falls short belongs to a field that goes on, or was cut off.
+            if not all_full and text != b'"' and text.count(b'"') % 2:
+                continue
+        pieces += [block[copied:start], b'"', text.replace(b'"', b'""'), b'"']
+        copied = position
+    return b"".join([*pieces, block[copied:]])
+
+
+def _swallows(enclosed: bytes, first_field: bytes, lines: int) -> bool:
+    """Whether what looks like one quoted field is whole fields or records between two marks that are text."""
+    return (first_field == b'"' and len(enclosed) > 2) or lines >= _LEAST_SWALLOWED_LINES
+
+
+def _lines_around(block: bytes, start: int, end: int) -> list[bytes]:
+    line_end = block.find(b"\n", end)
+    return block[block.rfind(b"\n", 0, start) + 1 : len(block) if line_end < 0 else line_end].split(b"\n")
+
+
+def _is_standard(block: bytes, separator: bytes) -> bool:
+    """A quick test that every mark opens or closes a field within one line, and none stands alone."""
+    characters = np.frombuffer(b"\n" + block + b"\n", np.uint8)
+    marks = np.flatnonzero(characters == _QUOTE)
+    if len(marks) % 2:
+        return False
+    opening, closing = marks[::2], marks[1::2]
+    boundaries = [ord(separator), ord("\n")]
+    opens_field = np.isin(characters[opening - 1], [*boundaries, _QUOTE])
+    closes_field = np.isin(characters[closing + 1], [*boundaries, _QUOTE])
+    alone = np.isin(characters[opening - 1], boundaries) & np.isin(characters[opening + 1], boundaries)
+    line_ends = np.flatnonzero(characters == ord("\n"))
+    spans_lines = np.searchsorted(marks, line_ends) % 2
+    return bool(opens_field.all() and closes_field.all() and not alone.any() and not spans_lines.any())

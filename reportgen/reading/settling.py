@@ -1,0 +1,150 @@
+"""Turn the texts that stand for numbers into numbers, once the whole table has been seen.
+
+No decision rests on one chunk. Each is kept in `Table.conventions`, by which a later file can be read the same way.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from reportgen.notes import Note
+from reportgen.options import Options
+from reportgen.reading.answers import score_answers
+from reportgen.reading.column_texts import ColumnTexts, cells_of, column_texts
+from reportgen.reading.convention import Convention
+from reportgen.reading.dashes import zero_columns
+from reportgen.reading.notation_evidence import find_notations
+from reportgen.reading.notations import TIME_UNITS, stands_in
+from reportgen.reading.numbers import DASHES, NumberReader
+from reportgen.reading.raw import columns_kept_as_text
+from reportgen.reading.scoring import Scored, score, scoring_notes, shared_labels
+from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
+
+
+def settle(table: Table, options: Options, known: Mapping[str, Convention] | None = None) -> Table:
+    """`known` has the conventions of an earlier file by column name. They win over what this one suggests."""
+    known = known or {}
+    as_text = columns_kept_as_text(table.names, options)
+    mark = table.text_cells.decimal_mark
+    candidates = [column for column in _candidates(table, known) if column not in as_text]
+    columns = column_texts(table, candidates, NumberReader(mark, options.na_value)) if candidates else []
+    scored = _score_columns(columns, known, mark)
+    conventions = {each.column.name: each.convention for each in scored}
+
+    taken = {*as_text, *(each.column.position for each in scored), *table.hints.index}
+    dashes = {
+        column: count
+        for column, count in table.text_cells.dashes.items()
+        if column not in taken and table.text_cells.words[column] <= table.profile.count[column]
+    }
+    if not scored and not dashes:
+        return table
+    zero = _zero_columns(table, dashes, options, known)
+    for column in dashes:
+        conventions[table.names[column]] = Convention(dash="zero" if column in zero else "gap")
+
+    values = [(each.column.position, text, value) for each in scored for text, value in each.values.items()]
+    values += [(column, dash, 0.0) for column in zero for dash in DASHES if dash not in options.na_value]
+    lookup = pl.DataFrame(values, {"column": pl.Int64, "text": pl.String, "value": pl.Float64}, orient="row")
+    text_cells = _remaining_texts(table, scored)
+    # The spelling of a number matters only in a label, a code or beside a word.
+    plain = {column for column in dashes if column and column not in text_cells.padded}
+    plain.update(each.column.position for each in scored)
+    plain.difference_update(np.flatnonzero(text_cells.words).tolist())
+    labels = shared_labels(scored)
+    return replace(
+        table,
+        store=Store(table.map(partial(_with_values, lookup, plain), "Scoring")),
+        text_cells=text_cells,
+        hints=replace(
+            table.hints,
+            value_labels={**table.hints.value_labels, **labels},
+            ordered=table.hints.ordered.union(labels),
+            categorical=table.hints.categorical.difference(labels),
+        ),
+        notes=[*table.notes, *scoring_notes(scored, labels, mark), *_dash_notes(table, dashes, zero)],
+        conventions=conventions,
+    )
+
+
+def _candidates(table: Table, known: Collection[str]) -> list[int]:
+    """The columns worth a closer look. A column of names or categories shows what it is in its first words."""
+    cells = table.text_cells
+    found = {column for column, units in cells.units.items() if len(units & TIME_UNITS) > 1}
+    if known:
+        found.update(column for column, name in enumerate(table.names) if name in known)
+    if cells.strays:
+        owners = np.array([column for column, strays in cells.strays.items() for _ in strays], int)
+        texts = pl.Series([stray.text for strays in cells.strays.values() for stray in strays], dtype=pl.String)
+        found.update(owners[stands_in(texts)].tolist())
+        found.update(np.flatnonzero((cells.words > STRAYS_LISTED) & (cells.words < table.profile.count)).tolist())
+    return sorted(found - table.hints.index)
+
+
+def _score_columns(columns: Sequence[ColumnTexts], known: Mapping[str, Convention], mark: str | None) -> list[Scored]:
+    answers = score_answers(columns)
+    scored = []
+    for column in columns:
+        convention = known.get(column.name)
+        if convention is None or convention.dash:
+            convention = find_notations(column, mark)
+        if convention is None and column.position in answers:
+            scale, scores = answers[column.position]
+            convention = Convention(scale=scale, scores=scores)
+        if convention:
+            scored.append(score(column, convention, mark))
+    return scored
+
+
+def _zero_columns(
+    table: Table, dashes: Mapping[int, int], options: Options, known: Mapping[str, Convention]
+) -> set[int]:
+    earlier = {name: convention.dash for name, convention in known.items() if convention.dash}
+    new = {column: count for column, count in dashes.items() if table.names[column] not in earlier}
+    if earlier:
+        # The earlier file has answered the question that would stop this one.
+        options = replace(options, missing="impute")
+    zero = zero_columns(table, new, options, known_zero="zero" in earlier.values())
+    return zero | {column for column in dashes if earlier.get(table.names[column]) == "zero"}
+
+
+def _dash_notes(table: Table, dashes: Mapping[int, int], zero: set[int]) -> list[Note]:
+    notes = []
+    for reading, columns in (("zero", zero), ("gap", dashes.keys() - zero)):
+        if columns:
+            names = [table.names[column] for column in sorted(columns)]
+            notes.append(Note("dashes", setting=reading, names=names, count=sum(dashes[column] for column in columns)))
+    return notes
+
+
+def _with_values(lookup: pl.DataFrame, plain: Collection[int], chunk: Chunk) -> Chunk:
+    found = cells_of(chunk, lookup["column"].unique().to_list()).join(lookup, on=["column", "text"])
+    numbers = chunk.numbers.copy(order="F")
+    numbers[found["row"].to_numpy(), found["column"].to_numpy()] = found["value"].to_numpy()
+    texts = {column: cells for column, cells in chunk.texts.items() if column not in plain}
+    return Chunk(numbers, texts, chunk.row_numbers)
+
+
+def _remaining_texts(table: Table, scored: Sequence[Scored]) -> TextCells:
+    words, strays, units = table.text_cells.words.copy(), dict(table.text_cells.strays), dict(table.text_cells.units)
+    for each in scored:
+        column, texts = each.column.position, each.column.texts
+        unread = texts.filter(texts["is_word"] & ~texts["text"].is_in(list(each.values)))
+        words[column] = unread["count"].sum()
+        listed = [stray for stray in strays.pop(column, ()) if stray.text not in each.values]
+        if words[column]:
+            strays[column] = listed or _first_strays(table, column, unread["text"].to_list())
+        units[column] = set() if "duration" in each.convention.notations else units.get(column, set()) | each.units
+    return replace(table.text_cells, words=words, strays=strays, units=units)
+
+
+def _first_strays(table: Table, column: int, texts: Sequence[str]) -> list[Stray]:
+    """For a column whose listed strays have all been read. Lines are no longer known, so these go by row."""
+    positions = table.positions_where(
+        lambda chunk: chunk.text(column).is_in(texts).fill_null(False).to_numpy(), "Listing"
+    )
+    rows = table.take(positions[:STRAYS_LISTED])
+    return [Stray(text, None, int(row)) for text, row in zip(rows.text(column), rows.row_numbers, strict=True)]
