@@ -14,6 +14,13 @@ from reportgen.reading.numbers import GAP_MARKS
 from reportgen.reading.table import Chunk, Table
 
 MISSING = -1
+# A category with more levels than this is taken for one only if the user says so.
+MOST_LEVELS = 30
+# Among numbers these are gaps, but in a category they are answers.
+LEVELS_LIKE_GAPS = frozenset({"none", "nil", "-"})
+NO_LEVELS = frozenset(GAP_MARKS) - LEVELS_LIKE_GAPS
+# Up to this length a text is a code, in which capitals matter.
+_LONGEST_CODE = 3
 
 
 @dataclass(frozen=True)
@@ -45,9 +52,8 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
     counts = table.reduce(count_texts, merge, "Counting categories")
     if len(counts) >= hopeless:
         return None
-    # "None" is an answer. "NA" is one too among other two-letter codes, such as EU and AS.
-    gaps = set(GAP_MARKS) - {"none", "nil", "-"}
-    texts = [text for text in counts if text.lower() not in gaps and text not in gap_marks]
+    texts = [text for text in counts if text.lower() not in NO_LEVELS and text not in gap_marks]
+    # "NA" is a level among other two-letter codes, such as EU and AS.
     are_codes = all(re.fullmatch("[A-Z]{2,4}", text) for text in texts) and any(len(text) == 2 for text in texts)
     if are_codes and "NA" in counts and "NA" not in gap_marks:
         texts.append("NA")
@@ -69,7 +75,7 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
 def _folded(text: str) -> str:
     """`south` and `South.` are slips for `South`, but case tells short codes such as `Aa` and `AA` apart."""
     plain = unicodedata.normalize("NFKC", text).rstrip(".")
-    return plain.casefold() if len(plain) > 3 and not re.fullmatch(r"(?i)((.)\2)+", plain) else plain
+    return plain.casefold() if len(plain) > _LONGEST_CODE and not re.fullmatch(r"(?i)((.)\2)+", plain) else plain
 
 
 def _natural(text: str) -> tuple[float, list[tuple[int, str]], str]:

@@ -9,7 +9,7 @@ from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note, NoteKind
 from reportgen.options import Options
 from reportgen.preparing.labels import labels_of
-from reportgen.preparing.roles import assign_roles
+from reportgen.preparing.roles import assign_roles, row_key
 from reportgen.reading.names import unique_names
 from reportgen.reading.table import Chunk, Store, Table
 
@@ -17,10 +17,7 @@ from reportgen.reading.table import Chunk, Store, Table
 def join_metadata(table: Table, about: Table, options: Options) -> Table:
     """Add the columns of `about`. Its key is whichever column matches the most labels."""
     roles = assign_roles(table, Options(label=options.label))
-    identifiers = [
-        column for column, guess in enumerate(roles.decisions) if guess.reason in ("identifier", "counter", "code")
-    ]
-    label = next(iter(roles.of("label") + identifiers), None)
+    label = row_key(roles)
     if label is None:
         raise ReportgenError("--metadata is joined by label, but no column names the rows. Choose one with --label.")
     rows = about.take(np.arange(len(about)))

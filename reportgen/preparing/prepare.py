@@ -15,12 +15,14 @@ from reportgen.options import Options
 from reportgen.preparing.cautions import sentinel_notes, stray_notes
 from reportgen.preparing.dropping import Dropper
 from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
+from reportgen.preparing.keys import looks_long
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.metadata import join_metadata
 from reportgen.preparing.recipe import Dummy, Recipe, choose_logs
-from reportgen.preparing.reshaping import looks_long, reshape
-from reportgen.preparing.roles import Roles, assign_roles, refuse_blank_zeros, refuse_doubtful
+from reportgen.preparing.reshaping import reshape
+from reportgen.preparing.refusals import refuse_blank_zeros, refuse_doubtful
+from reportgen.preparing.roles import Roles, assign_roles
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
 

@@ -3,7 +3,7 @@
 import re
 
 
-def _any_word(words: str) -> re.Pattern[str]:
+def any_word(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b")
 
 
@@ -19,7 +19,7 @@ def words_of(name: str) -> str:
 
 IDENTIFIER = re.compile(
     r"^(?:id|fips|zip|code)\b|\b(?:id|ids|uid|uuid|guid|identifier|identifiant|fips|geoid|zip|zipcode|postcode|plz|"
-    r"code|codigo|código|isbn|ean|sku|naics|icpsr|seqn|iso)(?: \d+)?$"
+    r"code|codigo|código|isbn|ean|sku|naics|icpsr|seqn|iso|iso num|iso numeric|m 49)(?: \d+)?$"
     r"|^(?:user|patient|customer|subject|sample|case|resp|cust|emp|student|row|obs|person|household|hh)id$|编号|序号|代码"
 )
 _UNITS_OF_STUDY = "case|subject|patient|participant|respondent|sample|record|specimen|individual|student|customer|gene"
@@ -29,34 +29,72 @@ INDEX = re.compile(
     r"|^(?:index|idx|pid|entrez|run|expt|trial|rep|replicate|state|county|tract|district|level 0|unnamed 0)$"
 )
 # These do so only if no value repeats: "cell number" can as well be a count.
-SERIAL = re.compile(r"\b(?:no|nr|num|number|numero|número|key)$|^(?:row|obs|observation|ticket|x)$")
+SERIAL = re.compile(r"\b(?:no|nr|num|number|numero|número|key)$|^(?:row|obs|observation|ticket)$")
+R_INDEX = re.compile(r"^x$")
+# What pandas calls an index that has no name.
+WRITTEN_INDEX = ("index", "level 0", "unnamed 0")
+# These name codes, but also a test of coding, a party identification and a price index. The values decide.
+CODE_OR_QUANTITY = ("code", "pid", "index", "run")
 BOOKKEEPING = re.compile(r"^(?:duration in seconds|location (?:latitude|longitude)|unit mult|decimals|time period)$")
-# What Qualtrics adds to a survey, and what annotates the genes in a table of counts.
+# What Qualtrics adds to a survey.
 SURVEY_EXPORT = ("Status", "Progress", "Finished")
-GENE_ANNOTATION = re.compile(r"^(?:gene |transcript |effective )?(?:chr|chrom|chromosome|start|end|stop|length|width)$")
 # "Income per year" and "lines of code" are named after their first word.
-QUANTITY = re.compile(r"\w (?:per|to|on|since|this|last|each) |^(?!year|date|day)\w+ of ")
+QUANTITY = re.compile(r"\w (?:per|to|on|since|this|last|each) |^(?!year|date|day|type|kind|class|category)\w+ of ")
 ORDERED_ANSWERS = re.compile(
     r"(?i)agree|\b(?:very|never|always|often|poor|good|low|high|not at all|satisfied|likely)\b"
 )
-YEAR = _any_word("year|yr|yyyy|fy|année|annee|año|ano|anno|jahr|jaar|год|年|年份|cohort|season|vintage")
-DATE = _any_word("date|datum|fecha|datetime|timestamp|dob|дата|日期")
+YEAR = any_word("year|yr|yyyy|fy|année|annee|año|ano|anno|jahr|jaar|год|年|年份|cohort|season|vintage")
+DATE = any_word("date|datum|fecha|datetime|timestamp|dob|дата|日期")
 CALENDAR = re.compile(r"^(?:month|mo|day|weekday|day of week|week|quarter|qtr|hour|mois|jour|monat|tag|mes)$")
 TIME = re.compile(r"^(?:time|t|period|wave|step)$")
-CATEGORY = _last_word(
-    "class|classe|group|groupe|gruppe|grupo|cluster|category|type|species|variety|cultivar|sex|gender|sexe|region|"
-    "treatment|condition|batch|site|target|label|outcome|diagnosis|party|race|ethnicity|status|origin|block|plate|segment"
+SURE_CATEGORIES = ("class", "group", "cluster", "batch", "site")
+_KINDS = "class|classe|group|groupe|gruppe|grupo|cluster|category|type|kind|species|variety|cultivar"
+CATEGORY = re.compile(
+    rf"\b(?:{_KINDS}|sex|gender|sexe|region|treatment|condition|batch|site|target|label|outcome|diagnosis|party|race|"
+    rf"ethnicity|status|origin|block|plate|segment|genotype|breed|strain)(?: \d+)?$|^(?:{_KINDS}|tipo) (?:of|de|di) "
 )
 LABEL = _last_word("name|names|nom|nombre|label|title|country|pays|state|city|sample|gene|player|item|model|名称|地区")
-FREE_TEXT = _any_word("comments?|notes?|remarks?|description|feedback|text|review|summary|url|link")
-PRIVATE = _any_word(
-    "e ?mail|mail|phone|telephone|tel|mobile|fax|ssn|social security|passport|address|street|iban|account|"
-    "credit card|card number|ip|password|token|mrn|nhs"
+FREE_TEXT = any_word("comments?|notes?|remarks?|description|feedback|text|review|summary|url|link")
+BIRTH = any_word(r"dob|born|birth\w*|naissance|nacimiento|geburt\w*")
+# Under these names, numbers are quantities even if they look like codes.
+MEASURE = re.compile(
+    r"\b(?:count|total|amount|sum|score|rating|age|size|dose|level|stars|rooms|\w+rooms|floors|stories|children|"
+    r"population|pop|gdp|revenue|sales|income|assets|cost|price|value|balance|budget|volume|cap|users|subscri\w+|"
+    r"views|visits|reads|bytes|usd|eur|per)\b|^(?:n|no|num|number) \w"
 )
-PRIVATE_NUMBER = re.compile(
-    r"^(?:(?:tele|cell |mobile )?phone|tel|mobile|fax|ssn|mrn|iban|account|passport)(?: n\w*)?$"
+COUNTED_THINGS = any_word("cell|phones?|cards?|contacts?")
+# One search that tells whether any rule of names is worth trying.
+TELLING_NAME = re.compile(
+    "|".join(
+        f"(?:{rule.pattern})"
+        for rule in (IDENTIFIER, INDEX, R_INDEX, SERIAL, BOOKKEEPING, CATEGORY, YEAR, DATE, CALENDAR, TIME)
+    )
 )
 
+# The key of a long table that names its variables.
+VARIABLE = any_word(
+    "variable|var|measure|metric|indicator|parameter|analyte|compound|element|feature|attribute|trait|question|item|"
+    "series|gene|protein|metabolite|taxon|otu|key"
+)
+
+# In a table with its variables in rows: what they were measured along, and what describes them.
+AXIS = re.compile(
+    r"^(?:wave ?(?:length|number)s?|raman shift|shift|ppm|m z|mz|frequency|freq|energy|2 ?theta|retention time|rt|"
+    r"time|channel|lambda|nm|cm 1)(?: \w{1,3}){0,2}$"
+)
+ANNOTATION = re.compile(
+    r"^(?:gene |transcript |effective |row )?(?:chr|chrom|chromosome|start|end|stop|length|width|strand|gc content|"
+    r"m z|mz|retention time|rt|base mean|log 2 fold change|log fc|p ?value|padj|fdr)$"
+)
+# These are annotations only beside the words that follow; elsewhere "Start 1" may be a sample.
+EXTENT = any_word("chr|chrom|chromosome|start|end|stop|length|width|position|pos|tss|strand")
+GENOMIC = any_word("chr|chrom|chromosome|strand|genes?|geneid|transcript|ensembl|locus|probe")
+
+# A row that stands for all the others, in lower case.
+WHOLE = (
+    r"^(?:the )?(?:whole|entire|all|total|overall)\b|^(?:the )?(?:nation(?:al|wide)?|(?:state|country|city)-?wide|"
+    r"world|country|ensemble|insgesamt|gesamt|nacional|全国)(?: (?:total|average|mean|level))?$|\b(?:average|overall)$"
+)
 TOTAL = (
     r"(?i)(?:^|[^\w]|_)(?:(?:sub|grand)?totals?|totaux|totale|totaal|tot|sum|summe|somme|suma|summa|soma|gesamt|"
     r"insgesamt|overall|all|ensemble|razem|итого|всего)(?:$|[^\w]|_)|合计|合計|总计|總計|小计"
@@ -68,12 +106,6 @@ STATISTIC = (
     r"|\d\d%|q[13])$"
 )
 
-# E-mail addresses, web and IP addresses, social security, telephone, card and bank account numbers.
-PRIVATE_TEXT = (
-    r"[^\s@]@[^\s@]+\.\w|^(?:https?://|www\.)|^\d{1,3}(?:\.\d{1,3}){3}$|^\d{3}-\d\d-\d{4}$|^\+\d[\d ().-]{7,}$"
-    r"|^\(?\d{3,5}\)?[ .-]\d{3,4}[ .-]\d{4}$|^0\d(?:[ .]\d\d){4}$|^(?:\d{4}[ -]){3}\d{4}$|^[A-Z]{2}\d\d[A-Z0-9 ]{12,}$"
-    r"|^(?:/home/|/Users/|[A-Z]:\\)"
-)
 DATE_TEXT = (
     r"(?i)^(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?|\d{4}[ -]?[QM]\d\d?|"
     r"(?:\d\d?[ -])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](?:\d\d?,? )?\d{2,4})"

@@ -1,0 +1,126 @@
+"""Numbers that accompany the measurements: where each was taken, and how uncertain it is."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.preparing.decisions import Guess
+from reportgen.preparing.guessing.evidence import Column, Evidence
+from reportgen.preparing.vocabulary import any_word, words_of
+
+# Each pair needs both names, since "lat" may be a latency and "long" a jump.
+_LATITUDE = any_word("lat|latitud[e]?|latitudine|breitengrad|широта|纬度")
+_LONGITUDE = any_word("lon|long|lng|longitud[e]?|longitudine|längengrad|долгота|经度")
+_PROJECTED = re.compile(
+    r"\b(?:easting|northing|rechtswert|hochwert|utm ?[xyen]|[xy] ?utm)\b"
+    r"|^(?:(?:coord\w*|map|point|pos|position|stage|centroid) ?[xy]|[xy] ?(?:coord\w*|pos|position))(?: \w{1,3})?$"
+)
+_AXIS = re.compile(r"^(?:[xy]|east|north|row|col|column)(?: (?:m|km|mm|um|µm))?$")
+# A map's metres are counted from an origin far outside the survey.
+_LEAST_MAP_METRES = 10_000
+# The smallest grid that two measurements would not form by luck.
+_LEAST_GRID_POINTS = 9
+# With more coordinates than the two corners of a box and its centre, the table is about shapes.
+_MOST_COORDINATES = 6
+# PCA needs two variables, so with fewer left it is the coordinates that were meant.
+_LEAST_MEASUREMENTS = 2
+
+_ERROR = re.compile(
+    r"\b(?:(?:std|standard|abs) )?(?:error|err|uncertainty|unc|moe|margin of error|[12]? ?(?:sd|se|sigma|σ)|[12] ?s|"
+    r"sem|stderr|stdev|std dev|std|deviation|erreur|fehler)\b"
+)
+# An uncertainty is above 0 almost wherever there is a value, unlike a count of a player's errors.
+_LEAST_SHARE_POSITIVE = 0.9
+# Columns headed only "±" or "Error" belong to their neighbours if there are at least this many.
+_LEAST_BARE_ERRORS = 2
+
+
+def find(evidence: Evidence, guesses: Sequence[Guess]) -> dict[int, Guess]:
+    """The measurements among `guesses` that are coordinates or uncertainties."""
+    fitted = [position for position, guess in enumerate(guesses) if guess.role == "measurement"]
+    free = set(fitted) - evidence.table.reshaped
+    columns = [column for column in evidence.outer_columns if column.position in free]
+    found = dict.fromkeys(_uncertainties(evidence, free), Guess("aside", "uncertainty"))
+    if len(fitted) - len(found) < _LEAST_MEASUREMENTS:
+        found = {}
+    places = {column.position for column in _coordinates(evidence, columns)} - found.keys()
+    # Sparse columns count, since they are fitted if the rows that lack them all are left out.
+    sparse = [position for position, guess in enumerate(guesses) if guess.reason == "mostly_empty"]
+    left = len(fitted) + np.count_nonzero(evidence.numeric[sparse]) - len(found) - len(places)
+    if len(places) <= _MOST_COORDINATES and left >= _LEAST_MEASUREMENTS:
+        found |= dict.fromkeys(places, Guess("supplementary", "coordinates"))
+    return found
+
+
+def _coordinates(evidence: Evidence, columns: list[Column]) -> list[Column]:
+    found = [column for column in columns if _PROJECTED.search(column.words)]
+    latitudes = [each for each in columns if _LATITUDE.search(each.words) and -90 <= each.low <= each.high <= 90]
+    longitudes = [each for each in columns if _LONGITUDE.search(each.words) and -180 <= each.low <= each.high <= 360]
+    if latitudes and longitudes:
+        found += latitudes + longitudes
+    else:
+        found += [column for column in latitudes + longitudes if column.words in ("latitude", "longitude")]
+    axes = [column for column in evidence.outer_columns if _AXIS.search(column.words)]
+    if len(axes) == 2 and (all(map(_is_far_from_origin, axes)) or _form_a_grid(*axes)):
+        found += [column for column in axes if column in columns]
+    return found + [column for column in _stage_positions(evidence) if column in columns]
+
+
+def _is_far_from_origin(column: Column) -> bool:
+    return column.low >= max(_LEAST_MAP_METRES, column.high - column.low)
+
+
+def _form_a_grid(across: Column, down: Column) -> bool:
+    if len(across.values) != len(down.values) or len(across.values) < _LEAST_GRID_POINTS:
+        return False
+    points = set(zip(across.values.tolist(), down.values.tolist(), strict=True))
+    # The last line of the grid may be unfinished.
+    full = len(across.levels) * len(down.levels)
+    return len(points) == len(across.values) > full - min(len(across.levels), len(down.levels))
+
+
+def _stage_positions(evidence: Evidence) -> list[Column]:
+    """A mapping spectrometer writes the stage's position in two columns, before channels that are named by numbers."""
+    table, leading = evidence.table, evidence.outer_columns[:2]
+    numbered = [bool(re.fullmatch(r"-?[\d.,]+", name)) for name in table.names[:3]]
+    if numbered != [False, False, True] or [column.position for column in leading] != [0, 1]:
+        return []
+    return leading if {0, 1} <= table.unnamed or _form_a_grid(*leading) else []
+
+
+def _uncertainties(evidence: Evidence, free: set[int]) -> list[int]:
+    names = evidence.table.names
+    # One search of all the names spares a table without such columns the rest.
+    if not _ERROR.search(_spelled(" ".join(names))):
+        return []
+    words = {position: _spelled(names[position]) for position in sorted(free)}
+    by_words = {text: position for position, text in words.items()}
+    named, bare = [], []
+    for position, text in words.items():
+        if not _ERROR.search(text):
+            continue
+        subject = " ".join(_ERROR.sub(" ", text).split())
+        before = words.get(position - 1, "")
+        if subject in by_words:
+            named.append((position, by_words[subject]))
+        elif before and not _ERROR.search(before):
+            # A repeated heading has been numbered, as in "Error (2)".
+            if re.fullmatch(r"\d*", subject):
+                bare.append((position, position - 1))
+            elif before.startswith(f"{subject} "):
+                named.append((position, position - 1))
+    pairs = named + bare if len(bare) >= _LEAST_BARE_ERRORS else named
+    return [error for error, value in pairs if _could_qualify(evidence.column(error), evidence.column(value))]
+
+
+def _spelled(name: str) -> str:
+    return words_of(name.replace("±", " error ").replace("+/-", " error "))
+
+
+def _could_qualify(error: Column, value: Column) -> bool:
+    """Whether `error` is positive, and small beside the size or the spread of `value`."""
+    if error.low < 0 or not len(error.values) or not len(value.values):
+        return False
+    positive = np.mean(error.values > 0) >= _LEAST_SHARE_POSITIVE * np.mean(value.values != 0)
+    return bool(positive and np.median(error.values) <= max(np.median(np.abs(value.values)), value.values.std()))

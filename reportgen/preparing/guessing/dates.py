@@ -1,0 +1,60 @@
+"""Numbers that say when."""
+
+import numpy as np
+
+from reportgen.preparing import vocabulary
+from reportgen.preparing.decisions import Guess, LabelRank
+from reportgen.preparing.guessing.evidence import Column
+
+# What a column may span to be years: if its name says so, if it counts them off one by one, and on no other ground.
+_NAMED_YEARS = (1700, 2100)
+CALENDAR_YEARS = (1800, 2100)
+_RECENT_YEARS = (1950, 2035)
+# Spreadsheets count days from 1900; these are the years 1954 to 2064.
+_SPREADSHEET_DAYS = (20_000, 60_000)
+_YYYYMMDD = (19000101, 21001231)
+_DAYS_OF_A_YEAR = (0, 366)
+# Fewer rows than these may fall in such a range, or look like dates or the ticks of a clock, by luck.
+_LEAST_YEARS_IN_ORDER = 8
+_LEAST_YEARS = 10
+_LEAST_DATES = 5
+
+
+def by_name(column: Column) -> Guess | None:
+    name = column.name
+    short_years = column.whole and name in ("year", "yr", "model year")
+    if vocabulary.YEAR.search(name) and (_within(column, _NAMED_YEARS) or short_years):
+        return Guess("aside", "year", _rank(column, LabelRank.YEAR))
+    # Numbers beyond yyyymmdd are seconds.
+    stamps = _within(column, _SPREADSHEET_DAYS) or column.low >= _YYYYMMDD[0]
+    if vocabulary.DATE.search(name) and (" " not in name or stamps):
+        return Guess("aside", "date", _rank(column, LabelRank.DATE) if column.whole else LabelRank.NONE)
+    calendar = vocabulary.CALENDAR.search(name) and column.whole and _within(column, _DAYS_OF_A_YEAR)
+    if calendar or (vocabulary.TIME.search(name) and _ticks(column)):
+        return Guess("aside", "date", _rank(column, LabelRank.DATE))
+    return None
+
+
+def by_values(column: Column) -> Guess | None:
+    """For a column of whole numbers."""
+    if column.count >= _LEAST_YEARS_IN_ORDER and _within(column, CALENDAR_YEARS) and column.counts_rows:
+        return Guess("aside", "year", LabelRank.YEAR)
+    if column.count >= _LEAST_YEARS and _within(column, _RECENT_YEARS):
+        return Guess("aside", "year")
+    if len(column.values) >= _LEAST_DATES and _within(column, _YYYYMMDD):
+        month, day = column.values // 100 % 100, column.values % 100
+        if np.all((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)):
+            return Guess("aside", "date")
+    return None
+
+
+def _within(column: Column, span: tuple[int, int]) -> bool:
+    return span[0] <= column.low and column.high <= span[1]
+
+
+def _ticks(column: Column) -> bool:
+    return len(column.values) >= _LEAST_DATES and column.rising and np.allclose(column.steps, column.steps[0])
+
+
+def _rank(column: Column, rank: LabelRank) -> LabelRank:
+    return rank if column.unique and not vocabulary.BIRTH.search(column.words) else LabelRank.NONE

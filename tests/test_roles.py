@@ -1,0 +1,112 @@
+"""Numbers that are no measurements are recognised, and measurements that resemble them are still fitted."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from tables import eigenvalues, factors, roles, towns
+
+from reportgen import analyze
+
+ROWS = 60
+SIZES = (factors(ROWS, (4,)) * 2 + 10).round(2).set_axis(["length", "width", "mass", "depth"], axis=1)
+
+
+def drawn(low, high, seed=0):
+    return np.random.default_rng(seed).integers(low, high, ROWS)
+
+
+def spread(low, high, seed=0):
+    return np.random.default_rng(seed).uniform(low, high, ROWS).round(4)
+
+
+NO_MEASUREMENTS = {
+    "a class by its heading": ({"Type of stone": drawn(1, 4)}, "group", "coded_categories"),
+    "two kinds": ({"Shop": drawn(1, 3)}, "group", "coded_categories"),
+    "replicates": ({"Gen": np.repeat(np.arange(1, 21), 3)}, "group", "design_code"),
+    "a cycle": ({"Pos": np.tile([1, 2, 3, 4], 15)}, "group", "design_code"),
+    "nearly equal blocks": ({"K": np.repeat([1, 2, 3], [21, 19, 20])}, "group", "design_code"),
+    "degrees": ({"lat": spread(40, 50), "lon": spread(-5, 5, 1)}, "supplementary", "coordinates"),
+    "map metres": ({"X": spread(178e3, 181e3), "Y": spread(329e3, 333e3, 1)}, "supplementary", "coordinates"),
+    "eastings": ({"Easting": spread(0, 900), "Northing": spread(0, 900, 1)}, "supplementary", "coordinates"),
+    "errors": ({"mass Error": spread(0.1, 0.3), "depth_sd": spread(0.1, 0.3, 1)}, "aside", "uncertainty"),
+}
+
+
+@pytest.mark.parametrize("kind", NO_MEASUREMENTS)
+def test_codes_positions_and_errors_are_not_fitted(kind):
+    columns, role, reason = NO_MEASUREMENTS[kind]
+    table = SIZES.assign(**columns)
+    analysis = analyze(table)
+    assert {roles(analysis)[name] for name in columns} == {(role, reason)}
+    assert_allclose(analysis.eigenvalues, eigenvalues(SIZES))
+    assert analyze(table, column="*").variables == list(table.columns)
+
+
+MEASUREMENTS = {
+    "a test of coding": {"Code": (SIZES.length * 6 + drawn(0, 9)).round()},
+    "a price index": {"Index": spread(90, 130)},
+    "a jump and a latency": {"long": spread(6, 8), "lat": spread(200, 400, 1)},
+    "two sides": {"x": spread(3, 9), "y": spread(3, 9, 1)},
+    "a player's errors": {"Errors": drawn(0, 9)},
+    "a spread without its mean": {"radius_se": spread(0.1, 0.9)},
+    "a sorted count": {"litters": np.sort(np.random.default_rng(1).binomial(6, 0.4, ROWS))},
+    "a yes or no": {"smokes": drawn(0, 2)},
+    "a rating": {"taste": drawn(1, 6)},
+    "counts at sites": {f"Site {number}": drawn(0, 9, number) for number in range(1, 5)},
+    "answer patterns": {f"Q{power}": np.arange(ROWS) // 2**power % 2 for power in range(3)},
+    "places in two races": {"Place": [*range(1, 24), *range(1, 38)]},
+}
+
+
+@pytest.mark.parametrize("kind", MEASUREMENTS)
+def test_measurements_that_resemble_them_are_fitted(kind):
+    table = SIZES.assign(**MEASUREMENTS[kind])
+    assert analyze(table).variables == list(table.columns)
+
+
+def test_coordinates_are_fitted_if_little_else_could_be():
+    track = pd.DataFrame({"lat": spread(40, 50), "lon": spread(-5, 5, 1), "height": spread(0, 900, 2)})
+    assert analyze(track).variables == ["lat", "lon", "height"]
+
+
+@pytest.mark.parametrize(("leading", "fitted"), [(drawn(10**6, 10**7), 4), ((SIZES.mass * 9000).round(), 5)])
+def test_a_large_first_column_without_a_name_is_an_identifier_unless_it_follows_the_others(leading, fitted, saved):
+    table = SIZES.copy()
+    table.insert(0, "first", leading.astype(int))
+    assert len(analyze(saved(table.to_csv(header=False, index=False))).variables) == fitted
+
+
+def test_a_class_ends_a_file_without_a_header(saved):
+    analysis = analyze(saved(SIZES.assign(kind=drawn(1, 4)).to_csv(header=False, index=False)))
+    assert roles(analysis)["V5"] == ("group", "coded_categories")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(40))
+def test_random_measurements_are_all_fitted(seed):
+    rng = np.random.default_rng(seed)
+    rows = int(rng.integers(8, 300))
+    latent = factors(rows, (6,), strength=rng.uniform(0, 0.9), seed=seed).to_numpy().T
+    table = pd.DataFrame(
+        {
+            "alpha": np.exp(latent[0] + rng.uniform(3, 20)).round(),
+            "beta": (latent[1] * 12 + 60).round(),
+            "gamma": latent[2].round(2),
+            "delta": rng.poisson(np.exp(latent[3] / 2 + 1)),
+            "epsilon": (latent[4] * 300 + 5000).round(),
+            "zeta": np.clip(latent[5] * 1.3 + 3, 1, 5).round(),
+        }
+    )
+    table = table[rng.permutation(table.columns)]
+    table = table.sort_values(table.columns[rng.choice([0, -1])], ignore_index=True)
+    assert analyze(table).variables == list(table.columns)
+
+
+def test_a_harmless_identifier_labels_the_rows_and_a_short_one_is_preferred():
+    keys = [f"{value:08x}-aaaa-4bbb-8ccc-{value:012x}" for value in drawn(10**8, 10**9)]
+    numbers = 5000 + 7 * np.arange(ROWS)
+    assert list(analyze(SIZES.assign(uuid=keys)).scores.index) == keys
+    both = pd.DataFrame({"uuid": keys, "record_id": numbers}).join(SIZES)
+    assert list(analyze(both).scores.index) == list(map(str, numbers))
+    assert analyze(towns(ROWS).assign(record_id=numbers)).scores.index[0] == "Town A"
