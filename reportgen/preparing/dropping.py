@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reportgen.arrays import Flags, Ints
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
+from reportgen.preparing.aggregates import aggregate_rows
 from reportgen.preparing.decisions import DropReason, Roles
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.totals import total_rows
@@ -15,6 +16,23 @@ from reportgen.reading.table import Chunk, Table
 
 # A table of millions of rows may lose millions; the account then names the first of them.
 ROWS_NAMED = 10_000
+# Rows are fetched whole to be named, so a wide table names fewer, though never less than the least.
+_CELLS_FETCHED = 10_000_000
+_LEAST_ROWS_NAMED = 100
+
+# A total needs three parts to be told from luck.
+_LEAST_ROWS_FOR_TOTALS = 4
+# A word such as "Total" stands in the first column, or in one of the first few that describe the rows.
+_MOST_NAMING_COLUMNS = 4
+
+# Rows were left unanalysed if at least this share lack a whole block of columns, which the other rows nearly fill.
+_LEAST_SHARE_UNANALYSED = 0.2
+_LEAST_BLOCK_FILLED = 0.7
+# Rows that keep over a third of their measurements have enough from which to impute the rest.
+_LEAST_BLOCK_RATIO = 2
+# A block that fewer rows than this share have is an extra, where the other columns can be fitted without it.
+_LEAST_SHARE_ANALYSED = 0.25
+_LEAST_VARIABLES = 2
 
 
 class Dropper:
@@ -28,32 +46,33 @@ class Dropper:
     def non_data(self, roles: Roles, options: Options) -> None:
         """Rows that the user excludes, that sum up others, or that hold no measurement."""
         label, measurements = roles.one("label"), roles.of("measurement")
-        if not measurements:
-            return self._drop("excluded", find_rows(self.table, label, options.exclude_row, "exclude_row"), label)
-        naming = sorted({0, *roles.of("label", "group")[:4]})
-        totals, unproven = (
-            total_rows(self.table, measurements, naming) if len(self.table) > 3 else ({}, np.empty(0, int))
-        )
-        kept = set(find_rows(self.table, label, options.keep_row, "keep_row").tolist())
-        excluded = find_rows(self.table, label, options.exclude_row, "exclude_row")
-        reasons = {row: kind for row, kind in totals.items() if row not in kept}
-        for row in excluded.tolist():
+        kept = find_rows(self.table, roles, options.keep_row, "keep_row")
+        kept_numbers = self.table.take(kept).row_numbers
+        reasons, unproven = _summary_rows(self.table, roles)
+        for row in kept.tolist():
+            reasons.pop(row, None)
+        for row in find_rows(self.table, roles, options.exclude_row, "exclude_row").tolist():
             reasons[row] = "excluded"
-        if suspects := sorted(set(unproven.tolist()) - kept - reasons.keys()):
+        if suspects := sorted(set(unproven.tolist()) - set(kept.tolist()) - reasons.keys()):
             labels = labels_of(self.table.take(np.array(suspects)), label).to_list()
             self.notes.append(Note("unproven_total", count=len(labels), labels=labels))
-        dropped = np.zeros(len(self.table), bool)
-        for kind in dict.fromkeys(reasons.values()):
-            rows = np.array(sorted(row for row in reasons if reasons[row] == kind))
-            self._record(kind, rows, label)
+        for reason in dict.fromkeys(reasons.values()):
+            rows = np.array(sorted(row for row in reasons if reasons[row] == reason))
+            self._record(reason, rows, label)
             self.non_records.update(self.table.take(rows).row_numbers.tolist())
-            dropped[rows] = True
-        self.table = self.table.without(dropped)
-        if not roles.of("dummy") and np.all(self.table.profile.count[measurements] < len(self.table)):
+        self._remove(np.array(list(reasons), np.int64))
+
+        if roles.of("dummy"):
+            return
+        if block := _block_that_rows_lack(self.table, roles):
+            only_block = not set(measurements) - set(block)
             self._drop_where(
-                "no_measurement", lambda chunk: np.isnan(chunk.numbers[:, measurements]).all(axis=1), label
+                "no_measurement" if only_block else "unanalysed",
+                lambda chunk: _all_empty(chunk, block) & ~np.isin(chunk.row_numbers, kept_numbers),
+                label,
             )
-        return None
+        elif measurements and np.all(self.table.profile.count[measurements] < len(self.table)):
+            self._drop_where("no_measurement", lambda chunk: _all_empty(chunk, measurements), label)
 
     def weightless(self, column: int, label: int | None) -> None:
         profile, name = self.table.profile, quoted(self.table.names[column])
@@ -62,19 +81,54 @@ class Dropper:
         if profile.low[column] == 0 or profile.count[column] < len(self.table):
             self._drop_where("no_weight", lambda chunk: ~(chunk.numbers[:, column] > 0), label)
 
-    def incomplete(self, encode: Callable[[Chunk], np.ndarray], label: int | None) -> None:
+    def incomplete(self, encode: Callable[[Chunk], Floats], label: int | None) -> None:
         self._drop_where("incomplete", lambda chunk: np.isnan(encode(chunk)).any(axis=1), label)
 
-    def _drop_where(self, kind: DropReason, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
-        self._drop(kind, self.table.positions_where(test, "Checking rows"), label)
-
-    def _drop(self, kind: DropReason, rows: Ints, label: int | None) -> None:
+    def _drop_where(self, reason: DropReason, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
+        rows = self.table.positions_where(test, "Checking rows")
         if len(rows):
-            self._record(kind, rows, label)
-            dropped = np.zeros(len(self.table), bool)
-            dropped[rows] = True
-            self.table = self.table.without(dropped)
+            self._record(reason, rows, label)
+            self._remove(rows)
 
-    def _record(self, kind: DropReason, rows: Ints, label: int | None) -> None:
-        labels = self.table.take(rows[: min(ROWS_NAMED, max(100, 10**7 // len(self.table.names)))])
-        self.notes.append(Note("dropped", reason=kind, count=len(rows), labels=labels_of(labels, label).to_list()))
+    def _remove(self, rows: Ints) -> None:
+        dropped = np.zeros(len(self.table), bool)
+        dropped[rows] = True
+        self.table = self.table.without(dropped)
+
+    def _record(self, reason: DropReason, rows: Ints, label: int | None) -> None:
+        most = min(ROWS_NAMED, max(_LEAST_ROWS_NAMED, _CELLS_FETCHED // len(self.table.names)))
+        labels = labels_of(self.table.take(rows[:most]), label).to_list()
+        self.notes.append(Note("dropped", reason=reason, count=len(rows), labels=labels))
+
+
+def _summary_rows(table: Table, roles: Roles) -> tuple[dict[int, DropReason], Ints]:
+    """The rows that stand for others, and those that only are named as if they did."""
+    measurements = roles.of("measurement")
+    if not measurements or len(table) < _LEAST_ROWS_FOR_TOTALS:
+        return {}, np.empty(0, np.int64)
+    naming = sorted({0, *sorted(roles.of("label", "group") + roles.because("personal_names"))[:_MOST_NAMING_COLUMNS]})
+    totals, unproven = total_rows(table, measurements, naming)
+    return aggregate_rows(table, roles) | totals, unproven
+
+
+def _all_empty(chunk: Chunk, columns: list[int]) -> Flags:
+    return np.asarray(np.isnan(chunk.numbers[:, columns]).all(axis=1))
+
+
+def _block_that_rows_lack(table: Table, roles: Roles) -> list[int]:
+    """Most of the columns of numbers, if they are filled together in some rows and all empty in the others."""
+    count = table.profile.count
+    sparse = [column for column in roles.because("mostly_empty") if count[column] > table.text_cells.words[column]]
+    candidates = sorted(roles.of("measurement") + sparse)
+    block = [column for column in candidates if count[column] <= (1 - _LEAST_SHARE_UNANALYSED) * len(table)]
+    others = len(candidates) - len(block)
+    if len(block) < _LEAST_VARIABLES or len(block) < _LEAST_BLOCK_RATIO * others:
+        return []
+    lacking = len(table.positions_where(lambda chunk: _all_empty(chunk, block), "Checking rows"))
+    analysed = len(table) - lacking
+    if lacking < _LEAST_SHARE_UNANALYSED * len(table):
+        return []
+    if others >= _LEAST_VARIABLES and analysed < _LEAST_SHARE_ANALYSED * len(table):
+        return []
+    filled = np.count_nonzero(count[block] >= _LEAST_BLOCK_FILLED * analysed)
+    return block if filled >= _LEAST_VARIABLES and filled > others else []

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from reportgen.arrays import Ints
+from reportgen.arrays import Flags, Ints
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import flag
+from reportgen.preparing.decisions import Roles
 from reportgen.reading.names import tidy
 from reportgen.reading.table import Chunk, Table
 
@@ -20,15 +21,35 @@ def labels_of(chunk: Chunk, column: int | None) -> pl.Series:
     return cells if (cells != "").all() else cells.zip_with(cells != "", labels_of(chunk, None))
 
 
-def find_rows(table: Table, column: int | None, wanted: Sequence[str], option: str, strict: bool = True) -> Ints:
-    """The positions of the rows with these labels. Without a label column, `7` means `Row 7`."""
-    if not wanted:
-        return np.empty(0, np.int64)
-    names = [f"Row {name}" if column is None and name.isdecimal() else tidy(name) for name in wanted]
-    rows = table.positions_where(lambda chunk: labels_of(chunk, column).is_in(names).to_numpy(), "Finding rows")
-    found = set(labels_of(table.take(rows), column))
-    for name in names:
-        if strict and name not in found:
-            hint = did_you_mean(name, labels_of(table.head, column))
-            raise ReportgenError(f"{flag(option)}: there is no row {quoted(name)}. {hint}")
-    return rows
+def find_rows(table: Table, roles: Roles, wanted: Sequence[str], option: str, strict: bool = True) -> Ints:
+    """The positions of the rows with these labels.
+
+    What is no label is looked for among names that are withheld, and last among the row numbers, as `Row 7` or `7`.
+    """
+    label = roles.one("label")
+    missing = [tidy(name) for name in wanted]
+    found = np.empty(0, np.int64)
+    for column in [*roles.of("label"), *roles.because("personal_names"), None]:
+        if not missing:
+            break
+        spelled = {name: f"Row {name}" if column is None and name.isdecimal() else name for name in missing}
+        rows = _rows_called(table, column, list(spelled.values()))
+        seen = set(labels_of(table.take(rows), column))
+        missing = [name for name in missing if spelled[name] not in seen]
+        found = np.union1d(found, rows)
+    if strict and missing:
+        hint = did_you_mean(missing[0], labels_of(table.head, label))
+        raise ReportgenError(f"{flag(option)}: there is no row {quoted(missing[0])}. {hint}")
+    return found
+
+
+def _rows_called(table: Table, column: int | None, names: list[str]) -> Ints:
+    def is_called(chunk: Chunk) -> Flags:
+        return labels_of(chunk, column).is_in(names).to_numpy()
+
+    return table.positions_where(is_called, "Finding rows")
+
+
+def spread_rows(table: Table, most: int) -> Ints:
+    """The positions of up to `most` rows, evenly spaced from the first to the last."""
+    return np.unique(np.linspace(0, len(table) - 1, most).astype(np.int64))

@@ -20,8 +20,8 @@ from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.metadata import join_metadata
 from reportgen.preparing.recipe import Dummy, Recipe, choose_logs
+from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
 from reportgen.preparing.reshaping import reshape
-from reportgen.preparing.refusals import refuse_blank_zeros, refuse_doubtful
 from reportgen.preparing.roles import Roles, assign_roles
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
@@ -89,6 +89,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     if metadata:
         table = join_metadata(table, metadata, options)
     roles = assign_roles(table, options)
+    refuse_correlations(table, roles)
     if options.missing is None:
         refuse_blank_zeros(table, roles)
     dropper = Dropper(table)
@@ -123,7 +124,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]
     highlights = (
-        find_rows(table, label, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
+        find_rows(table, roles, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
     recipe = _recipe(table, roles, groupings, logs)
     if options.anonymous:

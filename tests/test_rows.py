@@ -1,0 +1,79 @@
+"""Rows that are no observations."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from tables import eigenvalues, factors, words
+
+from reportgen import ReportgenError, analyze
+
+COUNTRIES = ["Chile", "Kenya", "Nepal", "Norway", "Peru", "Ghana", "Japan", "Spain", "South Africa"]
+COUNTRIES += ["Central African Republic", "United Arab Emirates", "American Samoa"]
+REGIONS = ["World", "High income", "Sub-Saharan Africa (excluding high income)", "Euro area", "East Asia & Pacific"]
+
+
+def named(names, heading="area"):
+    return (factors(len(names), (5,)) * 3 + 20).round(2).set_axis(pd.Index(names, name=heading))
+
+
+def test_regions_among_countries_are_left_out():
+    table = named(sorted(COUNTRIES + REGIONS))
+    analysis = analyze(table)
+    assert list(analysis.scores.index) == sorted(COUNTRIES)
+    assert_allclose(analysis.eigenvalues, eigenvalues(table.drop(REGIONS)))
+    assert "Left out 5 rows (a region or group of countries" in words(analysis)
+    assert analyze(table, keep_row="World").rows == len(COUNTRIES) + 1
+
+
+def test_regions_are_known_by_their_codes_too():
+    codes = ["CHL", "KEN", "NPL", "NOR", "PER", "GHA", "JPN", "ESP", "ZAF"]
+    assert list(analyze(named([*codes, "WLD", "HIC", "EU27_2020"])).scores.index) == codes
+
+
+def test_a_table_of_regions_keeps_them():
+    names = [*REGIONS[1:], "South Asia", "North America", "Low income", "China", "India"]
+    assert analyze(named(names)).rows == len(names)
+
+
+@pytest.mark.parametrize("name", ["Whole country", "National average", "United States"])
+def test_an_average_of_the_whole_must_lie_near_the_middle(name):
+    parts = named([f"District {letter}" for letter in "ABCDEFGHIJKL"])
+    whole = np.average(parts, axis=0, weights=np.arange(5, 17)).round(2)
+    table = pd.concat([pd.DataFrame([whole], [name], parts.columns), parts])
+    assert_allclose(analyze(table).eigenvalues, eigenvalues(parts))
+    table.iloc[0] -= 7
+    assert analyze(table).rows == len(table)
+
+
+def test_rows_that_were_not_analysed_are_left_out_but_rows_with_gaps_are_not():
+    table = factors(40, (8,))
+    unanalysed, holed = table.copy(), table.copy()
+    unanalysed.iloc[18:, 1:] = holed.iloc[28:, 3:] = np.nan
+    assert_allclose(analyze(unanalysed).eigenvalues, eigenvalues(table[:18]))
+    assert analyze(holed).rows == 40
+
+
+CORRELATIONS = factors().corr().round(2)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "kind"),
+    [
+        (CORRELATIONS, "correlation"),
+        (CORRELATIONS.reset_index(drop=True), "correlation"),
+        (CORRELATIONS.where(np.tri(7, dtype=bool)), "correlation"),
+        (pd.concat([CORRELATIONS, (factors() + 9).agg(["mean", "std"])]), "correlation"),
+        ((factors() * np.arange(1, 8)).cov(), "covariance"),
+    ],
+    ids=["whole", "unlabelled", "triangle", "with means", "covariances"],
+)
+def test_a_matrix_of_correlations_is_refused(matrix, kind):
+    with pytest.raises(ReportgenError, match=f"{kind} matrix"):
+        analyze(matrix)
+
+
+def test_other_square_tables_are_fitted_and_so_is_a_matrix_on_request():
+    assert analyze(CORRELATIONS, column="*").rows == 7
+    assert analyze(np.tanh(factors(7)).set_axis(CORRELATIONS.index)).rows == 7
+    assert analyze(1 - CORRELATIONS).rows == 7
