@@ -77,3 +77,29 @@ def test_other_square_tables_are_fitted_and_so_is_a_matrix_on_request():
     assert analyze(CORRELATIONS, column="*").rows == 7
     assert analyze(np.tanh(factors(7)).set_axis(CORRELATIONS.index)).rows == 7
     assert analyze(1 - CORRELATIONS).rows == 7
+
+
+@pytest.mark.parametrize("name", ["Whole milk", "All-Bran", "Total Raisin Bran", "Turkey"])
+def test_a_food_in_the_middle_of_every_column_is_still_a_food(name):
+    table = named([f"Food {letter}" for letter in "ABCDEFGHIJKL"], "food")
+    table.loc[name] = table.median()
+    analysis = analyze(table)
+    assert analysis.rows == 13
+    assert "named like a total" not in words(analysis)
+
+
+def test_a_large_row_with_total_in_its_name_draws_a_caution():
+    table = named([f"Shop {letter}" for letter in "ABCDEFGHIJKL"])
+    table.loc["Total North"], table.loc["Flagship"] = table.median() * 3.3, table.median() * 3.7
+    assert "named like a total without adding up to one, and stayed in: Total North" in words(table)
+
+
+def test_a_firm_whose_country_is_global_is_still_a_firm():
+    table = named([f"Firm {number}" for number in range(26)], "firm").assign(country=[*COUNTRIES, "Global"] * 2)
+    assert analyze(table).rows == 26
+
+
+def test_quarters_are_no_quartiles():
+    table = named(["Q1", "Q2", "Q3", "Q4"] * 4, "quarter").reset_index()
+    table.iloc[4, 1:] = table[table.quarter.isin(["Q2", "Q4"])].iloc[:, 1:].max()
+    assert analyze(table).rows == 16

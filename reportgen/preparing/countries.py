@@ -18,6 +18,9 @@ united states, united states of america, uruguay, uzbekistan, venezuela, vietnam
 u.s., us, usa, uk, brasil, deutschland, españa, italia, méxico, nederland, österreich, polska, schweiz, sverige, россия
 """
 COUNTRIES = [name.strip() for name in _COUNTRIES.split(",")]
+# These are also people, cities, foods or materials.
+_ALSO_OTHER_THINGS = "chad israel jordan chile china guinea turkey djibouti guatemala kuwait luxembourg singapore"
+ALSO_OTHER_THINGS = _ALSO_OTHER_THINGS.split()
 
 # Enough ISO 3166 codes to know a column of them, whichever part of the world it covers.
 _ISO_CODES = """

@@ -119,8 +119,8 @@ def _block_that_rows_lack(table: Table, roles: Roles) -> list[int]:
     """Most of the columns of numbers, if they are filled together in some rows and all empty in the others."""
     count = table.profile.count
     sparse = [column for column in roles.because("mostly_empty") if count[column] > table.text_cells.words[column]]
-    candidates = sorted(roles.of("measurement") + sparse)
-    block = [column for column in candidates if count[column] <= (1 - _LEAST_SHARE_UNANALYSED) * len(table)]
+    candidates = np.array(sorted(roles.of("measurement") + sparse), int)
+    block: list[int] = candidates[count[candidates] <= (1 - _LEAST_SHARE_UNANALYSED) * len(table)].tolist()
     others = len(candidates) - len(block)
     if len(block) < _LEAST_VARIABLES or len(block) < _LEAST_BLOCK_RATIO * others:
         return []

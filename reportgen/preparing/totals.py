@@ -10,6 +10,7 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.preparing import vocabulary
 from reportgen.preparing.decisions import DropReason
+from reportgen.preparing.subset_sums import nested_sums, sums_a_subset
 from reportgen.reading.table import Chunk, Table
 
 Summing = Literal["total", "average"]
@@ -17,6 +18,10 @@ Summing = Literal["total", "average"]
 # Up to this many lines, each is tried as a total. Beyond, only the likely ones are.
 _ALL_TRIED = 300
 _CROSS_SAMPLE = 200
+# More rows than this with such a word in their names are a family of things that are called so.
+_MOST_UNPROVEN = 3
+# A sum of even two rows is about twice a typical one.
+_LEAST_TOTAL_RATIO = 1.8
 _SUMMARY = f"{vocabulary.TOTAL}|{vocabulary.AVERAGE}|{vocabulary.STATISTIC}"
 
 
@@ -35,8 +40,9 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
     for line in np.flatnonzero(tried & names.str.contains(vocabulary.TOTAL).to_numpy())[:20].tolist():
         others = [other for other in range(len(columns)) if other != line and other not in found]
-        if line not in found and _sums_a_subset(lines[line], lines[others]):
+        if line not in found and sums_a_subset(lines[line], lines[others]):
             found[line] = "total"
+    found |= {line: "total" for line in nested_sums(lines) if tried[line] and line not in found}
     return {columns[line]: kind for line, kind in found.items()}
 
 
@@ -52,11 +58,19 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
     found |= _towering(lines, sizes, titles, found)
-    suspects = np.flatnonzero(titles.str.contains(vocabulary.SUMMARY_LIKE).to_numpy()).tolist()
-    unproven = [line for line in suspects if line not in found]
-    return {int(positions[line]): kind for line, kind in found.items()}, positions[
-        unproven if len(unproven) <= 3 else []
-    ]
+    unproven = [line for line in _named_like_totals(lines, sizes, titles) if line not in found]
+    if len(unproven) > _MOST_UNPROVEN:
+        unproven = []
+    return {int(positions[line]): kind for line, kind in found.items()}, positions[unproven]
+
+
+def _named_like_totals(lines: Floats, sizes: Ints, titles: pl.Series) -> list[int]:
+    """A bare "Total" is suspect. "Total North" is only if it is large too, as "Total Raisin Bran" is not."""
+    bare = titles.str.contains(vocabulary.BARE_SUMMARY).to_numpy()
+    worded = titles.str.contains(vocabulary.SUMMARY_LIKE).to_numpy()
+    typical = np.abs(np.nan_to_num(lines)) / sizes[:, None]
+    large = np.mean(typical > _LEAST_TOTAL_RATIO * np.median(typical, axis=0), axis=1) > 1 / 2
+    return np.flatnonzero(bare | (worded & large)).tolist()
 
 
 class _Condensed(NamedTuple):
@@ -216,16 +230,6 @@ def _last_place(lines: Floats) -> Floats:
     return step
 
 
-def _sums_a_subset(total: Floats, others: Floats) -> bool:
-    """Whether `total` is the plain sum of some of the others, wherever they stand."""
-    complete = ~np.isnan(total) & ~np.isnan(others).any(axis=0)
-    if complete.sum() < len(others) + 3:
-        return False
-    parts = np.rint(np.linalg.lstsq(others.T[complete], total[complete])[0])
-    rebuilt = parts @ others[:, complete]
-    return set(parts) <= {0, 1} and parts.sum() >= 2 and bool(np.allclose(rebuilt, total[complete], rtol=2e-3, atol=0))
-
-
 def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, DropReason]) -> dict[int, DropReason]:
     """Rows such as "Max" and "SD": they stand beside a proven total or average, or prove themselves."""
     named = np.flatnonzero(names.str.contains(vocabulary.STATISTIC).to_numpy()).tolist()
@@ -243,7 +247,10 @@ def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, DropReason
             np.full(data.shape[1], len(data)),
         ]
     )
-    proven = [line for line in named if np.isclose(statistics, lines[line], rtol=0.01).mean(axis=1).max() > 0.7]
+    # A table has one "Max". Many rows called "Q1" are a quarter or a question, and one column matches by luck.
+    once = names.is_unique().to_numpy() & (lines.shape[1] > 1)
+    matching = [line for line in named if np.isclose(statistics, lines[line], rtol=0.01).mean(axis=1).max() > 0.7]
+    proven = [line for line in matching if once[line]]
     for line in [*named, *reversed(named)]:
         if {line - 1, line + 1} & {*proven, *found}:
             proven.append(line)

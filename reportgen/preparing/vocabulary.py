@@ -28,6 +28,11 @@ INDEX = re.compile(
     rf"^(?:{_UNITS_OF_STUDY}|serial|order|invoice)(?: (?:no|nr|num|number))?$"
     r"|^(?:index|idx|pid|entrez|run|expt|trial|rep|replicate|state|county|tract|district|level 0|unnamed 0)$"
 )
+# These may as well head a count of mice or of visits, so the values must be laid out as a study's are.
+SUBJECT = re.compile(r"^(?:subj|mouse|animal|rat|person|child|plot|pair|litter)(?: (?:no|nr|num|number))?$")
+OCCASION = re.compile(r"^(?:visit|wave|session|time ?point|occasion|round)(?: (?:no|nr|num|number))?$")
+# "empid" and "pidnum" name identifiers, but "lipid" does not, so the values must all differ.
+RUN_TOGETHER_ID = re.compile(r"^[a-z]+(?<!ac|lu|ol|qu|pa|um|ip|ov|ro|no)id(?:no|nr|num)?$")
 # These do so only if no value repeats: "cell number" can as well be a count.
 SERIAL = re.compile(r"\b(?:no|nr|num|number|numero|número|key)$|^(?:row|obs|observation|ticket)$")
 R_INDEX = re.compile(r"^x$")
@@ -53,6 +58,11 @@ CATEGORY = re.compile(
     rf"\b(?:{_KINDS}|sex|gender|sexe|region|treatment|condition|batch|site|target|label|outcome|diagnosis|party|race|"
     rf"ethnicity|status|origin|block|plate|segment|genotype|breed|strain)(?: \d+)?$|^(?:{_KINDS}|tipo) (?:of|de|di) "
 )
+# These name classes only if the numbers count from 0 or 1: an arm has a girth too.
+PERHAPS_CATEGORY = re.compile(
+    r"^(?:arms?|trt|treat|strat(?:um|a)?|inst|institution|cent(?:er|re)|hospital|clinic|school|ward|lab|zone|channel|"
+    r"department|dept|occupation|marital|religion|colou?r|brand|method|location|operator|machine)$"
+)
 LABEL = _last_word("name|names|nom|nombre|label|title|country|pays|state|city|sample|gene|player|item|model|名称|地区")
 FREE_TEXT = any_word("comments?|notes?|remarks?|description|feedback|text|review|summary|url|link")
 BIRTH = any_word(r"dob|born|birth\w*|naissance|nacimiento|geburt\w*")
@@ -62,14 +72,10 @@ MEASURE = re.compile(
     r"population|pop|gdp|revenue|sales|income|assets|cost|price|value|balance|budget|volume|cap|users|subscri\w+|"
     r"views|visits|reads|bytes|usd|eur|per)\b|^(?:n|no|num|number) \w"
 )
-COUNTED_THINGS = any_word("cell|phones?|cards?|contacts?")
+_OF_IDENTIFIERS = (IDENTIFIER, RUN_TOGETHER_ID, INDEX, R_INDEX, SERIAL, SUBJECT, BOOKKEEPING)
+_OF_DATES = (YEAR, DATE, CALENDAR, TIME, OCCASION)
 # One search that tells whether any rule of names is worth trying.
-TELLING_NAME = re.compile(
-    "|".join(
-        f"(?:{rule.pattern})"
-        for rule in (IDENTIFIER, INDEX, R_INDEX, SERIAL, BOOKKEEPING, CATEGORY, YEAR, DATE, CALENDAR, TIME)
-    )
-)
+TELLING_NAME = re.compile("|".join(rule.pattern for rule in (*_OF_IDENTIFIERS, *_OF_DATES, CATEGORY, PERHAPS_CATEGORY)))
 
 # The key of a long table that names its variables.
 VARIABLE = any_word(
@@ -90,17 +96,27 @@ ANNOTATION = re.compile(
 EXTENT = any_word("chr|chrom|chromosome|start|end|stop|length|width|position|pos|tss|strand")
 GENOMIC = any_word("chr|chrom|chromosome|strand|genes?|geneid|transcript|ensembl|locus|probe")
 
-# A row that stands for all the others, in lower case.
-WHOLE = (
-    r"^(?:the )?(?:whole|entire|all|total|overall)\b|^(?:the )?(?:nation(?:al|wide)?|(?:state|country|city)-?wide|"
-    r"world|country|ensemble|insgesamt|gesamt|nacional|全国)(?: (?:total|average|mean|level))?$|\b(?:average|overall)$"
+_AREAS = (
+    "(?:countr|cit|count|industr|categor)(?:y|ies)|(?:nation|state|region|province|district|area|school|sector|site|"
+    "store|team|group|sample|population|respondent|household|world)s?|india"
 )
+# A row that stands for all the others, in lower case. "Whole milk" and "All-Bran" do not.
+WHOLE = (
+    rf"^(?:the )?(?:whole|entire|all|total|overall)(?:[ -](?:of )?(?:the )?(?:{_AREAS}))?$|\b(?:average|overall)$"
+    r"|^(?:the )?(?:nation(?:al|wide)?|(?:state|country|city)-?wide|world|ensemble|insgesamt|gesamt|nacional|全国)"
+    r"(?: (?:total|mean|level))?$"
+)
+COUNTRY = any_word("country|countries|nation|pays|land|pa[ií]s|paese|страна|国家")
 TOTAL = (
     r"(?i)(?:^|[^\w]|_)(?:(?:sub|grand)?totals?|totaux|totale|totaal|tot|sum|summe|somme|suma|summa|soma|gesamt|"
     r"insgesamt|overall|all|ensemble|razem|итого|всего)(?:$|[^\w]|_)|合计|合計|总计|總計|小计"
 )
 AVERAGE = r"(?i)(?:^|[^\w]|_)(?:mean|average|avg|moy|moyenne|media|média|promedio|mittel\w*|среднее)(?:$|[^\w]|_)|平均"
 SUMMARY_LIKE = r"(?i)\b(?:(?:sub)?totals?|sum|mean|average)\b|^(?:world|overall|national)$"
+BARE_SUMMARY = (
+    r"(?i)^\W*(?:(?:grand|sub|overall|weighted|national|class|group|sample)\W?)?(?:totals?|sum|mean|average)"
+    r"(?:\W+(?:of )?all\b.*|\W*\(.*\)|\W*)$|^(?:world|overall|national)$"
+)
 STATISTIC = (
     r"(?i)^(?:median|min(?:imum)?|max(?:imum)?|sd|std\.? ?(?:dev\w*)?\.?|standard deviation|variance|n|count"
     r"|\d\d%|q[13])$"

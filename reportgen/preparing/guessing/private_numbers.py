@@ -23,6 +23,10 @@ _PERHAPS = "mobile|mob|cell|handy|landline|contact|acc|acct|account|konto|compte
 _NUMBER = r"(?:no|nr|num|number|n|id|code)"
 _PLACE = r"(?:home|work|office|mobile|cell|primary|secondary|\d+)"
 _SURE_NAME = re.compile(rf"\b(?:{_SURELY})(?: {_NUMBER})?(?: {_PLACE})?$|\b(?:{_PERHAPS}) {_NUMBER}(?: {_PLACE})?$")
+# Even four digits under these names are part of such a number.
+_SHORT_NAME = re.compile(rf"^(?:acc|acct|account|konto|card)(?: {_NUMBER})?$|\bcard last (?:4|four)\b")
+# Under these names there may be counts.
+_COUNTED = re.compile(r"\b(?:cell|phones?|cards?|contacts?)\b")
 POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
 _CONTACT_NAME = re.compile(r"\b(?:e ?mail|mail|address|street|ip|password|token|username|login)\b")
 # A customer's number is the number of an account.
@@ -48,11 +52,14 @@ _STARTS_WITH_YEAR = r"^(?:19|20)\d\d[-/._]"
 _FOUR_DIGITS = r"(?:\d\D?){4}"
 _MOST_CELLS = 0.5
 
-# Digits that a number needs: under a name that leaves no doubt, under one that may, and under any other.
+# Digits that a number needs under each kind of name above, and under any other.
+_LEAST_DIGITS_SHORT = 4
 _LEAST_DIGITS_SURE = 5
 _LEAST_DIGITS_POSSIBLE = 7
 _LEAST_DIGITS_UNNAMED = 9
 _CARD_DIGITS = (13, 16)
+# A column that was made from a row is a measurement whatever its name, unless it holds nothing below this.
+LEAST_DIALLED = 10 ** (_LEAST_DIGITS_POSSIBLE - 1)
 # Such numbers are of one length, where quantities spread over several; a few may be mistyped or foreign.
 _LEAST_SHARE_OF_ONE_LENGTH = 0.9
 # Fewer quantities than this are often of one length, and one in ten passes a card's check by luck.
@@ -82,11 +89,14 @@ def by_name(column: Column) -> Guess | None:
     if not column.whole or column.low < 0 or not len(column.values):
         return None
     digits = np.median(_digits(column.values))
+    short = _SHORT_NAME.search(column.words) and digits >= _LEAST_DIGITS_SHORT
+    if short and _of_one_length(column) and not _is_quantity(column):
+        return _PRIVATE
     if _SURE_NAME.search(column.name) and digits >= _LEAST_DIGITS_SURE:
         # "Phones" and "Cell number" may be counts, which vary in length and go with other columns.
         if _of_one_length(column) and digits >= _LEAST_DIGITS_UNNAMED:
             return _PRIVATE
-        counted = vocabulary.COUNTED_THINGS.search(column.name) and digits < _LEAST_DIGITS_POSSIBLE
+        counted = _COUNTED.search(column.name) and (digits < _LEAST_DIGITS_POSSIBLE or column.name.endswith("phones"))
         return None if counted or _is_quantity(column) else _PRIVATE
     if POSSIBLE_NAME.search(column.name) and digits >= _LEAST_DIGITS_POSSIBLE and _of_one_length(column):
         return None if vocabulary.MEASURE.search(column.words) or _is_quantity(column) else _PRIVATE
