@@ -208,3 +208,14 @@ def test_bad_weights():
     with pytest.raises(ReportgenError, match="none of them negative"):
         analyze(TOWNS, weight="growth")
     assert analyze(TOWNS.assign(w=[0, None] + [2] * 28), weight="w").rows == 28
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "nines", "cautioned"),
+    [(12, 120, 1, False), (45, 6, 1, False), (6, 6, 1, True), (12, 120, 3, True)],
+)
+def test_99_is_a_code_only_if_it_is_no_likely_count(own, others, nines, cautioned):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(0, [own, others, others, others], (40, 4)), columns=list("abcd"))
+    table.iloc[:nines, 0] = 99
+    assert ("99 in a looks like a code" in words(table)) == cautioned

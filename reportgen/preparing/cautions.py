@@ -10,6 +10,11 @@ from reportgen.reading.table import Table
 
 HEAVY_SKEW = 2.0
 _SENTINELS = (-99999, -9999, -999.99, -999.9, -999, -888, -200, -99.99, -99.9, -99, 99, 999, 999.9, 9999, 99999, 999999)
+# A long tail often ends in a single 99, though not this many times the range of the other values away.
+_LIKELIEST_BY_LUCK = 99
+_LEAST_RANGES_AWAY = 3
+# A questionnaire has an age and an income too, but fewer such columns than this.
+_LEAST_SHARE_AS_HIGH = 1 / 3
 
 
 def stray_notes(table: Table, columns: Sequence[int], dropped_rows: frozenset[int] = frozenset()) -> list[Note]:
@@ -28,11 +33,27 @@ def sentinel_notes(table: Table, columns: Sequence[int]) -> list[Note]:
     found: dict[float, list[str]] = {}
     for extremes in (table.profile.low, table.profile.high):
         for column in np.asarray(columns)[np.isin(extremes[columns], _SENTINELS)][:200].tolist():
-            values, code = table.head.numbers[:, column], float(extremes[column])
-            rest = values[(values != code) & ~np.isnan(values)]
-            if len(rest) > 2 and np.abs(rest - code).min() > np.ptp(rest) / 2:
+            code = float(extremes[column])
+            if _is_sentinel(table.head.numbers[:, column], code, _among_counts(table, column, columns)):
                 found.setdefault(code, []).append(table.names[column])
     return [Note("sentinel", value=f"{code:g}", names=names) for code, names in found.items()]
+
+
+def _is_sentinel(values: Floats, code: float, among_counts: bool) -> bool:
+    rest = values[(values != code) & ~np.isnan(values)]
+    if len(rest) <= 2 or (gap := np.abs(rest - code).min()) <= np.ptp(rest) / 2:
+        return False
+    if code < 0 or np.count_nonzero(values == code) > 1:
+        return True
+    return not among_counts and bool(code != _LIKELIEST_BY_LUCK or gap > _LEAST_RANGES_AWAY * np.ptp(rest))
+
+
+def _among_counts(table: Table, column: int, columns: Sequence[int]) -> bool:
+    """Whether the column counts, and others that do reach about as high as its highest value."""
+    profile = table.profile
+    counts = profile.whole & (profile.low >= 0)
+    as_high = counts & (profile.high > profile.high[column] / 2) & ~np.isin(profile.high, _SENTINELS)
+    return bool(counts[column] and as_high[columns].mean() >= _LEAST_SHARE_AS_HIGH)
 
 
 def skewness(values: Floats) -> Floats:
