@@ -53,6 +53,7 @@ def test_private_numbers_are_neither_labels_nor_measurements(spelling, heading, 
     ("heading", "values"),
     [
         ("Mobile", np.random.default_rng(1).integers(100, 90_000, ROWS)),
+        ("Mobile phones", np.geomspace(10**5, 10**9, ROWS).round()),
         ("Account balance", np.random.default_rng(1).integers(10**6, 10**7, ROWS)),
         ("Population", np.random.default_rng(1).integers(10**8, 10**9, ROWS)),
         ("zz", (VALUES.ma * 5e8 + 5e9).round()),
@@ -73,6 +74,8 @@ def test_large_amounts_are_fitted(heading, values):
         leading("surname", SURNAMES * 6),
         leading("Name", RARE, VALUES.rename(columns={"ma": "glucose"})),
         leading("Name", COMMON, VALUES.rename(columns={"ma": "salary"})),
+        leading("Name", RARE, VALUES.rename(columns={"ma": "wage"})),
+        leading("name", [name.lower() for name in RARE], VALUES.rename(columns={"ma": "gpa"})),
         leading("who", COMMON),
     ],
     ids=lambda table: f"{table.columns[0]}, {table.columns[1]}",
@@ -89,9 +92,10 @@ def test_private_people_are_named_only_on_request(table):
         leading("Senator", COMMON),
         leading("Name", COMMON, VALUES.rename(columns={"ma": "goals", "mb": "age"})),
         leading("Name", [f"{name} High School" for name in COMMON], VALUES.rename(columns={"ma": "maths"})),
+        leading("Name", RARE, VALUES.rename(columns={"ma": "cholesterol", "mb": "calories"})),
         leading("Patient", [f"P{number:03}" for number in range(ROWS)]),
     ],
-    ids=["senators", "players", "schools", "codes"],
+    ids=["senators", "players", "schools", "foods", "codes"],
 )
 def test_public_figures_places_and_codes_label_the_rows(table):
     assert list(analyze(table).scores.index) == list(table.iloc[:, 0])
@@ -103,3 +107,22 @@ def test_withheld_names_still_find_rows_and_join_metadata(saved):
     analysis = analyze(table, metadata=saved(wards.to_csv(index=False)), exclude_row=RARE[2])
     assert list(analysis.groups.ward[1:4]) == ["west", "west", "east"]
     assert RARE[0] not in analysis.to_html()
+
+
+def test_a_row_of_telephone_numbers_is_not_fitted_when_transposed():
+    table = VALUES.assign(Phone=list(map(int, DIGITS))).T.add_prefix("s")
+    assert analyze(table, transpose=True).variables == list(VALUES.columns)
+
+
+def test_names_in_a_header_are_withheld_when_transposed(saved):
+    table = VALUES.set_axis(RARE).set_axis(["Maths", "Art", "Latin", "Music"], axis=1).T.astype(object)
+    table.iloc[1, 5] = "absent"
+    path = saved(table.rename_axis("Student").to_csv())
+    analysis = analyze(path, transpose=True)
+    assert analysis.variables == list(table.index)
+    assert not [name for name in RARE if name in analysis.to_html()]
+
+
+@pytest.mark.parametrize("heading", ["Account", "account_no", "card_last4"])
+def test_short_account_numbers_are_private_too(heading):
+    assert roles(analyze(leading(heading, [int(digits[:4]) for digits in DIGITS])))[heading] == ("aside", "private")

@@ -26,6 +26,11 @@ NO_MEASUREMENTS = {
     "replicates": ({"Gen": np.repeat(np.arange(1, 21), 3)}, "group", "design_code"),
     "a cycle": ({"Pos": np.tile([1, 2, 3, 4], 15)}, "group", "design_code"),
     "nearly equal blocks": ({"K": np.repeat([1, 2, 3], [21, 19, 20])}, "group", "design_code"),
+    "a trial's arm": ({"arm": drawn(0, 4)}, "group", "coded_categories"),
+    "animals": ({"Mouse": np.repeat([3, 7, 8, 12], [12, 18, 11, 19])}, "aside", "identifier"),
+    "visits": ({"visit": [1, 2, 3, 1, 2] * 12}, "aside", "date"),
+    "numbers that were issued": ({"zz": np.random.default_rng(0).permutation(90)[:ROWS] + 400}, "label", "names"),
+    "a name run together": ({"empid": drawn(10**4, 10**5)}, "label", "names"),
     "degrees": ({"lat": spread(40, 50), "lon": spread(-5, 5, 1)}, "supplementary", "coordinates"),
     "map metres": ({"X": spread(178e3, 181e3), "Y": spread(329e3, 333e3, 1)}, "supplementary", "coordinates"),
     "eastings": ({"Easting": spread(0, 900), "Northing": spread(0, 900, 1)}, "supplementary", "coordinates"),
@@ -51,6 +56,11 @@ MEASUREMENTS = {
     "a player's errors": {"Errors": drawn(0, 9)},
     "a spread without its mean": {"radius_se": spread(0.1, 0.9)},
     "a sorted count": {"litters": np.sort(np.random.default_rng(1).binomial(6, 0.4, ROWS))},
+    "an arm's girth": {"arm": drawn(25, 36)},
+    "a count of mice": {"Mouse": np.random.default_rng(0).poisson(3, ROWS)},
+    "a rare word": {"child": np.random.default_rng(0).poisson(0.1, ROWS)},
+    "a ranking": {"Seed": SIZES.mass.rank(method="first") + 100},
+    "rated features": {name: drawn(1, 6, seed) for seed, name in enumerate(["Brand", "Colour", "Fit", "Cut", "Feel"])},
     "a yes or no": {"smokes": drawn(0, 2)},
     "a rating": {"taste": drawn(1, 6)},
     "counts at sites": {f"Site {number}": drawn(0, 9, number) for number in range(1, 5)},
@@ -110,3 +120,10 @@ def test_a_harmless_identifier_labels_the_rows_and_a_short_one_is_preferred():
     both = pd.DataFrame({"uuid": keys, "record_id": numbers}).join(SIZES)
     assert list(analyze(both).scores.index) == list(map(str, numbers))
     assert analyze(towns(ROWS).assign(record_id=numbers)).scores.index[0] == "Town A"
+
+
+def test_sums_within_sums_are_set_aside_wherever_they_stand():
+    parts = pd.DataFrame({name: drawn(100, 900, seed) for seed, name in enumerate("abcdef")})
+    table = parts.eval("goods = a + d").eval("private = goods + b + f").sort_index(axis=1, ascending=False)
+    assert sorted(analyze(table).variables) == list("abcdef")
+    assert "goods" in analyze(table.drop(columns="private")).variables

@@ -12,6 +12,8 @@ from reportgen.preparing import vocabulary
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.decisions import Roles
 from reportgen.preparing.guessing.evidence import Column, Evidence
+from reportgen.preparing.guessing.people import has_given_names
+from reportgen.preparing.guessing.texts import guess_text
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.rebuilding import rebuilt
 from reportgen.preparing.refusals import refuse_doubtful
@@ -43,7 +45,8 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
     turned = _samples(evidence, roles, label)
 
     texts = [pl.Series([table.names[column] for column in turned], dtype=pl.String)]
-    names = [""]
+    # In "Patient, Anna, Ben" the corner says whose names the header holds.
+    names = [table.names[0] if label == 0 and roles.decisions[0].reason == "personal_names" else ""]
     for row in table.hints.subheaders:
         names.append(tidy(row[label or 0]))
         texts.append(tidy_cells(pl.Series([row[column] for column in turned], dtype=pl.String)))
@@ -52,21 +55,26 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
         numbers[len(names) : len(names) + len(labels)] = values
         names += labels.to_list()
 
-    left = sorted(set(range(len(table.names))) - {*turned, label})
-    notes = [*stray_notes(table, turned), Note("transposed", left_out=[table.names[column] for column in left])]
     remaining = replace(
         options,
         label=None if own_label else options.label,
         exclude=tuple(glob for glob in options.exclude if glob not in own_excludes),
     )
-    turned_table = rebuilt(table, names, numbers.T, texts=dict(enumerate(texts)), first_new=len(texts), notes=notes)
-    return turned_table, remaining
+    swapped = rebuilt(table, names, numbers.T, texts=dict(enumerate(texts)), first_new=len(texts), notes=[])
+    if guess_text(Evidence(swapped).column(0)).reason in ("private", "personal_names"):
+        table = replace(table, names=[f"Column {number}" for number in range(1, len(table.names) + 1)])
+    left = sorted(set(range(len(table.names))) - {*turned, label})
+    notes = [*stray_notes(table, turned), Note("transposed", left_out=[table.names[column] for column in left])]
+    return replace(swapped, notes=[*swapped.notes, *notes]), remaining
 
 
 def _naming_column(evidence: Evidence, roles: Roles) -> int | None:
     if (label := roles.one("label")) is not None:
         return label
     first = roles.decisions[0]
+    if first.reason == "personal_names":
+        # The corner may describe the header, and the cells below it be variables.
+        return None if has_given_names(evidence.column(0).cells) else 0
     if first.reason in ("identifier", "counter", "code") or (
         first.reason == "numbers" and _is_axis(evidence.column(0))
     ):

@@ -19,6 +19,8 @@ _MOST_SLIPS = 2
 _MOST_WORDS_PER_NUMBER = 0.25
 # Fractions are measurements, short of a name such as "timestamp", which a wider table need not be searched for.
 _MOST_NAMES_SEARCHED = 1000
+# A table wider than any questionnaire holds genes or channels, and describes its rows only at its ends.
+_MOST_NAMES_OF_A_SURVEY = 5000
 # A rule that goes by values alone must single a column out. If it fits more than this, they are measurements.
 _MOST_ALIKE = 3
 # An experiment has a code for each of its factors, blocks and replicates.
@@ -42,14 +44,17 @@ def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
     constant = table.profile.constant(constants_count)
     sparse = count + words < LEAST_FILLED * len(table)
     wordy = (words > _MOST_SLIPS) & (words > _MOST_WORDS_PER_NUMBER * count)
+    long = table.profile.low >= private_numbers.LEAST_DIALLED
     by_values = _by_values(evidence)
-    searched = table.profile.whole | (len(table.names) <= _MOST_NAMES_SEARCHED)
-    searched[[*by_values, *table.hints.categorical]] = True
+    width = len(table.names)
+    searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
+    searched[[*evidence.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
     for position in np.flatnonzero(evidence.numeric & constant).tolist():
         guesses[position] = Guess("aside", "constant")
     for position in np.flatnonzero(evidence.numeric & ~constant & (searched | sparse | wordy)).tolist():
-        guess = None
-        if position not in table.reshaped:
+        if position in table.reshaped:
+            guess = private_numbers.by_name(evidence.column(position)) if long[position] else None
+        else:
             guess = _by_name(evidence, position) or by_values.get(position)
         if guess:
             guesses[position] = guess
@@ -74,7 +79,7 @@ def _by_name(evidence: Evidence, position: int) -> Guess | None:
     if position in table.hints.ordered and position in table.hints.value_labels:
         return Guess("measurement", "survey_item")
     declared = position in table.hints.value_labels or position in table.hints.categorical
-    telling = vocabulary.TELLING_NAME.search(column.name) or private_numbers.POSSIBLE_NAME.search(column.name)
+    telling = vocabulary.TELLING_NAME.search(column.name) or private_numbers.POSSIBLE_NAME.search(column.words)
     if not (declared or telling or column.is_row_name):
         return None
     return next(filter(None, (rule(column) for rule in _BY_NAME)), None)

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.arrays import Ints
 from reportgen.preparing import vocabulary
 from reportgen.preparing.decisions import Guess
-from reportgen.preparing.guessing.evidence import LEAST_IN_A_SET, Column
+from reportgen.preparing.guessing.evidence import LEAST_BALANCE, LEAST_IN_A_SET, Column
 from reportgen.preparing.levels import MOST_LEVELS
 
 _CODED = Guess("group", "coded_categories")
@@ -15,8 +15,6 @@ _LEAST_STEPS = 4
 # Fewer rows than these may follow a plan, or hold only two values, by luck.
 _LEAST_PLANNED_ROWS = 12
 _LEAST_UNPLANNED_ROWS = 20
-# Classes that were meant to be equal lose a few rows. A sorted measurement has far fewer at its ends than this.
-_LEAST_BALANCE = 0.75
 
 
 def by_name(column: Column) -> Guess | None:
@@ -27,7 +25,8 @@ def by_name(column: Column) -> Guess | None:
         return Guess("measurement", "survey_item") if labelled else None
     if column.position in hints.categorical:
         return _CODED if len(column.levels) <= MOST_LEVELS else Guess("aside", "identifier")
-    if column.whole and vocabulary.CATEGORY.search(column.name):
+    perhaps = column.low in (0, 1) and vocabulary.PERHAPS_CATEGORY.search(column.name) and not _is_among_items(column)
+    if column.whole and (perhaps or vocabulary.CATEGORY.search(column.name)):
         if _can_group(column) and not _is_one_of_a_set(column):
             return _CODED
         if column.name in vocabulary.SURE_CATEGORIES:
@@ -58,7 +57,7 @@ def by_values(column: Column) -> Guess | None:
         stands_alone = not any(other.has_few_values for other in column.others)
         if in_blocks or (is_last and stands_alone):
             return _CODED
-    if in_blocks and column.never_falls and runs.min() >= _LEAST_BALANCE * runs.max():
+    if in_blocks and column.never_falls and runs.min() >= LEAST_BALANCE * runs.max():
         return Guess("group", "design_code")
     # A yes or no is written 0 and 1, and may be fitted. 1 and 2 are two kinds.
     return _CODED if column.levels == {1, 2} else None
@@ -86,6 +85,11 @@ def _is_one_of_a_set(column: Column) -> bool:
     if column.name in vocabulary.SURE_CATEGORIES or len(column.levels) < _LEAST_STEPS or column.never_falls:
         return False
     return column.on_same_scale >= LEAST_IN_A_SET and column.is_related
+
+
+def _is_among_items(column: Column) -> bool:
+    """Whether most columns are on its scale, as when "Brand" and "Colour" are rated, or ticked."""
+    return 2 * column.on_same_scale >= len(column.others)
 
 
 def _stands_apart(column: Column) -> bool:
@@ -116,4 +120,6 @@ def _follows_a_plan(column: Column) -> bool:
         return True
     # The places in two races also count up and start again, though not after equally many rows.
     cycles = np.diff(np.flatnonzero(restarts), prepend=-1)
+    if len(cycles) > 1:
+        cycles = cycles[1:]
     return len(cycles) > 0 and bool(np.all(cycles == column.high - column.low + 1))

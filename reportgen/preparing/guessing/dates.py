@@ -30,7 +30,8 @@ def by_name(column: Column) -> Guess | None:
     if vocabulary.DATE.search(name) and (" " not in name or stamps):
         return Guess("aside", "date", _rank(column, LabelRank.DATE) if column.whole else LabelRank.NONE)
     calendar = vocabulary.CALENDAR.search(name) and column.whole and _within(column, _DAYS_OF_A_YEAR)
-    if calendar or (vocabulary.TIME.search(name) and _ticks(column)):
+    occasion = vocabulary.OCCASION.search(name) and column.is_laid_out
+    if calendar or occasion or (vocabulary.TIME.search(name) and _ticks(column)):
         return Guess("aside", "date", _rank(column, LabelRank.DATE))
     return None
 

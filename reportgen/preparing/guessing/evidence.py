@@ -24,6 +24,10 @@ _LEAST_CORRELATION = 0.3
 _LEAST_T = 3.5
 # Columns on one scale have means within a standard deviation of each other, and spreads within this factor.
 _MOST_SPREAD_RATIO = 2.0
+# Classes that were meant to be equal lose a few rows. A measurement has far fewer at its ends than this.
+LEAST_BALANCE = 0.75
+# A list may start again for each of a few groups, and a subject may miss the first visit.
+_LEAST_SHARE_IN_ORDER = 0.9
 # Codes and rating scales have at most this many values; 0 to 10 is the longest common scale.
 _FEW_VALUES = 11
 
@@ -142,6 +146,18 @@ class Column:
         if not self.whole or self.high - self.low + 1 != self.count:
             return False
         return self.table.profile.total[self.position] == (self.low + self.high) * self.count / 2 and self.unique
+
+    @property
+    def is_laid_out(self) -> bool:
+        """Whether its values repeat as a study's subjects or visits do: equally often, in blocks, or counting up."""
+        uses = np.unique(self.values, return_counts=True)[1]
+        if not self.whole or len(uses) < 2:
+            return False
+        counts_up = (self.steps > 0) | (self.values[1:] == self.low)
+        in_order = max(np.mean(counts_up), np.mean(self.steps >= 0)) >= _LEAST_SHARE_IN_ORDER
+        # A count that is mostly 0 seldom falls either.
+        in_order &= self.low > 0 or self.never_falls
+        return bool(in_order or 1 < uses.min() >= LEAST_BALANCE * uses.max())
 
     @property
     def others(self) -> list["Column"]:

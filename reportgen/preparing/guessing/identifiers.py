@@ -22,6 +22,8 @@ _LEAST_SHARE_RISING = 0.9
 _LEAST_SHARE_DISTINCT = 0.9
 _LEAST_UNNAMED_IDENTIFIER = 10_000
 _LEAST_SIZE_RATIO = 100
+# Measurements tie half as often as they differ by 1, so this many neighbours and no tie is 1 chance in 20,000.
+_LEAST_NEIGHBOURS = 20
 # A score has at least this many values and stays below the top. Some of them tie, though not most.
 _LEAST_SCORE_VALUES = 5
 _TOP_SCORE = 1000
@@ -47,7 +49,9 @@ def by_name(column: Column) -> Guess | None:
     tickets = name == "ticket" and column.table.text_cells.words[column.position]
     in_order = column.position == 0 or (column.rising and len(column.values) >= _LEAST_ROWS_HINTED)
     numbered = serial and column.whole and column.unique and in_order
-    if (coded and column.whole) or name in ("id", "code") or tickets or numbered:
+    subject = vocabulary.SUBJECT.search(name) and column.is_laid_out
+    run_together = vocabulary.RUN_TOGETHER_ID.search(name) and column.whole and column.unique and not _is_score(column)
+    if (coded and column.whole) or name in ("id", "code") or tickets or numbered or subject or run_together:
         return Guess("aside", "identifier", _rank(column, LabelRank.NUMBER))
     if vocabulary.BOOKKEEPING.search(name):
         return Guess("aside", "bookkeeping")
@@ -67,7 +71,7 @@ def by_values(column: Column) -> Guess | None:
     dense = column.count >= _LEAST_SHARE_OF_RANGE * (column.high - column.low + 1)
     if leads and (column.counts_rows or (dense and column.rising)):
         return Guess("aside", "counter", _rank(column, LabelRank.COUNTER))
-    if _is_unnamed_identifier(column):
+    if _is_unnamed_identifier(column) or _was_issued(column):
         return Guess("aside", "identifier", _rank(column, LabelRank.NUMBER))
     return None
 
@@ -119,6 +123,18 @@ def _measures(column: Column) -> bool:
         return False
     some_tie = _LEAST_SHARE_DISTINCT_SCORES * len(column.values) <= len(column.levels) < len(column.values)
     return some_tie or column.on_same_scale >= _LEAST_ON_SAME_SCALE
+
+
+def _is_score(column: Column) -> bool:
+    return not column.rising and (column.count < _LEAST_ROWS_HINTED or column.is_related)
+
+
+def _was_issued(column: Column) -> bool:
+    """Whether many values have a neighbour one higher, yet none has a twin. A ranking follows other columns."""
+    if not column.unique or CALENDAR_YEARS[0] <= column.low <= column.high <= CALENDAR_YEARS[1]:
+        return False
+    neighbours = np.count_nonzero(np.diff(np.sort(column.values)) == 1)
+    return bool(neighbours >= _LEAST_NEIGHBOURS and (column.rising or not column.is_related))
 
 
 def _is_padded_code(column: Column) -> bool:

@@ -11,8 +11,9 @@ from reportgen.preparing.vocabulary import any_word
 
 _PRIVATE_PEOPLE = (
     "patient|pt|employee|emp|staff|staff member|worker|student|pupil|learner|respondent|participant|interviewee|"
-    "applicant|resident|child|client|customer|donor|volunteer|trainee|parent|guardian|teacher|nurse|manager|"
-    "supervisor|salesperson|sales rep|paciente|paziente|empleado|employé|salarié|mitarbeiter|alumno|aluno|"
+    "person|subject name|applicant|resident|child|client|customer|donor|volunteer|trainee|parent|guardian|teacher|"
+    "nurse|manager|supervisor|salesperson|sales rep|"
+    "paciente|paziente|empleado|employé|salarié|mitarbeiter|alumno|aluno|"
     "estudiante|studente|étudiant|etudiant|élève|eleve|schüler|teilnehmer|患者|学生|员工|пациент|сотрудник|студент"
 )
 _NAME = "names?|nom|nombre|nome|naam|имя|姓名"
@@ -46,7 +47,10 @@ _PRIVATE_SETTING = any_word(
     "chemistry|biology|science|reading|history|physique|français|satisfaction|timestamp|q ?\\d+|item \\d+|"
     "e ?mail|phone|address|ssn|mrn"
 )
-_PERSONAL_SETTING = any_word("age|sex|gender|dob|birth\\w*|salary|wage|pay|income|weight|height|test|score")
+_ONLY_OF_PEOPLE = any_word(r"sex|gender|dob|birth\w*|salary|wage")
+_OFTEN_OF_PEOPLE = any_word("age|pay|income|weight|height|test|score")
+# Foods have cholesterol and cars a performance, and "Corn Flakes" is spelled like a name.
+_OF_THINGS = any_word(r"calories|kcal|serving|fib(?:er|re)|carb\w*|price|population|mpg|horsepower")
 _PUBLIC_SETTING = any_word(
     "party|votes?|roll ?call|constituency|congress|senate|chamber|ideology|bills|elected|team|tm|club|league|season|"
     "pos|sport|event|medals?|games?|gp|matches|caps|goals|assists|tackles|passes|shots|rebounds|pts|reb|ast|rbi|"
@@ -74,36 +78,43 @@ _LEAST_PEOPLE = 8
 
 def names_private_people(column: Column, texts: pl.Series, labels_rows: bool) -> bool:
     """`texts` are the column's different texts; `labels_rows` if there is about one to a row."""
-    heading = column.words
-    known = _has_given_names(texts)
-    spelled = share_matching(texts, _LETTERS_ONLY) >= _MOST_CELLS
-    full = share_matching(texts, _FULL_NAME) >= _MOST_CELLS and not _are_places(texts)
+    heading, count_names = column.words, column.evidence.count_names
     if _PRIVATE_HEADING.search(heading):
         many = len(texts) >= _LEAST_PEOPLE or labels_rows
-        return known or (spelled and (many or bool(_SAYS_NAME.search(heading))))
-    if _PUBLIC_HEADING.search(heading) or (vocabulary.CATEGORY.search(heading) and not full):
+        return has_given_names(texts) or (_are_words(texts) and (many or bool(_SAYS_NAME.search(heading))))
+    if _PUBLIC_HEADING.search(heading) or (vocabulary.CATEGORY.search(heading) and not _are_full_names(texts)):
         return False
 
-    public = column.evidence.count_names(_PUBLIC_SETTING)
-    private = column.evidence.count_names(_PRIVATE_SETTING)
-    if public > private:
+    private = count_names(_PRIVATE_SETTING)
+    if count_names(_PUBLIC_SETTING) > private:
         return False
+    known = has_given_names(texts)
     if _PERSONAL_HEADING.search(heading):
-        return known or spelled
-    plain = _PLAIN_HEADING.search(heading)
-    if not (plain and labels_rows):
-        return known and (full or private > 0)
+        return known or _are_words(texts)
+    if not (_PLAIN_HEADING.search(heading) and labels_rows):
+        return known and (private > 0 or _are_full_names(texts))
     # The user called the column "Name", and the names may be anyone's. The rest of the table must say whose.
-    if private:
-        return known or full
-    return known and column.evidence.count_names(_PERSONAL_SETTING) > 0
+    if private or count_names(_ONLY_OF_PEOPLE):
+        return known or (_are_full_names(texts) and not count_names(_OF_THINGS))
+    return known and count_names(_OFTEN_OF_PEOPLE) > 0
+
+
+def _are_words(texts: pl.Series) -> bool:
+    return share_matching(texts, _LETTERS_ONLY) >= _MOST_CELLS
+
+
+def _are_full_names(texts: pl.Series) -> bool:
+    if share_matching(texts, " ") < _MOST_CELLS:
+        return False
+    capitalised = texts.str.to_titlecase() if texts.equals(texts.str.to_lowercase()) else texts
+    return share_matching(capitalised, _FULL_NAME) >= _MOST_CELLS and not _are_places(texts)
 
 
 def _are_places(texts: pl.Series) -> bool:
     return share_matching(texts, _PLACE_OR_BODY) > _MOST_PLACES
 
 
-def _has_given_names(texts: pl.Series) -> bool:
+def has_given_names(texts: pl.Series) -> bool:
     plain = texts.str.normalize("NFD").str.replace_all(r"\p{M}", "").str.to_lowercase()
     given = plain.str.extract_all(r"\p{L}+").list.eval(pl.element().is_in(GIVEN_NAMES)).list.any()
     found = int((given | texts.str.contains(_TITLED)).sum())
