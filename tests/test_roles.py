@@ -31,6 +31,9 @@ NO_MEASUREMENTS = {
     "visits": ({"visit": [1, 2, 3, 1, 2] * 12}, "aside", "date"),
     "numbers that were issued": ({"zz": np.random.default_rng(0).permutation(90)[:ROWS] + 400}, "label", "names"),
     "a name run together": ({"empid": drawn(10**4, 10**5)}, "label", "names"),
+    "a spreadsheet's days": ({"surveyed": drawn(44200, 44900)}, "aside", "date"),
+    "a spreadsheet's weeks": ({"surveyed": 40000 + 91 * np.arange(ROWS)}, "aside", "date"),
+    "a computer's clock": ({"ts": np.sort(drawn(16 * 10**8, 17 * 10**8))}, "aside", "date"),
     "degrees": ({"lat": spread(40, 50), "lon": spread(-5, 5, 1)}, "supplementary", "coordinates"),
     "map metres": ({"X": spread(178e3, 181e3), "Y": spread(329e3, 333e3, 1)}, "supplementary", "coordinates"),
     "eastings": ({"Easting": spread(0, 900), "Northing": spread(0, 900, 1)}, "supplementary", "coordinates"),
@@ -59,6 +62,7 @@ MEASUREMENTS = {
     "an arm's girth": {"arm": drawn(25, 36)},
     "a count of mice": {"Mouse": np.random.default_rng(0).poisson(3, ROWS)},
     "a rare word": {"child": np.random.default_rng(0).poisson(0.1, ROWS)},
+    "earnings": {"earned": drawn(37000, 48000), "paid": (SIZES.mass * 200 + 42000).round()},
     "a ranking": {"Seed": SIZES.mass.rank(method="first") + 100},
     "rated features": {name: drawn(1, 6, seed) for seed, name in enumerate(["Brand", "Colour", "Fit", "Cut", "Feel"])},
     "a yes or no": {"smokes": drawn(0, 2)},
@@ -127,3 +131,8 @@ def test_sums_within_sums_are_set_aside_wherever_they_stand():
     table = parts.eval("goods = a + d").eval("private = goods + b + f").sort_index(axis=1, ascending=False)
     assert sorted(analyze(table).variables) == list("abcdef")
     assert "goods" in analyze(table.drop(columns="private")).variables
+
+
+def test_a_frames_index_is_never_fitted():
+    assert analyze(SIZES.set_index("depth")).variables == ["length", "width", "mass"]
+    assert analyze(SIZES.set_index(["depth", "mass"])).variables == ["length", "width"]

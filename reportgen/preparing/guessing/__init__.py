@@ -27,7 +27,7 @@ _MOST_ALIKE = 3
 _MOST_DESIGN_CODES = 6
 
 _BY_NAME = (private_numbers.by_name, identifiers.by_name, dates.by_name, categories.by_name)
-_BY_VALUES = (private_numbers.by_values, dates.by_values, identifiers.by_values, categories.by_values)
+_BY_VALUES = (dates.by_values, private_numbers.by_values, identifiers.by_values, categories.by_values)
 
 
 def guess_columns(table: Table, constants_count: bool) -> list[Guess]:

@@ -12,6 +12,12 @@ CALENDAR_YEARS = (1800, 2100)
 _RECENT_YEARS = (1950, 2035)
 # Spreadsheets count days from 1900; these are the years 1954 to 2064.
 _SPREADSHEET_DAYS = (20_000, 60_000)
+# Without a name, only 2000 to 2034: in steps as even as months are, or within ten years.
+_RECENT_SPREADSHEET_DAYS = (36_526, 49_000)
+_MOST_DAYS_UNEVEN = 3
+_MOST_DAYS_SPANNED = 3653
+# Seconds and milliseconds since 1970; these are the years 2001 to 2033.
+_UNIX_TIMES = ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
 _YYYYMMDD = (19000101, 21001231)
 _DAYS_OF_A_YEAR = (0, 366)
 # Fewer rows than these may fall in such a range, or look like dates or the ticks of a clock, by luck.
@@ -46,7 +52,19 @@ def by_values(column: Column) -> Guess | None:
         month, day = column.values // 100 % 100, column.values % 100
         if np.all((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)):
             return Guess("aside", "date")
-    return None
+    if len(column.values) < _LEAST_YEARS or vocabulary.MEASURE.search(column.words):
+        return None
+    is_clock = column.never_falls and any(_within(column, span) for span in _UNIX_TIMES)
+    return Guess("aside", "date") if is_clock or _are_spreadsheet_days(column) else None
+
+
+def _are_spreadsheet_days(column: Column) -> bool:
+    """Salaries lie in this range too, but are often rounded, spread more widely, and follow other columns."""
+    if not _within(column, _RECENT_SPREADSHEET_DAYS) or np.all(column.values % 10 == 0):
+        return False
+    if column.rising and np.ptp(column.steps) <= _MOST_DAYS_UNEVEN:
+        return True
+    return column.high - column.low <= _MOST_DAYS_SPANNED and not column.is_related
 
 
 def _within(column: Column, span: tuple[int, int]) -> bool:
