@@ -1,6 +1,7 @@
 """Every option, declared once. The command line, `analyze()`, plugins and the rerun command all read this."""
 
-from collections.abc import Callable, Iterable, Mapping
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
 from operator import index
@@ -9,13 +10,14 @@ from typing import Any, Literal, get_args
 
 from reportgen.errors import UsageError, did_you_mean
 
-FORMATS = ("html", "pdf", "json", "xlsx")
 Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
 Rotate = Literal["varimax"]
 PageSize = Literal["A4", "Letter"]
 
 EVERY_COLUMN = "*"
+# In an anonymous report, the averages of fewer rows than this would give them away.
+LEAST_ANONYMOUS = 5
 ROLES = ("label", "group", "column", "exclude", "supplementary", "dummy", "weight")
 
 
@@ -28,6 +30,18 @@ class Declaration:
     help: str
     parse: Callable[[Any], Any]
     repeats: bool
+
+    @property
+    def names(self) -> Literal["columns", "nothing", "anything"]:
+        """What of the table its value can name, which decides whether an anonymous report may repeat it."""
+        if self.metavar.strip("[]") in ("COLUMN", "GLOB", "VARIABLE"):
+            return "columns"
+        # Text that the author wrote for the report is printed there anyway.
+        if self.purpose == "Report" and "TEXT" in self.metavar:
+            return "nothing"
+        if self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC") or "|" in self.metavar:
+            return "nothing"
+        return "anything"
 
 
 def _option(purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = str) -> Any:
@@ -113,7 +127,7 @@ class Options:
     header: bool = _switch("Reading", "--no-header: there are no names; columns become V1, V2...", True)
     delimiter: str | None = _option("Reading", "CHAR", "What separates fields, or 'tab' or 'space'.", parse=_delimiter)
     decimal: str | None = _choice("Reading", (".", ","), "The decimal mark.")
-    encoding: str | None = _option("Reading", "NAME", "The text encoding, such as cp1250.", parse=_encoding)
+    encoding: str | None = _option("Reading", "CODEC", "The text encoding, such as cp1250.", parse=_encoding)
     na_value: tuple[str, ...] = _option("Reading", "TEXT", "A text or number that marks a gap.", ())
 
     transpose: bool = _switch("Shape", "Swap rows and columns.")
@@ -176,7 +190,7 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
         if name not in DECLARED:
             raise UsageError(f"There is no option {spelling!r}. {did_you_mean(name, DECLARED)}")
         if name == "log" and isinstance(value, bool):
-            value = [EVERY_COLUMN] * value
+            value = [EVERY_COLUMN] if value else []
         declaration = DECLARED[name]
         try:
             if not declaration.repeats:
@@ -211,6 +225,11 @@ def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
 
 def matches(name: str, pattern: str) -> bool:
     return name == pattern or fnmatchcase(name, pattern)
+
+
+def command_line(source: Sequence[str], given: Mapping[str, Any]) -> str:
+    """The command that builds `source` with these checked options."""
+    return shlex.join(["reportgen", "build", *source, *as_words(given)])
 
 
 def as_words(given: Mapping[str, Any]) -> list[str]:

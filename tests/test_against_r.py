@@ -49,9 +49,9 @@ def test_varimax():
 
 def test_distances_and_anova():
     analysis = analyze("states", components=3)
-    close(analysis.findings.cloud.t2, R["t2"])
-    close(analysis.findings.cloud.q, R["q"])
-    assert_allclose(analysis._study.scan.groups[0].p_values[:3], R["anova_p"], rtol=1e-6)
+    close(analysis.findings.result.individuals.details().t2, R["t2"])
+    close(analysis.findings.result.individuals.details().q, R["q"])
+    assert_allclose(analysis.findings.result.categories()[0].p_values[:3], R["anova_p"], rtol=1e-6)
 
 
 def test_clusters():

@@ -137,8 +137,8 @@ def test_a_locked_file(cli, saved, monkeypatch):
     "words",
     [
         [],
-        ["food", "-f", "docx"],
-        ["food", "-o", "report.docx"],
+        ["food", "-f", "pptx"],
+        ["food", "-o", "report.pptx"],
         ["food", "-o", "report.pdf", "-f", "html"],
         ["food", "states", "-o", "report.html"],
         ["food", "--scale", "big"],
@@ -156,7 +156,8 @@ def test_bad_usage(words, cli, tmp_path):
 def test_log_works_alone_or_with_columns(cli, tmp_path):
     for words, logged in ((["--log"], 8), (["--log", "Area", "--log", "Pop*"], 2)):
         cli("build", STATES, "-o", "r.json", *words)
-        assert len(json.loads((tmp_path / "r.json").read_text())["projection"]["recipe"]["logs"]) == logged
+        steps = json.loads((tmp_path / "r.json").read_text())["projection"]["recipe"]["steps"]
+        assert sum(len(step["shifts"]) for step in steps) == logged
 
 
 def test_inspect_accounts_for_every_column_and_dropped_row(cli, saved):

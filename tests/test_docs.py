@@ -14,7 +14,7 @@ from tables import ROOT, towns
 import reportgen
 from reportgen.host.plugins import HOOKS
 from reportgen.options import DECLARED, flag
-from reportgen.writing.templating import environment
+from reportgen.wording.templating import environment
 
 
 def page(name):

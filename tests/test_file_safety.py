@@ -10,7 +10,7 @@ import pytest
 from tables import towns
 
 from reportgen import ReportgenError
-from reportgen.options import FORMATS
+from reportgen.writing import WRITERS
 from reportgen.writing.files import replacing
 from reportgen.writing.ownership import require_ours
 
@@ -24,7 +24,7 @@ def table(saved):
     saved(towns().to_csv(index=False), "s.csv")
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", WRITERS)
 def test_a_users_file_is_replaced_only_when_named(kind, cli, saved):
     theirs = saved("mine", f"s.{kind}")
     assert REFUSAL in cli("build", "s.csv", "-f", kind, "-o", ".", status=1)
@@ -35,7 +35,7 @@ def test_a_users_file_is_replaced_only_when_named(kind, cli, saved):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", WRITERS)
 def test_our_own_output_is_replaced(kind, cli, tmp_path):
     cli("build", "s.csv", "-f", kind)
     first = (tmp_path / f"reports/s.{kind}").read_bytes()

@@ -77,7 +77,7 @@ MISTAKES = {
 
 @pytest.mark.parametrize("fix", MISTAKES)
 def test_check_explains_each_mistake(fix, cli, saved, monkeypatch):
-    monkeypatch.setattr("reportgen.authoring.checking.FORMATS", ("json",))
+    monkeypatch.setattr("reportgen.authoring.checking.WRITERS", ("json",))
     output = cli("check", saved(MISTAKES[fix], "mine.py").name, status=1)
     [error] = [line for line in output.splitlines() if line.startswith("Error")]
     assert fix in error and "mine.py" in error

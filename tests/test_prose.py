@@ -8,8 +8,8 @@ import pytest
 from tables import factors, noise, towns, words
 
 from reportgen import analyze
-from reportgen.figures.plan import plan_figures
-from reportgen.writing import formatting
+from reportgen.sections import sections_of
+from reportgen.wording import formatting
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -17,6 +17,10 @@ def test_food(seed):
     assert "sets Tinned fruit, Sweetener, Tin soup, Frozen veggies and Tea against Garlic" in words(
         "food", "findings", seed=seed
     )
+
+
+def plan_figures(report):
+    return {name: spec for content in sections_of(report).values() for name, spec in content.figures.items()}
 
 
 def test_senate_is_party_and_its_votes_have_subjects():

@@ -11,22 +11,25 @@ from numpy.testing import assert_allclose
 from tables import STATES, factors, noise, towns
 
 from reportgen import ReportgenError, analyze, project
+from reportgen.writing.stored import FORMAT
 
-FORMAT_1 = Path(__file__).parent / "reference" / "format-1.json"
+REFERENCE = Path(__file__).parent / "reference"
 
 
 def test_the_keys_of_the_result(tmp_path):
     analysis = analyze("states", components=1)
     result = json.loads(analysis.save(tmp_path / "r.json").read_text())
-    assert (result["format"], result["rows"], result["recommended"]) == (1, 50, analysis.recommended)
+    assert (result["format"], result["rows"], result["recommended"]) == (2, 50, analysis.recommended)
     assert result["variables"] == list(result["weights"]) == list(result["correlations"]) == analysis.variables
     assert result["labels"] == list(pd.read_csv(STATES).state) and set(result["outliers"]) <= set(result["labels"])
     assert sum(result["explained"]) == pytest.approx(1) and len(result["weights"]["Area"]) >= 3
 
 
-def test_a_stored_result_of_format_1_still_opens():
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_stored_result_of_any_format_still_opens(version):
     """Never regenerate the file. The expected scores follow from its own numbers, by the documented formula."""
-    stored, table = json.loads(FORMAT_1.read_text(encoding="utf-8")), pd.read_csv(STATES, index_col="state")
+    path = REFERENCE / f"format-{version}.json"
+    stored, table = json.loads(path.read_text(encoding="utf-8")), pd.read_csv(STATES, index_col="state")
     values = (
         table.drop(columns="region")
         .assign(Area=np.log(table.Area))
@@ -35,11 +38,11 @@ def test_a_stored_result_of_format_1_still_opens():
     scaled = (values[stored["variables"]].astype(float) - stored["projection"]["center"]) / stored["projection"][
         "scale"
     ]
-    scores = project(FORMAT_1, STATES)
+    scores = project(path, STATES)
     assert_allclose(scores.PC1, scaled @ [weights[0] for weights in stored["weights"].values()])
     assert scores.PC1.var() == pytest.approx(stored["eigenvalues"][0])
     assert list(scores.index) == stored["labels"] and "RC2" in scores
-    assert project(FORMAT_1, table.assign(Frost=np.nan)).notna().all(axis=None)
+    assert project(path, table.assign(Frost=np.nan)).notna().all(axis=None)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_the_project_command(cli, saved, tmp_path):
     )
     assert "is an input" in cli("project", "r.json", new, "-o", new, status=1)
     assert "not a whole result" in cli("project", saved("[1]", "other.json"), new, status=1)
-    assert "newer reportgen" in cli("project", saved('{"format": 2}', "later.json"), new, status=1)
+    assert "newer reportgen" in cli("project", saved('{"format": 99}', "later.json"), new, status=1)
 
 
 def test_dropping_leaves_incomplete_new_rows_unscored():

@@ -4,7 +4,8 @@ import hashlib
 import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -18,7 +19,7 @@ from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.reading import frames
 from reportgen.reading.cell_types import classify_cells
 from reportgen.reading.files import read_file
-from reportgen.reading.table import Table
+from reportgen.reading.table import Chunk, Table
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     options = combined(dataset.defaults(), given)
     with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
-        texts = _texts(dataset.descriptions), _texts(dataset.display_names)
+        descriptions, display_names = _texts(dataset.descriptions), _texts(dataset.display_names)
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
     metadata = None
@@ -58,7 +59,18 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         except ReportgenError as error:
             raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
     prepared = prepare(table, options, metadata, own_highlights="highlight" in given)
-    return Loaded(dataset, entry.plugin, given, options, path, sha256, prepared, *texts)
+    return Loaded(
+        # Its functions have done their work, and would not pickle.
+        dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),
+        plugin=entry.plugin,
+        given=given,
+        options=options,
+        path=path,
+        sha256=sha256,
+        prepared=prepared,
+        descriptions=descriptions,
+        display_names=display_names,
+    )
 
 
 def _texts(supplied: Texts) -> dict[str, str]:
@@ -108,9 +120,13 @@ def _hash_file(path: Path, given_up: Event) -> str:
 
 
 def _hash_cells(table: Table) -> str:
+    """A hash cannot be merged, so the cells are streamed into it."""
+
+    def as_bytes(chunk: Chunk) -> list[bytes]:
+        texts = [cells.fill_null("").str.join("\0").item().encode() for cells in chunk.texts.values()]
+        return [chunk.numbers.tobytes(order="F"), *texts]
+
     digest = hashlib.sha256("\0".join(table.names).encode())
-    for chunk in table.map(lambda chunk: chunk, "Hashing"):
-        digest.update(chunk.numbers.tobytes(order="F"))
-        for cells in chunk.texts.values():
-            digest.update(cells.fill_null("").str.join("\0").item().encode())
+    for part in chain.from_iterable(table.map(as_bytes, "Hashing")):
+        digest.update(part)
     return digest.hexdigest()

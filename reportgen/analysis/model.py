@@ -1,12 +1,13 @@
 """Fit a prepared table: fill its gaps, find the components and count them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.analysis.blocks import TableBlocks
-from reportgen.analysis.sampling import Sample, draw_sample, generator
+from reportgen.analysis.sampling import Sample, draw_sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
@@ -18,23 +19,39 @@ from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
 from reportgen.preparing.prepare import Prepared, require_fittable
+from reportgen.randomness import generator
 from reportgen.reading.table import Chunk
+from reportgen.result.fitted import component_name
 
 # With up to this many variables, the result holds every component.
 _ALL_COMPONENTS = 100
 _LEADING_COMPONENTS = 10
 
 
-def component_name(index: int) -> str:
-    return f"PC{index + 1}"
+@dataclass(frozen=True)
+class RowScaler:
+    """Takes a chunk through the recipe, fills its gaps, and centres and scales it."""
+
+    encode: Callable[[Chunk], Floats]
+    filler: Imputer | None
+    center: Floats
+    scale: Floats
+
+    def __call__(self, chunk: Chunk) -> Floats:
+        values = self.encode(chunk)
+        if self.filler:
+            self.filler.fill(values)
+        values -= self.center
+        values /= self.scale
+        return values
 
 
 @dataclass(frozen=True)
 class Model:
-    """`structure` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
+    """`centred_fit` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
     without row weights, against which rows are judged unusual.
 
-    `masked` is the count once standardised, if the chosen scaling leaves none.
+    `count_if_standardised` is the count once standardised, if the chosen scaling leaves none.
 
     `observed` is set if the table has gaps. `components` is the number that the result offers, at least `kept`.
     """
@@ -46,10 +63,10 @@ class Model:
     observed: ObservedMoments | None
     gap_filler: Imputer | None
     fit: Fit
-    structure: Fit
+    centred_fit: Fit
     reference: Fit
     count: Count
-    masked: int
+    count_if_standardised: int
     recommended: int
     kept: int
     components: int
@@ -80,7 +97,7 @@ class Model:
         """What fills the gaps of new rows, whether or not the fitted rows had any."""
         if self.gap_filler:
             return self.gap_filler
-        start = self.structure.axes(self.count.recommended).weights
+        start = self.centred_fit.axes(self.count.recommended).weights
         return learn_imputer(self.sample.values, self.sample.weights, self.fit.moments.mean, start)
 
     @cached_property
@@ -89,14 +106,32 @@ class Model:
             return None
         return rotate(self.axes, self.fit.eigenvalues, self.kept, self.name_order)
 
-    def scaled(self, chunk: Chunk) -> Floats:
-        values = self.prepared.encode(chunk)
-        return self.fit.scaled(self.gap_filler.fill(values) if self.gap_filler else values)
+    @cached_property
+    def scaled(self) -> RowScaler:
+        return RowScaler(self.prepared.encode, self.gap_filler, self.fit.center, self.fit.scale)
+
+    @cached_property
+    def scaled_as_reference(self) -> RowScaler:
+        return replace(self.scaled, center=self.reference.center, scale=self.reference.scale)
+
+    @cached_property
+    def outlier_axes(self) -> Floats:
+        """The weights of the centred components against which rows are judged unusual."""
+        if self.reference is self.fit:
+            return self.axes.weights[:, : self.kept]
+        return self.reference.axes(self.kept if self.options.center else self.count.recommended).weights
+
+    def whitened(self, scores: Floats) -> Floats:
+        """Anything in the units of scores, one per component along its last axis, whitened if that was asked for."""
+        return scores / np.sqrt(self.fit.eigenvalues[: scores.shape[-1]]) if self.options.whiten else scores
 
     def scorer(self, count: int) -> Floats:
-        """The matrix that turns scaled rows into their scores, whitened if that was asked for."""
-        weights = self.axes.weights[:, :count]
-        return weights / np.sqrt(self.fit.eigenvalues[:count]) if self.options.whiten else weights
+        """The matrix that turns scaled rows into their scores on the first `count` components."""
+        return self.whitened(self.axes.weights[:, :count])
+
+    def scorer_with_rotated(self, count: int) -> Floats:
+        rotated = self.rotated_scorer
+        return self.scorer(count) if rotated is None else np.column_stack([self.scorer(count), rotated])
 
     @property
     def rotated_scorer(self) -> Floats | None:
@@ -112,43 +147,52 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
     if observed and observed.count.min() == len(prepared.table):
         observed = None
-    filler, structure, count = fitter.find_structure(replace(scaling, centred=True), observed)
-    fit = structure if options.center else fitter.fit(scaling, filler)
+    filler, centred_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
+    fit = centred_fit if options.center else fitter.fit(scaling, filler)
     # Weights say how much a row counts, not how usual it is.
-    reference = structure if prepared.weight is None else fitter.fit(structure.scaling, filler, weighted=False)
-    masked = 0
+    reference = centred_fit if prepared.weight is None else fitter.fit(centred_fit.scaling, filler, weighted=False)
+    count_if_standardised = 0
     if not count.recommended and options.scale != "standard":
-        masked = fitter.find_structure(Scaling(), observed)[2].recommended
+        count_if_standardised = fitter.find_structure(Scaling(), observed)[2].recommended
     # Without centring, the average row takes up a component of its own, if it is as large as chance would make one.
-    mean_counts = fit.total - structure.total > structure.eigenvalues[min(count.recommended, structure.rank - 1)]
-    recommended = min(count.recommended + bool(mean_counts), fit.rank)
-    usual = recommended or min(2 * bool(masked), fit.rank)
-    kept = options.components or (reaching(fit.shares, options.variance) if options.variance else usual)
+    mean_counts = fit.total - centred_fit.total > centred_fit.eigenvalues[min(count.recommended, centred_fit.rank - 1)]
+    recommended = min(count.recommended + 1 if mean_counts else count.recommended, fit.rank)
+    if options.components:
+        kept = options.components
+    elif options.variance:
+        kept = reaching(fit.shares, options.variance)
+    elif count_if_standardised and not recommended:
+        # There is structure that this scaling hides, so the report still draws a map.
+        kept = min(2, fit.rank)
+    else:
+        kept = recommended
     if kept > fit.rank:
         raise ReportgenError(f"--components must be from 1 to {fit.rank} for this table, not {kept}.")
     components = fit.rank if len(fit.scale) <= _ALL_COMPONENTS else min(fit.rank, max(kept, _LEADING_COMPONENTS))
     return Model(
-        prepared,
-        options,
-        fitter.sample,
-        fitter.name_order,
-        observed,
-        filler,
-        fit,
-        structure,
-        reference,
-        count,
-        masked,
-        recommended,
-        kept,
-        components,
+        prepared=prepared,
+        options=options,
+        sample=fitter.sample,
+        name_order=fitter.name_order,
+        observed=observed,
+        gap_filler=filler,
+        fit=fit,
+        centred_fit=centred_fit,
+        reference=reference,
+        count=count,
+        count_if_standardised=count_if_standardised,
+        recommended=recommended,
+        kept=kept,
+        components=components,
     )
 
 
 class _Fitter:
     def __init__(self, prepared: Prepared, options: Options) -> None:
         self._prepared, self._seed = prepared, options.seed
-        names, measured = prepared.variables, len(prepared.recipe.measurements)
+        names = prepared.variables
+        category_sizes = [len(dummy.levels) for dummy in prepared.recipe.dummies]
+        measured = len(names) - sum(category_sizes)
         by_name = np.array(sorted(range(len(names)), key=names.__getitem__))
         self.name_order = np.argsort(by_name)
         self.sample = draw_sample(prepared, prepared.table, options.seed)
@@ -156,7 +200,7 @@ class _Fitter:
         self._design = Design(
             np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))]),
             self.sample.values if at_hand else None,
-            [len(dummy.levels) for dummy in prepared.recipe.dummies],
+            category_sizes,
         )
 
     def blocks(self, filler: Imputer | None, weighted: bool = True) -> TableBlocks:

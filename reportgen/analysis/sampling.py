@@ -1,4 +1,4 @@
-"""Seeded randomness, and the rows that are held in memory."""
+"""The rows that are held in memory."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,18 +8,17 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.preparing.cautions import HEAVY_SKEW, skewness
 from reportgen.preparing.prepare import Prepared
+from reportgen.randomness import generator, sample_positions
 from reportgen.reading.table import Chunk, Table
 
-_PURPOSES = ("sample", "count", "bootstrap", "points", "clusters", "figures")
-
-
-def generator(seed: int, purpose: str) -> np.random.Generator:
-    """Each use of randomness has its own stream, so that none depends on whether another ran."""
-    return np.random.default_rng([seed, _PURPOSES.index(purpose)])
-
-
-def sample_positions(rows: int, most: int, rng: np.random.Generator) -> Ints:
-    return np.arange(rows) if rows <= most else np.sort(rng.choice(rows, most, replace=False))
+# A sample has about this many cells, so that refitting it takes a moment. Its rows stay between these bounds: enough
+# for steady components, and no more than could improve them.
+_SAMPLE_CELLS = 2_000_000
+_LEAST_SAMPLED, _MOST_SAMPLED = 2000, 20_000
+# A handful of rows cannot show skew.
+_LEAST_FOR_SKEW = 10
+# Whole numbers with no wider a range than a seven-point scale are votes or ratings.
+_SHORT_SCALE = 6
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,11 @@ class Sample:
 
     @cached_property
     def skew(self) -> Floats:
-        """A handful of rows cannot show it."""
-        return skewness(self.mean_filled) if len(self.values) >= 10 else np.zeros(self.values.shape[1])
+        return skewness(self.mean_filled) if len(self.values) >= _LEAST_FOR_SKEW else np.zeros(self.values.shape[1])
 
 
 def draw_sample(prepared: Prepared, table: Table, seed: int) -> Sample:
-    most = int(np.clip(2_000_000 // len(prepared.variables), 2000, 20_000))
+    most = int(np.clip(_SAMPLE_CELLS // len(prepared.variables), _LEAST_SAMPLED, _MOST_SAMPLED))
     positions = sample_positions(len(table), most, generator(seed, "sample"))
     chunk = table.take(positions)
     return Sample(positions, chunk, prepared.encode(chunk), prepared.weights(chunk))
@@ -53,11 +51,10 @@ def draw_sample(prepared: Prepared, table: Table, seed: int) -> Sample:
 
 def skewed_variables(prepared: Prepared, sample: Sample) -> tuple[Ints, Ints]:
     """The heavily skewed measurements, worst first, and those of them that a logarithm would help."""
-    profile, measured = prepared.table.profile, prepared.roles.of("measurement")
-    skew = sample.skew[: len(measured)]
+    profile, columns, skew = prepared.table.profile, prepared.source_columns, sample.skew
     # Votes and ratings lean to one end of a short scale, which no transform would change.
-    short_scale = (profile.whole & (profile.high - profile.low <= 6))[measured]
-    skewed = np.flatnonzero((np.abs(skew) > HEAVY_SKEW) & ~short_scale)
+    short_scale = (profile.whole & (profile.high - profile.low <= _SHORT_SCALE))[columns]
+    skewed = np.flatnonzero((np.abs(skew) > HEAVY_SKEW) & (columns >= 0) & ~short_scale)
     skewed = skewed[np.argsort(-np.abs(skew[skewed]), kind="stable")]
-    unlogged = np.array([prepared.variables[slot] not in prepared.recipe.logs for slot in skewed], bool)
-    return skewed, skewed[(skew[skewed] > 0) & (profile.low[measured][skewed] >= 0) & unlogged]
+    as_measured = np.array([prepared.variables[slot] not in prepared.recipe.rescaled for slot in skewed], bool)
+    return skewed, skewed[(skew[skewed] > 0) & (profile.low[columns[skewed]] >= 0) & as_measured]

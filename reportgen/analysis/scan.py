@@ -1,27 +1,30 @@
 """One pass over all rows for everything that depends on their scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 import polars as pl
 
-from reportgen.analysis.model import Model
-from reportgen.analysis.sampling import generator, sample_positions
+from reportgen.analysis.model import Model, RowScaler
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca import outliers
 from reportgen.pca.clusters import Clusters
 from reportgen.pca.groups import CrossSums, GroupSums
 from reportgen.preparing.labels import labels_of
+from reportgen.preparing.levels import Grouping
+from reportgen.randomness import generator, sample_positions
+from reportgen.reading.table import Chunk
 
+# More points than this would only slow the explorer and swell the page.
 DRAWN_ROWS = 50_000
+# The rows kept from either end of each component, sampled or not: enough for the examples and for "few rows".
 EXTREMES = 5
 _WORST_OUTLIERS = 200
-_SMALL_TABLE = 150
 
 
 @dataclass(frozen=True)
-class Points:
+class KeptRows:
     """The rows that a report may show: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
 
     `scores` are not whitened. `codes` has a column for each grouping, and a last one for the clusters if any.
@@ -38,13 +41,19 @@ class Points:
     excess: Floats
     codes: Ints
 
-    def where(self, rows: Ints | Flags) -> "Points":
-        return Points(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def where(self, rows: Ints | Flags) -> "KeptRows":
+        return KeptRows(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @staticmethod
+    def joined(parts: Sequence["KeptRows"]) -> "KeptRows":
+        return KeptRows(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(KeptRows)))
 
 
 @dataclass(frozen=True)
 class Scan:
-    points: Points
+    """`gross` gives, for a row with one value far beyond the rest, that variable and how far over its limit it is."""
+
+    points: KeptRows
     limits: outliers.Limits
     flagged: Ints
     flagged_labels: pl.Series
@@ -54,91 +63,144 @@ class Scan:
 
 
 def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
-    prepared, reference = model.prepared, model.reference
+    """Score every row on the first `depth` components."""
+    prepared = model.prepared
     table, extras = prepared.table, prepared.roles.of("supplementary")
-    weights = model.axes.weights[:, :depth]
-    tested = outlier_axes(model)
+    tested = model.outlier_axes
     filled_share = 1 - model.observed.count.mean() / len(table) if model.observed else 0
-    limits = outliers.outlier_limits(reference.eigenvalues, tested.shape[1], len(table), filled_share)
-    gross = outliers.gross_cells(model.sample.mean_filled) if len(table) <= _SMALL_TABLE else {}
-    drawn = sample_positions(len(table), DRAWN_ROWS, generator(model.options.seed, "points"))
-    levels = [len(grouping.levels) for grouping in prepared.groupings] + ([len(clusters.centres)] if clusters else [])
-    sums = [GroupSums(count, depth) for count in levels]
-    crossed = CrossSums(table.profile.total[extras] / table.profile.count[extras], depth)
-    parts, flagged, flagged_labels, start = [], [], [], 0
-    for chunk in table.map(lambda chunk: chunk, "Scoring"):
-        scaled, row_weights = model.scaled(chunk), prepared.weights(chunk)
-        scores = (weights.T @ scaled.T).T
-        own_scores = scores[:, : tested.shape[1]]
-        if reference is not model.fit:
-            scaled = as_reference(model, scaled)
-            own_scores = scaled @ tested
-        t2, q = outliers.distances(scaled, own_scores, reference.eigenvalues)
-        excess = outliers.excess(t2, q, limits)
-        for row, (_, ratio) in gross.items():
-            if 0 <= row - start < len(chunk) and excess[row - start] <= 1:
-                excess[row - start] = ratio
-        codes = [grouping.codes(chunk) for grouping in prepared.groupings] + (
-            [clusters.assign(scores)] if clusters else []
-        )
-        for group_sums, members in zip(sums, codes, strict=True):
-            group_sums.add(members, scores, row_weights)
-        if extras:
-            crossed.add(chunk.numbers[:, extras], scores, row_weights)
-        positions = start + np.arange(len(chunk))
-        sampled = _among(drawn, start, len(chunk))
-        rows = np.flatnonzero(sampled | _among(prepared.highlights, start, len(chunk)) | _stand_out(scores, excess))
-        beyond = np.flatnonzero(excess > 1)
-        named = chunk.only([] if prepared.label is None else [prepared.label])
-        label = None if prepared.label is None else 0
-        labels = np.array(labels_of(named.rows(rows), label).to_list(), object)
-        members = np.array([column[rows] for column in codes], np.int16).reshape(len(codes), len(rows)).T
-        masses = np.ones(len(rows)) if row_weights is None else row_weights[rows]
-        parts.append(
-            Points(
-                positions[rows],
-                chunk.row_numbers[rows],
-                labels,
-                sampled[rows],
-                masses,
-                scores[rows],
-                t2[rows],
-                q[rows],
-                excess[rows],
-                members,
-            )
-        )
-        flagged.append(positions[beyond])
-        flagged_labels.append(labels_of(named.rows(beyond), label))
-        start += len(chunk)
-    points = Points(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Points)))
+    scanner = _Scanner(
+        scale=model.scaled,
+        weigh=prepared.weights,
+        axes=model.axes.weights[:, :depth],
+        scale_as_reference=None if model.reference is model.fit else model.scaled_as_reference,
+        tested=tested,
+        eigenvalues=model.reference.eigenvalues,
+        limits=outliers.outlier_limits(model.reference.eigenvalues, tested.shape[1], len(table), filled_share),
+        gross=outliers.gross_cells(model.sample.mean_filled) if len(table) <= outliers.SMALL_TABLE else {},
+        groupings=prepared.groupings,
+        clusters=clusters,
+        extras=extras,
+        extra_means=table.profile.total[extras] / table.profile.count[extras],
+        label=prepared.label,
+        drawn=sample_positions(len(table), DRAWN_ROWS, generator(model.options.seed, "points")),
+        highlights=prepared.highlights,
+    )
+    summary = table.reduce(scanner.summarise, _Summary.merge, "Scoring")
+    points = KeptRows.joined(summary.kept)
+    # What stood out in its chunk need not stand out in the table.
     wanted = points.sampled | np.isin(points.positions, prepared.highlights) | _stand_out(points.scores, points.excess)
     return Scan(
-        points.where(wanted),
-        limits,
-        np.concatenate(flagged),
-        pl.concat(flagged_labels),
-        sums,
-        crossed.correlations,
-        gross,
+        points=points.where(wanted),
+        limits=scanner.limits,
+        flagged=np.concatenate(summary.flagged),
+        flagged_labels=pl.concat(summary.flagged_labels),
+        groups=summary.groups,
+        supplementary=summary.supplementary.correlations,
+        gross=scanner.gross,
     )
 
 
-def outlier_axes(model: Model) -> Floats:
-    """The centred components against which rows are judged unusual."""
-    if model.reference is model.fit:
-        return model.axes.weights[:, : model.kept]
-    return model.reference.axes(model.kept if model.options.center else model.count.recommended).weights
+@dataclass
+class _Summary:
+    """The lists of rows have an entry per chunk, and are joined once, at the end."""
+
+    kept: list[KeptRows]
+    flagged: list[Ints]
+    flagged_labels: list[pl.Series]
+    groups: list[GroupSums]
+    supplementary: CrossSums
+
+    def merge(self, other: "_Summary") -> "_Summary":
+        self.kept += other.kept
+        self.flagged += other.flagged
+        self.flagged_labels += other.flagged_labels
+        self.groups = [ours.merge(theirs) for ours, theirs in zip(self.groups, other.groups, strict=True)]
+        self.supplementary = self.supplementary.merge(other.supplementary)
+        return self
 
 
-def as_reference(model: Model, scaled: Floats) -> Floats:
-    """Rows as the fit scales them, rescaled as the reference fit does."""
-    return model.reference.scaled(scaled * model.fit.scale + model.fit.center)
+@dataclass(frozen=True)
+class _Scanner:
+    """All that is needed to scan a chunk, without the table. Rows are judged unusual against the `tested` axes."""
+
+    scale: RowScaler
+    weigh: Callable[[Chunk], Floats | None]
+    axes: Floats
+    scale_as_reference: RowScaler | None
+    tested: Floats
+    eigenvalues: Floats
+    limits: outliers.Limits
+    gross: Mapping[int, tuple[int, float]]
+    groupings: Sequence[Grouping]
+    clusters: Clusters | None
+    extras: list[int]
+    extra_means: Floats
+    label: int | None
+    drawn: Ints
+    highlights: Ints
+
+    def summarise(self, chunk: Chunk) -> _Summary:
+        scaled, weights = self.scale(chunk), self.weigh(chunk)
+        # Each component's scores are to lie together in memory.
+        scores = (self.axes.T @ scaled.T).T
+        t2, q, excess = self._distances(chunk, scaled, scores)
+        codes, groups = self._group_sums(chunk, scores, weights)
+        supplementary = CrossSums(self.extra_means, scores.shape[1])
+        if self.extras:
+            supplementary.add(chunk.numbers[:, self.extras], scores, weights)
+        sampled = _among(self.drawn, chunk)
+        rows = np.flatnonzero(sampled | _among(self.highlights, chunk) | _stand_out(scores, excess))
+        kept = KeptRows(
+            positions=chunk.start + rows,
+            row_numbers=chunk.row_numbers[rows],
+            labels=np.array(self._labels(chunk, rows).to_list(), object),
+            sampled=sampled[rows],
+            weights=np.ones(len(rows)) if weights is None else weights[rows],
+            scores=scores[rows],
+            t2=t2[rows],
+            q=q[rows],
+            excess=excess[rows],
+            codes=np.array([column[rows] for column in codes], np.int16).reshape(len(codes), len(rows)).T,
+        )
+        beyond = np.flatnonzero(excess > 1)
+        return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)
+
+    def _distances(self, chunk: Chunk, scaled: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
+        if self.scale_as_reference is None:
+            scores = scores[:, : self.tested.shape[1]]
+        else:
+            scaled = self.scale_as_reference(chunk)
+            scores = scaled @ self.tested
+        t2, q = outliers.distances(scaled, scores, self.eigenvalues)
+        excess = outliers.excess(t2, q, self.limits)
+        for position, (_, ratio) in self.gross.items():
+            row = position - chunk.start
+            if 0 <= row < len(chunk) and excess[row] <= 1:
+                excess[row] = ratio
+        return t2, q, excess
+
+    def _group_sums(self, chunk: Chunk, scores: Floats, weights: Floats | None) -> tuple[list[Ints], list[GroupSums]]:
+        codes = [grouping.codes(chunk) for grouping in self.groupings]
+        groups = [GroupSums(len(grouping.levels), scores.shape[1]) for grouping in self.groupings]
+        if self.clusters:
+            codes.append(self.clusters.assign(scores))
+            groups.append(GroupSums(len(self.clusters.centres), scores.shape[1]))
+        for sums, members in zip(groups, codes, strict=True):
+            sums.add(members, scores, weights)
+        return codes, groups
+
+    def _labels(self, chunk: Chunk, rows: Ints) -> pl.Series:
+        # Taking the label's column first spares copying the others.
+        if self.label is None:
+            return labels_of(chunk.only([]).rows(rows), None)
+        return labels_of(chunk.only([self.label]).rows(rows), 0)
 
 
-def _among(positions: Ints, start: int, count: int) -> Flags:
-    flags = np.zeros(count, bool)
-    flags[positions[np.searchsorted(positions, start) : np.searchsorted(positions, start + count)] - start] = True
+def _among(positions: Ints, chunk: Chunk) -> Flags:
+    """Which of the chunk's rows are at these ascending positions of the table."""
+    first, last = np.searchsorted(positions, [chunk.start, chunk.start + len(chunk)])
+    flags = np.zeros(len(chunk), bool)
+    flags[positions[first:last] - chunk.start] = True
     return flags
 
 

@@ -9,7 +9,7 @@ from reportgen.analysis.loading import load
 from reportgen.api import Analysis
 from reportgen.errors import ReportgenError, did_you_mean
 from reportgen.host.plugins import DatasetEntry, Host
-from reportgen.options import FORMATS
+from reportgen.writing import WRITERS
 from reportgen.writing.pdf import load_weasyprint
 
 Verdict = tuple[Literal["OK", "Warning", "Error"], str]
@@ -49,7 +49,7 @@ def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
         given = {option: value for option, value in entry.dataset.defaults().items() if option == "highlight"}
         mistakes = list(_unknown_names(entry, host))
         analysis = Analysis(entry, host, given)
-        formats = list(FORMATS)
+        formats = list(WRITERS)
         try:
             load_weasyprint()
         except ReportgenError as error:

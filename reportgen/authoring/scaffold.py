@@ -12,15 +12,15 @@ from typing import Any
 import jinja2
 
 from reportgen import resources
+from reportgen.analysis.account import account_of
 from reportgen.analysis.loading import load
 from reportgen.errors import ReportgenError, UsageError
-from reportgen.findings.account import account_of
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import ROLES
 from reportgen.preparing.prepare import require_fittable
+from reportgen.wording.words import COLUMNS
 from reportgen.writing.files import replacing
-from reportgen.writing.templating import plain
 
 # A list of more measurements than this would bury the rest of the file.
 _MOST_LISTED = 200
@@ -95,7 +95,7 @@ def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> 
         "label": given.get("label") if given.get("transpose") else next(iter(account.named("label")), None),
         "groups": account.named("group"),
         "aside": [
-            (column, plain("why", columns))
+            (column, COLUMNS("why", columns))
             for columns in account.columns
             if columns.role == "aside"
             for column in columns.names

@@ -8,8 +8,8 @@ from reportgen.errors import NotDownloadedError, ReportgenError, unforeseen
 from reportgen.host.dataset import Dataset
 from reportgen.host.downloads import downloads
 from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.wording.words import TERMINAL, plain_notes
 from reportgen.writing.ownership import require_ours
-from reportgen.writing.templating import plain, plain_notes
 
 
 def build(job: Job, host: Host) -> Outcome:
@@ -57,19 +57,11 @@ def _write(analysis: Analysis, target: Path, job: Job, outcome: Outcome) -> None
 def _summarise(analysis: Analysis) -> Summary:
     report = analysis.findings
     account = report.account
-    figures = {
-        "rows": report.rows,
-        "variables": report.variables,
-        "recommended": report.recommended,
-        "share": float(analysis.explained[: analysis.recommended].sum()),
-        "account": account,
-        "gaps": report.gaps.cells if report.gaps else 0,
-    }
     sheets = [note for note in account.steps if note.kind in ("sheet", "no_header")]
-    notes = [*plain_notes([*sheets, *account.dropped]), plain("set_aside", account)]
+    notes = [*plain_notes([*sheets, *account.dropped]), TERMINAL("set_aside", account)]
     return Summary(
         title=report.title or report.name,
-        outline=plain("outline", figures),
+        outline=TERMINAL("outline", report),
         notes=[note for note in notes if note],
         cautions=plain_notes(account.cautions),
     )

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from reportgen.batch.jobs import Outcome
 from reportgen.batch.planning import INDEX
 from reportgen.shell import readable
+from reportgen.wording.templating import environment
 from reportgen.writing.files import replacing
 from reportgen.writing.ownership import require_ours, sealed
-from reportgen.writing.templating import environment
 
 
 def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path:

@@ -12,11 +12,10 @@ from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
 from reportgen.figures.painter import helper_process
-from reportgen.options import FORMATS
 from reportgen.resources import VERSION
+from reportgen.writing import WRITERS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
-_WITHOUT_FIGURES = {"json", "xlsx"}
 _SCORES_FILE = Path("scores.csv")
 # After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
 _LONGEST_SUFFIX = 4
@@ -39,7 +38,7 @@ def main() -> None:
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @click.option("--all", "everything", is_flag=True, help="Build every dataset that is on this machine.")
 @click.option("-o", "--output", default="reports/", metavar="PATH", help="A folder [reports/], or one file.")
-@click.option("-f", "--format", "formats", multiple=True, metavar="LIST", help="Any of html,pdf,json,xlsx [html].")
+@click.option("-f", "--format", "formats", multiple=True, metavar="LIST", help=f"Any of {','.join(WRITERS)} [html].")
 @click.option("--open", "show", is_flag=True, help="Open the result when it is done.")
 @plugins_dir
 @declared(*_TABLE_OPTIONS, "Analysis", "Report")
@@ -66,8 +65,9 @@ def build(
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
     given, (folder, kinds, file) = given_options(options), _destination(output, formats)
     sources = _expanded(sources)
+    draws = any(WRITERS[kind].has_figures for kind in kinds)
     # Several sources keep the other cores busy without a helper.
-    with helper_process(wanted=len(sources) == 1 and not everything and not set(kinds) <= _WITHOUT_FIGURES):
+    with helper_process(wanted=len(sources) == 1 and not everything and draws):
         from reportgen.batch import planning, running
         from reportgen.cli import printing
         from reportgen.host.plugins import Host
@@ -183,20 +183,21 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
     given = given_options(options)
     if output and output.suffix.lower() != ".csv":
         raise UsageError(f"-o must name a .csv file, not {output}.")
+    from reportgen.analysis.projecting import project_rows
     from reportgen.host.plugins import Host
+    from reportgen.wording.words import plain_notes
     from reportgen.writing.files import replacing
     from reportgen.writing.ownership import require_ours
-    from reportgen.writing.result import read_projector
     from reportgen.writing.scores import write_scores
-    from reportgen.writing.templating import plain_notes
+    from reportgen.writing.stored import read_projection
 
     if output is None:
         output = _SCORES_FILE
         require_ours(output, [saved, table])
-    projector = read_projector(saved)
-    chunks, notes = projector.project(table, Host(plugins_dir), given)
+    projection = read_projection(saved)
+    chunks, notes = project_rows(projection, table, Host(plugins_dir), given)
     with replacing(output, [saved, table]) as file:
-        rows = write_scores(chunks, projector.columns, file)
+        rows = write_scores(chunks, projection.columns, file)
     for text in plain_notes(notes):
         say(f"Note: {text}", err=True)
     say(f"Scored {rows:,} {'row' if rows == 1 else 'rows'}: {output}")
@@ -214,14 +215,14 @@ def _destination(output: str, formats: tuple[str, ...]) -> tuple[Path, list[str]
         dict.fromkeys(kind.strip().lower() for listed in formats for kind in listed.split(",") if kind.strip())
     )
     for kind in kinds:
-        if kind not in FORMATS:
-            raise UsageError(f"There is no format {kind!r}. {did_you_mean(kind, FORMATS)}")
+        if kind not in WRITERS:
+            raise UsageError(f"There is no format {kind!r}. {did_you_mean(kind, WRITERS)}")
     path = Path(output)
     suffix = path.suffix.lower().removeprefix(".")
     if output.endswith(("/", "\\")) or path.is_dir() or not (suffix.isalpha() and len(suffix) <= _LONGEST_SUFFIX):
         return path, kinds or ["html"], None
-    if suffix not in FORMATS:
-        raise UsageError(f"-o: the suffix must be one of {', '.join(FORMATS)}. For a folder, end the name with /.")
+    if suffix not in WRITERS:
+        raise UsageError(f"-o: the suffix must be one of {', '.join(WRITERS)}. For a folder, end the name with /.")
     if kinds not in ([], [suffix]):
         raise UsageError(f"-o names one {suffix} file, but -f asks for {', '.join(kinds)}. Give a folder.")
     return path.parent, [suffix], path

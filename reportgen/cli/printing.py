@@ -53,11 +53,11 @@ def listing(host: Host) -> None:
 
 
 def inspection(loaded: Loaded) -> None:
+    from reportgen.analysis.account import account_of, value_cautions
     from reportgen.errors import ReportgenError
-    from reportgen.findings.account import account_of, value_cautions
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
-    from reportgen.writing.templating import plain, plain_notes
+    from reportgen.wording.words import COLUMNS, plain_notes
 
     prepared = loaded.prepared
     refusal = None
@@ -65,14 +65,14 @@ def inspection(loaded: Loaded) -> None:
         require_fittable(prepared)
     except ReportgenError as error:
         refusal = error
-    account = account_of(prepared, [] if refusal else value_cautions(loaded), loaded.options.anonymous)
+    account = account_of(prepared, [] if refusal else value_cautions(loaded))
     shape = f"{len(prepared.table):,} rows and {len(prepared.variables):,} variables"
     say(f"{loaded.dataset.name}: {shape} would be fitted.")
     _section("Reading", plain_notes(account.steps, ROWS_NAMED))
     say("\nColumns")
     for columns in account.columns:
-        _wrapped(f"{plain('role', columns)}: {', '.join(columns.names)}", "  ")
-        _wrapped(f"{plain('why', columns)} To change: {plain('change', columns)}", "      ")
+        _wrapped(f"{COLUMNS('role', columns)}: {', '.join(columns.names)}", "  ")
+        _wrapped(f"{COLUMNS('why', columns)} To change: {COLUMNS('change', columns)}", "      ")
     _section("Dropped rows", plain_notes(account.dropped, ROWS_NAMED))
     measured = prepared.roles.of("measurement")
     gaps = len(prepared.table) - prepared.table.profile.count[measured]

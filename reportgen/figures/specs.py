@@ -11,6 +11,8 @@ from reportgen.arrays import Floats, Ints
 FULL_WIDTH = 480
 # Beyond this many points, a cloud is drawn as a density image.
 MOST_DOTS = 5000
+# Two figures taller than this do not fit on one page with their captions and any text.
+_TALL = 270
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Drawing:
     height: float
     labelled: int = 0
     wanted: int = 0
+
+    @property
+    def tall(self) -> bool:
+        return self.height > _TALL
 
 
 class Series(NamedTuple):
@@ -76,11 +82,14 @@ class Circle(Spec):
 
 @dataclass(frozen=True)
 class Scree(Spec):
+    """`axis_names` go across and up for the bars, and then for the running total."""
+
     module = "scree"
     shares: Floats
     limits: Floats
     kept: int
     target: float
+    axis_names: Sequence[str]
     width: float = FULL_WIDTH
     cumulative: bool = True
 
@@ -110,3 +119,5 @@ class Steps(Spec):
     points: Floats
     r: float
     axis_names: tuple[str, str]
+    titles: Sequence[str]
+    arrow_names: Sequence[str]

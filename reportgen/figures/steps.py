@@ -6,7 +6,6 @@ from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet
 from reportgen.figures.specs import FULL_WIDTH, Label, Steps
 
-_TITLES = ("1. The cloud", "2. Its two axes", "3. The projections")
 _SIDE = 142
 
 
@@ -15,7 +14,7 @@ def draw(spec: Steps) -> tuple[Sheet, list[bool]]:
     first = np.array([1, 1 if spec.r >= 0 else -1]) / np.sqrt(2)
     second = np.array([-first[1], first[0]])
     reach = max(float(np.abs(spec.points).max()) * 1.12, 2.4)
-    for step, title in enumerate(_TITLES):
+    for step, title in enumerate(spec.titles):
         left = 17 + step * (_SIDE + 18)
         panel = Panel(sheet, (left, 17, left + _SIDE, 17 + _SIDE), (-reach, -reach, reach, reach))
         sheet.text(left, _SIDE + 24, title, strong=True)
@@ -35,6 +34,6 @@ def draw(spec: Steps) -> tuple[Sheet, list[bool]]:
             for tip, color in zip(tips, colors, strict=True):
                 panel.arrows(tip, color, 1.4)
             panel.label(
-                [Label(f"Axis {index + 1}", tips[index], True, True, colors[index]) for index in (0, 1)], outward=2
+                [Label(spec.arrow_names[index], tips[index], True, True, colors[index]) for index in (0, 1)], outward=2
             )
     return sheet, []

@@ -10,7 +10,7 @@ class GroupSums:
 
     def __init__(self, levels: int, columns: int) -> None:
         self.sizes = np.zeros(levels, np.int64)
-        self._masses = np.zeros(levels)
+        self.masses = np.zeros(levels)
         self._sums = np.zeros((levels, columns))
         self._squares = np.zeros(columns)
         self._squared_weights = 0.0
@@ -22,14 +22,14 @@ class GroupSums:
         shifted = codes.astype(np.intp) + 1
         weighted = values if weights is None else values * weights[:, None]
         self.sizes += by_level(None)
-        self._masses += by_level(weights)
+        self.masses += by_level(weights)
         self._squared_weights += float(by_level(None if weights is None else weights**2).sum())
         self._sums += np.column_stack([by_level(column) for column in weighted.T])
         self._squares += (codes >= 0) @ (weighted * values)
 
     def merge(self, other: "GroupSums") -> "GroupSums":
         self.sizes += other.sizes
-        self._masses += other._masses
+        self.masses += other.masses
         self._sums += other._sums
         self._squares += other._squares
         self._squared_weights += other._squared_weights
@@ -37,21 +37,21 @@ class GroupSums:
 
     @property
     def means(self) -> Floats:
-        return self._sums / np.maximum(self._masses, 1e-300)[:, None]
+        return self._sums / np.maximum(self.masses, 1e-300)[:, None]
 
     @property
     def eta_squared(self) -> Floats:
         """The share of each column's variance that lies between the levels."""
-        grand = self._sums.sum(axis=0) / self._masses.sum()
-        total = self._squares - self._masses.sum() * grand**2
-        return np.asarray(np.clip(self._masses @ (self.means - grand) ** 2 / np.maximum(total, 1e-300), 0, 1))
+        grand = self._sums.sum(axis=0) / self.masses.sum()
+        total = self._squares - self.masses.sum() * grand**2
+        return np.asarray(np.clip(self.masses @ (self.means - grand) ** 2 / np.maximum(total, 1e-300), 0, 1))
 
     @property
     def p_values(self) -> Floats:
         """Of one-way analysis of variance: many small levels give a large η² by chance."""
         from scipy.special import betaincc
 
-        levels, rows = np.count_nonzero(self.sizes), self._masses.sum() ** 2 / max(self._squared_weights, 1e-300)
+        levels, rows = np.count_nonzero(self.sizes), self.masses.sum() ** 2 / max(self._squared_weights, 1e-300)
         if not 1 < levels < rows:
             return np.ones(len(self._squares))
         return np.asarray(betaincc((levels - 1) / 2, (rows - levels) / 2, self.eta_squared))

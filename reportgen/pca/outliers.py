@@ -8,6 +8,8 @@ from reportgen.arrays import Floats
 
 # The chance that a clean normal table has any row beyond either limit.
 FALSE_ALARMS = 0.015
+# Up to this many rows, one gross value can inflate its own limit and so hide from T² and Q.
+SMALL_TABLE = 150
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from reportgen.pca.leading import leading_components
 
 
 @dataclass(frozen=True)
-class Refit:
+class Refitted:
     """`scores` are given for all rows, including those that had no weight in the refit."""
 
     scores: Floats
@@ -26,7 +26,7 @@ class Agreement:
     spanned: Floats
 
 
-def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> Refit:
+def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> Refitted:
     shares = weights / weights.sum()
     mean = shares @ values
     scaled = values - mean
@@ -39,7 +39,7 @@ def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> R
     even = np.ptp(shares) == 0
     weighted = scaled if even else scaled * np.sqrt(shares)[:, None]
     eigenvalues, vectors = leading_components(weighted, start.shape[1], start)
-    return Refit(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300))
+    return Refitted(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300))
 
 
 def agreement(original: Floats, other: Floats, weights: Floats) -> Agreement:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from reportgen import limits
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
-from reportgen.options import Options
+from reportgen.options import LEAST_ANONYMOUS, Options
 from reportgen.preparing.cautions import sentinel_notes, stray_notes
 from reportgen.preparing.dropping import Dropper
 from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
@@ -19,7 +19,7 @@ from reportgen.preparing.keys import looks_long
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.metadata import join_metadata
-from reportgen.preparing.recipe import Dummy, Recipe, choose_logs
+from reportgen.preparing.recipe import Recipe, learn_recipe
 from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
 from reportgen.preparing.reshaping import reshape
 from reportgen.preparing.roles import Roles, assign_roles
@@ -28,8 +28,17 @@ from reportgen.reading.table import Chunk, Table
 
 LEAST_ROWS = 3
 LEAST_VARIABLES = 2
-# In an anonymous report, the averages of fewer rows than this would give them away.
-LEAST_ANONYMOUS = 5
+
+
+@dataclass(frozen=True)
+class RowWeights:
+    """Gives a chunk's row weights, if there is a `column` of them. `factor` makes them average 1 over the table."""
+
+    column: int | None
+    factor: float
+
+    def __call__(self, chunk: Chunk) -> Floats | None:
+        return None if self.column is None else chunk.numbers[:, self.column] * self.factor
 
 
 @dataclass(frozen=True)
@@ -54,9 +63,15 @@ class Prepared:
         return self.recipe.encoder(self.table.names)
 
     @cached_property
-    def unlogged(self) -> Callable[[Chunk], Floats]:
-        """Like `encode`, but in the table's own units."""
-        return replace(self.recipe, logs={}).encoder(self.table.names)
+    def in_own_units(self) -> Callable[[Chunk], Floats]:
+        """Like `encode`, but without the steps that change values."""
+        return self.recipe.in_own_units().encoder(self.table.names)
+
+    @cached_property
+    def source_columns(self) -> Ints:
+        """The column of the table that each variable measures, or −1 for a variable that a step has made."""
+        measured = dict(zip(self.recipe.measurements, self.roles.of("measurement"), strict=True))
+        return np.array([measured.get(name, -1) for name in self.variables], int)
 
     @cached_property
     def label(self) -> int | None:
@@ -72,12 +87,11 @@ class Prepared:
             (self.table.profile.count[self.roles.of("measurement")] < len(self.table)).any()
         )
 
-    def weights(self, chunk: Chunk) -> Floats | None:
-        """Scaled to average 1."""
+    @cached_property
+    def weights(self) -> RowWeights:
         if self.weight is None:
-            return None
-        weights: Floats = chunk.numbers[:, self.weight] * (len(self.table) / self.table.profile.total[self.weight])
-        return weights
+            return RowWeights(None, 1.0)
+        return RowWeights(self.weight, len(self.table) / self.table.profile.total[self.weight])
 
     def labels(self) -> Iterator[list[str]]:
         return self.table.map(lambda chunk: labels_of(chunk, self.label).to_list(), "Listing labels")
@@ -106,27 +120,27 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         dropper.weightless(weight, label)
     with_incomplete = dropper.table
     if options.missing == "drop":
-        dropper.incomplete(_recipe(dropper.table, roles, groupings, {}).encoder(table.names), label)
+        untransformed, _ = _recipe(dropper.table, roles, groupings, Options())
+        dropper.incomplete(untransformed.encoder(table.names), label)
     if len(dropper.table) < len(table):
         roles = roles.setting_aside(_constants(dropper.table, roles, options), "constant")
         roles, groupings = _find_groupings(dropper.table, roles, options)
     table = dropper.table
 
     measurements = roles.of("measurement")
-    logs, negative = choose_logs(table, measurements, options.log) if options.log and measurements else ({}, [])
+    recipe, recipe_notes = _recipe(table, roles, groupings, options)
     notes = [
         *table.notes,
         *dropper.notes,
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
         *(sentinel_notes(table, measurements) if measurements and len(table) else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
-        *([Note("not_logged", names=negative)] if negative else []),
+        *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]
     highlights = (
         find_rows(table, roles, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
-    recipe = _recipe(table, roles, groupings, logs)
     if options.anonymous:
         _refuse_rare_levels(groupings, recipe)
     return Prepared(
@@ -227,9 +241,6 @@ def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
     return [column for column in roles.of("measurement", "supplementary") if constant[column]]
 
 
-def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], logs: dict[str, int]) -> Recipe:
-    fitted = sorted(
-        (each for each in groupings if roles.decisions[each.column].role == "dummy"), key=lambda each: each.column
-    )
-    dummies = [Dummy(each.name, each.levels, each.spellings) for each in fitted]
-    return Recipe([table.names[column] for column in roles.of("measurement")], logs, dummies)
+def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], options: Options) -> tuple[Recipe, list[Note]]:
+    fitted = [each for each in groupings if roles.decisions[each.column].role == "dummy"]
+    return learn_recipe(table, roles.of("measurement"), sorted(fitted, key=lambda each: each.column), options)

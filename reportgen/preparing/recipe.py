@@ -1,80 +1,108 @@
 """How a table's columns become the fitted variables. A saved result keeps this, to treat new rows alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-import polars as pl
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
-from reportgen.options import EVERY_COLUMN
-from reportgen.preparing.roles import find_columns
+from reportgen.notes import Note
+from reportgen.options import Options
+from reportgen.preparing.levels import Grouping
+from reportgen.preparing.steps import STEPS
+from reportgen.preparing.steps.indicators import Dummy, Indicators
+from reportgen.preparing.steps.logarithm import Logarithm
+from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.reading.table import Chunk, Table
 
 
 @dataclass(frozen=True)
-class Dummy:
-    """A category fitted as one 0/1 variable per level. `spellings` gives each text's position in `levels`."""
-
-    column: str
-    levels: Sequence[str]
-    spellings: Mapping[str, int]
-
-
-@dataclass(frozen=True)
 class Recipe:
-    """`logs` gives, for each logged measurement, what is added to it first: 0 or 1."""
+    """The columns of numbers to start from, and the steps that they go through in order."""
 
     measurements: Sequence[str]
-    logs: Mapping[str, int]
-    dummies: Sequence[Dummy]
+    steps: Sequence[Step] = ()
+
+    @cached_property
+    def stages(self) -> list[Sequence[str]]:
+        """The variables before each step, and last those that are fitted."""
+        stages = [self.measurements]
+        for step in self.steps:
+            stages.append(step.variables_after(stages[-1]))
+        return stages
 
     @property
     def variables(self) -> list[str]:
-        return [*self.measurements, *(f"{dummy.column}={level}" for dummy in self.dummies for level in dummy.levels)]
+        return list(self.stages[-1])
 
-    def encoder(self, names: Sequence[str]) -> Callable[[Chunk], Floats]:
-        """A function from a chunk with these column `names` to a fresh matrix of variables, NaN at the gaps."""
+    @cached_property
+    def rescaled(self) -> frozenset[str]:
+        """The variables that are no longer in their own units."""
+        return frozenset(name for step, before in self._with_stages() for name in step.rescaled(before))
+
+    @property
+    def dummies(self) -> list[Dummy]:
+        return [dummy for step in self.steps if isinstance(step, Indicators) for dummy in step.dummies]
+
+    def in_own_units(self) -> "Recipe":
+        """The same variables, without the steps that change their values."""
+        return Recipe(self.measurements, [step for step, before in self._with_stages() if not step.rescaled(before)])
+
+    def encoder(self, names: Sequence[str]) -> "Encoder":
+        """The recipe made ready for chunks that have these column `names`."""
         positions = {name: position for position, name in enumerate(names)}
-        needed = [*self.measurements, *(dummy.column for dummy in self.dummies)]
+        needed = [*self.measurements, *(column for step in self.steps for column in step.other_columns)]
         if absent := [name for name in needed if name not in positions]:
             hint = did_you_mean(absent[0], positions.keys() - set(needed)).replace("Choose from", "It also has")
-            raise ReportgenError(f"The table lacks the fitted column{'s' * (len(absent) > 1)} {listed(absent)}. {hint}")
-        columns = np.array([positions[name] for name in self.measurements], int)
-        logged = np.array([slot for slot, name in enumerate(self.measurements) if name in self.logs], int)
-        shifts = np.array([self.logs[self.measurements[slot]] for slot in logged])
+            noun = "column" if len(absent) == 1 else "columns"
+            raise ReportgenError(f"The table lacks the fitted {noun} {listed(absent)}. {hint}")
+        return Encoder(self, positions, np.array([positions[name] for name in self.measurements], int))
 
-        def encode(chunk: Chunk) -> Floats:
-            values = chunk.numbers.T[columns].T
-            if len(logged):
-                shifted = values[:, logged] + shifts
-                if (bad := (shifted <= 0).any(axis=0)).any():
-                    name = self.measurements[logged[bad.argmax()]]
-                    raise ReportgenError(
-                        f"Column {quoted(name)} was fitted as a logarithm, but has a value too low for one."
-                    )
-                values[:, logged] = np.log(shifted)
-            blocks = [_indicators(dummy, chunk.text(positions[dummy.column])) for dummy in self.dummies]
-            return np.concatenate([values.T, *blocks]).T if blocks else values
+    def to_json(self) -> dict[str, Any]:
+        steps = [{"step": step.name, **step.to_json()} for step in self.steps]
+        return {"measurements": list(self.measurements), "steps": steps}
 
-        return encode
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Recipe":
+        for each in stored["steps"]:
+            if each["step"] not in STEPS:
+                raise ReportgenError(f"The step {quoted(each['step'])} is from a newer reportgen. Upgrade to use it.")
+        return Recipe(stored["measurements"], [STEPS[each["step"]].from_json(each) for each in stored["steps"]])
+
+    def _with_stages(self) -> list[tuple[Step, Sequence[str]]]:
+        return list(zip(self.steps, self.stages, strict=False))
 
 
-def _indicators(dummy: Dummy, cells: pl.Series) -> Floats:
-    codes = cells.replace_strict(dummy.spellings, default=-1, return_dtype=pl.Int16).to_numpy()
-    return np.where(codes < 0, np.nan, codes == np.arange(len(dummy.levels))[:, None])
+@dataclass(frozen=True)
+class Encoder:
+    """Turns a chunk into a fresh matrix of variables, NaN at the gaps."""
+
+    recipe: Recipe
+    positions: Mapping[str, int]
+    measured: Ints
+
+    def __call__(self, chunk: Chunk) -> Floats:
+        values = chunk.numbers.T[self.measured].T
+        for step, variables in zip(self.recipe.steps, self.recipe.stages, strict=False):
+            values = step.apply(Batch(values, variables, chunk, self.positions))
+        return values
 
 
-def choose_logs(table: Table, columns: Sequence[int], patterns: Sequence[str]) -> tuple[dict[str, int], list[str]]:
-    """The shift for each column to be logged, and the columns that a glob matched but that go below zero."""
-    names = [table.names[column] for column in columns]
-    low = table.profile.low[columns]
-    chosen = find_columns(names, patterns, "log")
-    negative = [names[slot] for slot in chosen if low[slot] < 0]
-    if refused := (negative if len(negative) == len(chosen) else [name for name in negative if name in patterns]):
-        raise ReportgenError(f"--log: {listed(refused)} {'has' if len(refused) == 1 else 'have'} negative values.")
-    chosen = [slot for slot in chosen if low[slot] >= 0]
-    # A table logged as a whole, such as one of counts, gets one transform throughout.
-    alike = EVERY_COLUMN in patterns and bool((low[chosen] == 0).any())
-    return {names[slot]: int(alike or low[slot] == 0) for slot in chosen}, negative
+def learn_recipe(
+    table: Table, measurements: Sequence[int], categories: Sequence[Grouping], options: Options
+) -> tuple[Recipe, list[Note]]:
+    """Each step learns from the table as the steps before it leave it."""
+    wanted: list[type[Step]] = []
+    if options.log and measurements:
+        wanted.append(Logarithm)
+    if categories:
+        wanted.append(Indicators)
+    recipe = Recipe([table.names[column] for column in measurements])
+    notes: list[Note] = []
+    for step in wanted:
+        training = Training(table, recipe.encoder(table.names), recipe.variables, categories, options, notes)
+        recipe = Recipe(recipe.measurements, [*recipe.steps, step.learn(training)])
+    return recipe, notes

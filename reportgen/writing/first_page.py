@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from reportgen.claims.report import Report
 from reportgen.figures.specs import Drawing
-from reportgen.findings.report import Report
 
 _PAGE = {"A4": 735, "Letter": 685}
 _LINE, _LINE_CHARACTERS = 13.4, 100
@@ -25,12 +25,12 @@ class FirstPage(NamedTuple):
     ends_before: str
 
 
-def first_page(report: Report, findings: Markup, figure: Drawing, entries: int) -> FirstPage:
+def first_page(report: Report, title: str, findings: Markup, figure: Drawing, entries: int) -> FirstPage:
     blocks = re.split("</(?:p|li|figcaption)>", re.sub("(?s)<svg.*?</svg>", "", findings))
     lengths: list[float] = [len(Markup(block).striptags().encode()) for block in blocks]
     lengths += [len(paragraph) * 1.1 for paragraph in report.introduction.split("\n\n")]
     text = sum(math.ceil(length / _LINE_CHARACTERS) * _LINE + 5 for length in lengths if length)
-    long_title = 25 * (len(report.title or f"Principal components of {report.name}") // 40)
+    long_title = 25 * (len(title) // 40)
     room = _PAGE[report.settings.page_size] - _HEADINGS - _SPARE - text - long_title
     contents = 35 + math.ceil(entries / 2) * 12.5
     for ends_before, left, least in (("sections", room - contents, 1.0), ("contents", room, 0.75)):

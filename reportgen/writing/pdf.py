@@ -7,11 +7,13 @@ import sys
 import threading
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from types import ModuleType
+from typing import IO
 
 from reportgen.errors import ReportgenError
 from reportgen.resources import VERSION
+from reportgen.writing.document import Document
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango (on Apple Silicon, then also: export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib)",
@@ -28,6 +30,17 @@ _FIRST_EMOJI = 0x1F000
 
 # WeasyPrint has one logger, and one standard output to print on, for all threads.
 _turn = threading.RLock()
+
+
+def write(document: Document, file: IO[bytes]) -> list[str]:
+    def load_meanwhile() -> None:
+        # Rendering reports the failure.
+        with suppress(ReportgenError):
+            load_weasyprint()
+
+    content, messages = render_pdf(document.html(paged=True, meanwhile=load_meanwhile))
+    file.write(content)
+    return messages
 
 
 class _Recorder(logging.Handler):

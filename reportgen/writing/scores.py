@@ -5,7 +5,7 @@ from typing import IO
 
 import polars as pl
 
-from reportgen.analysis.saved import Scored
+from reportgen.result.rows import Scored
 
 
 def write_scores(chunks: Iterable[Scored], columns: Sequence[str], file: IO[bytes]) -> int:

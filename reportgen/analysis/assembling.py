@@ -1,0 +1,158 @@
+"""Fill a Result from a fitted model. This is where scores are whitened and names are chosen."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from reportgen.analysis.account import account_of, value_cautions
+from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
+from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.individuals import individuals_of
+from reportgen.analysis.loading import Loaded
+from reportgen.analysis.model import Model
+from reportgen.analysis.naming import Names
+from reportgen.analysis.projecting import projection_of
+from reportgen.analysis.provenance import provenance_of
+from reportgen.pca.rules import adequacy
+from reportgen.preparing.prepare import Prepared
+from reportgen.result import Result
+from reportgen.result.anonymity import anonymised
+from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
+from reportgen.result.fitted import AnswerScale, Components, Gaps, Rotated, Variables
+from reportgen.result.rows import Outliers, Points
+
+
+def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequence[AddedSection]]) -> Result:
+    """`added` gives the plugins' sections."""
+    model, names = diagnostics.model, Names(loaded)
+    result = Result(
+        about=_about(loaded),
+        settings=_settings(model, names),
+        provenance=provenance_of(loaded),
+        rows=model.fit.moments.rows,
+        components=_components(model),
+        rotated=_rotated(model),
+        gaps=_gaps(model),
+        covariance=model.fit.covariance,
+        correlation=model.fit.correlation,
+        variables=cache(lambda: _variables(diagnostics, names)),
+        account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
+        adequacy=cache(lambda: adequacy(model.centred_fit)),
+        stability=lambda: diagnostics.stability,
+        refits=lambda: diagnostics.refits,
+        categories=cache(lambda: categories_of(diagnostics, names, loaded.dataset.colors)),
+        supplementary=cache(lambda: supplementary_of(diagnostics, names)),
+        clustering=cache(lambda: clustering_of(diagnostics)),
+        outliers=lambda: Outliers(len(diagnostics.scan.flagged), diagnostics.scan.limits),
+        points=cache(lambda: _points(diagnostics)),
+        projection=cache(lambda: projection_of(model)),
+        added=cache(added),
+        individuals=individuals_of(diagnostics, names),
+    )
+    return anonymised(result) if model.options.anonymous else result
+
+
+def _about(loaded: Loaded) -> About:
+    dataset = loaded.dataset
+    return About(
+        title=loaded.options.title or dataset.title,
+        name=dataset.name,
+        introduction=dataset.introduction,
+        source=dataset.source,
+        row_noun=dataset.rows,
+        variable_noun=dataset.variables,
+        columns=loaded.prepared.table.names,
+    )
+
+
+def _settings(model: Model, names: Names) -> Settings:
+    options, recipe = model.options, model.prepared.recipe
+    kept_by: KeptBy = "recommended"
+    if options.components:
+        kept_by = "components"
+    elif options.variance:
+        kept_by = "variance"
+    return Settings(
+        scale=options.scale,
+        center=options.center,
+        whiten=options.whiten,
+        steps=[StepTaken(step.name, step.describe(names.column)) for step in recipe.steps],
+        rescaled=bool(recipe.rescaled),
+        weight=options.weight,
+        kept_by=kept_by,
+        variance=options.variance,
+        rotate=options.rotate,
+        clusters=options.clusters,
+        anonymous=options.anonymous,
+        page_size=options.page_size,
+    )
+
+
+def _components(model: Model) -> Components:
+    fit, weights = model.fit, model.axes.weights
+    average_row = (fit.moments.mean - fit.center) / fit.scale
+    along = average_row @ weights
+    return Components(
+        eigenvalues=fit.eigenvalues,
+        total=fit.total,
+        weights=weights,
+        correlations=model.axes.correlations,
+        score_sd=model.whitened(np.sqrt(fit.eigenvalues[: weights.shape[1]])),
+        score_means=model.whitened(along),
+        mean_cosines=np.abs(along) / max(float(np.linalg.norm(average_row)), 1e-300),
+        count=model.count,
+        count_if_standardised=model.count_if_standardised,
+        recommended=model.recommended,
+        kept=model.kept,
+        offered=model.components,
+        effective_rows=fit.moments.effective_rows,
+    )
+
+
+def _rotated(model: Model) -> Rotated | None:
+    if model.rotation is None:
+        return None
+    return Rotated(model.rotated_columns, model.rotation.correlations, model.rotation.variances / model.fit.total)
+
+
+def _gaps(model: Model) -> Gaps | None:
+    if model.observed is None or model.gap_filler is None:
+        return None
+    size = model.fit.moments.rows * len(model.observed.count)
+    cells = size - int(model.observed.count.sum())
+    return Gaps(cells, cells / size, len(model.gap_filler.shrinkage))
+
+
+def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
+    model, observed = diagnostics.model, diagnostics.observed
+    keys = model.prepared.variables
+    return Variables(
+        keys=keys,
+        names=[names.column(key) for key in keys],
+        descriptions=[names.description(key) for key in keys],
+        mean=observed.mean,
+        sd=observed.sd,
+        gaps=model.fit.moments.rows - observed.count,
+        total_variance=float(np.sum(model.fit.moments.sd**2)),
+        answer_scale=_answer_scale(model.prepared),
+    )
+
+
+def _answer_scale(prepared: Prepared) -> AnswerScale | None:
+    """The labelled scale of more than half of the measurements, cut to the part that was used."""
+    table, measured = prepared.table, prepared.roles.of("measurement")
+    labels = table.hints.value_labels
+    scales = Counter(tuple(sorted(labels[column].items())) for column in measured if labels.get(column))
+    if not scales or scales.most_common(1)[0][1] <= len(measured) / 2:
+        return None
+    scale = scales.most_common(1)[0][0]
+    items = [column for column in measured if labels.get(column) == dict(scale)]
+    used = [point for point in scale if table.profile.low[items].min() <= point[0] <= table.profile.high[items].max()]
+    return AnswerScale(*used[0], *used[-1]) if len(used) > 1 else None
+
+
+def _points(diagnostics: Diagnostics) -> Points:
+    kept = diagnostics.scan.points
+    return Points(diagnostics.model.whitened(kept.scores), kept.codes, kept.sampled)

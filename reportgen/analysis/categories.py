@@ -1,0 +1,75 @@
+"""The result's categories, clusters and supplementary variables."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.naming import Names
+from reportgen.result.categories import Category, Clustering, Level, Supplementary
+
+
+def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, str]) -> list[Category]:
+    model, categories = diagnostics.model, []
+    fitted = {dummy.column for dummy in model.prepared.recipe.dummies}
+    for slot, grouping in enumerate(model.prepared.groupings):
+        sums = diagnostics.scan.groups[slot]
+        looks = [(names.level(level), colors.get(level)) for level in grouping.levels]
+        category = Category(
+            name=names.column(grouping.name),
+            key=grouping.name,
+            slot=slot,
+            levels=_levels(diagnostics, slot, looks),
+            eta_squared=sums.eta_squared,
+            p_values=sums.p_values,
+            asked=grouping.name in model.options.group,
+            fitted=grouping.name in fitted,
+        )
+        categories.append(category)
+    return categories
+
+
+def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
+    model, found = diagnostics.model, diagnostics.clusters
+    if found is None:
+        return None
+    slot, count = len(model.prepared.groupings), len(found.centres)
+    sums = diagnostics.scan.groups[slot]
+    category = Category(
+        name="",
+        key="",
+        slot=slot,
+        levels=_levels(diagnostics, slot, [(str(code + 1), None) for code in range(count)]),
+        eta_squared=sums.eta_squared,
+        p_values=sums.p_values,
+        asked=False,
+        fitted=False,
+    )
+    members = found.assign(model.scaled_sample @ model.axes.weights[:, : model.kept])
+    values = model.prepared.in_own_units(model.sample.chunk)
+    weights = np.ones(len(values)) if model.sample.weights is None else model.sample.weights
+    belongs = (members == np.array([level.code for level in category.levels])[:, None]) * weights
+    masses = belongs @ ~np.isnan(values)
+    means = belongs @ np.nan_to_num(values) / np.maximum(masses, 1e-300)
+    profiles = np.where(masses > 0, means, diagnostics.observed.mean)
+    return Clustering(category, profiles, found.silhouette, found.by_chance)
+
+
+def supplementary_of(diagnostics: Diagnostics, names: Names) -> list[Supplementary]:
+    prepared = diagnostics.model.prepared
+    columns = prepared.roles.of("supplementary")
+    return [
+        Supplementary(names.column(prepared.table.names[column]), correlations)
+        for column, correlations in zip(columns, diagnostics.scan.supplementary, strict=True)
+    ]
+
+
+def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]]) -> list[Level]:
+    """The levels that have rows. `looks` gives the name and the colour of each code."""
+    sums = diagnostics.scan.groups[slot]
+    means = diagnostics.model.whitened(sums.means)
+    return [
+        Level(name, code, int(sums.sizes[code]), float(sums.masses[code]), means[code], color)
+        for code, (name, color) in enumerate(looks)
+        if sums.sizes[code]
+    ]

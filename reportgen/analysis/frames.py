@@ -1,0 +1,76 @@
+"""Tables with a line for every row, for the Python interface. pandas is slow to import, so that waits until needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reportgen.analysis.model import Model
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.clusters import Clusters
+from reportgen.reading.table import Chunk
+from reportgen.result.rows import Scored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class RowFrames:
+    model: Model
+
+    @cached_property
+    def index(self) -> pd.Index[Any]:
+        prepared = self.model.prepared
+        if prepared.label is None:
+            return _index(self._per_row(lambda chunk: chunk.row_numbers))
+        return _index([label for labels in prepared.labels() for label in labels])
+
+    def scores(self, scorer: Floats, columns: Sequence[str]) -> pd.DataFrame:
+        import pandas as pd
+
+        scale = self.model.scaled
+        return pd.DataFrame(self._per_row(lambda chunk: scale(chunk) @ scorer), self.index, list(columns), copy=False)
+
+    def weights(self) -> Floats | float:
+        weigh = self.model.prepared.weights
+        return 1.0 if weigh.column is None else self._per_row(weigh)
+
+    def squared_lengths(self) -> Floats:
+        scale = self.model.scaled
+        return self._per_row(lambda chunk: np.sum(scale(chunk) ** 2, axis=1))
+
+    def levels(self) -> pd.DataFrame:
+        import pandas as pd
+
+        groupings = self.model.prepared.groupings
+        columns = {each.name: np.array([*each.levels, None], object)[self._per_row(each.codes)] for each in groupings}
+        return pd.DataFrame(columns, self.index)
+
+    def clusters(self, found: Clusters) -> pd.Series[int]:
+        import pandas as pd
+
+        scale, axes = self.model.scaled, self.model.axes.weights[:, : self.model.kept]
+        members = self._per_row(lambda chunk: found.assign(scale(chunk) @ axes))
+        return pd.Series(members + 1, self.index, name="cluster")
+
+    def _per_row(self, of_chunk: Callable[[Chunk], Any]) -> np.ndarray:
+        return np.concatenate(list(self.model.prepared.table.map(of_chunk, "Scoring")))
+
+
+def projected(chunks: Sequence[Scored], columns: Sequence[str]) -> pd.DataFrame:
+    import pandas as pd
+
+    names = [name for chunk in chunks for name in (chunk.row_numbers if chunk.labels is None else chunk.labels)]
+    return pd.DataFrame(np.concatenate([chunk.scores for chunk in chunks]), _index(names), list(columns))
+
+
+def _index(names: list[Any] | Ints) -> pd.Index[Any]:
+    import pandas as pd
+
+    index: pd.Index[Any] = pd.Index(names)
+    return index

@@ -1,0 +1,128 @@
+"""The part of the result that tells of single rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.model import Model
+from reportgen.analysis.naming import Names, distinct_labels
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.outliers import contributions
+from reportgen.preparing.labels import labels_of
+from reportgen.preparing.prepare import Prepared
+from reportgen.randomness import sample_positions
+from reportgen.reading.table import Chunk
+from reportgen.result.rows import Cause, Individuals, ListedRows, Outlier, PointDetails
+
+# A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
+_MOST_CAUSES = 3
+_LEAST_PART = 1 / 3
+_TYPICAL_ROWS = 3
+
+
+def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
+    model, prepared = diagnostics.model, diagnostics.model.prepared
+    details = cache(partial(_details, diagnostics))
+    return Individuals(
+        label_column=_label_column(prepared),
+        details=details,
+        values=lambda points: _of_points(diagnostics, points, prepared.in_own_units),
+        ranges=cache(partial(_ranges, prepared)),
+        standardised_sample=partial(_standardised_sample, model),
+        worst=lambda most: _worst(diagnostics, names, details().labels, most),
+        typical=lambda: _typical(diagnostics, details().labels),
+        flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
+        labels=prepared.labels,
+        listing=partial(_listing, diagnostics),
+    )
+
+
+def _label_column(prepared: Prepared) -> str | None:
+    if prepared.label is None:
+        return None
+    return "" if prepared.label in prepared.table.unnamed else prepared.table.names[prepared.label]
+
+
+def _details(diagnostics: Diagnostics) -> PointDetails:
+    points = diagnostics.scan.points
+    return PointDetails(
+        labels=distinct_labels(points.labels.tolist(), points.row_numbers.tolist()),
+        highlighted=np.isin(points.positions, diagnostics.model.prepared.highlights),
+        weights=points.weights,
+        t2=points.t2,
+        q=points.q,
+        excess=points.excess,
+    )
+
+
+def _of_points(diagnostics: Diagnostics, points: Ints, encode: Callable[[Chunk], Floats]) -> Floats:
+    """The encoded rows of these points, in the order given."""
+    positions, slots = np.unique(diagnostics.scan.points.positions[points], return_inverse=True)
+    return encode(diagnostics.model.prepared.table.take(positions))[slots]
+
+
+def _ranges(prepared: Prepared) -> tuple[Floats, Floats]:
+    """A variable that is no column of the table is an indicator, and runs from 0 to 1."""
+    columns, profile = prepared.source_columns, prepared.table.profile
+    return np.where(columns >= 0, profile.low[columns], 0.0), np.where(columns >= 0, profile.high[columns], 1.0)
+
+
+def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng: np.random.Generator) -> Floats:
+    rows = sample_positions(len(model.filled_sample), most, rng)
+    moments, chosen = model.fit.moments, list(variables)
+    return np.asarray((model.filled_sample[:, chosen][rows] - moments.mean[chosen]) / moments.sd_divisor[chosen])
+
+
+def _worst(diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int) -> list[Outlier]:
+    model, scan = diagnostics.model, diagnostics.scan
+    points, limits = scan.points, scan.limits
+    rows = np.argsort(-points.excess, kind="stable")[: min(most, len(scan.flagged))]
+    if not len(rows):
+        return []
+    centred = _of_points(diagnostics, rows, model.scaled_as_reference)
+    values = _of_points(diagnostics, rows, model.prepared.in_own_units)
+    found = []
+    for slot, row in enumerate(rows.tolist()):
+        t2, q = float(points.t2[row]), float(points.q[row])
+        t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
+        if max(t2_excess, q_excess) > 1:
+            parts = contributions(centred[slot], model.outlier_axes, model.reference.eigenvalues, q_excess > t2_excess)
+            parts[np.isnan(values[slot])] = -np.inf
+            largest = np.argsort(-parts)[:_MOST_CAUSES].tolist()
+            leading = [index for index in largest if parts[index] >= _LEAST_PART * parts.max()]
+        else:
+            leading = [scan.gross[int(points.positions[row])][0]]
+        means = diagnostics.observed.mean
+        causes = [Cause(names.variable(index), float(values[slot, index]), float(means[index])) for index in leading]
+        found.append(Outlier(labels[row], t2, q, far_out=t2_excess > 1, off_plane=q_excess > 1, causes=causes))
+    return found
+
+
+def _typical(diagnostics: Diagnostics, labels: Sequence[str]) -> list[list[str]]:
+    points, clusters = diagnostics.scan.points, diagnostics.clusters
+    typical = []
+    for code, centre in enumerate(clusters.centres if clusters else ()):
+        inside = np.flatnonzero(points.codes[:, -1] == code)
+        distances = np.linalg.norm(points.scores[inside, : len(centre)] - centre, axis=1)
+        typical.append([labels[row] for row in inside[np.argsort(distances)[:_TYPICAL_ROWS]]])
+    return typical
+
+
+def _listing(diagnostics: Diagnostics, components: int) -> Iterator[ListedRows]:
+    model, clusters, flagged = diagnostics.model, diagnostics.clusters, diagnostics.scan.flagged
+    scale, scorer, kept_axes = model.scaled, model.scorer_with_rotated(components), model.axes.weights[:, : model.kept]
+    label, groupings = model.prepared.label, model.prepared.groupings
+
+    def listed(chunk: Chunk) -> ListedRows:
+        scaled = scale(chunk)
+        return ListedRows(
+            labels=labels_of(chunk, label).to_list(),
+            scores=scaled @ scorer,
+            levels=[np.array([*each.levels, ""], object)[each.codes(chunk)].tolist() for each in groupings],
+            clusters=clusters.assign(scaled @ kept_axes) + 1 if clusters else None,
+            flagged=np.isin(chunk.start + np.arange(len(chunk)), flagged),
+        )
+
+    return model.prepared.table.map(listed, "Scoring")

@@ -1,0 +1,101 @@
+"""Would the components change under another reasonable choice?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.model import Model
+from reportgen.analysis.sampling import draw_sample, skewed_variables
+from reportgen.analysis.scan import Scan
+from reportgen.arrays import Floats, Ints
+from reportgen.errors import ReportgenError
+from reportgen.pca.impute import learn_imputer, mean_imputer
+from reportgen.pca.sensitivity import Refitted, agreement, refit
+from reportgen.result.fitted import Refit, RefitKind
+
+_MOST_COMPARED = 10
+# A refit needs this many rows, and a few more than it has components.
+_LEAST_ROWS, _SPARE_ROWS = 8, 3
+# If standard deviations differ by less than this factor, scaling changes nothing worth reporting.
+_UNEQUAL_SPREADS = 1.05
+# Fewer complete rows than this share are too unlike the table to stand for it.
+_LEAST_COMPLETE = 1 / 5
+
+
+def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
+    compared = min(model.kept, model.recommended, _MOST_COMPARED)
+    if not compared:
+        return
+    scaling, start = model.fit.scaling, model.axes.weights[:, :compared]
+    positions, with_gaps, values, weights = _rows(model, scan)
+    if len(positions) == model.fit.moments.rows:
+        base = Refitted(model.scaled_sample @ start, model.fit.shares[:compared])
+    else:
+        base = refit(values, weights, scaling, start)
+
+    def check(kind: RefitKind, count: int, other: Refitted, shared: Floats, original: Refitted = base) -> Refit:
+        # On a sample, the change in a share is measured better than the share itself.
+        shares = np.clip(model.fit.shares[:compared] + other.shares - original.shares, 0, 1)
+        return Refit(kind, count, agreement(original.scores, other.scores, shared), shares)
+
+    def enough(rows: Floats) -> bool:
+        return bool(np.count_nonzero(rows) >= max(compared + _SPARE_ROWS, _LEAST_ROWS))
+
+    if len(scan.flagged) and enough(rest := weights * ~np.isin(positions, scan.flagged)):
+        yield check("outliers", len(scan.flagged), refit(values, rest, scaling, start), rest)
+    sd = model.fit.moments.sd
+    if sd.max() > _UNEQUAL_SPREADS * sd.min() or scaling.kind == "range":
+        if scaling.kind == "standard":
+            yield check("unscaled", 0, refit(values, weights, replace(scaling, kind="none"), start), weights)
+        else:
+            yield check("standardised", 0, refit(values, weights, replace(scaling, kind="standard"), start), weights)
+    if len(skewed := skewed_variables(model.prepared, model.sample)[1]):
+        logged = values.copy(order="K")
+        # An imputed value may lie below the lowest one observed, and so below zero.
+        lowest = np.fmin.reduce(with_gaps[:, skewed])
+        logged[:, skewed] = np.log(np.maximum(values[:, skewed], lowest) + (lowest <= 0))
+        yield check("logs", len(skewed), refit(logged, weights, scaling, start), weights)
+    if model.observed:
+        complete = weights * ~np.isnan(with_gaps).any(axis=1)
+        if enough(complete) and complete.sum() > _LEAST_COMPLETE * weights.sum():
+            yield check("dropped", 0, refit(values, complete, scaling, start), complete)
+        else:
+            plain = mean_imputer(model.observed.mean).fill(with_gaps.copy())
+            yield check("mean_filled", 0, refit(plain, weights, scaling, start), weights)
+    if (wider := model.prepared.with_incomplete) is not None:
+        try:
+            sample = draw_sample(model.prepared, wider, model.options.seed)
+        except ReportgenError:
+            # A dropped row has a value that the chosen logarithm cannot take.
+            return
+        masses = np.ones(len(sample.values)) if sample.weights is None else sample.weights
+        if enough(complete := masses * ~np.isnan(sample.values).any(axis=1)):
+            filled = learn_imputer(sample.values, masses, model.fit.moments.mean, start).fill(sample.values)
+            restored = len(wider) - model.fit.moments.rows
+            yield check(
+                "imputed",
+                restored,
+                refit(filled, masses, scaling, start),
+                complete,
+                refit(filled, complete, scaling, start),
+            )
+
+
+def _rows(model: Model, scan: Scan) -> tuple[Ints, Floats, Floats, Floats]:
+    """Positions, values with and without gaps, and weights: the sample, and the worst outliers, which it may miss."""
+    sample, prepared = model.sample, model.prepared
+    weights = np.ones(len(sample.positions)) if sample.weights is None else sample.weights
+    worst = scan.points.positions[scan.points.excess > 1]
+    if len(sample.positions) == len(prepared.table) or not len(worst):
+        return sample.positions, sample.values, model.filled_sample, weights
+    chunk = prepared.table.take(worst)
+    extra, extra_weights = prepared.encode(chunk), prepared.weights(chunk)
+    filled = model.gap_filler.fill(extra.copy()) if model.gap_filler else extra
+    stands_for = (len(prepared.table) - len(worst)) / len(sample.positions) * ~np.isin(sample.positions, worst)
+    return (
+        np.concatenate([sample.positions, worst]),
+        np.concatenate([sample.values, extra]),
+        np.concatenate([model.filled_sample, filled]),
+        np.concatenate([weights * stands_for, np.ones(len(worst)) if extra_weights is None else extra_weights]),
+    )

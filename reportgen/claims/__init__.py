@@ -1,0 +1,1 @@
+"""What a report may claim, decided from a Result by named thresholds. There are no words here."""

@@ -1,0 +1,86 @@
+"""What sets each cluster apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.groups import Group, group_of
+from reportgen.result import Result
+from reportgen.result.fitted import Variables
+from reportgen.wording.words import Words
+
+_MOST_TRAITS = 3
+# In standard deviations. A smaller departure from the average would not be noticed among the cluster's own rows.
+_LEAST_DEPARTURE = 0.3
+
+
+@dataclass(frozen=True)
+class Trait:
+    name: str
+    mean: float
+    overall: float
+
+
+@dataclass(frozen=True)
+class Cluster:
+    number: int
+    size: int
+    above: Sequence[Trait]
+    below: Sequence[Trait]
+    typical: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """`by_chance` is the silhouette width that slicing a single cloud would give. `chosen` says that we chose how many.
+
+    `clusters` lacks those that an anonymous report withholds, but `count` does not.
+    """
+
+    clusters: Sequence[Cluster]
+    count: int
+    silhouette: float
+    by_chance: float
+    chosen: bool
+    group: Group
+
+    @property
+    def separate(self) -> bool:
+        return self.silhouette > self.by_chance
+
+
+def clusters_of(result: Result, words: Words) -> Clusters | None:
+    if (found := result.clustering()) is None:
+        return None
+    category, variables = found.category, result.variables()
+    typical = result.individuals.typical() if result.individuals else None
+    clusters = [
+        Cluster(
+            number=level.code + 1,
+            size=level.size,
+            above=_traits(variables, profile, 1),
+            below=_traits(variables, profile, -1),
+            typical=typical[level.code] if typical else [],
+        )
+        for level, profile in zip(category.levels, found.profiles, strict=True)
+    ]
+    levels = [replace(level, name=words("cluster", level.name)) for level in category.levels]
+    return Clusters(
+        clusters=clusters,
+        count=len(clusters) + category.withheld,
+        silhouette=found.silhouette,
+        by_chance=found.by_chance,
+        chosen=result.settings.clusters == "auto",
+        group=group_of(replace(category, name=words["clusters"], levels=levels), result),
+    )
+
+
+def _traits(variables: Variables, profile: Floats, sign: int) -> list[Trait]:
+    departure = sign * (profile - variables.mean) / np.where(variables.sd > 0, variables.sd, np.inf)
+    return [
+        Trait(variables.names[index], float(profile[index]), float(variables.mean[index]))
+        for index in np.argsort(-departure)[:_MOST_TRAITS].tolist()
+        if departure[index] >= _LEAST_DEPARTURE
+    ]

@@ -1,0 +1,122 @@
+"""What the components mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.examples import Ends, ends_of
+from reportgen.claims.groups import Group, Separation, plane_separation, separation
+from reportgen.claims.links import NAMEABLE, Bundle, Link, Ties
+from reportgen.claims.verdicts import Verdict
+from reportgen.result import Result
+from reportgen.result.fitted import MOST_DESCRIBED
+
+# `average` is the mean row of an uncentred fit.
+Shape = Literal["size", "contrast", "bundle", "plane", "average", "unclear"]
+
+# A component measures size if three quarters of the variables follow it, and hardly any leans against it.
+_FOLLOWS, _MOST_FOLLOW = 0.3, 0.75
+_LEANS, _HARDLY_ANY = 0.2, 0.05
+# The cosine from which an uncentred component points at the average row.
+_POINTS_AT_AVERAGE = 0.95
+# Among this many variables no few names can stand for a component, so a category that nearly is it says more.
+MANY_VARIABLES = 40
+_NEARLY_THE_CATEGORY = 0.8
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """Of one component, or of a run of near-tied ones that only make sense together.
+
+    `all_follow` says that every variable goes with it, and `by_category` that the category which it `separates`
+    describes it better than its variables do. The rows at its `ends` have their values of the `example_names`.
+    """
+
+    components: Sequence[Verdict]
+    shape: Shape
+    bundles: Sequence[Bundle]
+    links: Sequence[Link]
+    all_follow: bool
+    separates: Separation | None
+    by_category: bool
+    example_names: Sequence[str]
+    example_means: Floats
+    example_sd: Floats
+    ends: Sequence[Ends]
+
+    @property
+    def names(self) -> list[str]:
+        return [component.name for component in self.components]
+
+    @property
+    def share(self) -> float:
+        return sum(component.share for component in self.components)
+
+    @property
+    def has_direction(self) -> bool:
+        """Whether a high score can be said to go with something."""
+        return self.shape in ("size", "contrast", "bundle")
+
+    @property
+    def weak(self) -> bool:
+        return self.shape in ("contrast", "bundle") and max(abs(link.strength) for link in self.links) < NAMEABLE
+
+
+def interpretations_of(result: Result, verdicts: Sequence[Verdict], groups: Sequence[Group]) -> list[Interpretation]:
+    runs: list[list[Verdict]] = []
+    for verdict in verdicts[:MOST_DESCRIBED]:
+        if not verdict.beats_chance:
+            break
+        if runs and runs[-1][-1].name in verdict.tied_with:
+            runs[-1].append(verdict)
+        else:
+            runs.append([verdict])
+    return [_interpretation(result, run, groups) for run in runs]
+
+
+def _interpretation(result: Result, run: Sequence[Verdict], groups: Sequence[Group]) -> Interpretation:
+    stability, variables = result.stability(), result.variables()
+    assert stability is not None, "there are verdicts"
+    components = [verdict.index for verdict in run]
+    ties = Ties(result, stability.resamples, components)
+    bundles, exemplified = ties.bundles(), ties.exemplified()
+    shape = _shape(result, components, bundles, ties.strength)
+    if shape == "plane":
+        separates = plane_separation(groups, components, result.components.eigenvalues)
+    else:
+        separates = separation(groups, components[0])
+    is_the_category = separates is not None and separates.eta_squared >= _NEARLY_THE_CATEGORY
+    return Interpretation(
+        components=run,
+        shape=shape,
+        bundles=bundles,
+        links=ties.links(),
+        all_follow=_following(ties.strength) == 1,
+        separates=separates,
+        by_category=is_the_category and shape not in ("plane", "average") and len(variables.names) > MANY_VARIABLES,
+        example_names=[variables.names[index] for index in exemplified],
+        example_means=variables.mean[exemplified],
+        example_sd=variables.sd[exemplified],
+        ends=ends_of(result, components, exemplified),
+    )
+
+
+def _shape(result: Result, components: Sequence[int], bundles: Sequence[Bundle], strength: Floats) -> Shape:
+    if len(components) > 1:
+        return "plane"
+    if not result.settings.center and result.components.mean_cosines[components[0]] > _POINTS_AT_AVERAGE:
+        return "average"
+    if not bundles:
+        return "unclear"
+    if len(bundles[0].sides) == 2:
+        return "contrast"
+    opposed = min(np.mean(strength >= _LEANS), np.mean(strength <= -_LEANS))
+    return "size" if _following(strength) >= _MOST_FOLLOW and opposed <= _HARDLY_ANY else "bundle"
+
+
+def _following(strength: Floats) -> float:
+    """The share of the variables that go with the component in its main direction."""
+    return float(max(np.mean(strength >= _FOLLOWS), np.mean(strength <= -_FOLLOWS)))

@@ -1,0 +1,151 @@
+"""The claims that several sections share. Templates know this as `report`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from reportgen.claims.cloud import Cloud, cloud_of
+from reportgen.claims.clusters import Clusters, clusters_of
+from reportgen.claims.correlations import Correlations, correlations_of
+from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
+from reportgen.claims.interpretation import Interpretation, interpretations_of
+from reportgen.claims.robustness import Robustness, robustness_of
+from reportgen.claims.variables import Loadings, Variable, loadings_of, summaries_of, summarised
+from reportgen.claims.verdicts import Verdict, verdicts_of
+from reportgen.pca.outliers import Limits
+from reportgen.pca.rules import Adequacy, Rules, classroom_rules
+from reportgen.result import Result
+from reportgen.result.account import Account
+from reportgen.result.categories import Supplementary
+from reportgen.result.rows import Outlier
+from reportgen.wording.words import Words
+
+# The share that textbooks most often aim for.
+_USUAL_TARGET = 0.9
+_LISTED_OUTLIERS = 8
+# With fewer rows for each variable, or more imputed cells, resampled ranges cover the truth less often than 95%.
+_ROWS_PER_VARIABLE = 2
+_HARMLESS_GAPS = 0.03
+
+
+@dataclass(frozen=True)
+class Unusual:
+    """`worst` is empty in an anonymous report."""
+
+    count: int
+    limits: Limits
+    worst: Sequence[Outlier]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How many rows each approximate step used. `intervals` is False where ranges show stability only."""
+
+    resamples: int
+    resampled_rows: int
+    refitted: bool
+    intervals: bool
+    many_gaps: bool
+    held_rows: int
+
+
+class Report:
+    """Each claim is worked out when first needed. docs/reports.md lists the attributes that stay stable."""
+
+    def __init__(self, result: Result, templates: Path | None = None) -> None:
+        about, components = result.about, result.components
+        self.result = result
+        self.templates = templates
+        self.title, self.name = about.title, about.name
+        self.introduction, self.source = about.introduction, about.source
+        self.row_noun, self.variable_noun = about.row_noun, about.variable_noun
+        self.rows, self.variables = result.rows, len(components.weights)
+        self.recommended, self.kept = components.recommended, components.kept
+        self.settings, self.provenance, self.gaps = result.settings, result.provenance, result.gaps
+        self.spectrum, self.count = components, components.count
+        self.target = result.settings.variance or _USUAL_TARGET
+
+    def words(self, topic: str) -> Words:
+        """The words in `templates/words/TOPIC.j2`."""
+        return Words(f"words/{topic}", self.templates)
+
+    @property
+    def has_structure(self) -> bool:
+        """Whether anything stands out from chance, if only once the variables are standardised."""
+        return bool(self.count.recommended or self.spectrum.count_if_standardised)
+
+    @property
+    def account(self) -> Account:
+        return self.result.account()
+
+    @property
+    def adequacy(self) -> Adequacy | None:
+        return self.result.adequacy()
+
+    @cached_property
+    def rules(self) -> Rules:
+        return classroom_rules(self.spectrum.shares, self.variables, self.target)
+
+    @cached_property
+    def summaries(self) -> list[Variable]:
+        return summaries_of(self.result, summarised(self.result))
+
+    @cached_property
+    def loadings(self) -> Loadings:
+        return loadings_of(self.result, summarised(self.result))
+
+    @cached_property
+    def correlations(self) -> Correlations:
+        return correlations_of(self.result)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return verdicts_of(self.result)
+
+    @cached_property
+    def themes(self) -> list[Interpretation]:
+        return interpretations_of(self.result, self.verdicts, self.groups)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return groups_of(self.result)
+
+    @cached_property
+    def supplementary(self) -> list[Supplementary]:
+        return supplementary_of(self.result)
+
+    @cached_property
+    def clustering(self) -> Clusters | None:
+        return clusters_of(self.result, self.words("figures"))
+
+    @cached_property
+    def unusual(self) -> Unusual:
+        outliers, individuals = self.result.outliers(), self.result.individuals
+        return Unusual(outliers.count, outliers.limits, individuals.worst(_LISTED_OUTLIERS) if individuals else [])
+
+    @cached_property
+    def robustness(self) -> list[Robustness]:
+        return robustness_of(self.result, self.verdicts)
+
+    @cached_property
+    def cloud(self) -> Cloud:
+        groups = self.groups[:MOST_GROUPS]
+        if self.clustering:
+            groups.append(self.clustering.group)
+        return cloud_of(self.result, groups, self.themes)
+
+    @cached_property
+    def sampling(self) -> Sampling | None:
+        if (stability := self.result.stability()) is None:
+            return None
+        resamples = stability.resamples
+        many_gaps = self.gaps is not None and self.gaps.share > _HARMLESS_GAPS
+        return Sampling(
+            resamples=len(resamples.shares),
+            resampled_rows=resamples.rows,
+            refitted=resamples.refitted,
+            intervals=resamples.refitted and self.rows >= _ROWS_PER_VARIABLE * self.variables and not many_gaps,
+            many_gaps=many_gaps,
+            held_rows=stability.held_rows,
+        )

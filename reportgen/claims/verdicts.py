@@ -1,0 +1,107 @@
+"""How far each component can be trusted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.stability import near_ties
+from reportgen.result import Result
+
+Grade = Literal["firm", "tentative", "chance"]
+
+# Lorenzo-Seva and ten Berge (2006) find components "fairly similar" from this congruence up.
+STEADY = 0.85
+# Within this factor of its limit, another seed could decide a component the other way.
+NARROW = 1.03
+# In normal data an eighth of the rows hold half of a component. One row in 25 is too few.
+_ROWS_PER_CARRIER = 25
+# In a smaller table, one row often holds half by chance.
+_LEAST_ROWS_FOR_CARRIERS = 8
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
+
+    `few_rows` is how many rows hold half of its variance, if they are too few, and else 0.
+    """
+
+    index: int
+    name: str
+    share: float
+    interval: tuple[float, float]
+    beats_chance: bool
+    narrowly: bool
+    tied_with: Sequence[str]
+    congruence: float
+    few_rows: int
+    few_labels: Sequence[str]
+
+    @property
+    def steady(self) -> bool:
+        return round(self.congruence, 2) >= STEADY
+
+    @property
+    def grade(self) -> Grade:
+        if not self.beats_chance:
+            return "chance"
+        has_doubts = self.narrowly or self.tied_with or self.few_rows or not self.steady
+        return "tentative" if has_doubts else "firm"
+
+
+def verdicts_of(result: Result) -> list[Verdict]:
+    """One for each judged component."""
+    components, stability = result.components, result.stability()
+    if stability is None:
+        return []
+    ties = near_ties(components.eigenvalues, components.effective_rows)
+    shares = components.shares[: components.judged]
+    # Resampling pushes leading shares up. Centring the range on the estimate takes that bias out.
+    low, middle, high = np.percentile(stability.resamples.shares, [2.5, 50, 97.5], axis=0)
+    intervals = np.clip([shares + low - middle, shares + high - middle], 0, 1)
+    congruence = np.median(stability.resamples.congruence, axis=0)
+    verdicts = []
+    for index in range(components.judged):
+        neighbours = [other for other in (index - 1, index + 1) if other >= 0 and ties[min(index, other)]]
+        few_rows = _rows_holding_half(stability.heaviest[index], result.rows)
+        verdict = Verdict(
+            index=index,
+            name=components.name(index),
+            share=float(shares[index]),
+            interval=(float(intervals[0, index]), float(intervals[1, index])),
+            beats_chance=index < components.recommended,
+            narrowly=_passed_narrowly(result, index),
+            tied_with=[components.name(other) for other in neighbours],
+            congruence=float(congruence[index]),
+            few_rows=few_rows,
+            few_labels=_heaviest_labels(result, index, few_rows),
+        )
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _passed_narrowly(result: Result, index: int) -> bool:
+    count = result.components.count
+    # An uncentred fit has a component more than was tested, so its tests do not line up.
+    if index >= count.recommended or count.recommended != result.components.recommended:
+        return False
+    return bool(count.tested[index] < NARROW * count.limits[index])
+
+
+def _rows_holding_half(heaviest: Floats, rows: int) -> int:
+    if rows < _LEAST_ROWS_FOR_CARRIERS:
+        return 0
+    parts = heaviest[: max(rows // _ROWS_PER_CARRIER, 1)]
+    needed = int(np.searchsorted(np.cumsum(parts), 0.5)) + 1
+    return needed if needed <= len(parts) else 0
+
+
+def _heaviest_labels(result: Result, index: int, count: int) -> list[str]:
+    if not count or result.individuals is None:
+        return []
+    details = result.individuals.details()
+    parts = details.weights * result.points().scores[:, index] ** 2
+    return [details.labels[row] for row in np.argsort(-parts)[:count]]

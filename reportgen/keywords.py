@@ -1,0 +1,56 @@
+"""The options as keywords, for editors to complete. `options.py` declares them, and a test keeps the two in step."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+from reportgen.options import Missing, PageSize, Rotate, Scale
+
+PathLike = str | os.PathLike[str]
+Names = str | Iterable[str]
+
+
+class Keywords(TypedDict, total=False):
+    sheet: str | int
+    header_row: int
+    header: bool
+    delimiter: str
+    decimal: Literal[".", ","]
+    encoding: str
+    na_value: str | float | Iterable[str | float]
+
+    transpose: bool
+    pivot: tuple[str, str]
+    metadata: PathLike
+    exclude_row: Names
+    keep_row: Names
+
+    label: str
+    group: Names
+    column: Names
+    exclude: Names
+    supplementary: Names
+    dummy: Names
+    weight: str
+
+    scale: Scale
+    center: bool
+    log: bool | Names
+    missing: Missing
+
+    components: int
+    variance: float
+    whiten: bool
+    rotate: Rotate
+    clusters: int | Literal["auto"]
+    seed: int
+
+    title: str
+    highlight: Names
+    templates: PathLike
+    css: PathLike
+    page_size: PageSize
+    anonymous: bool
+
+    no_header: bool
+    no_center: bool

@@ -1,0 +1,93 @@
+"""What every transform is: something that learns, applies, stores itself and describes itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Floats
+from reportgen.notes import Note
+from reportgen.options import Options
+from reportgen.preparing.levels import Grouping
+from reportgen.reading.table import Chunk, Table
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A chunk of rows on its way through the recipe.
+
+    `values` has shape (rows, variables), NaN at the gaps, and may be overwritten. `positions` finds the chunk's other
+    columns by name.
+    """
+
+    values: Floats
+    variables: Sequence[str]
+    chunk: Chunk
+    positions: Mapping[str, int]
+
+    def text(self, column: str) -> pl.Series:
+        return self.chunk.text(self.positions[column])
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a step learns from: the fitted rows, which `encode` takes through the steps before it.
+
+    `categories` are those to be fitted. A step may add to `notes`, the account of the table.
+    """
+
+    table: Table
+    encode: Callable[[Chunk], Floats]
+    variables: Sequence[str]
+    categories: Sequence[Grouping]
+    options: Options
+    notes: list[Note]
+
+    def lowest(self) -> Floats:
+        """Each variable's lowest value."""
+        encode = self.encode
+        lowest = self.table.reduce(lambda chunk: np.fmin.reduce(encode(chunk), initial=np.nan), np.fmin, "Surveying")
+        return np.asarray(lowest)
+
+
+class Step(ABC):
+    """A frozen dataclass of what was learned. `templates/steps/NAME.j2` words it."""
+
+    name: ClassVar[str]
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, training: Training) -> Self:
+        """Find what the step needs to treat any row, fitted or new, in the same way."""
+
+    @abstractmethod
+    def apply(self, batch: Batch) -> Floats:
+        """The batch's values after this step, one column for each of `variables_after`."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """Field by field, since stored results outlive this class."""
+
+    @classmethod
+    @abstractmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """The reverse of `to_json`, for whatever any release has stored."""
+
+    def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
+        """The facts for the step's template. `shown_name` gives the report's name for a variable."""
+        return {}
+
+    def variables_after(self, before: Sequence[str]) -> Sequence[str]:
+        return before
+
+    def rescaled(self, before: Sequence[str]) -> Sequence[str]:
+        """The variables that it takes out of their own units. A step that only adds or drops variables has none."""
+        return before
+
+    @property
+    def other_columns(self) -> Sequence[str]:
+        """The columns that it reads besides the measurements."""
+        return ()

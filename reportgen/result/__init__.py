@@ -1,0 +1,46 @@
+"""All that a report may say. Claims, sections and writers see nothing else."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.rules import Adequacy
+from reportgen.result.account import Account
+from reportgen.result.categories import Category, Clustering, Supplementary
+from reportgen.result.context import About, AddedSection, Provenance, Settings
+from reportgen.result.fitted import Components, Gaps, Projection, Refit, Rotated, Stability, Variables
+from reportgen.result.rows import Individuals, Outliers, Points
+
+
+@dataclass(frozen=True)
+class Result:
+    """Scores are whitened, if that was asked for, and names are those to be shown.
+
+    A field that is a function does its work when first called, so that the JSON result pays for no figure.
+    `covariance` and `correlation` give the matrix among the variables at the given positions.
+
+    Whatever tells of one row belongs in `individuals`, which an anonymous result lacks.
+    """
+
+    about: About
+    settings: Settings
+    provenance: Provenance
+    rows: int
+    components: Components
+    rotated: Rotated | None
+    gaps: Gaps | None
+    covariance: Callable[[Ints], Floats]
+    correlation: Callable[[Ints], Floats]
+    variables: Callable[[], Variables]
+    account: Callable[[], Account]
+    adequacy: Callable[[], Adequacy | None]
+    stability: Callable[[], Stability | None]
+    refits: Callable[[], Sequence[Refit]]
+    categories: Callable[[], Sequence[Category]]
+    supplementary: Callable[[], Sequence[Supplementary]]
+    clustering: Callable[[], Clustering | None]
+    outliers: Callable[[], Outliers]
+    points: Callable[[], Points]
+    projection: Callable[[], Projection]
+    added: Callable[[], Sequence[AddedSection]]
+    individuals: Individuals | None

@@ -1,0 +1,27 @@
+"""The account of the table: what each column and dropped row became, and what deserves caution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.notes import Note
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that have one role for one reason."""
+
+    role: str
+    reason: str
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Account:
+    columns: Sequence[Columns]
+    steps: Sequence[Note]
+    dropped: Sequence[Note]
+    cautions: Sequence[Note]
+
+    def named(self, role: str) -> list[str]:
+        """The columns with this role, short of those that hold neither a name nor a value."""
+        return [name for each in self.columns if each.role == role and each.reason != "blank" for name in each.names]

@@ -1,0 +1,164 @@
+"""The anonymous form of a result.
+
+It is built anew, field by field, from what is known to be safe: numbers, the names of columns, and the levels of the
+categories that the user or the plugin named. A new field therefore cannot slip through: it must be decided on here.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from reportgen.notes import Note
+from reportgen.options import DECLARED, EVERY_COLUMN
+from reportgen.randomness import generator
+from reportgen.result import Result
+from reportgen.result.account import Account
+from reportgen.result.categories import Category, Clustering
+from reportgen.result.context import About, Provenance, StepTaken
+from reportgen.result.fitted import Projection
+from reportgen.result.pooling import disguised, pooled
+from reportgen.result.rows import Points
+
+# Facts of notes that are keywords of ours, not the user's text.
+_OUR_FACTS = ("reason", "setting")
+# A variable's lowest and highest are some row's values, so imputed values are bounded by so many deviations instead.
+_BOUND_IN_SD = 4
+
+
+def anonymised(result: Result) -> Result:
+    @cache
+    def safe_names() -> frozenset[str]:
+        return frozenset([*result.about.columns, *result.variables().names])
+
+    @cache
+    def categories() -> list[Category]:
+        named = [each for each in result.categories() if each.asked or each.fitted]
+        return [pooled(each, result.components, result.rows) for each in named]
+
+    @cache
+    def clustering() -> Clustering | None:
+        if (found := result.clustering()) is None:
+            return None
+        category = pooled(found.category, result.components, result.rows)
+        shown = {level.code for level in category.levels}
+        profiles = found.profiles[[level.code in shown for level in found.category.levels]]
+        return Clustering(category, profiles, found.silhouette, found.by_chance)
+
+    @cache
+    def points() -> Points:
+        shown = [*categories(), *(each.category for each in [clustering()] if each)]
+        # No more components than the plots need: every further one would tell more of the rows.
+        kept = result.components.kept
+        depth = max(kept + kept % 2, 2)
+        return disguised(result.points(), shown, depth, generator(result.provenance.seed, "figures"))
+
+    steps = [StepTaken(step.name, _safe_facts(step.facts, safe_names())) for step in result.settings.steps]
+    return Result(
+        about=_about(result.about),
+        settings=replace(result.settings, steps=steps),
+        provenance=_provenance(result.provenance, result.about.columns),
+        rows=result.rows,
+        components=result.components,
+        rotated=result.rotated,
+        gaps=result.gaps,
+        covariance=result.covariance,
+        correlation=result.correlation,
+        # An answer scale's labels are texts from the file.
+        variables=cache(lambda: replace(result.variables(), answer_scale=None)),
+        account=cache(lambda: _account(result.account(), safe_names())),
+        adequacy=result.adequacy,
+        stability=result.stability,
+        refits=result.refits,
+        categories=categories,
+        supplementary=result.supplementary,
+        clustering=clustering,
+        outliers=result.outliers,
+        points=points,
+        projection=cache(lambda: _projection(result.projection())),
+        # What a plugin puts in its section cannot be vouched for.
+        added=list,
+        individuals=None,
+    )
+
+
+def _about(about: About) -> About:
+    return About(
+        title=about.title,
+        name=about.name,
+        # A plugin's introduction is free text, which may name rows.
+        introduction="",
+        source=about.source,
+        row_noun=about.row_noun,
+        variable_noun=about.variable_noun,
+        columns=about.columns,
+    )
+
+
+def _account(account: Account, safe_names: Collection[str]) -> Account:
+    def safe(notes: Sequence[Note]) -> list[Note]:
+        return [Note(note.kind, **_safe_facts(note.facts, safe_names)) for note in notes]
+
+    return Account(account.columns, safe(account.steps), safe(account.dropped), safe(account.cautions))
+
+
+def _safe_facts(facts: Mapping[str, Any], safe_names: Collection[str]) -> dict[str, Any]:
+    safe: dict[str, Any] = {}
+    for key, fact in facts.items():
+        if key in _OUR_FACTS:
+            safe[key] = fact
+        elif key == "labels":
+            # A row may happen to share its name with a column.
+            safe[key] = []
+        elif key == "cells":
+            safe[key] = [replace(cell, text="") for cell in fact]
+        elif isinstance(fact, (list, tuple)):
+            safe[key] = [item for item in fact if _is_safe(item, safe_names)]
+        else:
+            safe[key] = fact if _is_safe(fact, safe_names) else ""
+    return safe
+
+
+def _is_safe(fact: object, safe_names: Collection[str]) -> bool:
+    if isinstance(fact, str):
+        return fact in safe_names
+    return fact is None or isinstance(fact, (Number, np.bool_))
+
+
+def _provenance(provenance: Provenance, columns: Sequence[str]) -> Provenance:
+    options = _safe_options(provenance.options, {*columns, EVERY_COLUMN})
+    return replace(provenance, options=options, withheld=options != provenance.options)
+
+
+def _safe_options(options: Mapping[str, Any], columns: Collection[str]) -> dict[str, Any]:
+    """An option that takes the table's own words keeps only those that name a column."""
+    safe: dict[str, Any] = {}
+    for name, value in options.items():
+        declaration = DECLARED[name]
+        if declaration.names == "nothing":
+            safe[name] = value
+        elif declaration.names == "columns" and declaration.repeats:
+            safe[name] = tuple(item for item in value if item in columns)
+        elif declaration.names == "columns" and value in columns:
+            safe[name] = value
+    return safe
+
+
+def _projection(projection: Projection) -> Projection:
+    imputer = projection.imputer
+    reach = _BOUND_IN_SD * imputer.sd
+    # A word in a column of numbers is a gap whether or not it is listed.
+    gap_codes = [code for code in projection.options["na_value"] if not any(map(str.isalpha, code))]
+    return Projection(
+        options={**projection.options, "na_value": gap_codes},
+        label=projection.label,
+        recipe=projection.recipe,
+        imputer=replace(imputer, low=imputer.mean - reach, high=imputer.mean + reach),
+        center=projection.center,
+        scale=projection.scale,
+        columns=projection.columns,
+        matrix=projection.matrix,
+    )

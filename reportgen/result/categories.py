@@ -1,0 +1,62 @@
+"""Categories, clusters and supplementary variables against the components."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Level:
+    """`code` is its value in the points' codes. `mass` is its size after weighting, and `means` its average scores.
+
+    `color` is a plugin's choice, if there is one.
+    """
+
+    name: str
+    code: int
+    size: int
+    mass: float
+    means: Floats
+    color: str | None
+
+
+@dataclass(frozen=True)
+class Category:
+    """`slot` is its column of the points' codes. `eta_squared` and `p_values` have one entry per scored component.
+
+    `asked` says that the user or the plugin gave it as a group, and `fitted` that it is among the variables.
+    `withheld` counts the levels that an anonymous result leaves out.
+    """
+
+    name: str
+    key: str
+    slot: int
+    levels: Sequence[Level]
+    eta_squared: Floats
+    p_values: Floats
+    asked: bool
+    fitted: bool
+    withheld: int = 0
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`category` has a level for each cluster, named by its number. `profiles` gives each of those levels' averages
+    in the table's own units, shape (levels, variables).
+
+    `by_chance` is the silhouette width that slicing a single cloud would give.
+    """
+
+    category: Category
+    profiles: Floats
+    silhouette: float
+    by_chance: float
+
+
+@dataclass(frozen=True)
+class Supplementary:
+    """A column of numbers that was not fitted, and its correlation with each scored component."""
+
+    name: str
+    correlations: Floats

@@ -1,0 +1,84 @@
+"""What the table is, and how the result was asked for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from reportgen.figures.specs import Drawing
+from reportgen.options import PageSize, Rotate, Scale, command_line
+
+KeptBy = Literal["recommended", "components", "variance"]
+
+
+@dataclass(frozen=True)
+class About:
+    """A noun is a singular and a plural. `columns` names every column of the prepared table, fitted or not."""
+
+    title: str
+    name: str
+    introduction: str
+    source: str
+    row_noun: tuple[str, str]
+    variable_noun: tuple[str, str]
+    columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class StepTaken:
+    """A transform, and the facts with which `templates/steps/NAME.j2` words it."""
+
+    name: str
+    facts: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options that shaped the result. `rescaled` says that a step took variables out of their own units."""
+
+    scale: Scale
+    center: bool
+    whiten: bool
+    steps: Sequence[StepTaken]
+    rescaled: bool
+    weight: str | None
+    kept_by: KeptBy
+    variance: float | None
+    rotate: Rotate | None
+    clusters: int | str | None
+    anonymous: bool
+    page_size: PageSize
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a reader needs to repeat the analysis. Files are named without their folders.
+
+    `source` is the command's words for the table, and `options` are those that the user gave. `withheld` says that
+    some of them are left out.
+    """
+
+    source: Sequence[str]
+    options: Mapping[str, Any]
+    withheld: bool
+    from_python: bool
+    file: str
+    sha256: str
+    seed: int
+    versions: Mapping[str, str]
+
+    @property
+    def command(self) -> str:
+        return command_line(self.source, self.options)
+
+
+@dataclass(frozen=True)
+class AddedSection:
+    """A plugin's section. `abridged` says that its table had more rows or columns than these."""
+
+    title: str
+    text: str
+    figure: Drawing | None
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[float | str]]
+    abridged: bool

@@ -1,0 +1,160 @@
+"""The components, the variables, and the tests made of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.count import Count
+from reportgen.pca.impute import Imputer
+from reportgen.pca.sensitivity import Agreement
+from reportgen.pca.stability import Resamples
+
+# Beyond these, components get a line in the variance table but no verdict, or no description.
+MOST_JUDGED = 20
+MOST_DESCRIBED = 6
+
+RefitKind = Literal["outliers", "unscaled", "standardised", "logs", "dropped", "mean_filled", "imputed"]
+
+
+def component_name(index: int) -> str:
+    return f"PC{index + 1}"
+
+
+@dataclass(frozen=True)
+class Components:
+    """`eigenvalues` has every component. `weights` and `correlations`, shape (variables, components), have at least
+    the `offered` ones, as do `score_sd` and `score_means`. Without centring, `score_sd` is a root mean square.
+
+    `count` is the test of the centred table, which `recommended` may exceed by one for the mean.
+    `count_if_standardised` is set where the chosen scaling leaves no component. `mean_cosines` say how closely each
+    component points at the average row, which only an uncentred one can.
+    """
+
+    eigenvalues: Floats
+    total: float
+    weights: Floats
+    correlations: Floats
+    score_sd: Floats
+    score_means: Floats
+    mean_cosines: Floats
+    count: Count
+    count_if_standardised: int
+    recommended: int
+    kept: int
+    offered: int
+    effective_rows: float
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.eigenvalues / self.total
+
+    @cached_property
+    def cumulative(self) -> Floats:
+        return np.minimum(np.cumsum(self.shares), 1)
+
+    @cached_property
+    def left_out(self) -> Floats:
+        """The share that the components up to each one leave out. Adding up the rest keeps its small digits."""
+        return np.append(np.cumsum(self.shares[:0:-1])[::-1], 0.0)
+
+    @property
+    def judged(self) -> int:
+        return min(self.kept, MOST_JUDGED)
+
+    @property
+    def tabulated(self) -> int:
+        """How many components the tables of variables show."""
+        return max(min(self.kept, MOST_DESCRIBED), 1)
+
+    def name(self, index: int) -> str:
+        return component_name(index)
+
+    def names(self, count: int) -> list[str]:
+        return [self.name(index) for index in range(count)]
+
+
+@dataclass(frozen=True)
+class Rotated:
+    """`correlations` has shape (variables, components)."""
+
+    names: Sequence[str]
+    correlations: Floats
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class AnswerScale:
+    """The ends of the scale that most survey items share."""
+
+    low: float
+    low_label: str
+    high: float
+    high_label: str
+
+
+@dataclass(frozen=True)
+class Variables:
+    """`keys` are the names that options and stored results use, and `names` those that are shown.
+
+    `mean` and `sd` are of the observed cells, in the table's own units. `total_variance` is of the variables after
+    the steps and before scaling.
+    """
+
+    keys: Sequence[str]
+    names: Sequence[str]
+    descriptions: Sequence[str]
+    mean: Floats
+    sd: Floats
+    gaps: Ints
+    total_variance: float
+    answer_scale: AnswerScale | None
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """`rank` is the number of components with which they were imputed; with none, means fill them."""
+
+    cells: int
+    share: float
+    rank: int
+
+
+@dataclass(frozen=True)
+class Stability:
+    """`heaviest`, shape (judged components, a few rows), has the largest parts that single rows hold of each one's
+    variance, descending. `held_rows` is how many rows the refits used."""
+
+    resamples: Resamples
+    heaviest: Floats
+    held_rows: int
+
+
+@dataclass(frozen=True)
+class Refit:
+    """The fit with one choice changed. `count` is the rows or variables touched, and `shares` the new ones."""
+
+    kind: RefitKind
+    count: int
+    agreement: Agreement
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class Projection:
+    """New rows are read with `options`, go through `recipe`, which is in its stored form, and have their gaps filled.
+
+    Their scores are then (values − center) / scale @ matrix, named by `columns`.
+    """
+
+    options: Mapping[str, Any]
+    label: str | None
+    recipe: Mapping[str, Any]
+    imputer: Imputer
+    center: Floats
+    scale: Floats
+    columns: Sequence[str]
+    matrix: Floats

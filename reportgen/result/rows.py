@@ -1,0 +1,114 @@
+"""The rows: as a cloud that anyone may see, and as individuals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Flags, Floats, Ints
+from reportgen.pca.outliers import Limits
+
+NO_LEVEL = -1
+
+
+@dataclass(frozen=True)
+class Points:
+    """The rows that may be drawn: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
+
+    `scores` has shape (points, components). `codes` has a column for each category's `slot`, with NO_LEVEL for a gap.
+    `disguised` says that no point is a real row.
+    """
+
+    scores: Floats
+    codes: Ints
+    sampled: Flags
+    disguised: bool = False
+
+
+@dataclass(frozen=True)
+class Outliers:
+    count: int
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class PointDetails:
+    """One entry for each of the points. `excess` is how many times over its nearer limit a row is."""
+
+    labels: Sequence[str]
+    highlighted: Flags
+    weights: Floats
+    t2: Floats
+    q: Floats
+    excess: Floats
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A variable in which a row stands out, with the row's value and the average."""
+
+    name: str
+    value: float
+    mean: float
+
+
+@dataclass(frozen=True)
+class Outlier:
+    """`far_out` is beyond the limit of T², and `off_plane` beyond that of Q."""
+
+    label: str
+    t2: float
+    q: float
+    far_out: bool
+    off_plane: bool
+    causes: Sequence[Cause]
+
+
+@dataclass(frozen=True)
+class ListedRows:
+    """A chunk of all the rows. `scores` ends with the rotated ones, and `levels` has a list for each category."""
+
+    labels: Sequence[str]
+    scores: Floats
+    levels: Sequence[Sequence[str]]
+    clusters: Ints | None
+    flagged: Flags
+
+
+class Scored(NamedTuple):
+    """A chunk of new rows. `labels` is None if no column names them."""
+
+    labels: pl.Series | None
+    row_numbers: Ints
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class Individuals:
+    """Everything that names a row or gives one of its values.
+
+    Attributes:
+        label_column: The column that names the rows: empty if that has no name itself, None if rows go by number.
+        details: Of the points.
+        values: The values of these points in the table's own units, shape (points, variables).
+        ranges: Each variable's lowest and highest value.
+        standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
+        worst: At most so many flagged rows, the most unusual first.
+        typical: For each cluster, the labels of the rows nearest to its centre.
+        flagged_labels: Of all flagged rows, in order.
+        labels: Of all rows, a chunk at a time.
+        listing: All rows with their scores on so many components, a chunk at a time.
+    """
+
+    label_column: str | None
+    details: Callable[[], PointDetails]
+    values: Callable[[Ints], Floats]
+    ranges: Callable[[], tuple[Floats, Floats]]
+    standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]
+    worst: Callable[[int], Sequence[Outlier]]
+    typical: Callable[[], Sequence[Sequence[str]]]
+    flagged_labels: Callable[[], list[str]]
+    labels: Callable[[], Iterator[list[str]]]
+    listing: Callable[[int], Iterator[ListedRows]]

@@ -1,0 +1,34 @@
+"""The report's sections. `sections/NAME.py` decides what one says, and `templates/sections/NAME.html.j2` words it.
+
+Each module has `build(report)`, which gives its `Content`, or None if it has nothing to say.
+"""
+
+from importlib import import_module
+
+from reportgen.claims.report import Report
+from reportgen.sections.content import Content
+
+ORDER = (
+    "findings",
+    "data",
+    "correlations",
+    "variance",
+    "count",
+    "meaning",
+    "maps",
+    "groups",
+    "clusters",
+    "rotation",
+    "unusual",
+    "robustness",
+    "added",
+    "lesson",
+    "methods",
+    "details",
+)
+
+
+def sections_of(report: Report) -> dict[str, Content]:
+    """The sections that apply, in order."""
+    built = {name: import_module(f"reportgen.sections.{name}").build(report) for name in ORDER}
+    return {name: content for name, content in built.items() if content is not None}

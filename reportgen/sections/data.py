@@ -1,0 +1,33 @@
+"""The table, and how it was prepared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.claims.report import Report
+from reportgen.notes import Note
+from reportgen.sections.content import Content
+
+# More cautions than this would bury the section.
+_MOST_CAUTIONS = 6
+
+
+@dataclass(frozen=True)
+class Data:
+    set_aside: Sequence[str]
+    cautions: Sequence[Note]
+    further_cautions: int
+    has_ranges: bool
+
+
+def build(report: Report) -> Content:
+    cautions = report.account.cautions
+    data = Data(
+        set_aside=report.account.named("aside"),
+        cautions=cautions[:_MOST_CAUTIONS],
+        further_cautions=len(cautions[_MOST_CAUTIONS:]),
+        has_ranges=report.result.individuals is not None,
+    )
+    citations = ["jolliffe"]
+    if report.gaps and report.gaps.rank:
+        citations.append("josse")
+    return Content(data, citations=citations)

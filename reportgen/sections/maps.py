@@ -1,0 +1,136 @@
+"""The rows and variables on a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.claims.report import Report
+from reportgen.figures import specs
+from reportgen.figures.specs import Label
+from reportgen.sections.content import Content
+from reportgen.sections.explorer import Explorer
+from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
+from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, score_map
+
+# What the score plot's title tells of PC1.
+Story = Literal["groups", "ends", "nothing"]
+
+_MOST_PLOTTED = 100
+# With this much of the variation on the map, nearness there is nearness in the table.
+_FAITHFUL = 0.9
+# Up to this many variables the circle has them all. Of more, it has fewer, since their arrows crowd together.
+_FEW_VARIABLES = 30
+_CIRCLE_ARROWS_OF_MANY = 16
+_BIPLOT_ARROWS, _BIPLOT_ARROWS_OF_MANY = 12, 8
+_MOST_SUPPLEMENTARY = 8
+# The longest arrow ends just inside the cloud, whatever its few farthest points.
+_CLOUD_PERCENTILE, _ARROW_REACH = 98, 0.9
+
+
+@dataclass(frozen=True)
+class Further:
+    """A map of later components. One that has PC1 across `adds` only its other one."""
+
+    figure: str
+    across: str
+    up: str
+    adds: Sequence[str]
+    share: float
+
+
+@dataclass(frozen=True)
+class Maps:
+    """`best_shown` is the variable of which the circle shows most. `shows_chance` says that an axis is noise."""
+
+    story: Story
+    faithful: bool
+    shows_chance: bool
+    best_shown: str
+    best_share: float
+    further: Sequence[Further]
+    thinned: bool
+    most_plotted: int
+    explorer: Explorer | None
+
+
+def build(report: Report) -> Content | None:
+    if not report.kept:
+        return None
+    cloud, further_axes = report.cloud, _further_axes(report.kept)
+    figures: dict[str, specs.Spec] = {}
+    # Otherwise the first page's map already shows all that this one would.
+    if report.groups or (cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED):
+        figures["scores"] = score_map(report, labels=60, ellipses=True)
+    if not cloud.flat:
+        # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
+        if report.settings.center:
+            figures["circle"] = _circle(report)
+        figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=240)
+    further = [_further(report, axes) for axes in further_axes]
+    for each, axes in zip(further, further_axes, strict=True):
+        if len(further) == 1:
+            figures[each.figure] = score_map(report, axes, labels=25, tallest=210)
+        else:
+            figures[each.figure] = score_map(report, axes, labels=6, width=236, tallest=170, one_of=len(further))
+    on_the_map = np.sum(cloud.arrows.correlations[:, :2] ** 2, axis=1)
+    maps = Maps(
+        story=_story(report),
+        faithful=cloud.flat or report.spectrum.cumulative[1] >= _FAITHFUL,
+        shows_chance=report.recommended < max(report.kept, 2) and not cloud.flat,
+        best_shown=cloud.arrows.names[on_the_map.argmax()],
+        best_share=float(on_the_map.max()),
+        further=further,
+        thinned=len(further) > UNTHINNED_MAPS,
+        most_plotted=_MOST_PLOTTED,
+        explorer=None if cloud.flat else Explorer(report),
+    )
+    return Content(maps, figures)
+
+
+def _story(report: Report) -> Story:
+    if not report.themes:
+        return "nothing"
+    first = report.themes[0]
+    if first.separates and first.separates.high and first.separates.group == report.groups[0].name:
+        return "groups"
+    return "ends" if first.ends and report.cloud.own_labels else "nothing"
+
+
+def _further_axes(kept: int) -> list[tuple[int, int]]:
+    """Pairs of components from the third on. One that is left over goes against the first."""
+    return [(first, first + 1) if first + 1 < kept else (0, first) for first in range(2, min(kept, _MOST_PLOTTED), 2)]
+
+
+def _further(report: Report, axes: tuple[int, int]) -> Further:
+    spectrum, (across, up) = report.spectrum, axes
+    added = [index for index in axes if index > 0]
+    return Further(
+        figure=f"further-{across + 1}-{up + 1}",
+        across=spectrum.name(across),
+        up=spectrum.name(up),
+        adds=[spectrum.name(index) for index in added],
+        share=float(spectrum.shares[added].sum()),
+    )
+
+
+def _circle(report: Report) -> specs.Circle:
+    arrows = report.cloud.arrows
+    most = _FEW_VARIABLES if report.variables <= _FEW_VARIABLES else _CIRCLE_ARROWS_OF_MANY
+    extras = report.supplementary[:_MOST_SUPPLEMENTARY]
+    return specs.Circle(
+        arrows=variable_labels(arrows, arrows.correlations[:, :2], most),
+        extras=[Label(extra.name, extra.correlations[:2], needed=True) for extra in extras],
+        axis_names=(axis_name(report, 0), axis_name(report, 1)),
+    )
+
+
+def _biplot_arrows(report: Report) -> list[Label]:
+    """Arrows of weights, all stretched alike to the scale of the cloud."""
+    cloud = report.cloud
+    tips = cloud.arrows.tips[:, :2]
+    reach = _ARROW_REACH * np.percentile(np.linalg.norm(cloud.scores[:, :2], axis=1), _CLOUD_PERCENTILE)
+    most = _BIPLOT_ARROWS if report.variables <= _FEW_VARIABLES else _BIPLOT_ARROWS_OF_MANY
+    labels = variable_labels(cloud.arrows, tips * (reach / np.linalg.norm(tips, axis=1).max()), most)
+    return [label._replace(strong=True) for label in labels]

@@ -1,0 +1,22 @@
+"""What the components mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.claims.report import Report
+from reportgen.sections.content import Content
+
+
+@dataclass(frozen=True)
+class Undescribed:
+    """The kept components that get no description, because they are too many or could be `chance`."""
+
+    names: Sequence[str]
+    chance: bool
+
+
+def build(report: Report) -> Content | None:
+    if not report.themes:
+        return None
+    described = sum(len(each.components) for each in report.themes)
+    return Content(Undescribed(report.spectrum.names(report.kept)[described:], described >= report.recommended))

@@ -1,0 +1,1 @@
+"""The plans of figures that several sections draw."""

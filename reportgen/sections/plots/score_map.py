@@ -1,0 +1,86 @@
+"""A map of the rows on two components."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.claims.report import Report
+from reportgen.figures import palette, specs
+from reportgen.figures.specs import Label, Series
+from reportgen.sections.plots.colouring import series_of
+from reportgen.sections.plots.labels import row_labels
+
+# Fewer rows say too little about their spread.
+_LEAST_FOR_ELLIPSE = 5
+_INSIDE_ELLIPSE = 0.8
+_ELLIPSE_CORNERS = 61
+# A narrower map has no room for a legend.
+_WIDTH_FOR_LEGEND = 300
+# Beyond this many small maps they share a budget of points, or the report would outgrow its size limit.
+UNTHINNED_MAPS = 6
+_POINTS_IN_ALL_MAPS = 12_000
+
+
+def axis_name(report: Report, index: int) -> str:
+    shares = report.spectrum.shares
+    return report.words("figures")("axis", report.spectrum.name(index), shares[index]) if index < len(shares) else ""
+
+
+def score_map(
+    report: Report,
+    axes: tuple[int, int] = (0, 1),
+    *,
+    labels: int,
+    width: float = specs.FULL_WIDTH,
+    tallest: float = 280,
+    ends: Sequence[str] = ("", "", "", ""),
+    ellipses: bool = False,
+    arrows: Sequence[Label] = (),
+    group: int = 0,
+    one_of: int = 1,
+) -> specs.Map:
+    """At most so many rows get `labels`. `group` is the cloud's category that colours them.
+
+    `one_of` is the number of such maps that stand together.
+    """
+    cloud = report.cloud
+    across, up = axes
+    strip = up >= len(cloud.sd)
+    points = np.column_stack([cloud.scores[:, across], np.zeros(len(cloud.scores)) if strip else cloud.scores[:, up]])
+    series, members = series_of(report, group)
+    step = 1 if one_of <= UNTHINNED_MAPS else len(points) * one_of // _POINTS_IN_ALL_MAPS + 1
+    return specs.Map(
+        points=points[::step],
+        members=members[::step],
+        series=series,
+        axis_names=(axis_name(report, across), axis_name(report, up)),
+        labels=row_labels(cloud, points, labels, palette.MUTED if arrows else "", bool(arrows) or one_of > 1),
+        arrows=arrows,
+        ellipses=_ellipses(points[cloud.sampled], members[cloud.sampled], series) if ellipses and not strip else [],
+        ends=ends,
+        width=width,
+        tallest=tallest,
+        legend=width > _WIDTH_FOR_LEGEND,
+        strip=strip,
+    )
+
+
+def _ellipses(points: Floats, members: Ints, series: Sequence[Series]) -> list[tuple[int, Floats]]:
+    if len(series) == 1:
+        return []
+    outlines = []
+    for member, look in enumerate(series):
+        own = points[members == member]
+        # The grey rows are no group.
+        if len(own) >= _LEAST_FOR_ELLIPSE and look.color != palette.GREY:
+            outlines.append((member, _ellipse(own)))
+    return outlines
+
+
+def _ellipse(points: Floats) -> Floats:
+    """The outline that holds most of a normal cloud with these rows' mean and covariance."""
+    variances, directions = np.linalg.eigh(np.cov(points.T))
+    angles = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS)
+    radii = np.sqrt(-2 * np.log(1 - _INSIDE_ELLIPSE) * np.maximum(variances, 0))
+    return np.asarray(points.mean(axis=0) + np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ directions.T)

@@ -1,0 +1,50 @@
+"""The rows that were flagged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.claims.report import Report
+from reportgen.figures import specs
+from reportgen.figures.specs import Label
+from reportgen.result.rows import PointDetails
+from reportgen.sections.content import Content
+
+# More flags than a handful, and than this share of the rows, point at the shape of the data and not at single rows.
+_HANDFUL = 3
+_MANY_FLAGS = 0.02
+
+
+@dataclass(frozen=True)
+class Flagged:
+    """`by_one_value` says that some listed row is within both limits, and was flagged for a single gross value."""
+
+    many: bool
+    by_one_value: bool
+
+
+def build(report: Report) -> Content | None:
+    unusual, individuals = report.unusual, report.result.individuals
+    if not unusual.count:
+        return None
+    flagged = Flagged(
+        many=unusual.count > max(_HANDFUL, _MANY_FLAGS * report.rows),
+        by_one_value=any(not row.far_out and not row.off_plane for row in unusual.worst),
+    )
+    return Content(flagged, {"distances": _distances(report, individuals.details())} if individuals else {})
+
+
+def _distances(report: Report, details: PointDetails) -> specs.Distances:
+    """A distance that does not exist gives its axis to the rows' order."""
+    limits, words = report.unusual.limits, report.words("figures")
+    order = np.arange(1.0, len(details.t2) + 1)
+    points = np.column_stack([details.t2 if limits.t2 else order, details.q if limits.q else order])
+    worst = np.argsort(-details.excess, kind="stable")[: len(report.unusual.worst)]
+    q_axis = "q_axis" if limits.components else "q_axis_without_components"
+    return specs.Distances(
+        points=points,
+        flagged=details.excess > 1,
+        limits=(limits.t2, limits.q),
+        axis_names=(words["t2_axis" if limits.t2 else "order_axis"], words[q_axis if limits.q else "order_axis"]),
+        labels=[Label(details.labels[row], points[row], needed=True) for row in worst],
+    )

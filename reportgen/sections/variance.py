@@ -1,0 +1,40 @@
+"""How much each component holds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.claims.report import Report
+from reportgen.sections.content import Content
+from reportgen.sections.plots.scree import scree
+
+# Why there are fewer components than variables.
+Shortfall = Literal["few_rows", "collinear"]
+
+# The table runs one past the kept components, within these bounds.
+_LEAST_ROWS, _MOST_ROWS = 10, 30
+# Eigenvalues line up at the first one's decimals, unless the last would be left with under two digits.
+_WIDEST_ALIGNED_RATIO = 300
+
+
+@dataclass(frozen=True)
+class Variance:
+    """`shown` is the number of components in the table, whose eigenvalues are rounded to `scale` if there is one."""
+
+    shown: int
+    scale: float | None
+    shortfall: Shortfall | None
+
+
+def build(report: Report) -> Content:
+    eigenvalues = report.spectrum.eigenvalues
+    shown = min(len(eigenvalues), max(_LEAST_ROWS, min(report.kept + 1, _MOST_ROWS)))
+    aligned = eigenvalues[shown - 1] > eigenvalues[0] / _WIDEST_ALIGNED_RATIO
+    variance = Variance(shown, float(eigenvalues[0]) if aligned else None, _shortfall(report))
+    return Content(variance, {"scree": scree(report)})
+
+
+def _shortfall(report: Report) -> Shortfall | None:
+    components = len(report.spectrum.eigenvalues)
+    if components >= report.variables:
+        return None
+    return "few_rows" if components >= report.rows - 1 else "collinear"

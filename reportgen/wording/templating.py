@@ -1,0 +1,111 @@
+"""The Jinja environment: our templates, under the user's own if there are any."""
+
+import base64
+import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+from typing import NoReturn
+
+import jinja2
+from jinja2.debug import rewrite_traceback_stack
+from markupsafe import Markup
+
+from reportgen import resources
+from reportgen.errors import ReportgenError
+from reportgen.figures import palette
+from reportgen.notes import Note
+from reportgen.wording import formatting
+
+_USUALLY_LISTED = 12
+_FILTERS = (
+    "fixed",
+    "number",
+    "compact",
+    "cell",
+    "percent",
+    "p_value",
+    "spelled",
+    "counted",
+    "named",
+    "names",
+    "naming",
+    "series",
+    "article",
+    "breakable",
+    "upper_first",
+    "paragraphs",
+)
+
+
+@cache
+def environment(overrides: Path | None = None) -> jinja2.Environment:
+    """A template in `overrides` replaces ours of the same name, which it can extend as `default/NAME`."""
+    if overrides and not overrides.is_dir():
+        raise ReportgenError(f"--templates: {overrides} is not a folder.")
+    folders = [folder for folder in (overrides, resources.TEMPLATES) if folder]
+    ours = jinja2.PrefixLoader({"default": jinja2.FileSystemLoader(resources.TEMPLATES)})
+    made = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), ours]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+
+    def find(name: str) -> Path:
+        for folder in folders:
+            if (path := folder.joinpath(*jinja2.loaders.split_template_path(name))).is_file():
+                return path
+        raise jinja2.TemplateNotFound(name)
+
+    def embed(name: str) -> str:
+        kind = {".woff2": "font/woff2", ".ttf": "font/ttf"}.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
+        return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
+
+    made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=palette.tint)
+    made.tests["longer_than"] = lambda text, characters: len(text) > characters
+
+    def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
+        macros = made.get_template(f"notes/{note.topic}.j2").module
+        return Markup(getattr(macros, note.kind)(note.facts, most).strip())
+
+    def step_text(name: str, facts: object, report: object) -> Markup:
+        describe = vars(made.get_template(f"steps/{name}.j2").module)["describe"]
+        return Markup(describe(facts, report).strip())
+
+    made.globals.update(
+        note_text=note_text,
+        step_text=step_text,
+        unknown=_unknown,
+        embed=embed,
+        verbatim=lambda name: Markup(find(name).read_text("utf-8")),
+        palette=palette,
+        zip=zip,
+    )
+    return made
+
+
+@contextmanager
+def explained(overrides: Path | None) -> Iterator[None]:
+    """Name the file and line of a mistake in the user's templates."""
+    try:
+        yield
+    except (ReportgenError, MemoryError):
+        raise
+    except Exception as error:
+        if overrides is None:
+            raise
+        # Only `render` does this by itself: it turns lines of compiled code into those of the template.
+        stack = extract_tb(rewrite_traceback_stack().__traceback__)
+        frames = [frame for frame in stack if Path(frame.filename).is_relative_to(overrides)]
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else overrides
+        hint = " To extend one of ours, prefix its name with default/." if isinstance(error, RecursionError) else ""
+        raise ReportgenError(f"Template {place}: {type(error).__name__}: {error}.{hint}") from error
+
+
+def _unknown(case: object) -> NoReturn:
+    """For the last branch of a template's choice, so that a new case cannot render as nothing."""
+    raise LookupError(f"The template has no wording for {case!r}")

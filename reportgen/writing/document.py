@@ -1,0 +1,82 @@
+"""A report on its way to a file. The rendered HTML is the model from which the PDF and the Word file are converted."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from reportgen.claims.report import Report
+from reportgen.figures.painter import draw_figures
+from reportgen.figures.specs import Drawing
+from reportgen.sections import sections_of
+from reportgen.sections.content import Content
+from reportgen.wording.templating import environment, explained
+from reportgen.writing.first_page import first_page
+from reportgen.writing.markup import inline_svg, script_hash, user_css
+
+_SHARED_TEMPLATES = ("report.html.j2", "styles.html.j2", "parts.j2", "prose.j2", "references.j2", "notes/columns.j2")
+
+
+class Rendered(NamedTuple):
+    id: str
+    heading: str
+    body: Markup
+
+
+class Document:
+    """The figures are drawn once, for all formats."""
+
+    def __init__(self, report: Report, css: Path | None) -> None:
+        self.report = report
+        self._css = css
+        self._figures: Mapping[str, Drawing] | None = None
+
+    @cached_property
+    def sections(self) -> dict[str, Content]:
+        return sections_of(self.report)
+
+    def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
+        """The page, for the screen or for paper. `meanwhile` is work that can be done while the figures are drawn."""
+        context = {
+            "report": self.report,
+            "paged": paged,
+            "figures": self._drawn(meanwhile),
+            "citations": sorted({key for content in self.sections.values() for key in content.citations}),
+            "inline_svg": inline_svg,
+        }
+        context["row"], context["rows"] = self.report.row_noun
+        context["variable"], context["variables"] = self.report.variable_noun
+        with explained(self.report.templates):
+            context["part"] = self._module("parts.j2", context)
+            context["say"] = self._module("prose.j2", context)
+            findings, *sections = self._rendered(context)
+            context |= {"first_page": first_page, "script_hash": script_hash, "user_css": user_css(self._css)}
+            page = self._module("report.html.j2", {**context, "findings": findings, "sections": sections})
+        return str(page).lstrip()
+
+    def _rendered(self, context: Mapping[str, Any]) -> Iterator[Rendered]:
+        for name, content in self.sections.items():
+            numbered = {f"{name}-{number}": facts for number, facts in enumerate(content.repeats, start=1)}
+            for section_id, facts in (numbered or {name: content.facts}).items():
+                template, own_context = f"sections/{name}.html.j2", {**context, "facts": facts}
+                section = self._module(template, own_context)
+                # A user's template that replaces ours need not have a heading.
+                headed = section if hasattr(section, "heading") else self._module(f"default/{template}", own_context)
+                yield Rendered(section_id, headed.heading, Markup(section))
+
+    def _module(self, template: str, context: Mapping[str, Any]) -> Any:
+        return environment(self.report.templates).get_template(template).make_module(dict(context))
+
+    def _drawn(self, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
+        def compile_templates() -> None:
+            with explained(self.report.templates):
+                for name in [*_SHARED_TEMPLATES, *(f"sections/{name}.html.j2" for name in self.sections)]:
+                    environment(self.report.templates).get_template(name)
+            meanwhile()
+
+        if self._figures is None:
+            specs = {name: spec for content in self.sections.values() for name, spec in content.figures.items()}
+            self._figures = draw_figures(specs, compile_templates)
+        return self._figures

@@ -1,0 +1,176 @@
+"""The workbook's sheets, as rows of plain values. `templates/words/workbook.j2` has their names and headings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.report import Report
+from reportgen.claims.variables import summaries_of
+from reportgen.result.rows import Individuals
+from reportgen.wording.words import COLUMNS, Words, plain_notes
+
+# Components beyond those kept are often wanted for a look.
+_LEAST_COMPONENTS = 5
+# A larger matrix would take longer to write than all the rest.
+_MOST_CROSSED = 300
+_NAMES_IN_A_NOTE = 50
+
+
+class Sheet(NamedTuple):
+    """`key` finds its name and first headings, which `more_headings` follow. One whose `rows` are [] is left out."""
+
+    key: str
+    rows: Iterable[Sequence[Any]]
+    more_headings: Sequence[str] = ()
+
+
+def sheets_of(report: Report) -> Iterator[Sheet]:
+    asked_for = report.settings.kept_by == "components"
+    depth = min(report.spectrum.offered, report.kept if asked_for else max(report.kept, _LEAST_COMPONENTS))
+    if individuals := report.result.individuals:
+        yield _scores(report, individuals, depth)
+    yield from _components(report, depth)
+    yield from _variables(report)
+    yield from _evidence(report)
+    yield from _groups(report)
+    yield from _checks(report)
+    yield from _account(report)
+
+
+def _matrix(key: str, names: Sequence[str], columns: Sequence[str], values: Floats) -> Sheet:
+    return Sheet(key, ([name, *own.tolist()] for name, own in zip(names, values, strict=True)), columns)
+
+
+def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
+    result, words = report.result, report.words("workbook")
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for chunk in individuals.listing(depth):
+            columns = [chunk.labels, *chunk.scores.T.tolist(), *chunk.levels]
+            if chunk.clusters is not None:
+                columns.append(chunk.clusters.tolist())
+            yield from zip(*columns, chunk.flagged.tolist(), strict=True)
+
+    label = individuals.label_column
+    headings = [words["row_number"] if label is None else label or words["label"], *result.components.names(depth)]
+    if result.rotated:
+        headings += result.rotated.names
+    headings += [category.key for category in result.categories()]
+    if result.clustering():
+        headings.append(words["cluster"])
+    return Sheet("scores", rows(), [*headings, words["unusual"]])
+
+
+def _components(report: Report, depth: int) -> Iterator[Sheet]:
+    components, rotated = report.spectrum, report.result.rotated
+    keys, names = report.result.variables().keys, components.names(depth)
+    eigenvalues = components.eigenvalues
+    variance = [eigenvalues, np.sqrt(eigenvalues), components.shares, components.cumulative, components.left_out]
+    yield _matrix("variance", components.names(len(eigenvalues)), (), np.column_stack(variance))
+    correlations, weights = components.correlations[:, :depth], components.weights[:, :depth]
+    yield _matrix("correlations", keys, names, correlations)
+    yield _matrix("weights", keys, names, weights)
+    yield _matrix("contributions", keys, names, weights**2)
+    yield _matrix("cos2", keys, names, correlations**2)
+    if rotated:
+        yield _matrix("rotated", keys, rotated.names, rotated.correlations)
+    if extras := report.supplementary:
+        values = np.array([extra.correlations[:depth] for extra in extras])
+        yield _matrix("supplementary", [extra.name for extra in extras], names[: values.shape[1]], values)
+
+
+def _variables(report: Report) -> Iterator[Sheet]:
+    result, every, shown = report.result, np.arange(report.variables), report.correlations
+    keys = result.variables().keys
+    yield Sheet(
+        "variables",
+        (
+            [key, each.name, each.description, each.mean, each.sd, each.low, each.high, each.gaps]
+            for key, each in zip(keys, summaries_of(result, every), strict=True)
+        ),
+    )
+    if report.variables <= _MOST_CROSSED:
+        yield _matrix("correlation_matrix", keys, keys, result.correlation(every))
+        yield _matrix("covariance_matrix", keys, keys, result.covariance(every))
+    else:
+        yield _matrix("correlation_matrix", shown.names, shown.names, shown.matrix)
+        yield _matrix("covariance_matrix", shown.names, shown.names, shown.covariances)
+    yield Sheet("pairs", [[pair.first, pair.second, pair.r, pair.covariance] for pair in shown.pairs])
+
+
+def _evidence(report: Report) -> Iterator[Sheet]:
+    counts = {"recommended": report.recommended, "parallel_analysis": report.count.parallel, **asdict(report.rules)}
+    if report.adequacy:
+        counts |= asdict(report.adequacy)
+    yield Sheet("count", [[rule.replace("_", " "), count] for rule, count in counts.items()])
+    verdicts = []
+    for each in report.verdicts:
+        evidence = [each.beats_chance, ", ".join(each.tied_with), each.congruence, each.few_rows or None]
+        verdicts.append([each.name, each.grade, each.share, *each.interval, *evidence])
+    yield Sheet("verdicts", verdicts)
+    yield Sheet(
+        "intervals",
+        [
+            [", ".join(theme.names), link.name, link.strength, *link.interval, link.stable]
+            for theme in report.themes
+            for link in theme.links
+        ],
+    )
+
+
+def _groups(report: Report) -> Iterator[Sheet]:
+    clustering = report.clustering
+    groups = [*report.groups, clustering.group] if clustering else report.groups
+    if not groups:
+        return
+    rows: list[list[Any]] = []
+    for group in groups:
+        rows += [[group.name, level.name, level.size, *level.means.tolist()] for level in group.levels]
+        rows.append([group.name, "η²", None, *group.eta_squared.tolist()])
+    words = report.words("workbook")
+    yield Sheet("groups", rows, [words("mean", name) for name in report.spectrum.names(len(groups[0].eta_squared))])
+    if clustering:
+        yield Sheet(
+            "clusters",
+            [
+                [cluster.number, trait.name, trait.mean, trait.overall]
+                for cluster in clustering.clusters
+                for trait in (*cluster.above, *cluster.below)
+            ],
+        )
+
+
+def _checks(report: Report) -> Iterator[Sheet]:
+    worst, checks = report.unusual.worst, report.robustness
+    yield Sheet("unusual", [[row.label, row.t2, row.q, ", ".join(each.name for each in row.causes)] for row in worst])
+    yield Sheet(
+        "checks", [[each.kind.replace("_", " "), each.outcome, each.agreement, each.shares[0]] for each in checks]
+    )
+
+
+def _account(report: Report) -> Iterator[Sheet]:
+    account, provenance, words = report.account, report.provenance, report.words("workbook")
+    columns: list[list[str]] = []
+    for each in account.columns:
+        decision = [COLUMNS("role", each), COLUMNS("why", each), COLUMNS("change", each)]
+        columns += [[name, *decision] for name in each.names]
+    yield Sheet("columns", columns)
+    dropped: list[list[str]] = []
+    for note in account.dropped:
+        why = Words("notes/preparing")("why_dropped", note.facts)
+        dropped += [[label, why] for label in note.facts["labels"]]
+    yield Sheet("dropped", dropped)
+    notes = plain_notes([*account.steps, *account.cautions], _NAMES_IN_A_NOTE)
+    yield Sheet(
+        "about",
+        [
+            (words["command"], provenance.command),
+            (words["sha256"], provenance.sha256),
+            (words["seed"], provenance.seed),
+            *provenance.versions.items(),
+            *((words["note"], text) for text in notes),
+        ],
+    )

@@ -1,0 +1,151 @@
+"""The stored JSON result. docs/results.md describes the format, which every later release must still open.
+
+It is written and read field by field, so that renaming something inside reportgen cannot change it.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.report import Report
+from reportgen.errors import ReportgenError
+from reportgen.pca.impute import Imputer
+from reportgen.result.context import Provenance
+from reportgen.result.fitted import Projection
+from reportgen.writing.document import Document
+
+FORMAT = 2
+
+
+def write(document: Document, file: IO[bytes]) -> list[str]:
+    lines = [f"{_dumps(key)}: {_dumps(value)}" for key, value in _fields(document.report).items()]
+    file.write(("{\n" + ",\n".join(lines) + ',\n"labels": [').encode())
+    # The labels go a chunk at a time, as there may be millions.
+    individuals, separator = document.report.result.individuals, ""
+    for labels in individuals.labels() if individuals else ():
+        file.write((separator + _dumps(labels)[1:-1]).encode())
+        separator = ", "
+    file.write(b"]\n}\n")
+    return []
+
+
+def _fields(report: Report) -> dict[str, Any]:
+    result, components = report.result, report.result.components
+    keys = result.variables().keys
+
+    def by_variable(matrix: Floats) -> dict[str, list[float]]:
+        return dict(zip(keys, matrix[:, : components.offered].tolist(), strict=True))
+
+    return {
+        "format": FORMAT,
+        "rows": result.rows,
+        "variables": list(keys),
+        "eigenvalues": components.eigenvalues,
+        "explained": components.shares,
+        "total_variance": components.total,
+        "recommended": components.recommended,
+        "kept": components.kept,
+        "correlations": by_variable(components.correlations),
+        "weights": by_variable(components.weights),
+        "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,
+        "outlier_count": result.outliers().count,
+        "outliers": result.individuals.flagged_labels() if result.individuals else [],
+        "provenance": _stored_provenance(result.provenance),
+        "projection": _stored_projection(result.projection()),
+    }
+
+
+def _stored_provenance(provenance: Provenance) -> dict[str, Any]:
+    return {
+        "command": provenance.command,
+        "file": provenance.file,
+        "sha256": provenance.sha256,
+        "seed": provenance.seed,
+        "versions": dict(provenance.versions),
+    }
+
+
+def _stored_projection(projection: Projection) -> dict[str, Any]:
+    imputer = projection.imputer
+    return {
+        "options": dict(projection.options),
+        "label": projection.label,
+        "recipe": projection.recipe,
+        "imputer": {
+            "mean": imputer.mean,
+            "sd": imputer.sd,
+            "vectors": imputer.vectors,
+            "shrinkage": imputer.shrinkage,
+            "low": imputer.low,
+            "high": imputer.high,
+        },
+        "center": projection.center,
+        "scale": projection.scale,
+        "columns": list(projection.columns),
+        "matrix": projection.matrix,
+    }
+
+
+def _dumps(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.ndarray.tolist)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[dict[str, Any]]:
+    """A stored result of any format, in the present one. A field that the block finds missing is reported as damage."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise ReportgenError(f"{path} has format {stored['format']}, from a newer reportgen. Upgrade to open it.")
+        for version in range(stored["format"], FORMAT):
+            _MIGRATIONS[version](stored)
+        yield stored
+    except OSError as error:
+        raise ReportgenError(f"{path} cannot be read: {error.strerror}.") from error
+    except (ValueError, LookupError, TypeError) as error:
+        raise ReportgenError(f"{path} is not a whole result of `reportgen build -f json`.") from error
+
+
+def read_projection(path: Path) -> Projection:
+    with opened(path) as result:
+        stored = result["projection"]
+        return Projection(
+            options=stored["options"],
+            label=stored["label"],
+            recipe=stored["recipe"],
+            imputer=_read_imputer(stored["imputer"]),
+            center=np.array(stored["center"], float),
+            scale=np.array(stored["scale"], float),
+            columns=stored["columns"],
+            matrix=np.array(stored["matrix"], float),
+        )
+
+
+def _read_imputer(stored: Mapping[str, Any]) -> Imputer:
+    return Imputer(
+        mean=np.array(stored["mean"], float),
+        sd=np.array(stored["sd"], float),
+        vectors=np.array(stored["vectors"], float),
+        shrinkage=np.array(stored["shrinkage"], float),
+        low=np.array(stored["low"], float),
+        high=np.array(stored["high"], float),
+    )
+
+
+def _list_the_steps(stored: dict[str, Any]) -> None:
+    """Format 1 had a field for logarithms and one for dummies, where format 2 has a list of steps."""
+    recipe, steps = stored["projection"]["recipe"], []
+    if shifts := recipe.pop("logs"):
+        steps.append({"step": "log", "shifts": shifts})
+    if categories := recipe.pop("dummies"):
+        steps.append({"step": "dummy", "categories": categories})
+    recipe["steps"] = steps
+
+
+# Each takes a result from its format to the next.
+_MIGRATIONS: dict[int, Callable[[dict[str, Any]], None]] = {1: _list_the_steps}
