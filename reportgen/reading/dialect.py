@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reportgen.reading.quoting import with_literal_quotes_escaped
+from reportgen.reading.quoting import is_standard, with_literal_quotes_escaped
 from reportgen.reading.top_rows import TOP_ROWS
 
 DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
@@ -36,6 +36,8 @@ class Dialect:
     aligned: bool
 
     def tidy(self, block: bytes) -> bytes:
+        if not self.aligned and is_standard(block, self.delimiter, self.fields):
+            return block
         return with_literal_quotes_escaped(self._without_padding(block), self.delimiter, self.fields)
 
     def rows(self, tidied: bytes) -> Any:

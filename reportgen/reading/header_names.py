@@ -21,7 +21,8 @@ def column_names(top: TopRows, header: int, first_record: int) -> list[str]:
     below = [top.rows[row] for row in range(header + 1, first_record) if top.is_wordy(row)]
     if header and not names[0].strip() and top.rows[header - 1] and (above or is_years(top, header)):
         # The label's heading often stands beside the upper headings, merged down over both rows.
-        names[0] = top.rows[header - 1][0]
+        corner = top.rows[header - 1][0]
+        names[0] = "" if corner.startswith("#") or corner.rstrip().endswith(("=", ":")) else corner
     for headings in above:
         names = _told_apart(names, _spread(headings, len(names)), "{heading} {name}")
     for headings in below:

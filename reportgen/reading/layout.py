@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import EmptyFileError, ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.header_names import column_names, uncommented
@@ -39,7 +39,7 @@ class Layout:
 def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
     top = survey(rows, numbers)
     if not top.filled.any():
-        raise ReportgenError("The file is empty.")
+        raise EmptyFileError("The file is empty.")
     header: int | None
     if options.header_row:
         header = options.header_row - 1
@@ -122,11 +122,12 @@ def _find_header(top: TopRows) -> int | None:
         return first if numbers_are_names(top, first) or _describes_columns(top, first, first + 1) else None
     longest = max(len(row) for row, record in zip(top.rows, top.records, strict=True) if record)
 
-    def fitness(row: int) -> tuple[bool, int, int, int]:
+    def fitness(row: int) -> tuple[bool, int, int, int, int]:
         cells = top.rows[row][: len(top.numeric)]
         distinct = {cell for cell, numeric in zip(cells, top.numeric, strict=False) if numeric and cell.strip()}
         blanks_below = np.count_nonzero(top.widths[row:first] == 0)
-        return extent(uncommented(top.rows[row])) <= longest, len(distinct), -int(blanks_below), -row
+        fits = extent(uncommented(top.rows[row])) <= longest
+        return fits, len(distinct), -int(blanks_below), int(named[row]), -row
 
     best = max(above, key=fitness)
     spans_years = evenly_spaced(top.values[first, top.numeric]) and named[best] < top.numeric.sum()

@@ -12,7 +12,7 @@ _LEAST_SWALLOWED_LINES = 3
 def with_literal_quotes_escaped(block: bytes, delimiter: str, fields: int) -> bytes:
     """The block as standard CSV, given its number of `fields` per record. A field that is never closed stays open."""
     separator = delimiter.encode()
-    if b'"' not in block or _is_standard(block, separator):
+    if is_standard(block, delimiter, fields):
         return block
     boundary = re.escape(separator) + rb"\n"
     quoted = re.compile(rb'"[^"]*(?:""[^"]*)*"(?![^%s])' % boundary)
@@ -24,7 +24,7 @@ def with_literal_quotes_escaped(block: bytes, delimiter: str, fields: int) -> by
         if text.startswith(b'"'):
             enclosed = quoted.match(block, start)
             lines = _lines_around(block, start, enclosed.end() if enclosed else position)
-            all_full = all(line.count(separator) + 1 == fields for line in lines)
+            all_full = _all_full(lines, separator, fields)
             if enclosed and not (all_full and _swallows(enclosed[0], text, len(lines))):
                 position = enclosed.end()
                 continue
@@ -46,17 +46,29 @@ def _lines_around(block: bytes, start: int, end: int) -> list[bytes]:
     return block[block.rfind(b"\n", 0, start) + 1 : len(block) if line_end < 0 else line_end].split(b"\n")
 
 
-def _is_standard(block: bytes, separator: bytes) -> bool:
-    """A quick test that every mark opens or closes a field within one line, and none stands alone."""
-    characters = np.frombuffer(b"\n" + block + b"\n", np.uint8)
+def is_standard(block: bytes, delimiter: str, fields: int) -> bool:
+    """A quick test that every mark opens or closes a field, and that no such field has swallowed others."""
+    if b'"' not in block:
+        return True
+    separator = delimiter.encode()
+    characters = np.frombuffer(block, np.uint8)
     marks = np.flatnonzero(characters == _QUOTE)
     if len(marks) % 2:
         return False
     opening, closing = marks[::2], marks[1::2]
-    boundaries = [ord(separator), ord("\n")]
-    opens_field = np.isin(characters[opening - 1], [*boundaries, _QUOTE])
-    closes_field = np.isin(characters[closing + 1], [*boundaries, _QUOTE])
-    alone = np.isin(characters[opening - 1], boundaries) & np.isin(characters[opening + 1], boundaries)
+    is_boundary = np.isin(np.arange(256), [ord(separator), ord("\n")])
+    # At either end of the block, clipping finds the mark itself, which passes as half of a doubled one.
+    outside = characters.take(np.append(opening - 1, closing + 1), mode="clip")
+    if not np.all(is_boundary[outside] | (outside == _QUOTE)):
+        return False
     line_ends = np.flatnonzero(characters == ord("\n"))
-    spans_lines = np.searchsorted(marks, line_ends) % 2
-    return bool(opens_field.all() and closes_field.all() and not alone.any() and not spans_lines.any())
+    marks_before = np.searchsorted(marks, line_ends)
+    lines = 1 + np.bincount(marks_before[marks_before % 2 == 1] // 2, minlength=len(opening))
+    alone = is_boundary[characters[opening + 1]] & (characters.take(opening - 1, mode="clip") != _QUOTE)
+    doubtful = alone | (lines >= _LEAST_SWALLOWED_LINES)
+    spans = zip(opening[doubtful].tolist(), closing[doubtful].tolist(), strict=True)
+    return not any(_all_full(_lines_around(block, *span), separator, fields) for span in spans)
+
+
+def _all_full(lines: list[bytes], separator: bytes, fields: int) -> bool:
+    return all(line.count(separator) + 1 == fields for line in lines)

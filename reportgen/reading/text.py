@@ -28,6 +28,10 @@ def count_of(block: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
+def _has_odd_quotes(block: bytes) -> bool:
+    return count_of(block, '"') % 2 == 1
+
+
 def _split(block: bytes, most_lines: int) -> Iterator[bytes]:
     """Short or blank lines take far more room once parsed, so a block of very many is cut up."""
     start = 0
@@ -75,9 +79,12 @@ class Text:
         block = start + self.lines(size)
         while block:
             tidied, more = tidy(block), HEAD_BYTES
-            while count_of(tidied, '"') % 2 and not self.finished and len(block) <= size + limits.LINE_BYTES:
+            # Cut off from its end, a field's opening mark may have been tidied as text, so both forms must pair up.
+            while (_has_odd_quotes(block) or _has_odd_quotes(tidied)) and not self.finished:
+                if len(block) > size + limits.LINE_BYTES:
+                    break
                 block += self.lines(more)
-                tidied, more = tidy(block), 4 * more
+                tidied, more = tidy(block), min(4 * more, size)
             yield from _split(tidied, most_lines)
             block = self.lines(size)
 
