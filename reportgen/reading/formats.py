@@ -16,6 +16,7 @@ from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading import compression
 from reportgen.reading.raw import RawTable
+from reportgen.shell import readable
 
 # A library's own account of what is wrong is cut to this, since it may go on for pages.
 _CAUSE_CHARACTERS = 150
@@ -74,7 +75,9 @@ def _read(path: Path, stream: io.BufferedReader[Any], options: Options) -> RawTa
 
         return delimited.read(stream, options, path.stat().st_size if on_disk else None)
     reader = import_module(f"reportgen.reading.{known.module}")
-    content = path if known is _PARQUET and on_disk else compression.read_whole(stream)
+    # Polars opens no file whose name is not UTF-8.
+    by_name = known is _PARQUET and on_disk and readable(str(path)) == str(path)
+    content = path if by_name else compression.read_whole(stream)
     try:
         raw: RawTable = reader.read(content, options)
     except (ReportgenError, MemoryError):

@@ -23,7 +23,8 @@ _CHUNKS_PER_SCAN = 4
 _ROWS_PROBED = 16
 # Scans are made smaller until their texts take about this much.
 _TEXT_BYTES_PER_SCAN = 64 * limits.MB
-_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
+_TEXT_TYPES = (pl.String, pl.Binary, pl.Categorical, pl.Enum)
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
 _UTC_OFFSET = r"([+-])(\d\d):(\d\d)"
 # pandas counts periods from 1970. These are the Polars units for its frequencies.
 _PERIOD_UNITS = {"Y": "y", "A": "y", "Q": "q", "M": "mo", "W": "w", "D": "d", "h": "h", "min": "m", "s": "s"}
@@ -67,7 +68,7 @@ def _unordered_categories(about: Mapping[str, Any], names: Sequence[str]) -> fro
 
 def _frames(scan: pl.LazyFrame, names: list[str], rows: int, file_size: int) -> Iterator[pl.DataFrame]:
     schema = scan.collect_schema()
-    textual = [name for name, dtype in schema.items() if dtype in (pl.String, pl.Binary, pl.Categorical, pl.Enum)]
+    textual = [name for name, dtype in schema.items() if dtype in _TEXT_TYPES or dtype.is_nested()]
     unusual = [name for name, dtype in schema.items() if isinstance(dtype, (pl.Datetime, pl.Extension))]
     chunk_rows = rows_per_chunk(len(names))
     step = _CHUNKS_PER_SCAN * chunk_rows
@@ -95,6 +96,12 @@ def _rows_per_scan(texts: pl.LazyFrame) -> int:
 
 def _text_bytes(cells: pl.Series) -> int:
     """The room that the texts would take with every repeat written out."""
+    if cells.dtype == pl.Struct:
+        return sum(map(_text_bytes, cells.struct.unnest()))
+    if cells.dtype.is_nested():
+        return _text_bytes(cells.explode(empty_as_null=False))
+    if cells.dtype not in _TEXT_TYPES:
+        return 0
     if cells.dtype == pl.Binary:
         sizes = cells.bin.size()
     elif cells.dtype == pl.String:

@@ -19,6 +19,8 @@ _BLOCK_BYTES = 4 * limits.MB
 _TAIL_BYTES = 4000
 # The least that a table has: three rows of two.
 _LEAST_NUMBERS = 6
+# A shorter text takes little more room than any other cell, and the number of cells has its own limit.
+_LONG_TEXT_BYTES = 100
 _ODS_TABLE = re.compile(rb"(?s)(<table:table [^>]*>)((?<=/>)|.*?(?=</table:table>|\Z))")
 
 
@@ -79,7 +81,7 @@ def _long_shared_texts(archive: zipfile.ZipFile) -> dict[int, int]:
     """The size of each long one, by its number."""
     member = next((name for name in archive.namelist() if name.lower() == "xl/sharedstrings.xml"), None)
     texts = re.split(rb"<(?:\w+:)?si[ >/]", archive.read(member))[1:] if member else []
-    return {number: len(text) for number, text in enumerate(texts) if len(text) > limits.TEXT_CHARACTERS}
+    return {number: len(text) for number, text in enumerate(texts) if len(text) > _LONG_TEXT_BYTES}
 
 
 def _blocks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
@@ -131,7 +133,7 @@ def _ods_outline(table: bytes) -> Outline:
             repeats = _count(b"columns-repeated", attributes)
             if b"office:value-type" in attributes:
                 rows, columns = row + row_repeats, max(columns, column + repeats)
-                if len(text) > limits.TEXT_CHARACTERS:
+                if len(text) > _LONG_TEXT_BYTES:
                     outline.text_bytes += len(text) * repeats * row_repeats
                 if (height := _count(b"rows-spanned", attributes)) > 1:
                     width = _count(b"columns-spanned", attributes)
