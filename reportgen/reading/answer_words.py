@@ -116,6 +116,13 @@ def phrases() -> frozenset[str]:
     return frozenset(phrase for scale in scales().values() for phrase in scale)
 
 
+@cache
+def vocabulary() -> frozenset[str]:
+    """Every word with which a phrase can start. This is much quicker to list than the phrases."""
+    lists = ("not", _MIDDLE, *_DEGREES, *_POLES, *_POLES.values(), *_TWO_POLES.values(), *_RISING.values())
+    return frozenset(phrase.partition(" ")[0] for phrase in re.split(r"\||, ", "|".join(lists)))
+
+
 def _ranked(steps: Iterable[str], first: int) -> dict[str, int]:
     return {phrase: rank for rank, step in enumerate(steps, start=first) for phrase in step.split("|")}
 

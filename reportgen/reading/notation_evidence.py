@@ -64,6 +64,9 @@ def _has_magnitudes(column: ColumnTexts, written: pl.DataFrame) -> bool:
     # Flats, seats and school classes.
     if matching(texts, r"^\d+ ?[BT]$").all():
         return False
+    # 950K beside 1.2M.
+    if matching(texts, r"\d[.,]\d").any() and texts.str.tail(1).str.to_uppercase().n_unique() > 1:
+        return True
     if column.numbers > written["count"].sum():
         return bool(np.nanmin(np.abs(notations.magnitudes(texts, None)[0])) <= _WIDEST_STEP * column.high)
     return _varies(written)

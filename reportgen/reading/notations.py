@@ -42,8 +42,10 @@ _NUMBERED = (
     r"^\(?(?<number>-?\d\d?) ?(?:[-–—=:.)] ?|\(| )(?<label>\pL[^\d]{2,}?)\)?$",
     r"^(?<label>\pL[^\d]{2,}?) ?(?:\(|[-–=] )(?<number>-?\d\d?)\)?$",
 )
-# Nearly every stand-in has a digit or a sign of comparison, so other text is spared the full patterns.
-_COULD_STAND_IN = rf"[\d<]|{UNSTATED_LIMIT}"
+# How every notation starts or ends. Names and codes are spared the full patterns, which are slow to compile.
+_COULD_STAND_IN = (
+    rf"^(?:[<>≤≥]|[(\-+−]*{MONEY}? ?-?[0-9]|PT[0-9]|P[0-9]+DT)|(?:\(|[-–=] )-?[0-9][0-9]?\)?$|{UNSTATED_LIMIT}"
+)
 
 
 def notation_of(texts: pl.Series) -> pl.Series:
@@ -68,8 +70,11 @@ def stands_in(texts: pl.Series) -> Flags:
     flags = np.zeros(len(texts), bool)
     if len(possible := np.flatnonzero(matching(texts, _COULD_STAND_IN))):
         flags[possible] = notation_of(texts.gather(possible)).is_not_null().to_numpy()
-    folded = texts.str.to_lowercase().str.replace_all(r"[\W_]+", " ").str.strip_chars()
-    flags |= folded.is_in(answer_words.phrases()).fill_null(False).to_numpy()
+    lowered = texts.str.to_lowercase()
+    first_words = lowered.str.extract("([a-zà-ÿß]+)")
+    if first_words.is_in(answer_words.vocabulary()).any():
+        folded = lowered.str.replace_all(r"[\W_]+", " ").str.strip_chars()
+        flags |= folded.is_in(answer_words.phrases()).fill_null(False).to_numpy()
     return flags
 
 

@@ -48,6 +48,7 @@ class NumberReader:
 
     def __init__(self, decimal: str | None, gap_marks: Sequence[str], trusted: TrustedMarks = "point") -> None:
         self._decimal = decimal
+        self._assumed: str | None = None
         self._trusted = trusted
         own_marks = [mark.strip() for mark in gap_marks]
         cased = {spelling for mark in GAP_MARKS for spelling in (mark, mark.upper(), mark.title())}
@@ -65,7 +66,13 @@ class NumberReader:
     def mark(self) -> str | None:
         """The file's decimal mark, as far as it is known."""
         shown = [mark for mark, columns in self._evidence.items() if columns]
+        if not shown:
+            return self._decimal or self._assumed
         return self._decimal or (shown[0] if len(shown) == 1 else None)
+
+    def assume_mark(self, mark: str | None) -> None:
+        """Use this decimal mark unless the file shows its own."""
+        self._assumed = mark
 
     def gaps(self, cells: pl.Series) -> pl.Series:
         return cells.is_in(self._marks).fill_null(True)
@@ -86,9 +93,9 @@ class NumberReader:
         values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
         rest = np.flatnonzero(np.isnan(values) & ~self.gaps(cells).to_numpy())
         words = np.zeros(len(cells), bool)
-        if len(rest):
-            values[rest] = readings_of(cells.gather(rest)).preferring(".")
-            words[rest] = np.isnan(values[rest])
+        if len(written := rest[matching(cells.gather(rest), COULD_BE_NUMBER)]):
+            values[written] = readings_of(cells.gather(written)).preferring(".")
+        words[rest] = np.isnan(values[rest])
         return values, words
 
     def read(self, cells: pl.Series, columns: Sequence[int], names: Sequence[str]) -> Cells:
@@ -189,4 +196,5 @@ def _showing_mark(mark: str, other: str) -> str:
     not_three_after = rf"\d*[{mark}](?:\d\d?|\d{{4,}})"
     no_group_before = rf"(?:0?|\d{{4,}})[{mark}]\d+"
     other_repeats = rf"\d+(?:[{other}]\d{{3}}){{2,}}"
-    return rf"^ *[-+]?(?:{not_three_after}|{no_group_before}|{other_repeats})$"
+    # Without Unicode's digits, the pattern compiles several times as fast.
+    return rf"(?-u)^ *[-+]?(?:{not_three_after}|{no_group_before}|{other_repeats})$"

@@ -110,7 +110,16 @@ class RowFilter:
                 echoes[rows[(texts == tidy(self._header[column])).to_numpy()]] += 1
         # A label with nothing but dashes may be a record of zeros. Dashes alone are a rule across the page.
         dashes = np.where(filled > 0, sum(cells.dashes.values(), none), 0)
-        return _Counts(values + dashes, filled + dashes, misplaced, echoes)
+        unproven = dashes + self._nones(cells, filled)
+        return _Counts(values + unproven, filled + unproven, misplaced, echoes)
+
+    def _nones(self, cells: TypedCells, filled: Ints) -> Ints:
+        """Among words, "None" is an answer, so someone who gave no other has not left a blank row."""
+        counts, rows = np.zeros(len(filled), np.int64), np.flatnonzero(filled <= _NOTE_CELLS)
+        for column in cells.words.keys() if len(rows) else ():
+            if not self._numeric[column]:
+                counts[rows] += matching(cells.texts[column].gather(rows), "(?i)^none$")
+        return counts
 
     def _headings(self, cells: TypedCells, counts: _Counts, after_blank: Flags) -> Flags:
         """The rows that have names where the numbers should be."""

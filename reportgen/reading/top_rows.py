@@ -10,6 +10,7 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.reading.notations import stands_in
+from reportgen.reading.number_spelling import matching
 from reportgen.reading.numbers import NumberReader
 
 Rows = Sequence[Sequence[str]]
@@ -88,6 +89,11 @@ def _stand_ins(cells: pl.Series, words: Flags) -> Flags:
     flags[:, :1] = False
     if flags.any():
         flags[flags] = stands_in(cells.filter(flags.ravel()))
+    if flags.any():
+        texts = cells.filter(flags.ravel())
+        # A heading such as "1500m" or "10K" is the only one of its form above times such as 4:30.7.
+        forms = pl.DataFrame({"column": np.nonzero(flags)[1], "form": texts.str.replace_all(r"\d+", "0")})
+        flags[flags] = ~(forms.is_unique().to_numpy() & matching(texts, r"^\d+ ?\pL+$"))
     return np.asarray(flags & (flags.sum(axis=0) >= _LEAST_STAND_INS))
 
 
