@@ -19,6 +19,10 @@ class PluginError(ReportgenError):
     """A plugin is at fault."""
 
 
+class EmptyFileError(ReportgenError):
+    """A file holds nothing. Among the parts of a table, that is no fault."""
+
+
 class NotDownloadedError(ReportgenError):
     """A dataset's file is not on this machine, and downloading is switched off."""
 

@@ -6,6 +6,8 @@ import shlex
 import sys
 from collections.abc import Iterable
 
+STANDARD_INPUT = "-"
+
 # Words that need no quotes in sh, cmd or PowerShell.
 _BARE = re.compile(r"[A-Za-z0-9_+=:./-]+")
 # Characters that one of those shells still acts on between double quotes.

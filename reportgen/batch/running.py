@@ -12,8 +12,9 @@ from functools import partial
 from reportgen import limits
 from reportgen.batch.jobs import Job, Outcome
 from reportgen.errors import PluginError
-from reportgen.host.plugins import STANDARD_INPUT, Host
+from reportgen.host.plugins import Host
 from reportgen.processes import Worker, WorkerError, unwinding_when_stopped, usable_cores
+from reportgen.shell import STANDARD_INPUT
 
 # A larger file keeps the cores busy by itself, and several at once would multiply the memory needed.
 _MOST_BYTES_IN_A_WORKER = 50 * limits.MB

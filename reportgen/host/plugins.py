@@ -23,11 +23,10 @@ from reportgen.host.blame import blamed, isolated
 from reportgen.host.calling import GuardedHook, ItemsIn, new_manager
 from reportgen.host.dataset import Dataset, Section
 from reportgen.host.hookspecs import HOOKS, Hook
-from reportgen.shell import readable
+from reportgen.shell import STANDARD_INPUT, readable
 
 __all__ = ["HOOKS", "DatasetEntry", "Host", "blamed"]
 
-STANDARD_INPUT = "-"
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 
 Rendered = TypeVar("Rendered")

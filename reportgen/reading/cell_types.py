@@ -1,8 +1,7 @@
 """Sort every cell into number, word or gap, and take out the rows that are not records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import polars as pl
@@ -15,11 +14,10 @@ from reportgen.options import Options
 from reportgen.progress import track
 from reportgen.reading.convention import Convention
 from reportgen.reading.names import tidy_cells, unique_names
-from reportgen.reading.notations import TIME_UNITS
+from reportgen.reading.notations import TIME_UNITS, stands_in
 from reportgen.reading.number_spelling import LARGEST_EXACT
 from reportgen.reading.raw import RawTable, columns_kept_as_text
 from reportgen.reading.row_filter import RowFilter, TypedCells
-from reportgen.reading.settling import settle
 from reportgen.reading.side_by_side import refuse_second_table
 from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
 
@@ -28,58 +26,89 @@ _DITTO_MARKS = ['"', "〃", "”"]
 
 def classify_cells(raw: RawTable, options: Options, conventions: Mapping[str, Convention] | None = None) -> Table:
     """`conventions` are those of an earlier table, whose texts this one's should be read like."""
-    table = unsettled_table(raw, options)
-    if not len(table):
-        raise ReportgenError("The table has column names but no rows of data." if raw.names else "The table is empty.")
-    table = settle(table, options, conventions)
+    if not raw.names:
+        raise ReportgenError("The table is empty.")
+    names, unnamed, renamed = unique_names(raw.names)
+    classifier = CellClassifier(raw, options)
+    store = Store(track(classifier.chunks(), "Reading", raw.expected_chunks))
+    hints, notes = raw.hints.for_columns(len(names)), [*classifier.notes(), *renamed]
+    table = settled(Table(names, store, classifier.text_cells(), unnamed, hints, notes), options, conventions)
     if raw.first_line is not None and not (options.column or options.exclude):
         refuse_second_table(table, raw.names)
     return table
 
 
-def unsettled_table(raw: RawTable, options: Options) -> Table:
-    """What can be told of each cell by itself. Texts such as "Agree" and "<0.01" are still words."""
-    names, unnamed, renamed = unique_names(raw.names)
-    classifier = _Classifier(raw, names, options)
-    store = Store(classifier.chunks())
-    notes = [*raw.notes, *renamed]
-    if raw.numbers.mark == ",":
-        notes.append(Note("decimal_comma"))
-    notes += [Note(kind, lines=lines) for kind, lines in classifier.row_filter.skipped.items() if lines]
-    if classifier.durations:
-        notes.append(Note("durations", names=[names[each] for each in sorted(classifier.durations)], setting="seconds"))
-    if classifier.dittos:
-        notes.append(Note("dittos", names=[names[each] for each in sorted(classifier.dittos)]))
-    text_cells = TextCells(
-        words=classifier.words,
-        strays=dict(classifier.strays),
-        padded=frozenset(classifier.padded),
-        units=dict(raw.numbers.units),
-        dashes=dict(classifier.dashes),
-        decimal_mark=raw.numbers.mark,
-    )
-    subheaders = [[*row, *[""] * len(names)][: len(names)] for row in raw.hints.subheaders]
-    return Table(names, store, text_cells, unnamed, replace(raw.hints, subheaders=subheaders), notes)
+def settled(table: Table, options: Options, conventions: Mapping[str, Convention] | None) -> Table:
+    """The table with numbers for the texts that stand for them. A clean one is spared even the import."""
+    if not len(table):
+        raise ReportgenError("The table has column names but no rows of data.")
+    candidates = _candidates(table, conventions or {})
+    if not candidates and not table.text_cells.dashes:
+        return table
+    from reportgen.reading.settling import settle
+
+    return settle(table, candidates, options, conventions or {})
 
 
-class _Classifier:
-    def __init__(self, raw: RawTable, names: list[str], options: Options) -> None:
-        self._raw, self._names = raw, names
-        self._spelled = {0, *raw.hints.index, *columns_kept_as_text(names, options)}
-        self._seen = self._records = 0
+def _candidates(table: Table, known: Collection[str]) -> list[int]:
+    """The columns worth a closer look. A column of names or categories shows what it is in its first words."""
+    cells = table.text_cells
+    found = {column for column, units in cells.units.items() if len(units & TIME_UNITS) > 1}
+    if known:
+        found.update(column for column, name in enumerate(table.names) if name in known)
+    if cells.strays:
+        owners = np.array([column for column, strays in cells.strays.items() for _ in strays], int)
+        texts = pl.Series([stray.text for strays in cells.strays.values() for stray in strays], dtype=pl.String)
+        found.update(owners[stands_in(texts)].tolist())
+        found.update(np.flatnonzero((cells.words > STRAYS_LISTED) & (cells.words < table.profile.count)).tolist())
+    return sorted(found - table.hints.index)
+
+
+class CellClassifier:
+    """Tells what can be told of each cell by itself. Texts such as "Agree" and "<0.01" are still words.
+
+    `rows`, `text_cells` and `notes` describe the chunks that have been taken so far.
+    """
+
+    def __init__(self, raw: RawTable, options: Options) -> None:
+        self._raw, self._names = raw, unique_names(raw.names)[0]
+        self._spelled = {0, *raw.hints.index, *columns_kept_as_text(self._names, options)}
+        self._seen = self.rows = 0
         self._last_cells: dict[int, pl.Series] = {}
-        self.row_filter = RowFilter(raw.names, raw.numbers)
-        self.words = np.zeros(len(names), np.int64)
-        self.strays: dict[int, list[Stray]] = defaultdict(list)
-        self.dashes: Counter[int] = Counter()
-        self.padded: set[int] = set()
-        self.durations: set[int] = set()
-        self.dittos: set[int] = set()
+        self._row_filter = RowFilter(raw.names, raw.numbers)
+        self._words = np.zeros(len(raw.names), np.int64)
+        self._strays: dict[int, list[Stray]] = defaultdict(list)
+        self._dashes: Counter[int] = Counter()
+        self._padded: set[int] = set()
+        self._durations: set[int] = set()
+        self._dittos: set[int] = set()
 
     def chunks(self) -> Iterator[Chunk]:
-        for frame in track(self._raw.frames, "Reading", self._raw.expected_chunks):
-            if frame.height and frame.width:
-                yield self._classify(frame)
+        return (self._classify(frame) for frame in self._raw.frames if frame.height)
+
+    def text_cells(self) -> TextCells:
+        return TextCells(
+            words=self._words,
+            strays=dict(self._strays),
+            padded=frozenset(self._padded),
+            units=dict(self._raw.numbers.units),
+            dashes=dict(self._dashes),
+            decimal_mark=self._raw.numbers.mark,
+        )
+
+    def notes(self) -> list[Note]:
+        notes = list(self._raw.notes)
+        if self._raw.numbers.mark == ",":
+            notes.append(Note("decimal_comma"))
+        notes += [Note(kind, lines=lines) for kind, lines in self._row_filter.skipped.items() if lines]
+        if self._durations:
+            notes.append(Note("durations", names=self._named(self._durations), setting="seconds"))
+        if self._dittos:
+            notes.append(Note("dittos", names=self._named(self._dittos)))
+        return notes
+
+    def _named(self, columns: set[int]) -> list[str]:
+        return [self._names[column] for column in sorted(columns)]
 
     def _classify(self, frame: pl.DataFrame) -> Chunk:
         cells = self._read(frame)
@@ -89,11 +118,11 @@ class _Classifier:
         records = np.arange(frame.height)
         if self._raw.first_line is not None:
             places += self._raw.first_line
-            records = self.row_filter.records(cells, places)
+            records = self._row_filter.records(cells, places)
         given = self._raw.row_numbers
         row_numbers = np.zeros(frame.height, np.int64)
-        row_numbers[records] = self._records + 1 + np.arange(len(records)) if given is None else given[places]
-        self._records += len(records)
+        row_numbers[records] = self.rows + 1 + np.arange(len(records)) if given is None else given[places]
+        self.rows += len(records)
         self._tally(cells, records, places, row_numbers)
         chunk = Chunk(cells.numbers, cells.texts, row_numbers)
         return chunk if len(records) == len(chunk) else chunk.rows(records)
@@ -101,13 +130,13 @@ class _Classifier:
     def _tally(self, cells: TypedCells, records: Ints, lines: Ints, row_numbers: Ints) -> None:
         for column, flags in cells.words.items():
             rows = records[flags[records]]
-            self.words[column] += len(rows)
-            for row in rows[: STRAYS_LISTED - len(self.strays[column])].tolist():
+            self._words[column] += len(rows)
+            for row in rows[: STRAYS_LISTED - len(self._strays[column])].tolist():
                 line = None if self._raw.first_line is None else int(lines[row])
-                self.strays[column].append(Stray(cells.texts[column][row], line, int(row_numbers[row])))
+                self._strays[column].append(Stray(cells.texts[column][row], line, int(row_numbers[row])))
         for column, flags in cells.dashes.items():
             if count := int(np.count_nonzero(flags[records])):
-                self.dashes[column] += count
+                self._dashes[column] += count
 
     def _read(self, frame: pl.DataFrame) -> TypedCells:
         frame, dtypes = self._with_seconds(frame)
@@ -121,7 +150,7 @@ class _Classifier:
             numbers.T[written] = read.values.T
             words = {written[slot]: read.words[:, slot] for slot in np.flatnonzero(read.words.any(axis=0))}
             dashes = {written[slot]: read.dashes[:, slot] for slot in np.flatnonzero(read.dashes.any(axis=0))}
-            self.padded.update(np.array(written)[read.padded].tolist())
+            self._padded.update(np.array(written)[read.padded].tolist())
         if len(self._raw.numbers.gap_numbers):
             numbers[np.isin(numbers, self._raw.numbers.gap_numbers)] = np.nan
         if not (finite := np.isfinite(numbers)).all():
@@ -134,7 +163,7 @@ class _Classifier:
         # A chunk in which a category is "NA" throughout has no words, and no numbers either.
         empty = {column for column in written if np.isnan(numbers[0, column]) and np.isnan(numbers[:, column]).all()}
         timed = {column for column, units in self._raw.numbers.units.items() if units & TIME_UNITS}
-        needed = {*words, *dashes, *self.padded, *self._spelled, *empty, *timed}
+        needed = {*words, *dashes, *self._padded, *self._spelled, *empty, *timed}
         kept = {column: tidy_cells(texts[column]) for column in sorted(texts.keys() & needed)}
         for column in _rounded_columns(numbers, dtypes):
             kept[column] = tidy_cells(_as_text(frame.to_series(column)))
@@ -144,7 +173,7 @@ class _Classifier:
         """The frame with its durations as numbers, and its types, which take time to list for a wide one."""
         dtypes = frame.dtypes
         if durations := [column for column, dtype in enumerate(dtypes) if isinstance(dtype, pl.Duration)]:
-            self.durations.update(durations)
+            self._durations.update(durations)
             frame = frame.with_columns(pl.nth(durations).dt.total_seconds(fractional=True))
             dtypes = frame.dtypes
         return frame, dtypes
@@ -168,7 +197,7 @@ class _Classifier:
         run = pl.concat([before, cells])
         is_ditto = run.is_in(_DITTO_MARKS).fill_null(False).to_numpy()
         sources = np.maximum.accumulate(np.where(is_ditto, 0, np.arange(len(run))))
-        self.dittos.add(column)
+        self._dittos.add(column)
         return run.gather(sources[1:])
 
 

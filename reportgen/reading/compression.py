@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -12,6 +13,7 @@ from typing import IO, Any
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, listed
+from reportgen.shell import STANDARD_INPUT
 
 # How much of the content `peek` shows. The format is told by it, and comments may come first.
 _PEEK_BYTES = 64 * 1024
@@ -46,21 +48,22 @@ class _Unpacking(io.RawIOBase):
 class _Pipe(io.RawIOBase):
     """Waits until each read is full, so that a slow writer's first few bytes are not taken for all that there is."""
 
-    def __init__(self, pipe: io.BufferedReader[Any]) -> None:
+    def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe = pipe
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._pipe.readinto(buffer)
+        data = self._pipe.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader[Any]]:
     """The content as a stream. It is seekable only if it comes from a file that was not compressed."""
-    with io.BufferedReader(path.open("rb", buffering=0), _PEEK_BYTES) as source:
-        file: io.BufferedReader[Any] = source if source.seekable() else io.BufferedReader(_Pipe(source), _PEEK_BYTES)
+    with _source(path) as file:
         if not file.seekable() and any(re.match(magic, file.peek()) for magic in (*_CODECS, _ZIP)):
             file = io.BufferedReader(io.BytesIO(read_whole(file)))
         if (trial := _unpacked(file)) is None:
@@ -74,6 +77,17 @@ def opened(path: Path) -> Iterator[io.BufferedReader[Any]]:
         file.seek(0)
         with _unpacked(file) or file as content:
             yield io.BufferedReader(_Unpacking(content, file), _PEEK_BYTES)
+
+
+@contextmanager
+def _source(path: Path) -> Iterator[io.BufferedReader[Any]]:
+    if str(path) == STANDARD_INPUT:
+        if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
+            raise ReportgenError("Nothing is piped to standard input. Pipe a table in, or name its file.")
+        yield io.BufferedReader(_Pipe(sys.stdin.buffer), _PEEK_BYTES)
+        return
+    with io.BufferedReader(path.open("rb", buffering=0), _PEEK_BYTES) as file:
+        yield file if file.seekable() else io.BufferedReader(_Pipe(file), _PEEK_BYTES)
 
 
 def _unpacked(file: io.BufferedReader[Any]) -> IO[bytes] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -35,6 +35,10 @@ class Hints:
     # Rows of words between the header and the numbers: units, or classes of the columns.
     subheaders: Sequence[Sequence[str]] = ()
     headerless: bool = False
+
+    def for_columns(self, count: int) -> "Hints":
+        """These hints with a cell for each column in every subheader."""
+        return replace(self, subheaders=[[*row, *[""] * count][:count] for row in self.subheaders])
 
 
 @dataclass(frozen=True)

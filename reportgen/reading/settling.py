@@ -17,19 +17,20 @@ from reportgen.reading.column_texts import ColumnTexts, cells_of, column_texts
 from reportgen.reading.convention import Convention
 from reportgen.reading.dashes import zero_columns
 from reportgen.reading.notation_evidence import find_notations
-from reportgen.reading.notations import TIME_UNITS, stands_in
 from reportgen.reading.numbers import DASHES, NumberReader
 from reportgen.reading.raw import columns_kept_as_text
 from reportgen.reading.scoring import Scored, score, scoring_notes, shared_labels
 from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
 
 
-def settle(table: Table, options: Options, known: Mapping[str, Convention] | None = None) -> Table:
-    """`known` has the conventions of an earlier file by column name. They win over what this one suggests."""
-    known = known or {}
+def settle(table: Table, candidates: Sequence[int], options: Options, known: Mapping[str, Convention]) -> Table:
+    """Read the dashes, and the texts in the `candidates` columns.
+
+    `known` has the conventions of an earlier file by column name. They win over what this one suggests.
+    """
     as_text = columns_kept_as_text(table.names, options)
     mark = table.text_cells.decimal_mark
-    candidates = [column for column in _candidates(table, known) if column not in as_text]
+    candidates = [column for column in candidates if column not in as_text]
     columns = column_texts(table, candidates, NumberReader(mark, options.na_value)) if candidates else []
     scored = _score_columns(columns, known, mark)
     conventions = {each.column.name: each.convention for each in scored}
@@ -68,20 +69,6 @@ def settle(table: Table, options: Options, known: Mapping[str, Convention] | Non
         notes=[*table.notes, *scoring_notes(scored, labels, mark), *_dash_notes(table, dashes, zero)],
         conventions=conventions,
     )
-
-
-def _candidates(table: Table, known: Collection[str]) -> list[int]:
-    """The columns worth a closer look. A column of names or categories shows what it is in its first words."""
-    cells = table.text_cells
-    found = {column for column, units in cells.units.items() if len(units & TIME_UNITS) > 1}
-    if known:
-        found.update(column for column, name in enumerate(table.names) if name in known)
-    if cells.strays:
-        owners = np.array([column for column, strays in cells.strays.items() for _ in strays], int)
-        texts = pl.Series([stray.text for strays in cells.strays.values() for stray in strays], dtype=pl.String)
-        found.update(owners[stands_in(texts)].tolist())
-        found.update(np.flatnonzero((cells.words > STRAYS_LISTED) & (cells.words < table.profile.count)).tolist())
-    return sorted(found - table.hints.index)
 
 
 def _score_columns(columns: Sequence[ColumnTexts], known: Mapping[str, Convention], mark: str | None) -> list[Scored]:

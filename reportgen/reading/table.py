@@ -78,11 +78,12 @@ class Store:
         self.chunks: Spool[Chunk] = Spool()
         self.starts = [0]
         for chunk in filter(len, chunks):
-            size = chunk.numbers.nbytes + sum(
-                _BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in chunk.texts.values()
-            )
-            self.chunks.append(chunk, int(size))
-            self.starts.append(self.starts[-1] + len(chunk))
+            self.append(chunk)
+
+    def append(self, chunk: Chunk) -> None:
+        text_bytes = sum(_BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in chunk.texts.values())
+        self.chunks.append(chunk, chunk.numbers.nbytes + int(text_bytes))
+        self.starts.append(self.starts[-1] + len(chunk))
 
 
 @dataclass(frozen=True)
