@@ -161,6 +161,10 @@ class Panel:
         along = [np.linspace(end, origin, int(length / 5) + 2) for end, length in zip(ends, lengths[:, 0], strict=True)]
         self._lines = np.concatenate([self._lines, *along])
 
+    def avoid(self, spots: Floats) -> None:
+        """Keep labels off these points of the sheet, where there is room."""
+        self._lines = np.concatenate([self._lines, spots])
+
     def reserve(self, left: float, bottom: float, width: float, height: float) -> None:
         self._taken.append(np.array([left, bottom, left + width, bottom + height]))
 
