@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Literal, TypedDict
 
-from reportgen.options import Missing, PageSize, Rotate, Scale
+from reportgen.options import Kind, Missing, PageSize, Rotate, Scale, Transform
 
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -33,6 +33,8 @@ class Keywords(TypedDict, total=False):
     dummy: Names
     weight: str
 
+    kind: Kind | Literal["auto"]
+    transform: Transform | Iterable[Transform]
     scale: Scale
     center: bool
     log: bool | Names

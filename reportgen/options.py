@@ -13,6 +13,8 @@ from reportgen.errors import UsageError, did_you_mean
 Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
 Rotate = Literal["varimax"]
+Kind = Literal["plain", "series", "survey", "counts", "spectra", "composition", "mixed"]
+Transform = Literal["changes", "returns", "depth", "vst", "clr", "snv", "msc", "derivative"]
 PageSize = Literal["A4", "Letter"]
 
 EVERY_COLUMN = "*"
@@ -58,7 +60,7 @@ def _switch(purpose: str, help: str, default: bool = False) -> Any:
     return _option(purpose, "", help, default, parse)
 
 
-def _choice(purpose: str, choices: tuple[str, ...], help: str, default: str | None = None) -> Any:
+def _choice(purpose: str, choices: tuple[str, ...], help: str, default: str | tuple[()] | None = None) -> Any:
     def parse(value: Any) -> str:
         for choice in choices:
             if choice.lower() == str(value).lower():
@@ -144,6 +146,10 @@ class Options:
     dummy: tuple[str, ...] = _option("Roles", "COLUMN", "Fit a category as one 0/1 variable per level.", ())
     weight: str | None = _option("Roles", "COLUMN", "The column of row weights.")
 
+    kind: Kind | Literal["auto"] = _choice(
+        "Preparing", ("auto", *get_args(Kind)), "The kind of data, which sets other defaults [auto].", "auto"
+    )
+    transform: tuple[Transform, ...] = _choice("Preparing", get_args(Transform), "Transform the values, in order.", ())
     scale: Scale = _choice("Preparing", get_args(Scale), "How to scale variables [standard].", "standard")
     center: bool = _switch("Preparing", "--no-center: do not subtract the means.", True)
     log: tuple[str, ...] = _option("Preparing", "[GLOB]", "Take logarithms of these variables; alone, of all.", ())
@@ -208,7 +214,11 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
-    """A plugin's `defaults` overridden by what the user has `given`. Both must be `checked`."""
+    return Options(**overridden(defaults, given))
+
+
+def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """A plugin's or a kind's `defaults`, overridden by what is `given`. Both must be `checked`."""
     merged = dict(defaults)
     claims = [pattern for role in ROLES for pattern in _as_tuple(given.get(role)) if role != "dummy"]
     for role in set(ROLES) & merged.keys() - {"column"}:
@@ -220,7 +230,7 @@ def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
     for name in ("exclude", "exclude_row", "na_value", "supplementary"):
         if name in given:
             given = {**given, name: (*merged.get(name, ()), *given[name])}
-    return Options(**{**merged, **given})
+    return {**merged, **given}
 
 
 def matches(name: str, pattern: str) -> bool:

@@ -20,7 +20,7 @@ def name_of(case):
 @pytest.mark.parametrize("case", CASES, ids=name_of)
 def test_the_reading_is_right(case, tmp_path):
     target = tmp_path / "result.json"
-    words = ["build", str(FOLDER / case["file"]), *case["options"], "-o", str(target)]
+    words = ["build", str(FOLDER / case["file"]), *case["options"], "--kind", "plain", "-o", str(target)]
     run = CliRunner().invoke(main, words)
     if run.exit_code:
         assert "or_stops_naming" in case, run.output

@@ -15,6 +15,7 @@ from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
+from reportgen.kinds import Recognition
 from reportgen.pca.rules import adequacy
 from reportgen.preparing.prepare import Prepared
 from reportgen.result import Result
@@ -29,7 +30,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
     model, names = diagnostics.model, Names(loaded)
     result = Result(
         about=_about(loaded),
-        settings=_settings(model, names),
+        settings=_settings(model, loaded.recognition, names),
         provenance=provenance_of(loaded),
         rows=model.fit.moments.rows,
         components=_components(model),
@@ -67,7 +68,7 @@ def _about(loaded: Loaded) -> About:
     )
 
 
-def _settings(model: Model, names: Names) -> Settings:
+def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
     options, recipe = model.options, model.prepared.recipe
     kept_by: KeptBy = "recommended"
     if options.components:
@@ -75,6 +76,10 @@ def _settings(model: Model, names: Names) -> Settings:
     elif options.variance:
         kept_by = "variance"
     return Settings(
+        kind=recognition.kind,
+        kind_told=recognition.told,
+        kind_facts=recognition.facts,
+        perhaps=recognition.perhaps,
         scale=options.scale,
         center=options.center,
         whiten=options.whiten,

@@ -14,8 +14,9 @@ from reportgen.errors import PluginError, ReportgenError
 from reportgen.host.builtin_reader import DataFile
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host, blamed
-from reportgen.options import Options, combined
-from reportgen.preparing.prepare import Prepared, prepare
+from reportgen.kinds import Recognition, prepare_by_kind
+from reportgen.options import Options, overridden
+from reportgen.preparing.prepare import Prepared
 from reportgen.reading import frames
 from reportgen.reading.cell_types import classify_cells
 from reportgen.reading.files import read_file
@@ -24,7 +25,7 @@ from reportgen.reading.table import Chunk, Table
 
 @dataclass(frozen=True)
 class Loaded:
-    """`given` is what the user asked for; `options` adds the plugin's defaults.
+    """`given` is what the user asked for; `options` adds the defaults of the plugin and of the kind.
 
     `sha256` is of the file at `path`, or of the cells where there is no file.
     """
@@ -36,6 +37,7 @@ class Loaded:
     path: Path | None
     sha256: str
     prepared: Prepared
+    recognition: Recognition
     descriptions: Mapping[str, str]
     display_names: Mapping[str, str]
 
@@ -46,7 +48,8 @@ class Loaded:
 
 def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     dataset = entry.dataset
-    options = combined(dataset.defaults(), given)
+    explicit = overridden(dataset.defaults(), given)
+    options = Options(**explicit)
     with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
         descriptions, display_names = _texts(dataset.descriptions), _texts(dataset.display_names)
@@ -58,7 +61,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
             metadata = read_table(options.metadata, host, Options())
         except ReportgenError as error:
             raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
-    prepared = prepare(table, options, metadata, own_highlights="highlight" in given)
+    prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),
@@ -68,6 +71,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         path=path,
         sha256=sha256,
         prepared=prepared,
+        recognition=recognition,
         descriptions=descriptions,
         display_names=display_names,
     )

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.model import Model
-from reportgen.analysis.sampling import draw_sample, skewed_variables
+from reportgen.analysis.sampling import draw_sample, sample_at, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.pca.fit import Scaling
 from reportgen.pca.impute import learn_imputer, mean_imputer
 from reportgen.pca.sensitivity import Refitted, agreement, refit
+from reportgen.preparing.prepare import LEAST_VARIABLES
 from reportgen.result.fitted import Refit, RefitKind
 
 _MOST_COMPARED = 10
@@ -42,6 +44,8 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
     def enough(rows: Floats) -> bool:
         return bool(np.count_nonzero(rows) >= max(compared + _SPARE_ROWS, _LEAST_ROWS))
 
+    if plain := _plain_refit(model, compared):
+        yield plain
     if len(scan.flagged) and enough(rest := weights * ~np.isin(positions, scan.flagged)):
         yield check("outliers", len(scan.flagged), refit(values, rest, scaling, start), rest)
     sd = model.fit.moments.sd
@@ -61,8 +65,8 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
         if enough(complete) and complete.sum() > _LEAST_COMPLETE * weights.sum():
             yield check("dropped", 0, refit(values, complete, scaling, start), complete)
         else:
-            plain = mean_imputer(model.observed.mean).fill(with_gaps.copy())
-            yield check("mean_filled", 0, refit(plain, weights, scaling, start), weights)
+            with_means = mean_imputer(model.observed.mean).fill(with_gaps.copy())
+            yield check("mean_filled", 0, refit(with_means, weights, scaling, start), weights)
     if (wider := model.prepared.with_incomplete) is not None:
         try:
             sample = draw_sample(model.prepared, wider, model.options.seed)
@@ -80,6 +84,25 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
                 complete,
                 refit(filled, complete, scaling, start),
             )
+
+
+def _plain_refit(model: Model, compared: int) -> Refit | None:
+    """The analysis without the table's kind, on the rows that the two share."""
+    plain = model.prepared.plain
+    if plain is None or len(plain.variables) < LEAST_VARIABLES:
+        return None
+    if plain.recipe == model.prepared.recipe and model.fit.scaling == Scaling():
+        return None
+    row_numbers = model.sample.chunk.row_numbers
+    positions = plain.table.positions_where(lambda chunk: np.isin(chunk.row_numbers, row_numbers), "Comparing")
+    sample = sample_at(plain, plain.table, positions)
+    _, ours, theirs = np.intersect1d(row_numbers, sample.chunk.row_numbers, return_indices=True)
+    values = sample.mean_filled[theirs]
+    weights = np.ones(len(values)) if sample.weights is None else sample.weights[theirs]
+    start = values[: min(compared, len(plain.variables))].T
+    other = refit(values, weights, Scaling(), start)
+    scores = model.scaled_sample[ours] @ model.axes.weights[:, : start.shape[1]]
+    return Refit("plain", 0, agreement(scores, other.scores, weights), other.shares)
 
 
 def _rows(model: Model, scan: Scan) -> tuple[Ints, Floats, Floats, Floats]:

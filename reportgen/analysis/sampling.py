@@ -44,7 +44,10 @@ class Sample:
 
 def draw_sample(prepared: Prepared, table: Table, seed: int) -> Sample:
     most = int(np.clip(_SAMPLE_CELLS // len(prepared.variables), _LEAST_SAMPLED, _MOST_SAMPLED))
-    positions = sample_positions(len(table), most, generator(seed, "sample"))
+    return sample_at(prepared, table, sample_positions(len(table), most, generator(seed, "sample")))
+
+
+def sample_at(prepared: Prepared, table: Table, positions: Ints) -> Sample:
     chunk = table.take(positions)
     return Sample(positions, chunk, prepared.encode(chunk), prepared.weights(chunk))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 
 from reportgen.claims.cloud import Cloud, cloud_of
@@ -10,6 +11,7 @@ from reportgen.claims.clusters import Clusters, clusters_of
 from reportgen.claims.correlations import Correlations, correlations_of
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
+from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
 from reportgen.claims.variables import Loadings, Variable, loadings_of, summaries_of, summarised
 from reportgen.claims.verdicts import Verdict, verdicts_of
@@ -69,6 +71,13 @@ class Report:
     def words(self, topic: str) -> Words:
         """The words in `templates/words/TOPIC.j2`."""
         return Words(f"words/{topic}", self.templates)
+
+    def reading(self, theme: Interpretation) -> object | None:
+        """How the table's kind reads this component, if it has a way of its own."""
+        if self.settings.kind not in KINDS_WITH_READINGS:
+            return None
+        reading: object | None = import_module(f"reportgen.claims.readings.{self.settings.kind}").read(self, theme)
+        return reading
 
     @property
     def has_structure(self) -> bool:

@@ -57,7 +57,7 @@ def inspection(loaded: Loaded) -> None:
     from reportgen.errors import ReportgenError
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
-    from reportgen.wording.words import COLUMNS, plain_notes
+    from reportgen.wording.words import COLUMNS, TERMINAL, plain_notes
 
     prepared = loaded.prepared
     refusal = None
@@ -68,6 +68,7 @@ def inspection(loaded: Loaded) -> None:
     account = account_of(prepared, [] if refusal else value_cautions(loaded))
     shape = f"{len(prepared.table):,} rows and {len(prepared.variables):,} variables"
     say(f"{loaded.dataset.name}: {shape} would be fitted.")
+    _section("Kind", [TERMINAL("recognition", loaded.recognition)])
     _section("Reading", plain_notes(account.steps, ROWS_NAMED))
     say("\nColumns")
     for columns in account.columns:

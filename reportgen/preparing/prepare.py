@@ -53,6 +53,8 @@ class Prepared:
     notes: Sequence[Note]
     # The table before `--missing drop` took rows from it, if it did.
     with_incomplete: Table | None
+    # The table as it would be prepared without its kind, if that differs.
+    plain: "Prepared | None" = None
 
     @cached_property
     def variables(self) -> list[str]:

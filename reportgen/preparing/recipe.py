@@ -98,6 +98,7 @@ def learn_recipe(
     wanted: list[type[Step]] = []
     if options.log and measurements:
         wanted.append(Logarithm)
+    wanted += [STEPS[name] for name in options.transform if measurements]
     if categories:
         wanted.append(Indicators)
     recipe = Recipe([table.names[column] for column in measurements])

@@ -59,7 +59,9 @@ def anonymised(result: Result) -> Result:
     steps = [StepTaken(step.name, _safe_facts(step.facts, safe_names())) for step in result.settings.steps]
     return Result(
         about=_about(result.about),
-        settings=replace(result.settings, steps=steps),
+        settings=replace(
+            result.settings, steps=steps, kind_facts=_safe_facts(result.settings.kind_facts, safe_names())
+        ),
         provenance=_provenance(result.provenance, result.about.columns),
         rows=result.rows,
         components=result.components,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from reportgen.figures.specs import Drawing
-from reportgen.options import PageSize, Rotate, Scale, command_line
+from reportgen.options import Kind, PageSize, Rotate, Scale, command_line
 
 KeptBy = Literal["recommended", "components", "variance"]
 
@@ -33,8 +33,16 @@ class StepTaken:
 
 @dataclass(frozen=True)
 class Settings:
-    """The options that shaped the result. `rescaled` says that a step took variables out of their own units."""
+    """The options that shaped the result. `rescaled` says that a step took variables out of their own units.
 
+    `kind_told` says that the kind was given and not recognised. `kind_facts` are the evidence for it or, if it is
+    plain, for the kind that the table is `perhaps` of.
+    """
+
+    kind: Kind
+    kind_told: bool
+    kind_facts: Mapping[str, Any]
+    perhaps: Kind | None
     scale: Scale
     center: bool
     whiten: bool

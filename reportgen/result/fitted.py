@@ -17,7 +17,7 @@ from reportgen.pca.stability import Resamples
 MOST_JUDGED = 20
 MOST_DESCRIBED = 6
 
-RefitKind = Literal["outliers", "unscaled", "standardised", "logs", "dropped", "mean_filled", "imputed"]
+RefitKind = Literal["plain", "outliers", "unscaled", "standardised", "logs", "dropped", "mean_filled", "imputed"]
 
 
 def component_name(index: int) -> str:

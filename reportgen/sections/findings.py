@@ -91,8 +91,8 @@ def _leading(interpretations: Sequence[Interpretation]) -> list[Interpretation]:
 def _sensitivities(checks: Sequence[Robustness], told: Sequence[str]) -> list[Sensitivity]:
     found: list[Sensitivity] = []
     for check in checks:
-        # Variables in different units are expected to give other components unscaled.
-        if check.holds or check.kind == "unscaled":
+        # These are expected to give other components, which is why they were not chosen.
+        if check.holds or check.kind in ("unscaled", "plain"):
             continue
         if not (affected := [name for name in check.affected if name in told]):
             continue

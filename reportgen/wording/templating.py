@@ -68,17 +68,16 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=palette.tint)
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
-    def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
-        macros = made.get_template(f"notes/{note.topic}.j2").module
-        return Markup(getattr(macros, note.kind)(note.facts, most).strip())
+    def worded(template: str, macro: str, *arguments: object) -> Markup:
+        return Markup(getattr(made.get_template(f"{template}.j2").module, macro)(*arguments).strip())
 
-    def step_text(name: str, facts: object, report: object) -> Markup:
-        describe = vars(made.get_template(f"steps/{name}.j2").module)["describe"]
-        return Markup(describe(facts, report).strip())
+    def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
+        return worded(f"notes/{note.topic}", note.kind, note.facts, most)
 
     made.globals.update(
         note_text=note_text,
-        step_text=step_text,
+        step_text=lambda name, facts, report: worded(f"steps/{name}", "describe", facts, report),
+        kind_text=lambda kind, *arguments: worded(f"kinds/{kind}", *arguments),
         unknown=_unknown,
         embed=embed,
         verbatim=lambda name: Markup(find(name).read_text("utf-8")),

@@ -43,6 +43,7 @@ def _fields(report: Report) -> dict[str, Any]:
 
     return {
         "format": FORMAT,
+        "kind": result.settings.kind,
         "rows": result.rows,
         "variables": list(keys),
         "eigenvalues": components.eigenvalues,
