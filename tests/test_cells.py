@@ -79,6 +79,8 @@ STAY_TEXT = {
     "time points": ("after", ["24h", "48h", "7d"]),
     "seats": ("seat", ["12B", "14B", "3B", "7B"]),
     "times of day": ("start", ["08:30", "12:15", "17:45"]),
+    "dilutions": ("dilution", ["1:10", "1:20", "1:40"]),
+    "blends": ("blend", ["70:30", "50:50"]),
     "numbered categories": ("sex", ["1 - Male", "2 - Female"]),
     "one graded column": ("quality", ["Poor", "Good", "Excellent"]),
 }

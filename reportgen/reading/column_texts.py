@@ -7,10 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from reportgen.reading.notations import TIME_UNITS, Notation, notation_of
+from reportgen.reading.notations import TIME_UNITS, Notation, bounds, notation_of
 from reportgen.reading.numbers import NumberReader
 from reportgen.reading.table import Chunk, Table
 
+_RANGE = r"^\d[\d.,]* ?(?:[-–]|to) ?\d"
 _SCHEMA = {"column": pl.Int64, "row": pl.Int64, "text": pl.String, "is_number": pl.Boolean}
 
 
@@ -18,6 +19,8 @@ _SCHEMA = {"column": pl.Int64, "row": pl.Int64, "text": pl.String, "is_number": 
 class ColumnTexts:
     """One column. `texts` has a row for each different `text`, with its `count`, `notation` and `is_word`.
 
+    It also has the `limit` that a text states, whether it lies `below` that, and whether it `is_range` like 18-25.
+    Thousands of columns may have limits, so these are worked out for all at once.
     `numbers` counts the plain numbers, which lie between `low` and `high`.
     """
 
@@ -38,7 +41,12 @@ class ColumnTexts:
         return int(self.texts["count"].filter(self.texts["is_word"]).sum())
 
     def written_as(self, notation: Notation) -> pl.DataFrame:
-        return self.texts.filter(self.texts["notation"] == notation)
+        """For one of the column's `notations`."""
+        return self._by_notation[notation,]
+
+    @cached_property
+    def _by_notation(self) -> dict[tuple[object, ...], pl.DataFrame]:
+        return self.texts.partition_by("notation", as_dict=True)
 
 
 def column_texts(table: Table, columns: Sequence[int], reader: NumberReader) -> list[ColumnTexts]:
@@ -50,6 +58,8 @@ def column_texts(table: Table, columns: Sequence[int], reader: NumberReader) -> 
     counts = counts.with_columns(
         notation=pl.when(~is_gap).then(notation_of(counts["text"])), is_word=~is_gap & ~counts["is_number"]
     )
+    limit, below = bounds(counts["text"], reader.mark)
+    counts = counts.with_columns(limit=limit, below=below, is_range=pl.col("text").str.contains(_RANGE))
     profile = table.profile
     return [
         ColumnTexts(

@@ -8,7 +8,7 @@ import polars as pl
 from reportgen.reading import answer_words, notations
 from reportgen.reading.column_texts import ColumnTexts
 from reportgen.reading.convention import Convention
-from reportgen.reading.notations import CLOCK, SECONDS, UNSTATED_LIMIT
+from reportgen.reading.notations import CLOCK, SECONDS
 from reportgen.reading.number_spelling import MONEY, matching
 
 # Categories such as 5K and 10K, or 24h and 48h, have no more levels than this, and repeat them.
@@ -27,33 +27,33 @@ _DURATION_NAME = re.compile(
 _CLOCK_NAME = re.compile(r"\b(?:start|end|clock|arrival|departure|sunrise|sunset|timestamp|of day|utc|bedtime|at)\b")
 
 
-def find_notations(column: ColumnTexts, mark: str | None) -> Convention | None:
+def find_notations(column: ColumnTexts) -> Convention | None:
     tests = {"limit": _has_limits, "magnitude": _has_magnitudes, "duration": _has_durations, "numbered": _is_numbered}
     borne_out = tuple(each for each in sorted(column.notations) if tests[each](column, column.written_as(each)))
     if borne_out == ("limit",) and not column.numbers:
         return None
-    words = column.texts.filter("is_word")
-    read = int(words["count"].filter(words["notation"].is_in(borne_out)).sum())
+    rows = column.texts.iter_rows(named=True)
+    read = sum(row["count"] for row in rows if row["is_word"] and row["notation"] in borne_out)
     if not borne_out or column.numbers + read <= column.words - read:
         return None
     return Convention(
         notations=borne_out,
-        below_limit=_below_unstated_limit(column, mark) if "limit" in borne_out else None,
+        below_limit=_below_unstated_limit(column) if "limit" in borne_out else None,
         time_unit=_time_unit(column) if "duration" in borne_out else "seconds",
     )
 
 
 def _has_limits(column: ColumnTexts, _: pl.DataFrame) -> bool:
     """Beside ranges, as in <18, 18-25 and >65, a bound is one more bracket."""
-    return not matching(column.texts["text"], r"^\d[\d.,]* ?(?:[-–]|to) ?\d").any()
+    return not column.texts["is_range"].any()
 
 
-def _below_unstated_limit(column: ColumnTexts, mark: str | None) -> float | None:
+def _below_unstated_limit(column: ColumnTexts) -> float | None:
     """Half the lowest limit or value in the column, to one digit, so that it gives no row's value away."""
-    texts = column.written_as("limit")["text"]
-    if not matching(texts, UNSTATED_LIMIT).any():
+    limits = column.written_as("limit")["limit"].to_numpy()
+    if not np.isnan(limits).any():
         return None
-    lowest = np.fmin.reduce(notations.bounds(texts, mark)[0], initial=column.low)
+    lowest = np.fmin.reduce(limits, initial=column.low)
     return float(f"{lowest / 2:.0e}") if lowest >= 0 else None
 
 
@@ -85,11 +85,15 @@ def _has_durations(column: ColumnTexts, written: pl.DataFrame) -> bool:
         return False
     if units.any():
         return bool((units.sum(axis=1) > 1).any() or written["is_number"].any() or _varies(written))
-    return _is_no_time_of_day(column.name, texts)
+    return _clock_shows_durations(column.name, written)
 
 
-def _is_no_time_of_day(name: str, texts: pl.Series) -> bool:
+def _clock_shows_durations(name: str, written: pl.DataFrame) -> bool:
+    """Whether texts such as 4:30 are neither times of day nor ratios such as 1:10 and 70:30, which repeat."""
+    texts = written["text"]
     name = answer_words.folded(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name))
+    if not _varies(written) and not _DURATION_NAME.search(name):
+        return False
     first = texts.str.extract(r"^(\d+)").cast(pl.Int64, strict=False).to_numpy()
     if first.max() > _LAST_HOUR or matching(texts, r"^\d+:\d\d[.,]").any():
         return True

@@ -100,14 +100,16 @@ class RowFilter:
         none = np.zeros(len(values), np.int64)
         filled = values + sum(cells.words.values(), none)
         misplaced, echoes = none.copy(), none.copy()
-        for column, flags in cells.words.items():
-            if self._numeric[column]:
-                rows = np.flatnonzero(flags)
-                texts = cells.texts[column].gather(rows)
-                standing_in = stands_in(texts)
-                values[rows[standing_in]] += 1
-                misplaced[rows[~standing_in]] += 1
-                echoes[rows[(texts == tidy(self._header[column])).to_numpy()]] += 1
+        if columns := [column for column in cells.words if self._numeric[column]]:
+            # All columns are looked at together, since there may be thousands.
+            is_word = np.array([cells.words[column] for column in columns])
+            slots, rows = np.nonzero(is_word)
+            texts = pl.concat([cells.texts[column] for column in columns]).filter(is_word.ravel())
+            names = pl.Series([tidy(self._header[column]) for column in columns]).gather(slots)
+            standing_in = stands_in(texts)
+            np.add.at(values, rows[standing_in], 1)
+            np.add.at(misplaced, rows[~standing_in], 1)
+            np.add.at(echoes, rows[(texts == names).to_numpy()], 1)
         # A label with nothing but dashes may be a record of zeros. Dashes alone are a rule across the page.
         dashes = np.where(filled > 0, sum(cells.dashes.values(), none), 0)
         unproven = dashes + self._nones(cells, filled)

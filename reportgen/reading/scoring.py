@@ -1,5 +1,6 @@
 """The number for each of a column's texts under its convention, and the notes that say so."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,10 +32,9 @@ class Scored:
 def score(column: ColumnTexts, convention: Convention, mark: str | None) -> Scored:
     scored = Scored(column, convention)
     for notation in column.notations & set(convention.notations):
-        texts = column.written_as(notation)["text"]
-        values = _values(scored, notation, texts, mark)
-        readable = ~np.isnan(values)
-        scored.values.update(zip(texts.filter(readable), values[readable].tolist(), strict=True))
+        written = column.written_as(notation)
+        pairs = zip(written["text"], _values(scored, notation, written, mark).tolist(), strict=True)
+        scored.values.update((text, value) for text, value in pairs if not math.isnan(value))
     if convention.scale:
         ranks = answer_words.scales().get(convention.scale, {})
         for text in column.texts.sort("count", "text")["text"]:
@@ -48,10 +48,11 @@ def score(column: ColumnTexts, convention: Convention, mark: str | None) -> Scor
     return scored
 
 
-def _values(scored: Scored, notation: Notation, texts: pl.Series, mark: str | None) -> Floats:
+def _values(scored: Scored, notation: Notation, written: pl.DataFrame, mark: str | None) -> Floats:
+    texts = written["text"]
     match notation:
         case "limit":
-            limits, below = notations.bounds(texts, mark)
+            limits, below = written["limit"].to_numpy(), written["below"].to_numpy()
             # Half the limit is the usual stand-in. It is not below a limit of 0 or less.
             values = np.where(below & (limits > 0), limits / 2, limits)
             unstated = scored.convention.below_limit
@@ -91,11 +92,11 @@ def _agree(one: dict[float, str], other: dict[float, str]) -> bool:
     return bool(common) and all(folded(one[step]) == folded(other[step]) for step in common)
 
 
-def scoring_notes(columns: Sequence[Scored], labels: dict[int, dict[float, str]], mark: str | None) -> list[Note]:
+def scoring_notes(columns: Sequence[Scored], labels: dict[int, dict[float, str]]) -> list[Note]:
     def written_as(notation: Notation) -> list[Scored]:
         return [each for each in columns if notation in each.convention.notations and notation in each.column.notations]
 
-    notes = _limit_notes(written_as("limit"), mark)
+    notes = _limit_notes(written_as("limit"))
     if magnitudes := written_as("magnitude"):
         notes.append(Note("magnitudes", names=[each.column.name for each in magnitudes]))
     by_unit: dict[str, list[str]] = defaultdict(list)
@@ -115,20 +116,20 @@ def scoring_notes(columns: Sequence[Scored], labels: dict[int, dict[float, str]]
     return notes
 
 
-def _limit_notes(columns: Sequence[Scored], mark: str | None) -> list[Note]:
+def _limit_notes(columns: Sequence[Scored]) -> list[Note]:
     below: dict[str, int] = {}
     above: dict[str, int] = {}
     unstated, example = [], None
     for each in columns:
         written = each.column.written_as("limit")
-        written = written.filter(written["text"].is_in(list(each.values)))
-        limits, is_below = notations.bounds(written["text"], mark)
+        was_read = [text in each.values for text in written["text"]]
+        limits, is_below, counts = (written[name].to_numpy()[was_read] for name in ("limit", "below", "count"))
         halved = is_below & (limits > 0)
         if halved.any():
-            below[each.column.name] = int(written["count"].filter(halved).sum())
+            below[each.column.name] = int(counts[halved].sum())
             example = example or float(limits[halved][0])
         if (kept := ~halved & ~np.isnan(limits)).any():
-            above[each.column.name] = int(written["count"].filter(kept).sum())
+            above[each.column.name] = int(counts[kept].sum())
         if np.isnan(limits).any():
             unstated.append(each.column.name)
     notes = []

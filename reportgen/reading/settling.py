@@ -66,7 +66,7 @@ def settle(table: Table, candidates: Sequence[int], options: Options, known: Map
             ordered=table.hints.ordered.union(labels),
             categorical=table.hints.categorical.difference(labels),
         ),
-        notes=[*table.notes, *scoring_notes(scored, labels, mark), *_dash_notes(table, dashes, zero)],
+        notes=[*table.notes, *scoring_notes(scored, labels), *_dash_notes(table, dashes, zero)],
         conventions=conventions,
     )
 
@@ -77,7 +77,7 @@ def _score_columns(columns: Sequence[ColumnTexts], known: Mapping[str, Conventio
     for column in columns:
         convention = known.get(column.name)
         if convention is None or convention.dash:
-            convention = find_notations(column, mark)
+            convention = find_notations(column)
         if convention is None and column.position in answers:
             scale, scores = answers[column.position]
             convention = Convention(scale=scale, scores=scores)
