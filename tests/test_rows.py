@@ -103,3 +103,11 @@ def test_quarters_are_no_quartiles():
     table = named(["Q1", "Q2", "Q3", "Q4"] * 4, "quarter").reset_index()
     table.iloc[4, 1:] = table[table.quarter.isin(["Q2", "Q4"])].iloc[:, 1:].max()
     assert analyze(table).rows == 16
+
+
+def test_duplicate_rows_are_not_blamed_on_the_variables():
+    few = factors(5, (8,))
+    said = words(pd.concat([few] * 4, ignore_index=True), "variance")
+    assert "some rows have exactly the same values as others" in said and "worked out" not in said
+    collinear = factors(30, (3,)).assign(twice=lambda frame: 2 * frame.x0)
+    assert "worked out exactly" in words(pd.concat([collinear] * 2, ignore_index=True), "variance")

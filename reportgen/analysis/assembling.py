@@ -113,7 +113,16 @@ def _components(model: Model) -> Components:
         kept=model.kept,
         offered=model.components,
         effective_rows=fit.moments.effective_rows,
+        limited_by_duplicates=_limited_by_duplicates(model),
     )
+
+
+def _limited_by_duplicates(model: Model) -> bool:
+    components = len(model.fit.eigenvalues)
+    if components >= min(len(model.prepared.variables), model.fit.moments.rows - 1):
+        return False
+    different = len({row.tobytes() for row in model.sample.values})
+    return different < len(model.sample.values) and components >= different - 1
 
 
 def _rotated(model: Model) -> Rotated | None:

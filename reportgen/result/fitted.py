@@ -31,7 +31,8 @@ class Components:
 
     `count` is the test of the centred table, which `recommended` may exceed by one for the mean.
     `count_if_standardised` is set where the chosen scaling leaves no component. `mean_cosines` say how closely each
-    component points at the average row, which only an uncentred one can.
+    component points at the average row, which only an uncentred one can. `limited_by_duplicates` if there are fewer
+    components than variables only because so few rows differ.
     """
 
     eigenvalues: Floats
@@ -47,6 +48,7 @@ class Components:
     kept: int
     offered: int
     effective_rows: float
+    limited_by_duplicates: bool
 
     @cached_property
     def shares(self) -> Floats:

@@ -8,7 +8,7 @@ from reportgen.sections.content import Content
 from reportgen.sections.plots.scree import scree
 
 # Why there are fewer components than variables.
-Shortfall = Literal["few_rows", "collinear"]
+Shortfall = Literal["few_rows", "duplicate_rows", "collinear"]
 
 # The table runs one past the kept components, within these bounds.
 _LEAST_ROWS, _MOST_ROWS = 10, 30
@@ -37,4 +37,6 @@ def _shortfall(report: Report) -> Shortfall | None:
     components = len(report.spectrum.eigenvalues)
     if components >= report.variables:
         return None
+    if report.spectrum.limited_by_duplicates:
+        return "duplicate_rows"
     return "few_rows" if components >= report.rows - 1 else "collinear"
