@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from tables import eigenvalues, factors
+from tables import eigenvalues, factors, words
 
 from reportgen import ReportgenError, analyze
 
@@ -61,4 +61,6 @@ def test_an_annotation_is_known_by_its_name_or_by_its_values(heading):
     rng = np.random.default_rng(0)
     counts = pd.DataFrame(rng.poisson(rng.lognormal(4, 1, (80, 1)), (80, 6)), columns=list("abcdef"))
     table = counts.assign(**{heading: rng.integers(10**5, 10**7, 80)}, gene=[f"G{row}" for row in range(80)])
-    assert list(analyze(table, transpose=True).scores.index) == list("abcdef")
+    analysis = analyze(table, transpose=True)
+    assert list(analysis.scores.index) == list("abcdef")
+    assert f"Left out when the table was reshaped: {heading}." in words(analysis, "data")

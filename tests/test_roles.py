@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from tables import eigenvalues, factors, roles, towns
+from tables import eigenvalues, factors, roles, towns, words
 
 from reportgen import analyze
 
@@ -136,3 +136,14 @@ def test_sums_within_sums_are_set_aside_wherever_they_stand():
 def test_a_frames_index_is_never_fitted():
     assert analyze(SIZES.set_index("depth")).variables == ["length", "width", "mass"]
     assert analyze(SIZES.set_index(["depth", "mass"])).variables == ["length", "width"]
+
+
+def test_unfitted_columns_are_named_in_the_terminal_and_in_the_data(cli, saved):
+    constants = {f"flat{number}": 1 for number in range(40)}
+    table = towns(ROWS).assign(**constants, Year=drawn(2001, 2005), lat=spread(40, 50), lon=spread(-5, 5, 1))
+    path = saved(table.to_csv(index=False))
+    for text in (cli("build", path, "-f", "json"), words(path, "data")):
+        assert (
+            "Labels: town. Groups, not fitted: coast. Supplementary, not fitted: lat and lon. Set aside: Year, flat0"
+            in text
+        )

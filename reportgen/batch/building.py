@@ -58,7 +58,7 @@ def _summarise(analysis: Analysis) -> Summary:
     report = analysis.findings
     account = report.account
     sheets = [note for note in account.steps if note.kind in ("sheet", "no_header")]
-    notes = [TERMINAL("kind", report), *plain_notes([*sheets, *account.dropped]), TERMINAL("set_aside", account)]
+    notes = [TERMINAL("kind", report), *plain_notes([*sheets, *account.dropped]), TERMINAL("unfitted", account)]
     return Summary(
         title=report.title or report.name,
         outline=TERMINAL("outline", report),

@@ -23,5 +23,9 @@ class Account:
     cautions: Sequence[Note]
 
     def named(self, role: str) -> list[str]:
-        """The columns with this role, short of those that hold neither a name nor a value."""
-        return [name for each in self.columns if each.role == role and each.reason != "blank" for name in each.names]
+        """The columns with this role, short of those that hold neither a name nor a value.
+
+        The rarest reasons come first, so that a list cut short does not hide one identifier behind 500 constants.
+        """
+        kinds = [each for each in self.columns if each.role == role and each.reason != "blank"]
+        return [name for each in sorted(kinds, key=lambda each: len(each.names)) for name in each.names]

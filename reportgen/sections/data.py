@@ -13,7 +13,6 @@ _MOST_CAUTIONS = 6
 
 @dataclass(frozen=True)
 class Data:
-    set_aside: Sequence[str]
     cautions: Sequence[Note]
     further_cautions: int
     has_ranges: bool
@@ -22,7 +21,6 @@ class Data:
 def build(report: Report) -> Content:
     cautions = report.account.cautions
     data = Data(
-        set_aside=report.account.named("aside"),
         cautions=cautions[:_MOST_CAUTIONS],
         further_cautions=len(cautions[_MOST_CAUTIONS:]),
         has_ranges=report.result.individuals is not None,
