@@ -29,8 +29,9 @@ from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
 from reportgen.options import Options, checked
 from reportgen.result.fitted import Projection
+from reportgen.sections import check_section_names
 from reportgen.wording.words import plain_notes
-from reportgen.writing import html, stored, writer_for
+from reportgen.writing import WRITERS, html, stored, writer_for
 from reportgen.writing.document import Document
 from reportgen.writing.files import replacing
 
@@ -109,6 +110,7 @@ class Analysis:
     def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
         self._host = host
         self._loaded = load(entry, host, given)
+        check_section_names(self._loaded.options)
         self._model = fit_model(self._loaded.prepared, self._loaded.options)
         self._diagnostics = Diagnostics(self._model)
         fit = self._model.fit
@@ -231,7 +233,7 @@ class Analysis:
         writer = writer_for(path)
         with replacing(path, [*self._loaded.inputs, *inputs]) as file:
             messages: list[str] = writer.write(self._document, file)
-        return messages
+        return messages + self._document.warnings if WRITERS[path.suffix.lower()[1:]].has_figures else messages
 
     def to_html(self) -> str:
         """The report as one standalone page."""

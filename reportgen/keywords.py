@@ -1,13 +1,14 @@
 """The options as keywords, for editors to complete. `options.py` declares them, and a test keeps the two in step."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypedDict
 
 from reportgen.options import Kind, Missing, PageSize, Rotate, Scale, Transform
 
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str]
+Texts = Mapping[str, str] | tuple[str, str] | Iterable[tuple[str, str]]
 
 
 class Keywords(TypedDict, total=False):
@@ -45,9 +46,14 @@ class Keywords(TypedDict, total=False):
     whiten: bool
     rotate: Rotate
     clusters: int | Literal["auto"]
+    positive: Names
     seed: int
 
     title: str
+    author: str
+    name: Texts
+    note: Texts
+    skip: Names
     highlight: Names
     templates: PathLike
     css: PathLike

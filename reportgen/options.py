@@ -16,6 +16,7 @@ Rotate = Literal["varimax"]
 Kind = Literal["plain", "series", "survey", "counts", "spectra", "composition", "mixed"]
 Transform = Literal["changes", "returns", "depth", "vst", "clr", "snv", "msc", "derivative"]
 PageSize = Literal["A4", "Letter"]
+KeyedTexts = tuple[tuple[str, str], ...]
 
 EVERY_COLUMN = "*"
 # In an anonymous report, the averages of fewer rows than this would give them away.
@@ -34,6 +35,10 @@ class Declaration:
     repeats: bool
 
     @property
+    def takes_two(self) -> bool:
+        return " " in self.metavar
+
+    @property
     def names(self) -> Literal["columns", "nothing", "anything"]:
         """What of the table its value can name, which decides whether an anonymous report may repeat it."""
         if self.metavar.strip("[]") in ("COLUMN", "GLOB", "VARIABLE"):
@@ -41,7 +46,7 @@ class Declaration:
         # Text that the author wrote for the report is printed there anyway.
         if self.purpose == "Report" and "TEXT" in self.metavar:
             return "nothing"
-        if self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC") or "|" in self.metavar:
+        if self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION") or "|" in self.metavar:
             return "nothing"
         return "anything"
 
@@ -122,6 +127,16 @@ def _pair(value: Any) -> tuple[str, str]:
     return str(pair[0]), str(pair[1])
 
 
+def _keyed_text(value: Any) -> tuple[str, str]:
+    try:
+        key, text = _pair(value)
+    except ValueError:
+        raise ValueError("a name and a text") from None
+    if not text.strip():
+        raise ValueError("a name and a text that is not empty")
+    return key, text.strip()
+
+
 @dataclass(frozen=True)
 class Options:
     sheet: str | None = _option("Reading", "NAME", "The sheet (name or number) or R object to read.")
@@ -162,9 +177,14 @@ class Options:
     whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
     rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Also rotate the kept components.")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
+    positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
 
     title: str | None = _option("Report", "TEXT", "The report's title.")
+    author: str | None = _option("Report", "TEXT", "Who made the report.")
+    name: KeyedTexts = _option("Report", "PC TEXT", "Call this component so, as in: --name PC1 Size", (), _keyed_text)
+    note: KeyedTexts = _option("Report", "SECTION TEXT", "Open this section with your own words.", (), _keyed_text)
+    skip: tuple[str, ...] = _option("Report", "SECTION", "Leave this section out.", ())
     highlight: tuple[str, ...] = _option("Report", "LABEL", "Mark this row in the plots.", ())
     templates: Path | None = _option("Report", "DIR", "Templates that override or extend ours.", parse=Path)
     css: Path | None = _option("Report", "FILE", "A style sheet to add.", parse=Path)
@@ -199,18 +219,27 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
             value = [EVERY_COLUMN] if value else []
         declaration = DECLARED[name]
         try:
-            if not declaration.repeats:
-                values[name] = declaration.parse(value)
-            elif isinstance(value, str) or not isinstance(value, Iterable):
-                values[name] = (declaration.parse(value),)
+            if declaration.repeats:
+                values[name] = tuple(map(declaration.parse, _each(value, declaration)))
             else:
-                values[name] = tuple(map(declaration.parse, value))
+                values[name] = declaration.parse(value)
         except (TypeError, ValueError) as allowed:
             raise UsageError(f"{flag(name)} must be {allowed}, not {value!r}.") from None
     for one, other in (("components", "variance"), ("header_row", "header")):
         if one in values and values.get(other, True) is not True:
             raise UsageError(f"Give either {flag(one)} or {as_words({other: values[other]})[0]}, not both.")
     return values
+
+
+def _each(value: Any, declaration: Declaration) -> Iterable[Any]:
+    """The values of an option that repeats, given as one, as a list or, if they are pairs, as a mapping."""
+    if isinstance(value, Mapping):
+        return value.items()
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [value]
+    items = list(value)
+    is_one_pair = declaration.takes_two and items and isinstance(items[0], str)
+    return [items] if is_one_pair else items
 
 
 def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
@@ -227,7 +256,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
         merged[role] = names if DECLARED[role].repeats else next(iter(names), None)
     if "variance" in given:
         merged.pop("components", None)
-    for name in ("exclude", "exclude_row", "na_value", "supplementary"):
+    for name in ("exclude", "exclude_row", "na_value", "supplementary", "name", "note", "skip"):
         if name in given:
             given = {**given, name: (*merged.get(name, ()), *given[name])}
     return {**merged, **given}
@@ -251,8 +280,9 @@ def as_words(given: Mapping[str, Any]) -> list[str]:
         value = given[name]
         if not declaration.metavar:
             words.append(flag(name if value else f"no_{name}"))
-        elif name == "pivot":
-            words += [flag(name), *value]
+        elif declaration.takes_two:
+            for pair in value if declaration.repeats else [value]:
+                words += [flag(name), *pair]
         else:
             for item in value if declaration.repeats else [value]:
                 text = item.resolve().name if isinstance(item, Path) else str(item).replace("\t", "tab")

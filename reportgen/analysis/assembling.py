@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from reportgen.analysis.account import account_of, value_cautions
+from reportgen.analysis.authors_names import given_names
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.individuals import individuals_of
@@ -59,6 +60,7 @@ def _about(loaded: Loaded) -> About:
     dataset = loaded.dataset
     return About(
         title=loaded.options.title or dataset.title,
+        author=loaded.options.author or "",
         name=dataset.name,
         introduction=dataset.introduction,
         source=dataset.source,
@@ -90,6 +92,8 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
         variance=options.variance,
         rotate=options.rotate,
         clusters=options.clusters,
+        notes=options.note,
+        skipped=options.skip,
         anonymous=options.anonymous,
         page_size=options.page_size,
     )
@@ -114,6 +118,7 @@ def _components(model: Model) -> Components:
         offered=model.components,
         effective_rows=fit.moments.effective_rows,
         limited_by_duplicates=_limited_by_duplicates(model),
+        given_names=given_names(model),
     )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.analysis.blocks import TableBlocks
+from reportgen.analysis.orienting import guides, signs_towards
 from reportgen.analysis.sampling import Sample, draw_sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
@@ -82,7 +83,17 @@ class Model:
 
     @cached_property
     def axes(self) -> Axes:
-        return self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
+        axes = self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
+        chosen = self.signs(axes.weights[:, : max(self.kept, 1)])
+        signs = np.pad(chosen, (0, axes.weights.shape[1] - len(chosen)), constant_values=1)
+        return Axes(axes.weights * signs, axes.correlations * signs)
+
+    def signs(self, scorer: Floats) -> Floats:
+        """1 or −1 for each column of `scorer`, to turn its scores as the options ask."""
+        if not self.options.positive:
+            return np.ones(scorer.shape[1])
+        rising = guides(self.prepared, self.sample, self.options.positive)
+        return np.where(signs_towards(rising, self.scaled_sample @ scorer, self.sample.weights) < 0, -1.0, 1.0)
 
     @cached_property
     def filled_sample(self) -> Floats:

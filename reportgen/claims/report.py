@@ -59,7 +59,7 @@ class Report:
         about, components = result.about, result.components
         self.result = result
         self.templates = templates
-        self.title, self.name = about.title, about.name
+        self.title, self.author, self.name = about.title, about.author, about.name
         self.introduction, self.source = about.introduction, about.source
         self.row_noun, self.variable_noun = about.row_noun, about.variable_noun
         self.rows, self.variables = result.rows, len(components.weights)

@@ -17,7 +17,7 @@ _FAILED = 1
 # As shells report a command that Ctrl-C ended.
 _INTERRUPTED = 130
 
-_SPECIAL: dict[str, dict[str, Any]] = {"pivot": {"nargs": 2}, "log": {"is_flag": False, "flag_value": EVERY_COLUMN}}
+_SPECIAL: dict[str, dict[str, Any]] = {"log": {"is_flag": False, "flag_value": EVERY_COLUMN}}
 
 plugins_dir = click.option("--plugins-dir", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
 
@@ -33,6 +33,8 @@ def declared(*purposes: str) -> Callable[[Function], Function]:
             settings: dict[str, Any] = (
                 {"metavar": each.metavar, "multiple": each.repeats} if each.metavar else {"default": None}
             )
+            if each.takes_two:
+                settings["nargs"] = 2
             settings |= _SPECIAL.get(name, {})
             function = click.option(spelling, name, help=each.help, **settings)(function)
         return function

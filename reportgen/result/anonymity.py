@@ -18,7 +18,7 @@ from reportgen.randomness import generator
 from reportgen.result import Result
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering
-from reportgen.result.context import About, Provenance, StepTaken
+from reportgen.result.context import About, Provenance, Settings, StepTaken
 from reportgen.result.fitted import Projection
 from reportgen.result.pooling import disguised, pooled
 from reportgen.result.rows import Points
@@ -56,12 +56,9 @@ def anonymised(result: Result) -> Result:
         depth = max(kept + kept % 2, 2)
         return disguised(result.points(), shown, depth, generator(result.provenance.seed, "figures"))
 
-    steps = [StepTaken(step.name, _safe_facts(step.facts, safe_names())) for step in result.settings.steps]
     return Result(
         about=_about(result.about),
-        settings=replace(
-            result.settings, steps=steps, kind_facts=_safe_facts(result.settings.kind_facts, safe_names())
-        ),
+        settings=_settings(result, safe_names()),
         provenance=_provenance(result.provenance, result.about.columns),
         rows=result.rows,
         components=result.components,
@@ -90,6 +87,7 @@ def anonymised(result: Result) -> Result:
 def _about(about: About) -> About:
     return About(
         title=about.title,
+        author=about.author,
         name=about.name,
         # A plugin's introduction is free text, which may name rows.
         introduction="",
@@ -97,6 +95,17 @@ def _about(about: About) -> About:
         row_noun=about.row_noun,
         variable_noun=about.variable_noun,
         columns=about.columns,
+    )
+
+
+def _settings(result: Result, safe_names: Collection[str]) -> Settings:
+    settings = result.settings
+    return replace(
+        settings,
+        kind_facts=_safe_facts(settings.kind_facts, safe_names),
+        steps=[StepTaken(step.name, _safe_facts(step.facts, safe_names)) for step in settings.steps],
+        # The user's own notes stay. A plugin's, like its introduction, may name rows.
+        notes=result.provenance.options.get("note", ()),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from reportgen.figures.specs import Drawing
-from reportgen.options import Kind, PageSize, Rotate, Scale, command_line
+from reportgen.options import KeyedTexts, Kind, PageSize, Rotate, Scale, command_line
 
 KeptBy = Literal["recommended", "components", "variance"]
 
@@ -15,6 +15,7 @@ class About:
     """A noun is a singular and a plural. `columns` names every column of the prepared table, fitted or not."""
 
     title: str
+    author: str
     name: str
     introduction: str
     source: str
@@ -53,6 +54,8 @@ class Settings:
     variance: float | None
     rotate: Rotate | None
     clusters: int | str | None
+    notes: KeyedTexts
+    skipped: Sequence[str]
     anonymous: bool
     page_size: PageSize
 

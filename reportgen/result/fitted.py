@@ -49,6 +49,7 @@ class Components:
     offered: int
     effective_rows: float
     limited_by_duplicates: bool
+    given_names: Mapping[str, str]
 
     @cached_property
     def shares(self) -> Floats:
@@ -73,7 +74,8 @@ class Components:
         return max(min(self.kept, MOST_DESCRIBED), 1)
 
     def name(self, index: int) -> str:
-        return component_name(index)
+        """The author's name for it, or else PC1, PC2…"""
+        return self.given_names.get(component_name(index), component_name(index))
 
     def names(self, count: int) -> list[str]:
         return [self.name(index) for index in range(count)]

@@ -6,6 +6,8 @@ Each module has `build(report)`, which gives its `Content`, or None if it has no
 from importlib import import_module
 
 from reportgen.claims.report import Report
+from reportgen.errors import UsageError, did_you_mean
+from reportgen.options import Options, flag
 from reportgen.sections.content import Content
 
 ORDER = (
@@ -26,9 +28,18 @@ ORDER = (
     "methods",
     "details",
 )
+# What stands within a section, and can be skipped by itself.
+PARTS = ("explorer",)
 
 
 def sections_of(report: Report) -> dict[str, Content]:
     """The sections that apply, in order."""
     built = {name: import_module(f"reportgen.sections.{name}").build(report) for name in ORDER}
     return {name: content for name, content in built.items() if content is not None}
+
+
+def check_section_names(options: Options) -> None:
+    for option, names, known in (("skip", options.skip, (*ORDER, *PARTS)), ("note", dict(options.note), ORDER)):
+        for name in names:
+            if name not in known:
+                raise UsageError(f"{flag(option)}: there is no section {name!r}. {did_you_mean(name, known)}")

@@ -61,7 +61,8 @@ def build(report: Report) -> Content | None:
     cloud, further_axes = report.cloud, _further_axes(report.kept)
     figures: dict[str, specs.Spec] = {}
     # Otherwise the first page's map already shows all that this one would.
-    if report.groups or (cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED):
+    names_more = cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
+    if report.groups or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
     if not cloud.flat:
         # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
@@ -84,7 +85,7 @@ def build(report: Report) -> Content | None:
         further=further,
         thinned=len(further) > UNTHINNED_MAPS,
         most_plotted=_MOST_PLOTTED,
-        explorer=None if cloud.flat else Explorer(report),
+        explorer=None if cloud.flat or "explorer" in report.settings.skipped else Explorer(report),
     )
     return Content(maps, figures)
 

@@ -35,6 +35,16 @@ class Document:
 
     @cached_property
     def sections(self) -> dict[str, Content]:
+        return {name: each for name, each in self._applicable.items() if name not in self.report.settings.skipped}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the author asked for and will not find."""
+        lost = dict.fromkeys(name for name, _ in self.report.settings.notes if name not in self.sections)
+        return [f"--note {name}: this report has no such section, so the note is not shown." for name in lost]
+
+    @cached_property
+    def _applicable(self) -> dict[str, Content]:
         return sections_of(self.report)
 
     def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
@@ -43,7 +53,9 @@ class Document:
             "report": self.report,
             "paged": paged,
             "figures": self._drawn(meanwhile),
-            "citations": sorted({key for content in self.sections.values() for key in content.citations}),
+            "shown": self.sections.keys(),
+            # A method has run even if its section is skipped.
+            "citations": sorted({key for content in self._applicable.values() for key in content.citations}),
             "inline_svg": inline_svg,
         }
         context["row"], context["rows"] = self.report.row_noun
@@ -51,7 +63,8 @@ class Document:
         with explained(self.report.templates):
             context["part"] = self._module("parts.j2", context)
             context["say"] = self._module("prose.j2", context)
-            findings, *sections = self._rendered(context)
+            sections = list(self._rendered(context))
+            findings = sections.pop(0) if "findings" in self.sections else None
             context |= {"first_page": first_page, "script_hash": script_hash, "user_css": user_css(self._css)}
             page = self._module("report.html.j2", {**context, "findings": findings, "sections": sections})
         return str(page).lstrip()
@@ -59,12 +72,14 @@ class Document:
     def _rendered(self, context: Mapping[str, Any]) -> Iterator[Rendered]:
         for name, content in self.sections.items():
             numbered = {f"{name}-{number}": facts for number, facts in enumerate(content.repeats, start=1)}
+            notes = [text for key, text in self.report.settings.notes if key == name]
             for section_id, facts in (numbered or {name: content.facts}).items():
                 template, own_context = f"sections/{name}.html.j2", {**context, "facts": facts}
                 section = self._module(template, own_context)
                 # A user's template that replaces ours need not have a heading.
                 headed = section if hasattr(section, "heading") else self._module(f"default/{template}", own_context)
-                yield Rendered(section_id, headed.heading, Markup(section))
+                yield Rendered(section_id, headed.heading, context["part"].notes(notes) + Markup(section))
+                notes = []
 
     def _module(self, template: str, context: Mapping[str, Any]) -> Any:
         return environment(self.report.templates).get_template(template).make_module(dict(context))

@@ -36,7 +36,8 @@ def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:
     language = page.attribute("lang") or "en"
     palette = palette_of(page.css)
 
-    document = blank_document(title, language)
+    author = page.element.find("head/meta[@name='author']")
+    document = blank_document(title, "" if author is None else author.get("content", ""), language)
     document.styles.element[:] = list(style_sheet(palette, language, room.width))
     document.element.body[:0] = body_elements(blocks_of(page, room), document.part, palette, room.width)
     _set_paper(document.sections[0], paper)

@@ -26,7 +26,7 @@ _LONGEST_PROPERTY = 255
 _WORD_VERSION = 15
 
 
-def blank_document(title: str, language: str) -> Document:
+def blank_document(title: str, author: str, language: str) -> Document:
     document = docx.Document()
     for relationships in (document.part.package.rels, document.part.rels):
         for key, relationship in list(relationships.items()):
@@ -37,6 +37,7 @@ def blank_document(title: str, language: str) -> Document:
     # Word puts the editor's name here, which tells a later build that the file is no longer ours to replace.
     properties.last_modified_by = "reportgen"
     properties.title = title[:_LONGEST_PROPERTY]
+    properties.author = author[:_LONGEST_PROPERTY]
     properties.language = language[:_LONGEST_PROPERTY]
     mode = w(
         "compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=_WORD_VERSION

@@ -1,0 +1,44 @@
+"""Which way the components point. A component's sign is arbitrary, so the author may choose it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.sampling import Sample
+from reportgen.arrays import Floats
+from reportgen.errors import ReportgenError, did_you_mean, quoted
+from reportgen.preparing.prepare import Prepared
+
+
+def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str, Floats]:
+    """The sampled values of each of these variables or supplementary columns, NaN at the gaps."""
+    supplementary = {prepared.table.names[column]: column for column in prepared.roles.of("supplementary")}
+    found = {}
+    for name in names:
+        if name in prepared.variables:
+            found[name] = sample.values[:, prepared.variables.index(name)]
+        elif name in supplementary:
+            found[name] = sample.chunk.numbers[:, supplementary[name]]
+        else:
+            hint = did_you_mean(name, [*prepared.variables, *supplementary])
+            raise ReportgenError(f"--positive: {quoted(name)} is neither fitted nor supplementary. {hint}")
+    return found
+
+
+def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | None) -> Floats:
+    """For each column of `scores`, the sign that makes it rise with the guide that is most tied to it, or else 0."""
+    signs = np.zeros(scores.shape[1])
+    turned_by: dict[int, str] = {}
+    for name, values in rising.items():
+        known = ~np.isnan(values)
+        covariances = np.cov(values[known], scores[known].T, aweights=None if weights is None else weights[known])
+        ties = covariances[0, 1:] / np.sqrt(np.maximum(np.diag(covariances)[1:], np.finfo(float).tiny))
+        component = int(np.abs(ties).argmax())
+        sign = -1 if ties[component] < 0 else 1
+        if signs[component] == -sign:
+            raise ReportgenError(
+                f"--positive: {quoted(turned_by[component])} and {quoted(name)} lie at opposite ends of one component, "
+                "so they cannot both rise with it. Give one of them."
+            )
+        signs[component], turned_by[component] = sign, name
+    return signs
