@@ -1,6 +1,8 @@
 """What a format declares is kept, and a small file that stands for a vast table is refused."""
 
 import json
+import os
+import sys
 import zipfile
 from pathlib import Path
 
@@ -141,3 +143,10 @@ def test_a_panic_of_polars_is_explained(cli, saved, monkeypatch):
 
     monkeypatch.setattr(pl, "read_csv", panic)
     assert "Polars cannot read" in cli("build", saved(TOWNS.to_csv()), status=1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+@pytest.mark.parametrize("content", [TOWNS.to_csv, TOWNS.to_parquet], ids=["csv", "parquet"])
+def test_a_latin_1_file_name(content, cli, saved, tmp_path):
+    cli("build", saved(content(), os.fsdecode(b"caf\xe9.data")), "-f", "html,json,xlsx")
+    assert "café.data" in (tmp_path / "reports/café.html").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, TypeGuard
 
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.host.builtin_reader import DataFile
@@ -19,15 +19,16 @@ from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.reading import frames
 from reportgen.reading.cell_types import classify_cells
-from reportgen.reading.files import read_file
+from reportgen.reading.files import files_at, read_file
 from reportgen.reading.table import Chunk, Table
+from reportgen.shell import STANDARD_INPUT
 
 
 @dataclass(frozen=True)
 class Loaded:
     """`given` is what the user asked for; `options` adds the defaults of the plugin and of the kind.
 
-    `sha256` is of the file at `path`, or of the cells where there is no file.
+    `sha256` is of the file at `path` or its parts end to end, or of the cells where there is no file.
     """
 
     dataset: Dataset
@@ -84,7 +85,7 @@ def _texts(supplied: Texts) -> dict[str, str]:
 def read_table(source: object, host: Host, options: Options, plugin: str | None = None) -> Table:
     """`source` is a path, a DataFrame, or an iterable of DataFrames."""
     if isinstance(source, (str, os.PathLike)):
-        if not Path(source).is_file():
+        if str(source) != STANDARD_INPUT and not Path(source).exists():
             raise ReportgenError(f"There is no file {os.fspath(source)!r}.")
         source = host.read(Path(source))
     if isinstance(source, DataFile):
@@ -99,24 +100,30 @@ def read_table(source: object, host: Host, options: Options, plugin: str | None 
         raise PluginError(f"Plugin {plugin}: {error}") from error
 
 
+def can_be_reread(path: Path | None) -> TypeGuard[Path]:
+    """Whether the path is a file or a folder, and no pipe."""
+    return path is not None and (path.is_file() or path.is_dir())
+
+
 def _read_and_hash(
     source: object, path: Path | None, host: Host, options: Options, plugin: str | None
 ) -> tuple[Table, str]:
-    if path is None:
+    files = files_at(path) if can_be_reread(path) else []
+    if not files:
         table = read_table(source, host, options, plugin)
         return table, _hash_cells(table)
     given_up = Event()
     with ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(_hash_file, path, given_up)
+        digest = beside.submit(_hash_files, files, given_up)
         try:
-            return read_table(path, host, options, plugin), digest.result()
+            return read_table(source, host, options, plugin), digest.result()
         finally:
             given_up.set()
 
 
-def _hash_file(path: Path, given_up: Event) -> str:
+def _hash_files(paths: list[Path], given_up: Event) -> str:
     digest = hashlib.sha256()
-    if path.is_file():
+    for path in paths:
         with path.open("rb") as file:
             while not given_up.is_set() and (block := file.read(4 << 20)):
                 digest.update(block)

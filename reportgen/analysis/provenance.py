@@ -7,14 +7,18 @@ import numpy as np
 import polars as pl
 import scipy
 
-from reportgen.analysis.loading import Loaded
+from reportgen.analysis.loading import Loaded, can_be_reread
 from reportgen.resources import VERSION
 from reportgen.result.context import Provenance
+from reportgen.shell import STANDARD_INPUT, readable
 
 
 def provenance_of(loaded: Loaded) -> Provenance:
-    file = loaded.path.name if loaded.path else ""
-    if loaded.plugin is None:
+    # The folder "." has its name only once it is absolute.
+    file = loaded.path.absolute().name if can_be_reread(loaded.path) else ""
+    if loaded.plugin is None and loaded.path and not file:
+        source = [STANDARD_INPUT]
+    elif loaded.plugin is None:
         source = [f"./{file}" if file.startswith("-") else file or "TABLE"]
     elif loaded.plugin.startswith(("bundled ", "installed ")):
         source = [loaded.dataset.name]
@@ -31,8 +35,8 @@ def provenance_of(loaded: Loaded) -> Provenance:
         source=source,
         options=loaded.given,
         withheld=False,
-        from_python=loaded.plugin is None and not file,
-        file=file,
+        from_python=loaded.plugin is None and loaded.path is None,
+        file=readable(file),
         sha256=loaded.sha256,
         seed=loaded.options.seed,
         versions=versions,

@@ -19,6 +19,7 @@ from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import ROLES
 from reportgen.preparing.prepare import require_fittable
+from reportgen.shell import STANDARD_INPUT
 from reportgen.wording.words import COLUMNS
 from reportgen.writing.files import replacing
 
@@ -36,6 +37,8 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
     target = Path(f"reportgen-{name}" if package else f"{name}.py")
     if target.exists():
         raise ReportgenError(f"{target} already exists, and will not be overwritten.")
+    if table and (str(table) == STANDARD_INPUT or table.is_fifo()):
+        raise UsageError("--from needs a file or a folder, since a pipe can be read only once.")
     files = {"table": table, "metadata": given.get("metadata")}
     paths = {role: path.name if package else _from_here(path) for role, path in files.items() if path}
     context = {"name": name, "module": f"reportgen_{name.lower().replace('-', '_')}", "paths": paths}
@@ -66,7 +69,8 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
             with replacing(root / path) as file:
                 file.write(render(template))
         for source in filter(None, files.values()):
-            shutil.copyfile(source, root / str(context["module"]) / source.name)
+            copy = shutil.copytree if source.is_dir() else shutil.copyfile
+            copy(source, root / str(context["module"]) / source.name)
         root.rename(target)
     return target
 

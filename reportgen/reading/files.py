@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading.cell_types import classify_cells, settled
 from reportgen.reading.convention import Convention
@@ -24,9 +25,12 @@ def read_file(path: Path, options: Options, conventions: Mapping[str, Convention
 
 
 def files_at(path: Path) -> list[Path]:
-    """The files that hold the table, which can be read a second time. A pipe has none."""
-    if path.is_dir():
-        from reportgen.reading import folders
+    """The parts in a folder, or else the file itself. A folder that only a plugin can read has none."""
+    if not path.is_dir():
+        return [path]
+    from reportgen.reading import folders
 
+    try:
         return [part.path for part in folders.list_folder(path).parts]
-    return [path] if path.is_file() else []
+    except ReportgenError:
+        return []

@@ -44,7 +44,9 @@ def refuse_input(target: Path, inputs: Iterable[Path]) -> None:
     for source in inputs:
         # One that cannot be found is not the target.
         with suppress(OSError):
-            if target.samefile(source):
+            # Every CSV file in a folder that was read is one of its parts.
+            is_part = target.suffix.lower() == ".csv" and source.resolve() in target.resolve(strict=True).parents
+            if is_part or target.samefile(source):
                 raise ReportgenError(
                     f"{target} is an input, and will not be overwritten. Choose another place with -o."
                 )
