@@ -1,6 +1,5 @@
 """Every option, declared once. The command line, `analyze()`, plugins and the rerun command all read this."""
 
-import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
@@ -8,6 +7,7 @@ from operator import index
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from reportgen import shell
 from reportgen.errors import UsageError, did_you_mean
 
 Scale = Literal["standard", "none", "range", "pareto"]
@@ -268,7 +268,7 @@ def matches(name: str, pattern: str) -> bool:
 
 def command_line(source: Sequence[str], given: Mapping[str, Any]) -> str:
     """The command that builds `source` with these checked options."""
-    return shlex.join(["reportgen", "build", *source, *as_words(given)])
+    return shell.command_line(["reportgen", "build", *source, *as_words(given)])
 
 
 def as_words(given: Mapping[str, Any]) -> list[str]:
