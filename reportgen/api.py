@@ -185,9 +185,15 @@ class Analysis:
 
     @property
     def rotated_correlations(self) -> pd.DataFrame | None:
-        """Variables by rotated components RC1, RC2…, or None without a rotation."""
+        """Variables by rotated components RC1, RC2…: the structure matrix, or None without a rotation."""
         rotation = self._model.rotation
-        return None if rotation is None else self._by_variable(rotation.correlations, self._model.rotated_columns)
+        return None if rotation is None else self._by_variable(rotation.structure, self._model.rotated_columns)
+
+    @property
+    def rotated_pattern(self) -> pd.DataFrame | None:
+        """Likewise, but each loading holds the other components fixed. Under varimax the two are the same."""
+        rotation = self._model.rotation
+        return None if rotation is None else self._by_variable(rotation.pattern, self._model.rotated_columns)
 
     @property
     def rotated_scores(self) -> pd.DataFrame | None:

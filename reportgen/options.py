@@ -12,7 +12,7 @@ from reportgen.errors import UsageError, did_you_mean
 
 Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
-Rotate = Literal["varimax"]
+Rotate = Literal["none", "varimax", "promax", "oblimin"]
 Kind = Literal["plain", "series", "survey", "counts", "spectra", "composition", "mixed"]
 Transform = Literal["changes", "returns", "depth", "vst", "clr", "snv", "msc", "derivative"]
 PageSize = Literal["A4", "Letter"]
@@ -175,7 +175,7 @@ class Options:
     components: int | None = _option("Analysis", "K", "Keep K components [as recommended].", parse=_whole(1))
     variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)
     whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
-    rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Also rotate the kept components.")
+    rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Rotate the kept components [if that is clearer].")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))

@@ -77,3 +77,11 @@ def cases():
 @pytest.fixture(params=["shops", "whitened", "unscaled", "states", "food", "wide"])
 def case(request, cases):
     return getattr(cases, request.param)
+
+
+@pytest.fixture(scope="session")
+def fields():
+    folder = Path(os.environ.get("REPORTGEN_TEST_FIELDS", "unset"))
+    if not folder.is_dir():
+        pytest.skip("REPORTGEN_TEST_FIELDS does not name the folder of real tables, which are not ours to ship")
+    return folder

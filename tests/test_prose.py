@@ -116,7 +116,7 @@ def test_gaps_are_disclosed_and_checked_both_ways():
 
 
 def test_sections_with_nothing_to_say_are_absent():
-    page = analyze(factors()).to_html()
+    page = analyze(factors(), rotate="none").to_html()
     assert not re.search('id="(groups|clusters|rotation|unusual)"', page)
 
 

@@ -203,9 +203,9 @@ def test_rotated_components(cases):
     assert turn.T @ turn == pytest.approx(np.eye(3), abs=1e-9)
     correlations = correlations_between(case.truth.values, scores)
     shown = case.page.table(wording.ROTATED_TABLE).text
-    for column, component in zip(shown, correlations, strict=True):
-        assert_prints(shown[column], correlations[component])
-        assert (correlations[component] ** 2).mean() == printed(re.search(wording.SHARE, column)["share"])
+    for component in correlations:
+        assert_prints(shown[component], correlations[component])
+    assert_prints(shown["h²"], (correlations**2).sum(axis=1))
     # The planted blocks come back, with each variable on one component alone.
     assert list(correlations.abs().idxmax(axis=1)) == ["RC1"] * 5 + ["RC2"] * 3 + ["RC3"] * 2
     assert np.sort(correlations.abs())[:, -2].max() < 0.25

@@ -16,13 +16,14 @@ from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
+from reportgen.analysis.rotating import rotated_of
 from reportgen.kinds import Recognition
 from reportgen.pca.rules import adequacy
 from reportgen.preparing.prepare import Prepared
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
 from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
-from reportgen.result.fitted import AnswerScale, Components, Gaps, Rotated, Variables
+from reportgen.result.fitted import AnswerScale, Components, Gaps, Variables
 from reportgen.result.rows import Outliers, Points
 
 
@@ -35,7 +36,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         provenance=provenance_of(loaded),
         rows=model.fit.moments.rows,
         components=_components(model),
-        rotated=_rotated(model),
+        rotated=rotated_of(diagnostics),
         gaps=_gaps(model),
         covariance=model.fit.covariance,
         correlation=model.fit.correlation,
@@ -128,12 +129,6 @@ def _limited_by_duplicates(model: Model) -> bool:
         return False
     different = len({row.tobytes() for row in model.sample.values})
     return different < len(model.sample.values) and components >= different - 1
-
-
-def _rotated(model: Model) -> Rotated | None:
-    if model.rotation is None:
-        return None
-    return Rotated(model.rotated_columns, model.rotation.correlations, model.rotation.variances / model.fit.total)
 
 
 def _gaps(model: Model) -> Gaps | None:

@@ -63,6 +63,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         except ReportgenError as error:
             raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
     prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
+    options = replace(options, kind=recognition.kind)
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),

@@ -19,6 +19,7 @@ from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
 from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
+from reportgen.pca.simplicity import clarifies, might_be_simple
 from reportgen.preparing.prepare import Prepared, require_fittable
 from reportgen.randomness import generator
 from reportgen.reading.table import Chunk
@@ -84,16 +85,17 @@ class Model:
     @cached_property
     def axes(self) -> Axes:
         axes = self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
-        chosen = self.signs(axes.weights[:, : max(self.kept, 1)])
+        # Guides are meant for the rotated components, if there are any, and may then share a principal one.
+        chosen = self.signs(axes.weights[:, : max(self.kept, 1)], strict=self._rotation_as_found is None)
         signs = np.pad(chosen, (0, axes.weights.shape[1] - len(chosen)), constant_values=1)
         return Axes(axes.weights * signs, axes.correlations * signs)
 
-    def signs(self, scorer: Floats) -> Floats:
+    def signs(self, scorer: Floats, strict: bool = True) -> Floats:
         """1 or −1 for each column of `scorer`, to turn its scores as the options ask."""
         if not self.options.positive:
             return np.ones(scorer.shape[1])
         rising = guides(self.prepared, self.sample, self.options.positive)
-        return np.where(signs_towards(rising, self.scaled_sample @ scorer, self.sample.weights) < 0, -1.0, 1.0)
+        return np.where(signs_towards(rising, self.scaled_sample @ scorer, self.sample.weights, strict) < 0, -1.0, 1.0)
 
     @cached_property
     def filled_sample(self) -> Floats:
@@ -113,9 +115,25 @@ class Model:
 
     @cached_property
     def rotation(self) -> Rotation | None:
-        if not self.options.rotate or self.kept < 2:
+        if (found := self._rotation_as_found) is None:
             return None
-        return rotate(self.axes, self.fit.eigenvalues, self.kept, self.name_order)
+        weights = self.fit.axes(self.kept).weights
+        before = np.sign(np.sum(weights * self.axes.weights[:, : self.kept], axis=0))
+        return found.signed(before, self.signs(weights / np.sqrt(self.fit.eigenvalues[: self.kept]) @ found.turn))
+
+    @cached_property
+    def _rotation_as_found(self) -> Rotation | None:
+        """As asked or, unasked, if it makes a plain table of standardised measurements clearer."""
+        method, fit = self.options.rotate, self.fit
+        if method == "none" or self.kept < 2:
+            return None
+        if method:
+            return rotate(fit, self.kept, method)
+        plain = self.options.kind == "plain" and fit.scaling == Scaling() and not self.prepared.recipe.dummies
+        if not plain or self.kept > self.recommended or not might_be_simple(fit, self.kept):
+            return None
+        rotation = rotate(fit, self.kept, "oblimin")
+        return rotation if clarifies(rotation, fit) else None
 
     @cached_property
     def scaled(self) -> RowScaler:
@@ -148,7 +166,7 @@ class Model:
     def rotated_scorer(self) -> Floats | None:
         if self.rotation is None:
             return None
-        return self.axes.weights[:, : self.kept] / np.sqrt(self.fit.eigenvalues[: self.kept]) @ self.rotation.matrix
+        return self.axes.weights[:, : self.kept] / np.sqrt(self.fit.eigenvalues[: self.kept]) @ self.rotation.turn
 
 
 def fit_model(prepared: Prepared, options: Options) -> Model:

@@ -25,8 +25,11 @@ def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str
     return found
 
 
-def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | None) -> Floats:
-    """For each column of `scores`, the sign that makes it rise with the guide that is most tied to it, or else 0."""
+def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | None, strict: bool) -> Floats:
+    """For each column of `scores`, the sign that makes it rise with the guide that is most tied to it, or else 0.
+
+    Two guides that disagree are refused if `strict`, and otherwise the first wins.
+    """
     signs = np.zeros(scores.shape[1])
     turned_by: dict[int, str] = {}
     for name, values in rising.items():
@@ -35,10 +38,11 @@ def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | N
         ties = covariances[0, 1:] / np.sqrt(np.maximum(np.diag(covariances)[1:], np.finfo(float).tiny))
         component = int(np.abs(ties).argmax())
         sign = -1 if ties[component] < 0 else 1
-        if signs[component] == -sign:
+        if signs[component] == -sign and strict:
             raise ReportgenError(
                 f"--positive: {quoted(turned_by[component])} and {quoted(name)} lie at opposite ends of one component, "
                 "so they cannot both rise with it. Give one of them."
             )
-        signs[component], turned_by[component] = sign, name
+        if not signs[component]:
+            signs[component], turned_by[component] = sign, name
     return signs

@@ -7,7 +7,8 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.claims.variables import MOST_SUMMARISED, best_represented
-from reportgen.pca.rotation import mostly_positive, varimax_matrix
+from reportgen.pca.criteria import varimax_matrix
+from reportgen.pca.rotation import mostly_positive
 from reportgen.result import Result
 
 # What a page has room for: the variables of a table of correlations, those of an abridged heat map, and listed pairs.

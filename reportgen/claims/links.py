@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.pca.rotation import mostly_positive, varimax_matrix
+from reportgen.pca.criteria import varimax_matrix
+from reportgen.pca.rotation import mostly_positive
 from reportgen.pca.stability import Resamples
 from reportgen.result import Result
 

@@ -13,6 +13,7 @@ from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary
 from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
+from reportgen.claims.rotation import Rotation, rotation_of
 from reportgen.claims.variables import Loadings, Variable, loadings_of, summaries_of, summarised
 from reportgen.claims.verdicts import Verdict, verdicts_of
 from reportgen.pca.outliers import Limits
@@ -115,6 +116,10 @@ class Report:
     @cached_property
     def themes(self) -> list[Interpretation]:
         return interpretations_of(self.result, self.verdicts, self.groups)
+
+    @cached_property
+    def rotation(self) -> Rotation | None:
+        return rotation_of(self.result)
 
     @cached_property
     def groups(self) -> list[Group]:

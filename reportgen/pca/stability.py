@@ -86,7 +86,7 @@ def bootstrap(
     elif fit.scaling.centred:
         lengths = lengths - np.sum(means[1:, :size] ** 2, axis=1) * rows / fit.moments.rows
     eigenvalues, vectors = np.linalg.eigh(analysed)
-    matches, congruence = _match(basis.T @ vectors)
+    matches, congruence = match_components(basis.T @ vectors)
     directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
     directions /= divisors[:, :, None]
     with_scores = covariances[:, :, :size] @ directions
@@ -128,7 +128,7 @@ def _recentred(
     )
 
 
-def _match(congruence: Floats) -> tuple[Ints, Floats]:
+def match_components(congruence: Floats) -> tuple[Ints, Floats]:
     """Pair originals with resampled components, closest pair first. Shape (resamples, originals, resampled)."""
     draws, originals, resampled = congruence.shape
     open_pairs, every = np.abs(congruence), np.arange(draws)

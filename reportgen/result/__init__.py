@@ -8,7 +8,8 @@ from reportgen.pca.rules import Adequacy
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.context import About, AddedSection, Provenance, Settings
-from reportgen.result.fitted import Components, Gaps, Projection, Refit, Rotated, Stability, Variables
+from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
+from reportgen.result.rotated import Rotated
 from reportgen.result.rows import Individuals, Outliers, Points
 
 

@@ -82,15 +82,6 @@ class Components:
 
 
 @dataclass(frozen=True)
-class Rotated:
-    """`correlations` has shape (variables, components)."""
-
-    names: Sequence[str]
-    correlations: Floats
-    shares: Floats
-
-
-@dataclass(frozen=True)
 class AnswerScale:
     """The ends of the scale that most survey items share."""
 

@@ -1,44 +1,63 @@
-"""The rotated components, if they were asked for."""
+"""The rotated components: a sorted table of loadings, and the components' own correlations and verdicts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.claims.report import Report
-from reportgen.claims.variables import MOST_SUMMARISED, strongest_in_turn
+from reportgen.claims.rotation import Rotation
+from reportgen.claims.variables import strongest_in_turn
+from reportgen.pca.rotation import CROSS_LOADING, SALIENT
+from reportgen.result.rotated import Rotated
 from reportgen.sections.content import Content
 
-# As many columns as fit across a page.
-_MOST_COMPONENTS = 12
+# As many columns as fit across a page, and as many rows as fill three.
+_MOST_COMPONENTS = 10
+_MOST_ROWS, _ABRIDGED = 120, 40
+_CITATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
 
 
 @dataclass(frozen=True)
-class Rotation:
-    """`names` are of the variables shown, sorted by the component that each follows most. `share` is of them all."""
+class Row:
+    """`home` is the component on which the variable loads most, or None if no loading is salient."""
 
-    components: Sequence[str]
-    shares: Floats
-    share: float
-    names: Sequence[str]
-    correlations: Floats
+    index: int
+    name: str
+    loadings: Sequence[float]
+    home: int | None
+    communality: float
+
+
+@dataclass(frozen=True)
+class Loadings:
+    """The table has the first `shown` components."""
+
+    rotated: Rotated
+    rotation: Rotation
+    shown: int
+    rows: Sequence[Row]
+    salient: float = SALIENT
+    muted: float = CROSS_LOADING
 
 
 def build(report: Report) -> Content | None:
-    if not report.settings.rotate:
-        return None
-    if (rotated := report.result.rotated) is None:
-        return Content()
-    correlations = rotated.correlations[:, :_MOST_COMPONENTS]
-    chosen = strongest_in_turn(correlations, MOST_SUMMARISED)
-    sizes = np.abs(correlations[chosen])
-    chosen = chosen[np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))]
-    rotation = Rotation(
-        components=rotated.names[:_MOST_COMPONENTS],
-        shares=rotated.shares[:_MOST_COMPONENTS],
-        share=float(rotated.shares.sum()),
-        names=[report.result.variables().names[index] for index in chosen],
-        correlations=correlations[chosen],
-    )
-    return Content(rotation, citations=["kaiser"])
+    rotated, rotation = report.result.rotated, report.rotation
+    if rotated is None or rotation is None:
+        asked = report.settings.rotate not in (None, "none") and report.settings.kind != "survey"
+        return Content() if asked else None
+    pattern, names = rotated.pattern[:, :_MOST_COMPONENTS], report.result.variables().names
+    homes = {member.index: each.index for each in rotation.components for member in each.members}
+    rows = [
+        Row(index, names[index], pattern[index].tolist(), homes.get(index), float(rotated.communalities[index]))
+        for index in _sorted_variables(pattern, homes).tolist()
+    ]
+    return Content(Loadings(rotated, rotation, pattern.shape[1], rows), citations=_CITATIONS[rotated.method])
+
+
+def _sorted_variables(pattern: Floats, homes: dict[int, int]) -> Ints:
+    """By component and then by strength. Those that belong to none come last."""
+    chosen = strongest_in_turn(pattern, _MOST_ROWS if len(pattern) <= _MOST_ROWS else _ABRIDGED)
+    places = [homes.get(index, np.inf) for index in chosen.tolist()]
+    return np.asarray(chosen[np.lexsort((-np.abs(pattern[chosen]).max(axis=1), places))])

@@ -65,7 +65,7 @@ def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
 
 
 def _components(report: Report, depth: int) -> Iterator[Sheet]:
-    components, rotated = report.spectrum, report.result.rotated
+    components = report.spectrum
     keys, names = report.result.variables().keys, components.names(depth)
     eigenvalues = components.eigenvalues
     variance = [eigenvalues, np.sqrt(eigenvalues), components.shares, components.cumulative, components.left_out]
@@ -75,11 +75,24 @@ def _components(report: Report, depth: int) -> Iterator[Sheet]:
     yield _matrix("weights", keys, names, weights)
     yield _matrix("contributions", keys, names, weights**2)
     yield _matrix("cos2", keys, names, correlations**2)
-    if rotated:
-        yield _matrix("rotated", keys, rotated.names, rotated.correlations)
+    yield from _rotated(report)
     if extras := report.supplementary:
         values = np.array([extra.correlations[:depth] for extra in extras])
         yield _matrix("supplementary", [extra.name for extra in extras], names[: values.shape[1]], values)
+
+
+def _rotated(report: Report) -> Iterator[Sheet]:
+    rotated, keys = report.result.rotated, report.result.variables().keys
+    if rotated is None or report.rotation is None:
+        return
+    yield _matrix("rotated", keys, rotated.names, rotated.correlations)
+    headings = [*rotated.names, report.words("workbook")["communality"]]
+    yield _matrix("pattern", keys, headings, np.column_stack([rotated.pattern, rotated.communalities]))
+    rows = [
+        [each.name, each.grade, each.share, each.congruence, *rotated.between[each.index].tolist()]
+        for each in report.rotation.components
+    ]
+    yield Sheet("rotated_components", rows, rotated.names)
 
 
 def _variables(report: Report) -> Iterator[Sheet]:

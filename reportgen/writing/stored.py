@@ -4,7 +4,7 @@ It is written and read field by field, so that renaming something inside reportg
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,7 @@ from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
 from reportgen.result.context import Provenance
 from reportgen.result.fitted import Projection
+from reportgen.result.rotated import Rotated
 from reportgen.writing.document import Document
 
 FORMAT = 2
@@ -54,10 +55,22 @@ def _fields(report: Report) -> dict[str, Any]:
         "correlations": by_variable(components.correlations),
         "weights": by_variable(components.weights),
         "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,
+        "rotation": _stored_rotation(result.rotated, keys) if result.rotated else None,
         "outlier_count": result.outliers().count,
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
         "provenance": _stored_provenance(result.provenance),
         "projection": _stored_projection(result.projection()),
+    }
+
+
+def _stored_rotation(rotated: Rotated, keys: Sequence[str]) -> dict[str, Any]:
+    return {
+        "method": rotated.method,
+        "components": list(rotated.names),
+        "explained": rotated.shares,
+        "pattern": dict(zip(keys, rotated.pattern.tolist(), strict=True)),
+        "communalities": dict(zip(keys, rotated.communalities.tolist(), strict=True)),
+        "between": rotated.between,
     }
 
 
