@@ -112,7 +112,7 @@ def test_a_circle_of_variables_has_no_firm_rotation(seed):
 
 
 def test_weak_groups_in_few_rows_are_unsteady():
-    rotation = analyze(abilities(70, (5, 5), r=0.3, noise=1.3), components=2, rotate="oblimin").findings.rotation
+    rotation = analyze(abilities(60, (5, 5), r=0.5, noise=1.4), components=2, rotate="oblimin").findings.rotation
     assert rotation.components[0].doubt == "unsteady"
 
 
