@@ -61,7 +61,7 @@ def analyze(
     if len(entries) > 1:
         names = ", ".join(entry.dataset.name for entry in entries)
         raise ReportgenError(
-            f"{source} offers several datasets ({names}). Name one, and give its folder as plugins_dir."
+            f"{source} offers several datasets ({names}). Name one, as in {source}:{entries[0].dataset.name}."
         )
     _warn(map(str, host.problems.values()))
     return Analysis(entries[0], host, given)
@@ -225,7 +225,7 @@ class Analysis:
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:
         """Score new rows, matching columns by name and repeating all preparation. Returns rows by components."""
-        return _project(projection_of(self._model), source, self._host, options)
+        return _project(projection_of(self._model, self._loaded.origin), source, self._host, options)
 
     def save(self, path: PathLike) -> Path:
         """Write the report or result in the format that the suffix names, and return the path."""
@@ -285,7 +285,7 @@ def _host(plugins_dir: PathLike | Iterable[PathLike]) -> Host:
 def _project(projection: Projection, source: Any, host: Host, options: Mapping[str, Any]) -> pd.DataFrame:
     chunks, notes = project_rows(projection, source, host, checked(options))
     scores = frames.projected(list(chunks), projection.columns)
-    _warn(plain_notes(note for note in notes if note.kind == "strays"))
+    _warn(plain_notes(note for note in notes if note.kind in ("sheet", "strays", "no_metadata")))
     return scores
 
 

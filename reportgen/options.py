@@ -1,5 +1,6 @@
 """Every option, declared once. The command line, `analyze()`, plugins and the rerun command all read this."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
@@ -51,7 +52,11 @@ class Declaration:
         return "anything"
 
 
-def _option(purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = str) -> Any:
+def _text(value: Any) -> str:
+    return shell.readable(str(value))
+
+
+def _option(purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = _text) -> Any:
     declaration = Declaration(purpose, metavar, help, parse, repeats=default == ())
     return field(default=default, metadata={"declaration": declaration})
 
@@ -285,9 +290,15 @@ def as_words(given: Mapping[str, Any]) -> list[str]:
                 words += [flag(name), *pair]
         else:
             for item in value if declaration.repeats else [value]:
-                text = item.resolve().name if isinstance(item, Path) else str(item).replace("\t", "tab")
+                text = last_part(item) if isinstance(item, Path) else str(item).replace("\t", "tab")
                 words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
     return words
+
+
+def last_part(path: Path) -> str:
+    """A file or folder without the folders above it, as a command would name it from beside it."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would give a link the name of its target)
+    return "." if whole == Path.cwd() else whole.name
 
 
 def _as_tuple(value: str | tuple[str, ...] | None) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         clustering=cache(lambda: clustering_of(diagnostics)),
         outliers=lambda: Outliers(len(diagnostics.scan.flagged), diagnostics.scan.limits),
         points=cache(lambda: _points(diagnostics)),
-        projection=cache(lambda: projection_of(model)),
+        projection=cache(lambda: projection_of(model, loaded.origin)),
         added=cache(added),
         individuals=individuals_of(diagnostics, names),
     )

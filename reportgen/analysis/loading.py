@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeGuard
 
+from reportgen.analysis.origin import origin_of
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.host.builtin_reader import DataFile
 from reportgen.host.dataset import Dataset, Texts
@@ -19,8 +20,10 @@ from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.reading import frames
 from reportgen.reading.cell_types import classify_cells
+from reportgen.reading.convention import Convention
 from reportgen.reading.files import files_at, read_file
 from reportgen.reading.table import Chunk, Table
+from reportgen.result.fitted import Origin
 from reportgen.shell import STANDARD_INPUT
 
 
@@ -28,15 +31,19 @@ from reportgen.shell import STANDARD_INPUT
 class Loaded:
     """`given` is what the user asked for; `options` adds the defaults of the plugin and of the kind.
 
+    `source_words` stand for the dataset in a command.
+
     `sha256` is of the file at `path` or its parts end to end, or of the cells where there is no file.
     """
 
     dataset: Dataset
     plugin: str | None
+    source_words: Sequence[str]
     given: Mapping[str, Any]
     options: Options
     path: Path | None
     sha256: str
+    origin: Origin
     prepared: Prepared
     recognition: Recognition
     descriptions: Mapping[str, str]
@@ -56,22 +63,19 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         descriptions, display_names = _texts(dataset.descriptions), _texts(dataset.display_names)
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
-    metadata = None
-    if options.metadata:
-        try:
-            metadata = read_table(options.metadata, host, Options())
-        except ReportgenError as error:
-            raise ReportgenError(f"--metadata {options.metadata}: {error}") from error
+    metadata = read_metadata(options.metadata, host) if options.metadata else None
     prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
     options = replace(options, kind=recognition.kind)
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),
         plugin=entry.plugin,
+        source_words=host.words_for(entry, path if path is None or can_be_reread(path) else Path(STANDARD_INPUT)),
         given=given,
         options=options,
         path=path,
         sha256=sha256,
+        origin=origin_of(table, sha256, Options(**explicit), prepared, options),
         prepared=prepared,
         recognition=recognition,
         descriptions=descriptions,
@@ -83,18 +87,31 @@ def _texts(supplied: Texts) -> dict[str, str]:
     return {str(name): str(text) for name, text in (supplied() if callable(supplied) else supplied).items()}
 
 
-def read_table(source: object, host: Host, options: Options, plugin: str | None = None) -> Table:
-    """`source` is a path, a DataFrame, or an iterable of DataFrames."""
+def read_metadata(path: Path, host: Host) -> Table:
+    try:
+        return read_table(path, host, Options())
+    except ReportgenError as error:
+        raise ReportgenError(f"--metadata {path}: {error}") from error
+
+
+def read_table(
+    source: object,
+    host: Host,
+    options: Options,
+    plugin: str | None = None,
+    conventions: Mapping[str, Convention] | None = None,
+) -> Table:
+    """`source` is a path, a DataFrame, or an iterable of DataFrames. `conventions` are those of an earlier table."""
     if isinstance(source, (str, os.PathLike)):
         if str(source) != STANDARD_INPUT and not Path(source).exists():
             raise ReportgenError(f"There is no file {os.fspath(source)!r}.")
         source = host.read(Path(source))
     if isinstance(source, DataFile):
-        return read_file(source.path, options)
+        return read_file(source.path, options, conventions)
     try:
         # A plugin's generator runs as its chunks are read.
         with blamed(plugin):
-            return classify_cells(frames.read(source, options), options)
+            return classify_cells(frames.read(source, options), options, conventions)
     except PluginError as error:
         if plugin is None or str(error).startswith("Plugin "):
             raise
@@ -115,18 +132,18 @@ def _read_and_hash(
         return table, _hash_cells(table)
     given_up = Event()
     with ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(_hash_files, files, given_up)
+        digest = beside.submit(hash_files, files, given_up)
         try:
             return read_table(source, host, options, plugin), digest.result()
         finally:
             given_up.set()
 
 
-def _hash_files(paths: list[Path], given_up: Event) -> str:
+def hash_files(paths: list[Path], given_up: Event | None = None) -> str:
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:
-            while not given_up.is_set() and (block := file.read(4 << 20)):
+            while not (given_up and given_up.is_set()) and (block := file.read(4 << 20)):
                 digest.update(block)
     return digest.hexdigest()
 

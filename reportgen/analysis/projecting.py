@@ -1,34 +1,35 @@
 """Score new rows on the components of a result."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.loading import read_table
 from reportgen.analysis.model import Model
+from reportgen.analysis.rereading import new_table
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
 from reportgen.notes import Note
-from reportgen.options import Options, checked
+from reportgen.options import Options
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.recipe import Recipe
-from reportgen.preparing.reshaping import reshape
 from reportgen.preparing.roles import assign_roles
 from reportgen.reading.table import Chunk, Table
-from reportgen.result.fitted import Projection
+from reportgen.result.fitted import Origin, Projection
 from reportgen.result.rows import Scored
 
-# What describes the data, and so is repeated. How a file is spelled, such as its delimiter, is found afresh.
+# What describes the data, and so is repeated for any table.
 _REPEATED = ("header", "na_value", "transpose", "pivot", "missing")
+# What the user should hear of how the new table was read.
+_READING_NOTES = ("sheet", "transposed", "no_metadata")
 
 
-def projection_of(model: Model) -> Projection:
+def projection_of(model: Model, origin: Origin) -> Projection:
     prepared = model.prepared
     return Projection(
         options={name: getattr(model.options, name) for name in _REPEATED},
+        origin=origin,
         label=None if prepared.label is None else prepared.table.names[prepared.label],
         recipe=prepared.recipe.to_json(),
         imputer=model.imputer,
@@ -44,15 +45,9 @@ def project_rows(
 ) -> tuple[Iterator[Scored], list[Note]]:
     """The scores of the rows of `source`, a chunk at a time, and what should be said about them."""
     recipe = _recipe_of(projection)
-    options = Options(**{**checked(projection.options), **given})
-    table = read_table(source, host, options)
-    if set(recipe.measurements) <= set(table.names):
-        options = replace(options, transpose=False, pivot=None)
-    known_label = projection.label if projection.label in table.names else None
-    table, _ = reshape(table, replace(options, label=options.label or known_label))
+    table, options = new_table(projection, recipe, source, host, given)
     encode = recipe.encoder(table.names)
-    label = options.label or projection.label
-    column = assign_roles(table, Options(label=label if label in table.names else options.label)).one("label")
+    column = assign_roles(table, Options(label=options.label, exclude=options.exclude)).one("label")
     measured = encode.measured.tolist()
     _refuse_words(table, measured)
 
@@ -63,7 +58,7 @@ def project_rows(
         scores[gaps.any(axis=1) if options.missing == "drop" else gaps.all(axis=1)] = np.nan
         return Scored(None if column is None else labels_of(chunk, column), chunk.row_numbers, scores)
 
-    notes = stray_notes(table, measured)
+    notes = [note for note in table.notes if note.kind in _READING_NOTES] + stray_notes(table, measured)
     if gaps := int(np.sum(len(table) - table.profile.count[measured])):
         notes.append(Note("projected_gaps", count=gaps, filled=options.missing != "drop"))
     return table.map(score, "Projecting"), notes

@@ -1,29 +1,23 @@
 """What a reader needs to repeat the analysis."""
 
 import platform
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 import scipy
 
 from reportgen.analysis.loading import Loaded, can_be_reread
+from reportgen.options import overridden
 from reportgen.resources import VERSION
 from reportgen.result.context import Provenance
-from reportgen.shell import STANDARD_INPUT, readable
+from reportgen.shell import readable
 
 
 def provenance_of(loaded: Loaded) -> Provenance:
     # The folder "." has its name only once it is absolute.
     file = loaded.path.absolute().name if can_be_reread(loaded.path) else ""
-    if loaded.plugin is None and loaded.path and not file:
-        source = [STANDARD_INPUT]
-    elif loaded.plugin is None:
-        source = [f"./{file}" if file.startswith("-") else file or "TABLE"]
-    elif loaded.plugin.startswith(("bundled ", "installed ")):
-        source = [loaded.dataset.name]
-    else:
-        source = [Path(loaded.plugin).name]
+    # No command can name a Dataset that was made in Python, so its options are spelled out.
+    options = loaded.given if loaded.plugin else overridden(loaded.dataset.defaults(), loaded.given)
     versions = {
         "reportgen": VERSION,
         "Python": platform.python_version(),
@@ -32,8 +26,8 @@ def provenance_of(loaded: Loaded) -> Provenance:
         "Polars": pl.__version__,
     }
     return Provenance(
-        source=source,
-        options=loaded.given,
+        source=loaded.source_words,
+        options=options,
         withheld=False,
         from_python=loaded.plugin is None and loaded.path is None,
         file=readable(file),

@@ -171,7 +171,7 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
 @click.argument("table", metavar="NEW_FILE", type=Path)
 @click.option("-o", "--output", metavar="FILE", type=Path, help="The CSV file to write [scores.csv].")
 @plugins_dir
-@declared("Reading", "label")
+@declared("Reading", "transpose", "metadata", "label", "missing")
 def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[str, ...], **options: Any) -> None:
     """Score new rows on the components of a saved result.
 
@@ -185,18 +185,21 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
         raise UsageError(f"-o must name a .csv file, not {output}.")
     from reportgen.analysis.projecting import project_rows
     from reportgen.host.plugins import Host
+    from reportgen.reading.files import files_at
     from reportgen.wording.words import plain_notes
     from reportgen.writing.files import replacing
     from reportgen.writing.ownership import require_ours
     from reportgen.writing.scores import write_scores
     from reportgen.writing.stored import read_projection
 
+    host = Host(plugins_dir)
+    inputs = [saved, *files_at(table), *filter(None, [given.get("metadata")])]
     if output is None:
         output = _SCORES_FILE
-        require_ours(output, [saved, table])
+        require_ours(output, inputs)
     projection = read_projection(saved)
-    chunks, notes = project_rows(projection, table, Host(plugins_dir), given)
-    with replacing(output, [saved, table]) as file:
+    chunks, notes = project_rows(projection, table, host, given)
+    with replacing(output, inputs) as file:
         rows = write_scores(chunks, projection.columns, file)
     for text in plain_notes(notes):
         say(f"Note: {text}", err=True)

@@ -23,11 +23,13 @@ from reportgen.host.blame import blamed, isolated
 from reportgen.host.calling import GuardedHook, ItemsIn, new_manager
 from reportgen.host.dataset import Dataset, Section
 from reportgen.host.hookspecs import HOOKS, Hook
+from reportgen.options import last_part
 from reportgen.shell import STANDARD_INPUT, readable
 
 __all__ = ["HOOKS", "DatasetEntry", "Host", "blamed"]
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
+_PLUGIN_FILES = "[!_.]*.py"
 
 Rendered = TypeVar("Rendered")
 
@@ -53,7 +55,7 @@ class Host:
         for folder in self.folders:
             if not folder.is_dir():
                 raise ReportgenError(f"--plugins-dir: {folder} is not a folder.")
-            for path in sorted(folder.glob("[!_.]*.py")):
+            for path in sorted(folder.glob(_PLUGIN_FILES)):
                 files.setdefault(path.resolve(), str(path))
         self._start(files)
 
@@ -88,6 +90,12 @@ class Host:
         path = Path(source)
         if source == STANDARD_INPUT:
             return [DatasetEntry(Dataset("stdin", path))]
+        file, _, name = os.fspath(source).rpartition(":")
+        if file.endswith(".py") and not os.path.exists(path):  # noqa: PTH110 (as below)
+            offered = {entry.dataset.name: entry for entry in self.resolve(file)}
+            if name not in offered:
+                raise ReportgenError(f"{file} offers no dataset named {name!r}. {did_you_mean(name, offered)}")
+            return [offered[name]]
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             raise ReportgenError(f"There is no dataset or file named {str(source)!r}. {self._suggestion(path)}")
         if path.suffix != ".py":
@@ -99,6 +107,25 @@ class Host:
         if not names:
             raise PluginError(f"{path} offers no dataset. Define reportgen_datasets(), or load it with --plugins-dir.")
         return [entry for name in names if (entry := self.named(name))]
+
+    def words_for(self, entry: DatasetEntry, path: Path | None) -> list[str]:
+        """The reverse of `resolve`, followed by the folders of plugins. `path` is that of the entry's table."""
+        folders = [_not_an_option(last_part(folder)) for folder in self.folders]
+        return [self._source_for(entry, path), *(word for folder in folders for word in ("--plugins-dir", folder))]
+
+    def _source_for(self, entry: DatasetEntry, path: Path | None) -> str:
+        if entry.plugin is None:
+            if path is None:
+                return "TABLE"
+            name = last_part(path)
+            # A dataset's name would win over the file's.
+            return f"./{name}" if any(each.dataset.name == name for each in self.entries) else _not_an_option(name)
+        in_folders = {file.resolve() for folder in self.folders for file in folder.glob(_PLUGIN_FILES)}
+        if entry.plugin not in [name for file, name in self._user_files().items() if file not in in_folders]:
+            return entry.dataset.name
+        file = _not_an_option(Path(entry.plugin).name)
+        alone = sum(each.plugin == entry.plugin for each in self.entries) == 1
+        return file if alone else f"{file}:{entry.dataset.name}"
 
     def read(self, path: Path) -> Any:
         """What the first plugin with a reader for this suffix makes of the file."""
@@ -199,6 +226,10 @@ def _import_file(path: Path) -> object:
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _not_an_option(name: str) -> str:
+    return f"./{name}" if name.startswith("-") and name != STANDARD_INPUT else name
 
 
 def _bare_name(path: Path) -> str:

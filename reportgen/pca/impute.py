@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.leading import leading_components
 
 _MOST_ROUNDS = 50
 _FARTHEST = 3.5
 _SETTLED = 1e-3
 _BATCH_CELLS = 2_000_000
+# A bound that would be some row's own value is drawn in to whole steps from the mean, in standard deviations.
+_BOUND_STEP, _MOST_BOUND_STEPS = 0.25, 16
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,18 @@ def mean_imputer(mean: Floats) -> Imputer:
     return Imputer(mean, np.ones_like(mean), np.empty((len(mean), 0)), np.empty(0), mean, mean)
 
 
+def _bounds(values: Floats, mean: Floats) -> tuple[Floats, Floats]:
+    """Each variable's range, narrowed a little unless a crowd shares its end, so that any result may store it."""
+    squares = np.nan_to_num(values - mean) ** 2
+    step = _BOUND_STEP * np.sqrt(squares.sum(axis=0) / np.maximum(np.sum(~np.isnan(values), axis=0), 1))
+
+    def narrowed(end: Floats) -> Floats:
+        steps = np.trunc((end - mean) / np.where(step > 0, step, 1)).clip(-_MOST_BOUND_STEPS, _MOST_BOUND_STEPS)
+        return np.where(np.sum(values == end, axis=0) >= LEAST_ANONYMOUS, end, mean + steps * step)
+
+    return narrowed(np.fmin(np.fmin.reduce(values), mean)), narrowed(np.fmax(np.fmax.reduce(values), mean))
+
+
 def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: Floats) -> Imputer:
     """Learn from a table with gaps. `start` is a guess at the components, and sets their number."""
     rows, width = values.shape
@@ -66,7 +81,7 @@ def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: F
     if rank < 1:
         return model
     gaps = np.isnan(values)
-    low, high = np.fmin(np.fmin.reduce(values), mean), np.fmax(np.fmax.reduce(values), mean)
+    low, high = _bounds(values, mean)
     shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
     filled, vectors = model.fill(values.copy()), start[:, :rank]
     for _ in range(_MOST_ROUNDS):

@@ -35,7 +35,8 @@ def read(content: bytes, options: Options) -> RawTable:
     notes = [*layout.notes, *_formula_notes(sheet, names)]
     if others := [other for other in book.visible if other != sheet.name]:
         shown = sheet.name if sheet.name in book.visible else ""
-        notes.insert(0, Note("sheet", name=shown, others=others, told=bool(options.sheet)))
+        number = book.visible.index(shown) + 1 if shown else None
+        notes.insert(0, Note("sheet", name=shown, number=number, others=others, told=bool(options.sheet)))
     records = sheet.grid[layout.first_record :]
     _unify_percentages(records)
     return RawTable(names, _frames(records, options.decimal), numbers, layout.first_record + 1, notes, layout.hints)

@@ -19,14 +19,12 @@ from reportgen.result import Result
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering
 from reportgen.result.context import About, Provenance, Settings, StepTaken
-from reportgen.result.fitted import Projection
+from reportgen.result.fitted import Origin, Projection
 from reportgen.result.pooling import disguised, pooled
 from reportgen.result.rows import Points
 
 # Facts of notes that are keywords of ours, not the user's text.
 _OUR_FACTS = ("reason", "setting")
-# A variable's lowest and highest are some row's values, so imputed values are bounded by so many deviations instead.
-_BOUND_IN_SD = 4
 
 
 def anonymised(result: Result) -> Result:
@@ -77,7 +75,7 @@ def anonymised(result: Result) -> Result:
         clustering=clustering,
         outliers=result.outliers,
         points=points,
-        projection=cache(lambda: _projection(result.projection())),
+        projection=cache(lambda: _projection(result.projection(), result.about.columns)),
         # What a plugin puts in its section cannot be vouched for.
         added=list,
         individuals=None,
@@ -158,18 +156,35 @@ def _safe_options(options: Mapping[str, Any], columns: Collection[str]) -> dict[
     return safe
 
 
-def _projection(projection: Projection) -> Projection:
-    imputer = projection.imputer
-    reach = _BOUND_IN_SD * imputer.sd
-    # A word in a column of numbers is a gap whether or not it is listed.
+def _projection(projection: Projection, columns: Sequence[str]) -> Projection:
+    # Most words in a column of numbers are gaps whether or not they are listed.
     gap_codes = [code for code in projection.options["na_value"] if not any(map(str.isalpha, code))]
+    origin = _origin(projection.origin, {*columns, *(projection.options["pivot"] or ())})
+    if len(gap_codes) < len(projection.options["na_value"]):
+        origin = replace(origin, withheld=[*origin.withheld, "na_value"])
     return Projection(
         options={**projection.options, "na_value": gap_codes},
+        origin=origin,
         label=projection.label,
         recipe=projection.recipe,
-        imputer=replace(imputer, low=imputer.mean - reach, high=imputer.mean + reach),
+        imputer=projection.imputer,
         center=projection.center,
         scale=projection.scale,
         columns=projection.columns,
         matrix=projection.matrix,
+    )
+
+
+def _origin(origin: Origin, columns: Collection[str]) -> Origin:
+    options = _safe_options(origin.options, columns)
+    return Origin(
+        sha256=origin.sha256,
+        options=options,
+        sheet_number=origin.sheet_number,
+        decimal_mark=origin.decimal_mark,
+        magnitudes=origin.magnitudes,
+        # In a table that was transposed, the file's columns are the rows.
+        conventions={name: each for name, each in origin.conventions.items() if name in columns},
+        joined=origin.joined,
+        withheld=[name for name, value in origin.options.items() if options.get(name) != value],
     )

@@ -1,7 +1,7 @@
 """The components, the variables, and the tests made of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -139,6 +139,30 @@ class Refit:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """How the fitted table was read. A result that was stored without it has these defaults.
+
+    Attributes:
+        sha256: Tells the fitted file from others.
+        options: Those that were given for reading it, and for the roles that reading and reshaping heed.
+        sheet_number: Its place among the visible sheets, if there are several.
+        magnitudes: With a decimal comma, the power of ten that each measurement reaches.
+        conventions: How texts became numbers, by the file's column, in their stored form.
+        joined: Whether metadata was joined to it.
+        withheld: The options of which an anonymous result leaves some or all out.
+    """
+
+    sha256: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    sheet_number: int | None = None
+    decimal_mark: str | None = None
+    magnitudes: Sequence[int] = ()
+    conventions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    joined: bool = False
+    withheld: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Projection:
     """New rows are read with `options`, go through `recipe`, which is in its stored form, and have their gaps filled.
 
@@ -146,6 +170,7 @@ class Projection:
     """
 
     options: Mapping[str, Any]
+    origin: Origin
     label: str | None
     recipe: Mapping[str, Any]
     imputer: Imputer

@@ -16,7 +16,7 @@ from reportgen.claims.report import Report
 from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
 from reportgen.result.context import Provenance
-from reportgen.result.fitted import Projection
+from reportgen.result.fitted import Origin, Projection
 from reportgen.result.rotated import Rotated
 from reportgen.writing.document import Document
 
@@ -88,6 +88,7 @@ def _stored_projection(projection: Projection) -> dict[str, Any]:
     imputer = projection.imputer
     return {
         "options": dict(projection.options),
+        "origin": _stored_origin(projection.origin),
         "label": projection.label,
         "recipe": projection.recipe,
         "imputer": {
@@ -102,6 +103,18 @@ def _stored_projection(projection: Projection) -> dict[str, Any]:
         "scale": projection.scale,
         "columns": list(projection.columns),
         "matrix": projection.matrix,
+    }
+
+
+def _stored_origin(origin: Origin) -> dict[str, Any]:
+    return {
+        "options": dict(origin.options),
+        "sheet_number": origin.sheet_number,
+        "decimal_mark": origin.decimal_mark,
+        "magnitudes": list(origin.magnitudes),
+        "conventions": dict(origin.conventions),
+        "joined": origin.joined,
+        "withheld": list(origin.withheld),
     }
 
 
@@ -130,6 +143,7 @@ def read_projection(path: Path) -> Projection:
         stored = result["projection"]
         return Projection(
             options=stored["options"],
+            origin=_read_origin(stored["origin"], result["provenance"]["sha256"]) if "origin" in stored else Origin(),
             label=stored["label"],
             recipe=stored["recipe"],
             imputer=_read_imputer(stored["imputer"]),
@@ -138,6 +152,19 @@ def read_projection(path: Path) -> Projection:
             columns=stored["columns"],
             matrix=np.array(stored["matrix"], float),
         )
+
+
+def _read_origin(stored: Mapping[str, Any], sha256: str) -> Origin:
+    return Origin(
+        sha256=sha256,
+        options=dict(stored["options"]),
+        sheet_number=stored["sheet_number"],
+        decimal_mark=stored["decimal_mark"],
+        magnitudes=stored["magnitudes"],
+        conventions=dict(stored["conventions"]),
+        joined=stored["joined"],
+        withheld=stored["withheld"],
+    )
 
 
 def _read_imputer(stored: Mapping[str, Any]) -> Imputer:
