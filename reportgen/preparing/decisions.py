@@ -57,6 +57,7 @@ DropReason = Literal[
     "no_measurement",
     "unanalysed",
     "no_weight",
+    "no_signal",
     "incomplete",
 ]
 

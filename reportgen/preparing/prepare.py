@@ -120,6 +120,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     label = roles.one("label")
     if (weight := roles.one("weight")) is not None:
         dropper.weightless(weight, label)
+    dropper.without_signal(roles.of("measurement"), options, label)
     with_incomplete = dropper.table
     if options.missing == "drop":
         untransformed, _ = _recipe(dropper.table, roles, groupings, Options())

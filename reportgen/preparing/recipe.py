@@ -49,7 +49,9 @@ class Recipe:
 
     def in_own_units(self) -> "Recipe":
         """The same variables, without the steps that change their values."""
-        return Recipe(self.measurements, [step for step, before in self._with_stages() if not step.rescaled(before)])
+        fitted = set(self.variables)
+        steps = [step for step, before in self._with_stages() if not step.rescaled(before)]
+        return Recipe([name for name in self.measurements if name in fitted], steps)
 
     def encoder(self, names: Sequence[str]) -> "Encoder":
         """The recipe made ready for chunks that have these column `names`."""

@@ -46,11 +46,18 @@ class Training:
     options: Options
     notes: list[Note]
 
-    def lowest(self) -> Floats:
-        """Each variable's lowest value."""
+    def lowest(self, of: Callable[[Floats], Floats] = np.asarray) -> Floats:
+        """Each variable's lowest value, or the lowest `of` its values."""
         encode = self.encode
-        lowest = self.table.reduce(lambda chunk: np.fmin.reduce(encode(chunk), initial=np.nan), np.fmin, "Surveying")
+        lowest = self.table.reduce(
+            lambda chunk: np.fmin.reduce(of(encode(chunk)), initial=np.nan), np.fmin, "Surveying"
+        )
         return np.asarray(lowest)
+
+    def added_up(self, summarise: Callable[[Floats], Floats]) -> Floats:
+        """The sum, over the chunks, of what `summarise` makes of their values."""
+        encode = self.encode
+        return self.table.reduce(lambda chunk: summarise(encode(chunk)), lambda one, other: one + other, "Surveying")
 
 
 class Step(ABC):
