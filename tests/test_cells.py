@@ -136,6 +136,13 @@ def test_an_item_is_scored_on_the_whole_scale_though_it_uses_a_part(written):
     assert_allclose(numbers(path, "c")[:3], [4, 5, NAN])
 
 
+def test_a_slip_is_a_named_gap_and_an_unknown_step_is_not_scored(written):
+    path = written(a=AGREEMENT, b=AGREEMENT[::-1], c=["Agre", "Ａｇｒｅｅ", *AGREEMENT * 5], d=["Kind of", *AGREEMENT])
+    assert_allclose(numbers(path, "c")[:3], [NAN, 4, 1])
+    assert "“Agre” in line 2" in words(path)
+    assert "d" not in analyze(path, kind="plain").variables
+
+
 def test_the_report_says_what_each_text_became(written):
     report = words(written(lead=["0.5", "<0.012", "0.9"], a=AGREEMENT, b=AGREEMENT[::-1], c=AGREEMENT[1:]))
     assert "“<0.012” became 0.006" in report

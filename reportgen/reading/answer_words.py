@@ -1,6 +1,7 @@
 """The words of answer scales, each with its rank, and the words of those who gave no answer."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -85,7 +86,7 @@ _NON_ANSWER = re.compile(
 
 def folded(text: str) -> str:
     """Lower case, with single spaces for all that is no letter or digit."""
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower()))
 
 
 def is_non_answer(text: str) -> bool:

@@ -12,8 +12,9 @@ from reportgen.reading.column_texts import ColumnTexts
 _LEAST_ITEMS = 3
 # The longest scales have eleven steps. Slips of spelling and non-answers add some texts.
 _MOST_TEXTS = 30
-# Texts that are not on the scale are slips only while they are this rare.
+# Texts that are not on the scale are slips only while they are this rare, or less so if none repeats.
 _MOST_UNKNOWN = 0.02
+_MOST_ONE_OFFS = 0.1
 # With this many answers, a step that nobody chose in the middle of a scale was not offered.
 _ANSWERS_THAT_SHOW_A_SCALE = 100
 
@@ -62,9 +63,14 @@ def _scales_of(column: ColumnTexts) -> dict[str, frozenset[int]]:
     found = {}
     for name, ranks in answer_words.scales().items():
         known = answers.keys() & ranks.keys()
-        if known and sum(answers[text] for text in answers.keys() - known) <= _MOST_UNKNOWN * answers.total():
+        if known and _are_slips([answers[text] for text in answers.keys() - known], answers.total()):
             found[name] = frozenset(ranks[text] for text in known)
     return found
+
+
+def _are_slips(counts: Sequence[int], answers: int) -> bool:
+    """Whether the texts that are not on a scale, with these `counts`, are too rare to be steps of it."""
+    return sum(counts) <= (_MOST_UNKNOWN if max(counts, default=0) > 1 else _MOST_ONE_OFFS) * answers
 
 
 def _shows_degrees(scale: str, items: Sequence[_Item]) -> bool:
