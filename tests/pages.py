@@ -29,7 +29,7 @@ def text_of(element):
 def lines_of(element):
     """What the element shows, with a line for each heading, sentence, table row and kind of label in a figure."""
     tag = element.tag
-    if not isinstance(tag, str) or tag in _UNSEEN:
+    if not isinstance(tag, str) or tag in _UNSEEN or _is_for_phones(element):
         return
     if re.fullmatch(r"h\d", tag):
         yield ""
@@ -45,10 +45,14 @@ def lines_of(element):
         yield from _running_text(element)
 
 
+def _is_for_phones(element):
+    return "phone" in element.get("class", "").split()
+
+
 def _running_text(element):
     run = element.text or ""
     for child in element:
-        if child.tag in _INLINE:
+        if child.tag in _INLINE and not _is_for_phones(child):
             run += "".join(child.itertext())
         else:
             yield from _sentences(run)
@@ -100,7 +104,8 @@ class Page:
 
     def figures(self, description):
         """The figures whose text for screen readers matches."""
-        return [Drawing(svg) for svg in self._root.iter(f"{SVG}svg") if re.search(description, svg.get("aria-label"))]
+        drawn = self._root.iterfind(f".//figure/{SVG}svg")
+        return [Drawing(svg) for svg in drawn if re.search(description, svg.get("aria-label"))]
 
     def figure(self, description):
         found = self.figures(description)

@@ -8,13 +8,14 @@ import numpy as np
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
+from reportgen.analysis.scan import shading_columns
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.outliers import contributions
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
 from reportgen.reading.table import Chunk
-from reportgen.result.rows import Cause, Individuals, ListedRows, Outlier, PointDetails
+from reportgen.result.rows import Cause, Extra, Individuals, ListedRows, Outlier, PointDetails
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
 _MOST_CAUSES = 3
@@ -24,7 +25,7 @@ _TYPICAL_ROWS = 3
 
 def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
     model, prepared = diagnostics.model, diagnostics.model.prepared
-    details = cache(partial(_details, diagnostics))
+    details = cache(partial(_details, diagnostics, names))
     return Individuals(
         label_column=_label_column(prepared),
         details=details,
@@ -45,8 +46,9 @@ def _label_column(prepared: Prepared) -> str | None:
     return "" if prepared.label in prepared.table.unnamed else prepared.table.names[prepared.label]
 
 
-def _details(diagnostics: Diagnostics) -> PointDetails:
-    points = diagnostics.scan.points
+def _details(diagnostics: Diagnostics, names: Names) -> PointDetails:
+    model, points = diagnostics.model, diagnostics.scan.points
+    shading = [model.prepared.table.names[column] for column in shading_columns(model)]
     return PointDetails(
         labels=distinct_labels(points.labels.tolist(), points.row_numbers.tolist()),
         highlighted=np.isin(points.positions, diagnostics.model.prepared.highlights),
@@ -54,6 +56,11 @@ def _details(diagnostics: Diagnostics) -> PointDetails:
         t2=points.t2,
         q=points.q,
         excess=points.excess,
+        extras=[
+            Extra(names.column(name), values, asked=name in model.options.group[:1])
+            for name, values in zip(shading, points.extras.T, strict=True)
+            if not np.isnan(values).all()
+        ],
     )
 
 

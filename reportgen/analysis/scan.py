@@ -21,6 +21,8 @@ DRAWN_ROWS = 50_000
 # The rows kept from either end of each component, sampled or not: enough for the examples and for "few rows".
 EXTREMES = 5
 _WORST_OUTLIERS = 200
+# The values of so many supplementary columns are kept, to colour by. No menu could usefully list more.
+_MOST_SHADING = 100
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class KeptRows:
     """The rows that a report may show: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
 
     `scores` are not whitened. `codes` has a column for each grouping, and a last one for the clusters if any.
+    `extras` has the values of the `shading_columns`.
     """
 
     positions: Ints
@@ -40,6 +43,7 @@ class KeptRows:
     q: Floats
     excess: Floats
     codes: Ints
+    extras: Floats
 
     def where(self, rows: Ints | Flags) -> "KeptRows":
         return KeptRows(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -62,6 +66,12 @@ class Scan:
     gross: Mapping[int, tuple[int, float]]
 
 
+def shading_columns(model: Model) -> list[int]:
+    """The supplementary columns that can colour the rows, with those that --group names first."""
+    names, columns = model.prepared.table.names, model.prepared.roles.of("supplementary")
+    return sorted(columns, key=lambda column: names[column] not in model.options.group)[:_MOST_SHADING]
+
+
 def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     """Score every row on the first `depth` components."""
     prepared = model.prepared
@@ -81,6 +91,7 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
         clusters=clusters,
         extras=extras,
         extra_means=table.profile.total[extras] / table.profile.count[extras],
+        shading=shading_columns(model),
         label=prepared.label,
         drawn=sample_positions(len(table), DRAWN_ROWS, generator(model.options.seed, "points")),
         highlights=prepared.highlights,
@@ -135,6 +146,7 @@ class _Scanner:
     clusters: Clusters | None
     extras: list[int]
     extra_means: Floats
+    shading: list[int]
     label: int | None
     drawn: Ints
     highlights: Ints
@@ -161,6 +173,7 @@ class _Scanner:
             q=q[rows],
             excess=excess[rows],
             codes=np.array([column[rows] for column in codes], np.int16).reshape(len(codes), len(rows)).T,
+            extras=chunk.numbers[np.ix_(rows, self.shading)] if self.shading else np.empty((len(rows), 0)),
         )
         beyond = np.flatnonzero(excess > 1)
         return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)

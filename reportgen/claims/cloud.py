@@ -11,10 +11,13 @@ from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.variables import strongest_in_turn
 from reportgen.figures.specs import MOST_DOTS
 from reportgen.result import Result
+from reportgen.result.rows import Extra
 
 # More arrows than this hide each other. Each component still gets as many as its description could name.
 _ARROWS = 30
 _ARROWS_PER_COMPONENT = 10
+# The explorer offers so many components, and each needs its own arrows.
+MOST_EXPLORED = 20
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Cloud:
     """The rows that are drawn: all, or a sample (`sampled`) plus those that stand out.
 
     `codes` has a column for each of `groups`. `labels` is None in an anonymous report, and `own_labels` is False
-    then too, or if rows only have numbers.
+    then too, or if rows only have numbers. An anonymous report has no `extras` either.
     """
 
     scores: Floats
@@ -44,6 +47,7 @@ class Cloud:
     groups: Sequence[Group]
     codes: Ints
     arrows: Arrows
+    extras: Sequence[Extra]
 
     @property
     def flat(self) -> bool:
@@ -70,13 +74,14 @@ def cloud_of(result: Result, groups: Sequence[Group], interpretations: Sequence[
         groups=groups,
         codes=points.codes[:, [group.slot for group in groups]],
         arrows=_arrows(result, interpretations, depth),
+        extras=details.extras if details else (),
     )
 
 
 def _arrows(result: Result, interpretations: Sequence[Interpretation], depth: int) -> Arrows:
     components = result.components
     correlations = components.correlations[:, :depth]
-    leading = correlations[:, : max(components.tabulated, 2)]
+    leading = correlations[:, :MOST_EXPLORED]
     # The top of each direction, so that both ends of every component have arrows.
     by_direction = np.maximum(np.column_stack([leading, -leading]), 0)
     chosen = strongest_in_turn(by_direction, max(_ARROWS, _ARROWS_PER_COMPONENT * leading.shape[1]))

@@ -4,15 +4,18 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet, equal_limits
-from reportgen.figures.specs import FULL_WIDTH, Circle
+from reportgen.figures.specs import Circle
 
-_FRAME = (38, 29, FULL_WIDTH - 6, 275)
+_LEFT, _BOTTOM, _TALLEST = 38, 29, 246
 
 
 def draw(spec: Circle) -> tuple[Sheet, list[bool]]:
-    sheet = Sheet(FULL_WIDTH, _FRAME[3] + 3)
+    width = spec.width - _LEFT - 6
+    # A narrow figure has no room beside the circle, so its labels get some above and below.
+    height = min(_TALLEST, width + 40)
+    sheet = Sheet(spec.width, _BOTTOM + height + 3)
     reach = np.full(2, 1.12)
-    panel = Panel(sheet, _FRAME, equal_limits(-reach, reach, _FRAME[2] - _FRAME[0], _FRAME[3] - _FRAME[1]))
+    panel = Panel(sheet, (_LEFT, _BOTTOM, _LEFT + width, _BOTTOM + height), equal_limits(-reach, reach, width, height))
     panel.outline(cross=True)
     for side, name in enumerate(spec.axis_names):
         panel.axis(side, name, [-1, -0.5, 0, 0.5, 1])
@@ -22,4 +25,4 @@ def draw(spec: Circle) -> tuple[Sheet, list[bool]]:
     if spec.extras:
         panel.arrows(np.array([arrow.at for arrow in spec.extras]), palette.NEGATIVE, linestyle=(0, (3, 2)))
     labels = [*(extra._replace(color=palette.NEGATIVE) for extra in spec.extras), *spec.arrows]
-    return sheet, panel.label(labels, outward=len(labels), room=125)[len(spec.extras) :]
+    return sheet, panel.label(labels, outward=len(labels), room=90 if spec.narrow else 125)[len(spec.extras) :]

@@ -4,16 +4,16 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet
-from reportgen.figures.specs import FULL_WIDTH, Distances, Series
+from reportgen.figures.specs import Distances, Series
 
-_FRAME = (44, 29, FULL_WIDTH - 6, 170)
+_LEFT, _BOTTOM, _TOP = 44, 29, 170
 _SERIES = (Series("", palette.GREY, "o"), Series("", palette.NEGATIVE, "D"))
 
 
 def draw(spec: Distances) -> tuple[Sheet, list[bool]]:
-    sheet = Sheet(FULL_WIDTH, _FRAME[3] + 4)
+    sheet = Sheet(spec.width, _TOP + 4)
     right, top = np.maximum(spec.points.max(axis=0), [limit or 0 for limit in spec.limits]) * [1.08, 1.14]
-    panel = Panel(sheet, _FRAME, (-0.015 * right, -0.04 * top, right, top))
+    panel = Panel(sheet, (_LEFT, _BOTTOM, spec.width - 6, _TOP), (-0.015 * right, -0.04 * top, right, top))
     panel.outline()
     for side, name in enumerate(spec.axis_names):
         panel.axis(side, name)

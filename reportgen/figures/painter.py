@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from reportgen.figures import scheme
 from reportgen.processes import Worker, WorkerError, can_fork, usable_cores
 
 if TYPE_CHECKING:
@@ -22,28 +23,27 @@ if TYPE_CHECKING:
 _helper: ContextVar[Worker | None] = ContextVar("figure_helper", default=None)
 
 
-def draw_all(specs: Mapping[str, Spec]) -> dict[str, Drawing]:
+def draw_all(specs: Mapping[str, Spec], colours: scheme.Scheme = scheme.OURS) -> dict[str, Drawing]:
     """Draw the figures in this process."""
     from reportgen.figures.specs import Drawing
     from reportgen.figures.theme import export, themed
 
     drawings = {}
     for name, spec in specs.items():
-        with themed(name):
+        with themed(name), scheme.using(colours):
             sheet, placed = import_module(f"reportgen.figures.{spec.module}").draw(spec)
-            drawings[name] = Drawing(
-                export(sheet.figure, name, sheet.dpi), sheet.width, sheet.height, sum(placed), len(placed)
-            )
+            svg = export(sheet.figure, name, sheet.dpi).removesuffix("</svg>") + "".join(sheet.lettering) + "</svg>"
+            drawings[name] = Drawing(svg, sheet.width, sheet.height, sum(placed), len(placed), spec.coloured_by)
     return drawings
 
 
 def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
     """Draw the figures and call `meanwhile`, at the same time if there is a helper."""
-    helper = _helper.get()
+    helper, colours = _helper.get(), scheme.current()
     if helper is None:
         meanwhile()
-        return draw_all(specs)
-    helper.submit(draw_all, specs)
+        return draw_all(specs, colours)
+    helper.submit(draw_all, specs, colours)
     try:
         meanwhile()
     except Exception:
@@ -51,7 +51,7 @@ def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> 
         _drawings_from(helper)
         raise
     drawings = _drawings_from(helper)
-    return draw_all(specs) if drawings is None else drawings
+    return draw_all(specs, colours) if drawings is None else drawings
 
 
 @contextmanager

@@ -5,81 +5,22 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from matplotlib.image import BboxImage
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.patheffects import Normal
-from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from reportgen.arrays import Floats, Ints
-from reportgen.figures import palette
-from reportgen.figures.lettering import fitted, shaping_font, width_of
+from reportgen.figures import palette, scheme
+from reportgen.figures.dots import interleaved
+from reportgen.figures.legend import legend_height
+from reportgen.figures.lettering import fitted, width_of
 from reportgen.figures.placing import Request, place
+from reportgen.figures.sheet import Sheet
 from reportgen.figures.specs import MOST_DOTS, Label, Series
-from reportgen.figures.theme import LABEL_SIZE, RASTER_DPI, TEXT_SIZE, export, themed
+from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, export, themed
+
+__all__ = ["Panel", "Sheet", "equal_limits", "legend_height", "warm_up"]
 
 _MOST_VECTOR_DOTS = 1500
 _MOST_OBSTACLES = 1500
-_LEGEND_LINE = 13
-
-
-class Sheet:
-    """A figure whose coordinates are points from its lower left corner."""
-
-    def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure(figsize=(width / 72, height / 72), frameon=False)
-        self.width, self.height, self.dpi = width, height, RASTER_DPI
-        self._points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
-
-    def text(self, x: float, y: float, text: str, size: float = TEXT_SIZE, strong: bool = False, **style: Any) -> None:
-        """`y` is the baseline."""
-        # WeasyPrint sets SVG text letter by letter, left to right, so joined scripts are drawn as outlines.
-        if family := shaping_font(text):
-            style |= {"path_effects": [Normal()], "family": [family, "Inter"]}
-            strong = False
-        self._add(Text(x, y, text, size=size, weight=600 if strong else 400, rotation_mode="anchor", **style))
-
-    def strokes(
-        self, lines: Sequence[Floats] | Floats, color: str, width: float = 0.6, fill: str | None = None, **style: Any
-    ) -> None:
-        """Several polylines as one path."""
-        if len(lines):
-            path = Path.make_compound_path(*(Path(np.asarray(line, float)) for line in lines))
-            self._add(PathPatch(path, edgecolor=color, facecolor=fill or "none", linewidth=width, **style))
-
-    def boxes(self, corners: Floats, color: str) -> None:
-        """Filled rectangles, each given as left, bottom, right, top."""
-        self.strokes(corners[:, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]], "none", 0, fill=color)
-
-    def markers(self, points: Floats, color: str, marker: str = "o", size: float = 4.5, **style: Any) -> None:
-        size *= {"s": 0.88, "D": 0.8, "*": 1.45, "P": 1.15, "X": 1.15, "^": 1.08, "v": 1.08}.get(marker, 1)
-        style = {"markeredgewidth": 0, **style}
-        self._add(Line2D(*points.T, linestyle="", marker=marker, markersize=size, color=color, **style))
-
-    def image(self, pixels: np.ndarray, frame: Floats) -> None:
-        image = BboxImage(
-            TransformedBbox(Bbox(frame.reshape(2, 2)), self._points), interpolation="nearest", origin="lower"
-        )
-        image.set_data(pixels)
-        # Its cells are coarse already, and fewer pixels compress sooner.
-        self.dpi = 100
-        self.figure.add_artist(image)
-
-    def legend(self, series: Sequence[Series], left: float) -> None:
-        for (x, row), entry in zip(legend_places(series, self.width - left), series, strict=True):
-            y = self.height - 9 - row * _LEGEND_LINE
-            self.markers(np.array([[left + x + 3, y + 2.8]]), entry.color, entry.marker, 5.5)
-            self.text(left + x + 10, y, _legend_text(entry))
-
-    def _add(self, artist: Any) -> None:
-        artist.set_transform(self._points)
-        artist.set_zorder(1)
-        artist.set_clip_on(False)
-        self.figure.add_artist(artist)
 
 
 class Panel:
@@ -140,17 +81,11 @@ class Panel:
             return self._density(spots, members, series, faint)
         size = float(np.interp(len(spots), [30, 300, 3000], [5.2, 4, 2.3]))
         alpha = float(np.interp(len(spots), [50, 1000], [0.95, 0.65])) * (0.55 if faint else 1)
-        # Large groups go first, so that they bury no small one.
-        sizes = np.bincount(members, minlength=len(series))
-        for member in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
-            _, color, marker = series[member]
-            self.sheet.markers(
-                spots[members == member], color, marker, size, alpha=alpha, rasterized=len(spots) > _MOST_VECTOR_DOTS
-            )
+        self.sheet.dots(interleaved(spots, members, series), size, alpha, len(spots) > _MOST_VECTOR_DOTS)
         return None
 
-    def arrows(self, tips: Floats, color: str, width: float = 0.8, **style: Any) -> None:
-        origin, ends = self.at([0, 0]), self.at(tips).reshape(-1, 2)
+    def arrows(self, tips: Floats, color: str, width: float = 0.8, hub: Sequence[float] = (0, 0), **style: Any) -> None:
+        origin, ends = self.at(hub), self.at(tips).reshape(-1, 2)
         lengths = np.maximum(np.linalg.norm(ends - origin, axis=1, keepdims=True), 1e-9)
         back = (origin - ends) / lengths * np.minimum(lengths, 4.5)
         across = back[:, ::-1] * [0.38, -0.38]
@@ -168,15 +103,17 @@ class Panel:
     def reserve(self, left: float, bottom: float, width: float, height: float) -> None:
         self._taken.append(np.array([left, bottom, left + width, bottom + height]))
 
-    def label(self, labels: Sequence[Label], outward: int = 0, room: float = 120) -> list[bool]:
+    def label(
+        self, labels: Sequence[Label], outward: int = 0, room: float = 120, hub: Sequence[float] = (0, 0)
+    ) -> list[bool]:
         """Draw the labels that fit, and say which did. The first `outward` of them stand at the tips of arrows."""
         texts = [fitted(label.text, LABEL_SIZE, room, label.strong) for label in labels]
         requests = []
         for index, (label, text) in enumerate(zip(labels, texts, strict=True)):
-            tip = label.at
+            shaft = label.at - np.asarray(hub)
             size = width_of(text, LABEL_SIZE, label.strong), LABEL_SIZE * 1.25
-            direction = tip / max(float(np.linalg.norm(tip)), 1e-12) if index < outward else None
-            requests.append(Request(self.at(tip), size, label.needed, direction))
+            direction = shaft / max(float(np.linalg.norm(shaft)), 1e-12) if index < outward else None
+            requests.append(Request(self.at(label.at), size, label.needed, direction))
         spots = place(requests, self.frame, self._dots, self._lines, self._taken)
         leaders = [
             np.array([request.anchor, spot.leader])
@@ -205,7 +142,7 @@ class Panel:
         x, y = np.clip((spots - self.frame[:2]) / (self.frame[2:] - self.frame[:2]), 0, 1 - 1e-9).T
         cells = (y * rows).astype(int) * columns + (x * columns).astype(int)
         counts = np.bincount(cells, minlength=rows * columns)
-        colors = np.array([to_rgb(entry.color) for entry in series])[members]
+        colors = np.array([to_rgb(scheme.shown(entry.color)) for entry in series])[members]
         mixed = [np.bincount(cells, channel, rows * columns) / np.maximum(counts, 1) for channel in colors.T]
         opacity = (counts > 0) * (0.35 + 0.65 * np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 2)))
         pixels = np.column_stack([*mixed, opacity * (0.55 if faint else 1)]).reshape(rows, columns, 4)
@@ -217,7 +154,8 @@ def warm_up() -> None:
     with themed(""):
         sheet = Sheet(20, 20)
         for strong in (False, True):
-            sheet.text(0, 0, "0", strong=strong)
+            width_of("0", TEXT_SIZE, strong)
+        sheet.markers(np.zeros((1, 2)), palette.INK)
         sheet.image(np.zeros((1, 1, 4), np.uint8), np.array([0.0, 0, 9, 9]))
         export(sheet.figure, "")
 
@@ -227,25 +165,6 @@ def equal_limits(low: Floats, high: Floats, width: float, height: float) -> Floa
     size = np.array([width, height])
     half = np.max((high - low) / size) * size / 2
     return np.concatenate([(low + high) / 2 - half, (low + high) / 2 + half])
-
-
-def legend_places(series: Sequence[Series], room: float) -> list[tuple[float, int]]:
-    places, x, row = [], 0.0, 0
-    for entry in series:
-        width = width_of(_legend_text(entry), TEXT_SIZE) + 22
-        if x and x + width - 12 > room:
-            x, row = 0.0, row + 1
-        places.append((x, row))
-        x += width
-    return places
-
-
-def legend_height(series: Sequence[Series], room: float) -> float:
-    return (legend_places(series, room)[-1][1] + 1) * _LEGEND_LINE + 3 if series else 0
-
-
-def _legend_text(entry: Series) -> str:
-    return fitted(entry.name, TEXT_SIZE, 170)
 
 
 def _tick_text(tick: float, largest: float) -> str:

@@ -8,16 +8,12 @@ from reportgen.figures.specs import Scree
 
 
 def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
-    sheet = Sheet(spec.width, 158 if spec.cumulative else 230)
+    sheet, bars_frame, line_frame = _layout(spec)
     shares, limits = 100 * spec.shares, 100 * spec.limits
     numbers = np.arange(1, len(shares) + 1)
     ticks = numbers[:: 1 + len(numbers) // 13].tolist()
-    split = spec.width * 0.55 if spec.cumulative else spec.width
-    top = sheet.height - 8
 
-    bars = Panel(
-        sheet, (42, 29, split - 8, top), (0.4, 0, len(shares) + 0.6, 1.08 * max(shares[0], limits.max(initial=0)))
-    )
+    bars = Panel(sheet, bars_frame, (0.4, 0, len(shares) + 0.6, 1.08 * max(shares[0], limits.max(initial=0))))
     bars.axis(1, spec.axis_names[1], suffix="%", grid=True)
     bars.axis(0, spec.axis_names[0], ticks)
     corners = np.hstack(
@@ -33,7 +29,7 @@ def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
         sheet.strokes(ledges, palette.NEGATIVE, 1.4)
 
     if spec.cumulative:
-        line = Panel(sheet, (split + 40, 29, spec.width - 4, top), (0.4, 0, len(shares) + 0.6, 103))
+        line = Panel(sheet, line_frame, (0.4, 0, len(shares) + 0.6, 103))
         line.axis(1, spec.axis_names[3], [0, 25, 50, 75, 100], suffix="%", grid=True)
         line.axis(0, spec.axis_names[2], ticks[:: 1 + len(ticks) // 11])
         target = [(0.4, 100 * spec.target), (len(shares) + 0.6, 100 * spec.target)]
@@ -43,3 +39,14 @@ def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
         sheet.markers(totals[spec.kept :], palette.GREY, size=3.6)
         sheet.markers(totals[: spec.kept], palette.POSITIVE, size=4.6)
     return sheet, []
+
+
+def _layout(spec: Scree) -> tuple[Sheet, list[float], list[float]]:
+    """The sheet, and the frames of the bars and of the running total: side by side, or on a phone one above the other."""
+    right = spec.width - 6
+    if not spec.cumulative:
+        return Sheet(spec.width, 230), [42, 29, right, 222], []
+    if spec.narrow:
+        return Sheet(spec.width, 280), [42, 162, right, 272], [42, 29, right, 119]
+    split = spec.width * 0.55
+    return Sheet(spec.width, 158), [42, 29, split - 8, 150], [split + 40, 29, right, 150]

@@ -1,33 +1,52 @@
 """What each figure shows. Sizes are in points."""
 
+import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
 
 FULL_WIDTH = 480
+# Across a phone, the smallest letters of a figure this wide are ten pixels high.
+PHONE_WIDTH = 240
 # Beyond this many points, a cloud is drawn as a density image.
 MOST_DOTS = 5000
 # Two figures taller than this do not fit on one page with their captions and any text.
 _TALL = 270
+_LEGIBLE_PIXELS, _PHONE_PIXELS = 10, 346
+# Smaller letters than these would blow a figure up to many screens.
+_SMALL_PRINT = 5
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """`labelled` is how many of the `wanted` labels found room."""
+    """`labelled` is how many of the `wanted` labels found room. `phone` is the same figure for a narrow screen."""
 
     svg: str
     width: float
     height: float
     labelled: int = 0
     wanted: int = 0
+    coloured_by: str = ""
+    phone: "Drawing | None" = None
 
     @property
     def tall(self) -> bool:
         return self.height > _TALL
+
+    @property
+    def legible_width(self) -> int:
+        """The width in pixels at which its smallest letters can be read."""
+        sizes = [float(size) for size in re.findall(r'<text[^>]* font-size="([\d.]+)', self.svg)]
+        return math.ceil(self.width * _LEGIBLE_PIXELS / max(min(sizes, default=_LEGIBLE_PIXELS), _SMALL_PRINT))
+
+    @property
+    def fits_a_phone(self) -> bool:
+        return self.legible_width <= _PHONE_PIXELS
 
 
 class Series(NamedTuple):
@@ -50,10 +69,36 @@ class Label(NamedTuple):
 class Spec:
     module: ClassVar[str]
 
+    @property
+    def coloured_by(self) -> str:
+        """What the colours of its points stand for, if a caption has to say."""
+        return ""
+
+    def for_phone(self) -> Self | None:
+        """The same at PHONE_WIDTH. A figure that has no such form scrolls sideways on a phone."""
+        return None
+
 
 @dataclass(frozen=True)
-class Map(Spec):
-    """A score plot; with `arrows`, a biplot. `members` indexes `series`. `ends` go left, right, bottom, top."""
+class Narrowable(Spec):
+    """A figure that can be drawn at any width."""
+
+    width: float = field(default=FULL_WIDTH, kw_only=True)
+
+    @property
+    def narrow(self) -> bool:
+        return self.width <= PHONE_WIDTH
+
+    def for_phone(self) -> Self | None:
+        return None if self.narrow else replace(self, width=PHONE_WIDTH)
+
+
+@dataclass(frozen=True)
+class Map(Narrowable):
+    """A score plot; with `arrows`, a biplot, in which they start at `hub`.
+
+    `members` indexes `series`. `ends` go left, right, bottom, top.
+    """
 
     module = "maps"
     points: Floats
@@ -64,14 +109,19 @@ class Map(Spec):
     arrows: Sequence[Label] = ()
     ellipses: Sequence[tuple[int, Floats]] = ()
     ends: Sequence[str] = ("", "", "", "")
-    width: float = FULL_WIDTH
     tallest: float = 280
     legend: bool = True
     strip: bool = False
+    legend_title: str = ""
+    hub: tuple[float, float] = (0, 0)
+
+    @property
+    def coloured_by(self) -> str:
+        return self.legend_title
 
 
 @dataclass(frozen=True)
-class Circle(Spec):
+class Circle(Narrowable):
     """`arrows` are the fitted variables and `extras` the supplementary ones."""
 
     module = "circle"
@@ -81,7 +131,7 @@ class Circle(Spec):
 
 
 @dataclass(frozen=True)
-class Scree(Spec):
+class Scree(Narrowable):
     """`axis_names` go across and up for the bars, and then for the running total."""
 
     module = "scree"
@@ -90,7 +140,6 @@ class Scree(Spec):
     kept: int
     target: float
     axis_names: Sequence[str]
-    width: float = FULL_WIDTH
     cumulative: bool = True
 
 
@@ -102,7 +151,7 @@ class Heat(Spec):
 
 
 @dataclass(frozen=True)
-class Distances(Spec):
+class Distances(Narrowable):
     module = "distances"
     points: Floats
     flagged: np.ndarray
@@ -112,7 +161,7 @@ class Distances(Spec):
 
 
 @dataclass(frozen=True)
-class Steps(Spec):
+class Steps(Narrowable):
     """How PCA works, in three panels."""
 
     module = "steps"

@@ -4,20 +4,25 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet
-from reportgen.figures.specs import FULL_WIDTH, Label, Steps
+from reportgen.figures.specs import Label, Steps
 
-_SIDE = 142
+_MARGIN = 17
 
 
 def draw(spec: Steps) -> tuple[Sheet, list[bool]]:
-    sheet = Sheet(FULL_WIDTH, _SIDE + 34)
+    in_a_row = 2 if spec.narrow else 3
+    across = spec.width / in_a_row
+    size = across - _MARGIN - 1
+    down = size + 2 * _MARGIN
+    sheet = Sheet(spec.width, down * (2 if spec.narrow else 1))
     first = np.array([1, 1 if spec.r >= 0 else -1]) / np.sqrt(2)
     second = np.array([-first[1], first[0]])
     reach = max(float(np.abs(spec.points).max()) * 1.12, 2.4)
     for step, title in enumerate(spec.titles):
-        left = 17 + step * (_SIDE + 18)
-        panel = Panel(sheet, (left, 17, left + _SIDE, 17 + _SIDE), (-reach, -reach, reach, reach))
-        sheet.text(left, _SIDE + 24, title, strong=True)
+        row, column = divmod(step, in_a_row)
+        left, bottom = _MARGIN + column * across, sheet.height - (row + 1) * down + _MARGIN
+        panel = Panel(sheet, (left, bottom, left + size, bottom + size), (-reach, -reach, reach, reach))
+        sheet.text(left, bottom + size + 7, title, strong=True)
         panel.outline(cross=step == 0)
         if step == 0:
             for side, name in enumerate(spec.axis_names):

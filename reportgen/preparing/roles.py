@@ -8,6 +8,7 @@ from operator import or_
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import Options, flag
 from reportgen.preparing.decisions import Guess, LabelRank, Role, Roles
+from reportgen.preparing.gradients import is_gradient
 from reportgen.preparing.guessing import guess_columns
 from reportgen.preparing.guessing.evidence import holds_numbers
 from reportgen.preparing.guessing.private_numbers import holds_plainly_private
@@ -62,7 +63,9 @@ def assign_roles(table: Table, options: Options) -> Roles:
     }
     for role, chosen in named.items():
         for name in filter(None, chosen):
-            decisions[find_column(names, name, role)] = Guess(role, "told")
+            column = find_column(names, name, role)
+            is_quantity = role == "group" and is_gradient(table, column, guesses[column], options)
+            decisions[column] = Guess("supplementary" if is_quantity else role, "told")
     if not options.label:
         _choose_label(table, decisions)
     return Roles(decisions)

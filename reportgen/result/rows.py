@@ -34,6 +34,15 @@ class Outliers:
 
 
 @dataclass(frozen=True)
+class Extra:
+    """A supplementary column's value at each of the points. `asked` says that it is to colour them."""
+
+    name: str
+    values: Floats
+    asked: bool
+
+
+@dataclass(frozen=True)
 class PointDetails:
     """One entry for each of the points. `excess` is how many times over its nearer limit a row is."""
 
@@ -43,6 +52,7 @@ class PointDetails:
     t2: Floats
     q: Floats
     excess: Floats
+    extras: Sequence[Extra]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ ORDER = (
     "rotation",
     "meaning",
     "maps",
+    "explorer",
     "groups",
     "clusters",
     "unusual",
@@ -28,8 +29,6 @@ ORDER = (
     "methods",
     "details",
 )
-# What stands within a section, and can be skipped by itself.
-PARTS = ("explorer",)
 
 
 def sections_of(report: Report) -> dict[str, Content]:
@@ -39,7 +38,7 @@ def sections_of(report: Report) -> dict[str, Content]:
 
 
 def check_section_names(options: Options) -> None:
-    for option, names, known in (("skip", options.skip, (*ORDER, *PARTS)), ("note", dict(options.note), ORDER)):
+    for option, names in (("skip", options.skip), ("note", dict(options.note))):
         for name in names:
-            if name not in known:
-                raise UsageError(f"{flag(option)}: there is no section {name!r}. {did_you_mean(name, known)}")
+            if name not in ORDER:
+                raise UsageError(f"{flag(option)}: there is no section {name!r}. {did_you_mean(name, ORDER)}")

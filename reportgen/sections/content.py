@@ -19,3 +19,4 @@ class Content:
     figures: Mapping[str, Spec] = field(default_factory=dict)
     citations: Sequence[str] = ()
     repeats: Sequence[Any] = ()
+    on_paper: bool = True

@@ -10,9 +10,9 @@ from reportgen.claims.report import Report
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.sections.content import Content
-from reportgen.sections.explorer import Explorer
+from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
-from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, score_map
+from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, hub_of, score_map
 
 # What the score plot's title tells of PC1.
 Story = Literal["groups", "ends", "nothing"]
@@ -45,6 +45,7 @@ class Maps:
     """`best_shown` is the variable of which the circle shows most. `shows_chance` says that an axis is noise."""
 
     story: Story
+    outlined: bool
     faithful: bool
     shows_chance: bool
     best_shown: str
@@ -52,7 +53,6 @@ class Maps:
     further: Sequence[Further]
     thinned: bool
     most_plotted: int
-    explorer: Explorer | None
 
 
 def build(report: Report) -> Content | None:
@@ -78,6 +78,7 @@ def build(report: Report) -> Content | None:
     on_the_map = np.sum(cloud.arrows.correlations[:, :2] ** 2, axis=1)
     maps = Maps(
         story=_story(report),
+        outlined=isinstance(scores := figures.get("scores"), specs.Map) and bool(scores.ellipses),
         faithful=cloud.flat or report.spectrum.cumulative[1] >= _FAITHFUL,
         shows_chance=report.recommended < max(report.kept, 2) and not cloud.flat,
         best_shown=cloud.arrows.names[on_the_map.argmax()],
@@ -94,7 +95,7 @@ def _story(report: Report) -> Story:
     if not report.themes:
         return "nothing"
     first = report.themes[0]
-    if first.separates and first.separates.high and first.separates.group == report.groups[0].name:
+    if first.separates and first.separates.high and first.separates.group == colouring_of(report, (0, 1)).title:
         return "groups"
     return "ends" if first.ends and report.cloud.own_labels else "nothing"
 
@@ -130,8 +131,8 @@ def _circle(report: Report) -> specs.Circle:
 def _biplot_arrows(report: Report) -> list[Label]:
     """Arrows of weights, all stretched alike to the scale of the cloud."""
     cloud = report.cloud
-    tips = cloud.arrows.tips[:, :2]
-    reach = _ARROW_REACH * np.percentile(np.linalg.norm(cloud.scores[:, :2], axis=1), _CLOUD_PERCENTILE)
+    tips, hub = cloud.arrows.tips[:, :2], np.array(hub_of(report))
+    reach = _ARROW_REACH * np.percentile(np.linalg.norm(cloud.scores[:, :2] - hub, axis=1), _CLOUD_PERCENTILE)
     most = _BIPLOT_ARROWS if report.variables <= _FEW_VARIABLES else _BIPLOT_ARROWS_OF_MANY
     labels = variable_labels(cloud.arrows, tips * (reach / np.linalg.norm(tips, axis=1).max()), most)
-    return [label._replace(strong=True) for label in labels]
+    return [label._replace(at=hub + label.at, strong=True) for label in labels]

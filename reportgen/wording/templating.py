@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from reportgen import resources
 from reportgen.errors import ReportgenError
-from reportgen.figures import palette
+from reportgen.figures import palette, scheme
 from reportgen.notes import Note
 from reportgen.wording import formatting
 
@@ -65,7 +65,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         kind = {".woff2": "font/woff2", ".ttf": "font/ttf"}.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
 
-    made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=palette.tint)
+    made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=scheme.tint, shown=scheme.shown)
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
     def worded(template: str, macro: str, *arguments: object) -> Markup:
@@ -74,7 +74,12 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
         return worded(f"notes/{note.topic}", note.kind, note.facts, most)
 
+    def hue(role: str) -> str:
+        colour = scheme.shown({"accent": palette.POSITIVE, "opposite": palette.NEGATIVE}[role])
+        return str(vars(made.get_template("words/figures.j2").module)["hues"][scheme.hue_of(colour)])
+
     made.globals.update(
+        hue=hue,
         note_text=note_text,
         step_text=lambda name, facts, report: worded(f"steps/{name}", "describe", facts, report),
         kind_text=lambda kind, *arguments: worded(f"kinds/{kind}", *arguments),

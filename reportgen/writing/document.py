@@ -1,6 +1,7 @@
 """A report on its way to a file. The rendered HTML is the model from which the PDF and the Word file are converted."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from reportgen.claims.report import Report
+from reportgen.figures import scheme
 from reportgen.figures.painter import draw_figures
-from reportgen.figures.specs import Drawing
+from reportgen.figures.specs import Drawing, Spec
 from reportgen.sections import sections_of
 from reportgen.sections.content import Content
 from reportgen.wording.templating import environment, explained
@@ -17,6 +19,7 @@ from reportgen.writing.first_page import first_page
 from reportgen.writing.markup import inline_svg, script_hash, user_css
 
 _SHARED_TEMPLATES = ("report.html.j2", "styles.html.j2", "parts.j2", "prose.j2", "references.j2", "notes/columns.j2")
+_BLANK = Drawing("<svg></svg>", 1, 1)
 
 
 class Rendered(NamedTuple):
@@ -31,7 +34,7 @@ class Document:
     def __init__(self, report: Report, css: Path | None) -> None:
         self.report = report
         self._css = css
-        self._figures: Mapping[str, Drawing] | None = None
+        self._drawings: dict[str, Drawing] = {}
 
     @cached_property
     def sections(self) -> dict[str, Content]:
@@ -49,11 +52,31 @@ class Document:
 
     def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
         """The page, for the screen or for paper. `meanwhile` is work that can be done while the figures are drawn."""
+        with scheme.using(self._scheme):
+            return self._page(paged, self._drawn(paged, meanwhile))
+
+    @cached_property
+    def _scheme(self) -> scheme.Scheme:
+        """The user's colours may be set anywhere in their files, so the page is first made without its figures."""
+        if self._css is None and self.report.templates is None:
+            return scheme.OURS
+        from reportgen.writing.branding import scheme_of
+
+        return scheme_of(self._page(True, dict.fromkeys(self._specs, _BLANK)))
+
+    @cached_property
+    def _specs(self) -> dict[str, Spec]:
+        return {name: spec for content in self.sections.values() for name, spec in content.figures.items()}
+
+    def _sections_for(self, paged: bool) -> dict[str, Content]:
+        return {name: content for name, content in self.sections.items() if content.on_paper or not paged}
+
+    def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str:
         context = {
             "report": self.report,
             "paged": paged,
-            "figures": self._drawn(meanwhile),
-            "shown": self.sections.keys(),
+            "figures": figures,
+            "shown": self._sections_for(paged).keys(),
             # A method has run even if its section is skipped.
             "citations": sorted({key for content in self._applicable.values() for key in content.citations}),
             "inline_svg": inline_svg,
@@ -70,7 +93,7 @@ class Document:
         return str(page).lstrip()
 
     def _rendered(self, context: Mapping[str, Any]) -> Iterator[Rendered]:
-        for name, content in self.sections.items():
+        for name, content in self._sections_for(context["paged"]).items():
             numbered = {f"{name}-{number}": facts for number, facts in enumerate(content.repeats, start=1)}
             notes = [text for key, text in self.report.settings.notes if key == name]
             for section_id, facts in (numbered or {name: content.facts}).items():
@@ -84,14 +107,16 @@ class Document:
     def _module(self, template: str, context: Mapping[str, Any]) -> Any:
         return environment(self.report.templates).get_template(template).make_module(dict(context))
 
-    def _drawn(self, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
+    def _drawn(self, paged: bool, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
         def compile_templates() -> None:
             with explained(self.report.templates):
-                for name in [*_SHARED_TEMPLATES, *(f"sections/{name}.html.j2" for name in self.sections)]:
+                for name in [*_SHARED_TEMPLATES, *(f"sections/{name}.html.j2" for name in self._sections_for(paged))]:
                     environment(self.report.templates).get_template(name)
             meanwhile()
 
-        if self._figures is None:
-            specs = {name: spec for content in self.sections.values() for name, spec in content.figures.items()}
-            self._figures = draw_figures(specs, compile_templates)
-        return self._figures
+        specs = dict(self._specs)
+        if not paged:
+            specs |= {f"{name}-phone": narrow for name, spec in self._specs.items() if (narrow := spec.for_phone())}
+        if wanted := {name: spec for name, spec in specs.items() if name not in self._drawings}:
+            self._drawings |= draw_figures(wanted, compile_templates)
+        return {name: replace(self._drawings[name], phone=self._drawings.get(f"{name}-phone")) for name in self._specs}

@@ -16,9 +16,8 @@ def inline_svg(drawing: Drawing, description: str) -> Markup:
     opening, rest = drawing.svg.split(">", 1)
     text = escape(Markup(description).striptags() if isinstance(description, Markup) else description)
     opening = re.sub(r' (width|height)="[^"]*"', "", opening)
-    return Markup(
-        f'{opening} role="img" aria-label="{text}" style="--width: {drawing.width:g}"><title>{text}</title>{rest}'
-    )
+    sizes = f"--width: {drawing.width:g}; --legible: {drawing.legible_width}px"
+    return Markup(f'{opening} role="img" aria-label="{text}" style="{sizes}"><title>{text}</title>{rest}')
 
 
 def script_hash(script: str) -> str:

@@ -8,14 +8,14 @@ from reportgen.arrays import Floats, Ints
 from reportgen.claims.report import Report
 from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
-from reportgen.sections.plots.colouring import series_of
+from reportgen.sections.plots.colouring import by_category, colouring_of
 from reportgen.sections.plots.labels import row_labels
 
 # Fewer rows say too little about their spread.
 _LEAST_FOR_ELLIPSE = 5
 _INSIDE_ELLIPSE = 0.8
 _ELLIPSE_CORNERS = 61
-# A narrower map has no room for a legend.
+# A narrower map does not repeat the legend of the first.
 _WIDTH_FOR_LEGEND = 300
 # Beyond this many small maps they share a budget of points, or the report would outgrow its size limit.
 UNTHINNED_MAPS = 6
@@ -25,6 +25,14 @@ _POINTS_IN_ALL_MAPS = 12_000
 def axis_name(report: Report, index: int) -> str:
     shares = report.spectrum.shares
     return report.words("figures")("axis", report.spectrum.name(index), shares[index]) if index < len(shares) else ""
+
+
+def hub_of(report: Report) -> tuple[float, float]:
+    """Where a biplot's arrows start: at the average row, which is the origin unless the fit is uncentred."""
+    if report.settings.center or report.cloud.flat:
+        return 0, 0
+    across, up = report.spectrum.score_means[:2]
+    return float(across), float(up)
 
 
 def score_map(
@@ -37,10 +45,10 @@ def score_map(
     ends: Sequence[str] = ("", "", "", ""),
     ellipses: bool = False,
     arrows: Sequence[Label] = (),
-    group: int = 0,
+    group: int | None = None,
     one_of: int = 1,
 ) -> specs.Map:
-    """At most so many rows get `labels`. `group` is the cloud's category that colours them.
+    """At most so many rows get `labels`. `group` is a category of the cloud that must colour them.
 
     `one_of` is the number of such maps that stand together.
     """
@@ -48,7 +56,9 @@ def score_map(
     across, up = axes
     strip = up >= len(cloud.sd)
     points = np.column_stack([cloud.scores[:, across], np.zeros(len(cloud.scores)) if strip else cloud.scores[:, up]])
-    series, members = series_of(report, group)
+    colouring = colouring_of(report, axes) if group is None else by_category(report, group)
+    series, members = colouring.series, colouring.members
+    outlined = ellipses and not strip and not colouring.by_number
     step = 1 if one_of <= UNTHINNED_MAPS else len(points) * one_of // _POINTS_IN_ALL_MAPS + 1
     return specs.Map(
         points=points[::step],
@@ -57,11 +67,13 @@ def score_map(
         axis_names=(axis_name(report, across), axis_name(report, up)),
         labels=row_labels(cloud, points, labels, palette.MUTED if arrows else "", bool(arrows) or one_of > 1),
         arrows=arrows,
-        ellipses=_ellipses(points[cloud.sampled], members[cloud.sampled], series) if ellipses and not strip else [],
+        ellipses=_ellipses(points[cloud.sampled], members[cloud.sampled], series) if outlined else [],
         ends=ends,
         width=width,
         tallest=tallest,
-        legend=width > _WIDTH_FOR_LEGEND,
+        legend=width > _WIDTH_FOR_LEGEND or colouring.title != colouring_of(report, (0, 1)).title,
+        legend_title=colouring.title,
+        hub=hub_of(report),
         strip=strip,
     )
 
@@ -73,7 +85,7 @@ def _ellipses(points: Floats, members: Ints, series: Sequence[Series]) -> list[t
     for member, look in enumerate(series):
         own = points[members == member]
         # The grey rows are no group.
-        if len(own) >= _LEAST_FOR_ELLIPSE and look.color != palette.GREY:
+        if len(own) >= _LEAST_FOR_ELLIPSE and look.color not in palette.NEUTRAL:
             outlines.append((member, _ellipse(own)))
     return outlines
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from reportgen.writing.word import css, looks
+from reportgen.writing import css
+from reportgen.writing.word import looks
 from reportgen.writing.word.model import Bar, Block, Cell, Table
 from reportgen.writing.word.page import Node
 

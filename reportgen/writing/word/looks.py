@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.writing.word import css
+from reportgen.writing import css
 from reportgen.writing.word.model import Alignment, Look
 from reportgen.writing.word.page import Node
 from reportgen.writing.word.styles import Style

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinyhtml5
 
-from reportgen.writing.word.css import Cascade, Properties, is_for_paper
+from reportgen.writing.css import Cascade, Properties, is_for_paper
 
 SVG = "{http://www.w3.org/2000/svg}svg"
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from PIL import Image, ImageOps
 
 from reportgen.errors import ReportgenError, quoted
-from reportgen.writing.word import css
+from reportgen.writing import css
 from reportgen.writing.word.model import Picture
 from reportgen.writing.word.page import SVG, Node
 from reportgen.writing.word.svg import rasterised

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
-from reportgen.writing.word import css
+from reportgen.writing import css
 from reportgen.writing.word.markup import Element, border, shading, twips, w
 
 # Every Word has these, and LibreOffice has look-alikes of the same widths.

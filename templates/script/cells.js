@@ -1,0 +1,61 @@
+// Reads a table's cell, as the filters print it, into its parts.
+//
+//   −4.91 bn         { value: -4910000000 }        0.61*        { value: 0.61, mark: "*" }
+//   −0.73 to −0.21   { from: -0.73, to: -0.21 }    <0.1%        { value: 0.1, bound: "<", percent: true }
+//   Yes (0.98)       { text: "Yes", aside: 0.98 }  –            {}
+
+const NUMBER = String.raw`[-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: bn| tn)?`;
+const SINGLE = new RegExp(String.raw`^(?:p )?(?:= |([<>≤≥]) ?)?(${NUMBER})(%?) ?([*†‡]*)$`);
+const RANGE = new RegExp(String.raw`^[[(]?[<>]?(${NUMBER})%?(?: to |–|, )[<>]?(${NUMBER})(%?)[\])]?$`);
+const WITH_BRACKETS = /^(.+) [[(](.+)[\])]$/;
+const POWERS = { bn: 9, tn: 12 };
+const GAP = "–";
+
+function toNumber(text) {
+  const [digits, word] = text.replaceAll(",", "").split(" ");
+  return Number(word ? `${digits}e${POWERS[word]}` : digits);
+}
+
+function readFigures(text) {
+  if (text === "" || text === GAP) return {};
+  const plain = text.replaceAll("−", "-");
+  const single = plain.match(SINGLE);
+  if (single) {
+    const [, bound, number, percent, mark] = single;
+    return { value: toNumber(number), bound, mark: mark || undefined, percent: Boolean(percent) };
+  }
+  const range = plain.match(RANGE);
+  if (range) return { from: toNumber(range[1]), to: toNumber(range[2]), percent: Boolean(range[3]) };
+  const [, main, inBrackets] = text.match(WITH_BRACKETS) ?? [];
+  const { value, from, to } = readFigures(inBrackets ?? "");
+  if (value !== undefined || from !== undefined) return { ...readFigures(main), aside: value, from, to };
+  return { text };
+}
+
+// Small print before a name is its number, and after it, its description.
+function readName(cell) {
+  const copy = cell.cloneNode(true);
+  const parts = {};
+  for (const small of copy.querySelectorAll("small")) {
+    const text = squeezed(small.textContent);
+    if (/^\d+$/.test(text) && squeezed(copy.textContent).startsWith(text)) parts.number = Number(text);
+    else parts.description = text;
+    small.remove();
+  }
+  return { ...parts, text: squeezed(copy.textContent) || undefined };
+}
+
+function readCell(cell) {
+  if (cell.tagName === "TH") return readName(cell);
+  const text = squeezed(cell.textContent);
+  if (cell.classList.contains("text")) return { text: text || undefined };
+  const parts = readFigures(text);
+  return "value" in cell.dataset ? { ...parts, value: Number(cell.dataset.value), bound: undefined } : parts;
+}
+
+// One entry for each column, so a cell that spans several is followed by empty ones.
+function readRow(row) {
+  return [...row.cells].flatMap((cell) => [readCell(cell), ...Array(cell.colSpan - 1).fill({})]);
+}
+
+const isEmpty = (parts) => Object.values(parts ?? {}).every((part) => part === undefined);

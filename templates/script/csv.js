@@ -1,0 +1,36 @@
+// Downloads a table as CSV. Each part of a cell gets a column of its own, so a column of numbers holds nothing else.
+
+const CSV_PARTS = ["number", "value", "text", "description", "bound", "mark", "aside", "from", "to"];
+const IN_PERCENT = ["value", "from", "to"];
+
+function csvField(value) {
+  if (value === undefined) return "";
+  if (typeof value === "number") return String(value);
+  // A spreadsheet would run text that starts like a formula.
+  return `"${value.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+}
+
+// The columns, each with its heading first, that one column of the table becomes.
+function csvColumns(heading, cells) {
+  const parts = CSV_PARTS.filter((part) => cells.some((cell) => cell[part] !== undefined));
+  const main = parts.find((part) => part === "value" || part === "text");
+  const percent = cells.some((cell) => cell.percent);
+  return parts.map((part) => {
+    let name = part === main ? heading : say(`column_${part}`, { heading });
+    if (percent && IN_PERCENT.includes(part)) name = say("in_percent", { heading: name });
+    return [name, ...cells.map((cell) => cell[part])];
+  });
+}
+
+function csvOf(table) {
+  const headings = [...table.tHead.rows[0].cells].map((cell) => squeezed(cell.textContent));
+  const rows = [...table.rows].filter((row) => row.parentNode !== table.tHead).map(readRow);
+  const columns = headings.flatMap((heading, column) => csvColumns(heading, rows.map((row) => row[column] ?? {})));
+  const lines = (columns[0] ?? []).map((_, line) => columns.map((column) => csvField(column[line])).join(","));
+  // Without the byte order mark, Excel does not read it as UTF-8.
+  return `\ufeff${lines.join("\r\n")}\r\n`;
+}
+
+for (const table of document.querySelectorAll(".table table")) {
+  if (table.caption && table.tHead) addDownload(table.caption, "CSV", "text/csv", () => csvOf(table));
+}
