@@ -1,9 +1,11 @@
 """Read an HTML report as its recipient does: as sentences, tables and figures."""
 
+import base64
 import json
 import re
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import pytest
 import tinyhtml5
@@ -138,6 +140,11 @@ def _row_name(head):
             parts += child.itertext()
         parts.append(child.tail or "")
     return squeezed("".join(parts))
+
+
+def unpacked(packed):
+    """Numbers as the explorer's data holds them."""
+    return np.frombuffer(base64.b64decode(packed["floats"]), "<f4").astype(float) * packed["unit"]
 
 
 def printed(text):

@@ -9,7 +9,7 @@ import wording
 from drawings import PRECISION, hue
 from matplotlib.colors import to_rgb
 from oracle import Case
-from pages import names_in, number_in, printed
+from pages import names_in, number_in, printed, unpacked
 from tables import factors, labelled, shops
 
 FIRST_TWO = ["PC1", "PC2"]
@@ -264,13 +264,15 @@ def test_the_explorer_has_each_rows_scores(case):
     assert len(data["components"]) >= len(case.kept)
     for component in data["components"]:
         expected = case.truth.scores.loc[data["labels"], component["name"]].to_numpy()
-        assert np.array(component["steps"]) * component["unit"] == pytest.approx(expected, abs=component["unit"])
+        assert unpacked(component["scores"]) == pytest.approx(expected, rel=1e-6, abs=1e-9)
 
 
 def test_the_explorer_has_the_groups_and_the_weights(cases):
     case, data = cases.shops, cases.shops.page.explorer
-    (group,) = (group for group in data["groups"] if group["name"] == "district")
-    assert [group["series"][int(digit)]["name"] for digit in group["members"]] == list(case.levels[data["labels"]])
+    (group,) = (group for group in data["colourings"] if group["name"] == "district")
+    assert [group["series"][ord(letter) - ord("A")]["name"] for letter in group["members"]] == list(
+        case.levels[data["labels"]]
+    )
     tips = pd.DataFrame({arrow["name"]: arrow["tip"] for arrow in data["arrows"]}).T
     weights = case.truth.weights.loc[tips.index].to_numpy()[:, : tips.shape[1]]
     assert tips.to_numpy() == pytest.approx(weights / np.abs(weights).max(), abs=1e-3)

@@ -173,7 +173,7 @@ class _Scanner:
             q=q[rows],
             excess=excess[rows],
             codes=np.array([column[rows] for column in codes], np.int16).reshape(len(codes), len(rows)).T,
-            extras=chunk.numbers[np.ix_(rows, self.shading)] if self.shading else np.empty((len(rows), 0)),
+            extras=chunk.numbers[rows[:, None], self.shading] if self.shading else np.empty((len(rows), 0)),
         )
         beyond = np.flatnonzero(excess > 1)
         return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)

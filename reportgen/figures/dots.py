@@ -9,6 +9,7 @@ from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.colors import to_rgba
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from reportgen.arrays import Floats, Ints
 from reportgen.figures import palette
@@ -42,7 +43,7 @@ class Dots(Artist):
         for (_, color, marker), spots in self._runs:
             size = renderer.points_to_pixels(self._size * _SIZES.get(marker, 1))
             shape, face = _shape(marker), to_rgba(shown(color), self._opacity)
-            outline = shape.get_transform().scale(size)
+            outline = shape.get_transform() + Affine2D().scale(size)
             renderer.draw_markers(pen, shape.get_path(), outline, Path(spots), self.get_transform(), face)
         pen.restore()
 

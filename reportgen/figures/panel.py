@@ -54,7 +54,9 @@ class Panel:
         low, high = self.limits[side], self.limits[side + 2]
         length = self.frame[side + 2] - self.frame[side]
         if ticks is None:
-            ticks = MaxNLocator(max(2, int(length / (30 if side else 48))), steps=[1, 2, 5, 10]).tick_values(low, high)
+            ticks = MaxNLocator(
+                max(2, int(length / (30 if side else 48 if length > 200 else 32))), steps=[1, 2, 5, 10]
+            ).tick_values(low, high)
         shown = [tick for tick in ticks if low <= tick <= high]
         texts = [_tick_text(tick, max(map(abs, shown))) + suffix for tick in shown]
         marks = []

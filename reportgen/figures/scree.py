@@ -42,7 +42,7 @@ def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
 
 
 def _layout(spec: Scree) -> tuple[Sheet, list[float], list[float]]:
-    """The sheet, and the frames of the bars and of the running total: side by side, or on a phone one above the other."""
+    """The sheet, and the frames of the bars and of the running total, which a phone has one above the other."""
     right = spec.width - 6
     if not spec.cumulative:
         return Sheet(spec.width, 230), [42, 29, right, 222], []

@@ -102,7 +102,7 @@ class Sheet:
         ha: str = "left",
         rotation: float = 0,
     ) -> None:
-        """The element that matplotlib would write. It would first lay the text out, which is half of a figure's time."""
+        """The element that matplotlib would write. Laying the text out first would double a figure's time."""
         if not text:
             return
         y = self.height - y

@@ -86,7 +86,6 @@ def build(report: Report) -> Content | None:
         further=further,
         thinned=len(further) > UNTHINNED_MAPS,
         most_plotted=_MOST_PLOTTED,
-        explorer=None if cloud.flat or "explorer" in report.settings.skipped else Explorer(report),
     )
     return Content(maps, figures)
 

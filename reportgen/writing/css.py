@@ -1,4 +1,4 @@
-"""The little of CSS that Word and the figures follow: which declarations reach an element, and their colours and lengths."""
+"""The little of CSS that Word and the figures follow: which declarations reach an element, and their values."""
 
 import math
 import re

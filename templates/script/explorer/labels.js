@@ -5,6 +5,8 @@ class Labels {
   static LINE = 13;
 
   taken = [];
+  // Points that no label may cover.
+  dots = [];
 
   constructor(pen, view) {
     Object.assign(this, { pen, view });
@@ -29,7 +31,8 @@ class Labels {
   isFree(x, y, width) {
     const inside = x > 0 && x + width < this.view.width && y > Labels.LINE && y < this.view.height;
     const overlaps = (other) => x < other.x + other.width + 3 && other.x < x + width + 3 && Math.abs(y - other.y) < Labels.LINE;
-    return inside && !this.taken.some(overlaps);
+    const isCovered = ([left, top]) => left > x - 3 && left < x + width + 3 && top > y - Labels.LINE && top < y + 4;
+    return inside && !this.taken.some(overlaps) && !this.dots.some(isCovered);
   }
 
   write(text, x, y, colour) {

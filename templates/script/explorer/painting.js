@@ -6,7 +6,7 @@ class Painting {
   static MOST_LARGE = 400;
   static MOST_SHAPED = 3000;
   static MOST_RINGED = 200;
-  static GRID_PIXELS = 90;
+  static GRID_PIXELS = 55;
 
   constructor(explorer) {
     const { canvas, view } = explorer;
@@ -34,6 +34,7 @@ class Painting {
     this.names(ringedInView, "ink");
     this.arrows();
     if (inView.length <= Painting.MOST_NAMED && !explorer.matches.length) {
+      this.labels.dots = inView.map((row) => explorer.pixelOf(row));
       this.names(inView.filter((row) => !ringed.includes(row)).sort((a, b) => a - b), "muted");
     }
   }
@@ -41,7 +42,7 @@ class Painting {
   ticks(centre, pixels) {
     const rough = Painting.GRID_PIXELS / this.view.scale;
     const power = 10 ** Math.floor(Math.log10(rough));
-    const step = power * [2, 5, 10].find((factor) => factor * power >= rough || factor === 10);
+    const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough || factor === 10);
     const span = pixels / this.view.scale;
     const first = Math.ceil((centre - span / 2) / step);
     return Array.from({ length: span / step + 1 }, (_, index) => (first + index) * step);
@@ -59,7 +60,10 @@ class Painting {
     };
     for (const tick of xTicks) line(tick, view.left(tick), 0, 1, view.height);
     for (const tick of yTicks) line(tick, 0, view.top(tick), view.width, 1);
-    for (const tick of xTicks) this.labels.write(written(tick, 12), view.left(tick) + 3, view.height - 5, this.colour("muted"));
+    for (const tick of xTicks) {
+      const [text, left] = [written(tick, 12), view.left(tick) + 3];
+      if (this.labels.isFree(left, view.height - 5, pen.measureText(text).width)) this.labels.write(text, left, view.height - 5, this.colour("muted"));
+    }
     // The corners belong to the other axis and to the title.
     for (const tick of yTicks.filter((tick) => view.top(tick) > 36 && view.top(tick) < view.height - 20)) {
       this.labels.write(written(tick, 12), 4, view.top(tick) - 3, this.colour("muted"));
