@@ -30,7 +30,7 @@ def everything_in(analysis, folder):
 def test_users_text_stays_text(tmp_path):
     analysis = analyze(nasty(), title=NASTY[0], highlight=NASTY[:2], clusters=2)
     page = analysis.to_html()
-    assert page.count("</script>") == 2 and "<b>" not in page and page.count("<!--") == 1
+    assert page.count("</script>") == 3 and "<b>" not in page and page.count("<!--") == 1
     with pdfplumber.open(analysis.save(tmp_path / "r.pdf")) as pdf:
         printed = " ".join(page.extract_text() for page in pdf.pages)
     cells = [

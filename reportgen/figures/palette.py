@@ -17,4 +17,4 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p", "d")
 # For the rows that are in no coloured group.
 NEUTRAL = (GREY, PALE)
 # For classes of a number, from low to high: steps along viridis, which darken steadily, in print too.
-RAMP = ("#dfc920", "#7ad151", "#22a884", "#2a788e", "#414487", "#440154")
+RAMP = ("#dfc920", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154")
