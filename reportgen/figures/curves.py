@@ -23,7 +23,7 @@ _MOST_OBSTACLES = 1500
 
 def draw(spec: Curves) -> tuple[Sheet, list[bool]]:
     named = [each for each in spec.series if each.name]
-    sheet = Sheet(spec.width, spec.height + legend_height(named, spec.width - _LEFT))
+    sheet = Sheet(spec.width, spec.height + legend_height(named, spec.width - _LEFT, spec.legend_title))
     panel = Panel(sheet, (_LEFT, _BOTTOM, spec.width - 12, spec.height - 5), _limits(spec))
     order = np.argsort(spec.x, kind="stable")
     x = np.asarray(spec.x, float)[order]
@@ -47,7 +47,7 @@ def draw(spec: Curves) -> tuple[Sheet, list[bool]]:
         if marked := [piece for piece in own if spec.dots or len(piece) == 1]:
             sheet.markers(np.concatenate(marked), color, marker, 3.6)
     if named:
-        sheet.legend(named, _LEFT)
+        sheet.legend(named, _LEFT, spec.legend_title)
     panel.avoid(points[:: len(points) // _MOST_OBSTACLES + 1])
     return sheet, panel.label(spec.labels) if spec.labels else []
 

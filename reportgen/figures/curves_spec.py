@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.arrays import Floats, Ints
-from reportgen.figures.specs import FULL_WIDTH, Label, Series, Spec
+from reportgen.figures.specs import Label, Narrowable, Series
 
 
 class Span(NamedTuple):
@@ -17,7 +17,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curves(Spec):
+class Curves(Narrowable):
     """Lines over one axis. `lines` has shape (lines, points), and NaN breaks a line. `x` may be in any order.
 
     Attributes:
@@ -42,5 +42,5 @@ class Curves(Spec):
     labels: Sequence[Label] = ()
     zero: bool = False
     dots: bool = False
-    width: float = FULL_WIDTH
     height: float = 170
+    legend_title: str = ""

@@ -61,8 +61,9 @@ def current() -> Scheme:
 
 
 def shown(colour: str) -> str:
-    """What a colour of the palette is in the current scheme."""
-    return current().replacements.get(colour, colour)
+    """What a colour of the palette is in the current scheme. Two more digits, for opacity, are kept."""
+    solid, opacity = colour[:7], colour[7:]
+    return current().replacements.get(solid, solid) + opacity
 
 
 def tint(r: float) -> str:
