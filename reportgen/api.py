@@ -158,12 +158,12 @@ class Analysis:
     @property
     def covariance_matrix(self) -> pd.DataFrame:
         """Variables by variables, after transforms and imputation and before scaling."""
-        return self._by_variable(self._model.fit.covariance(self._every_variable()), self.variables)
+        return self._by_variable(self._model.covariance(self._every_variable()), self.variables)
 
     @property
     def correlation_matrix(self) -> pd.DataFrame:
         """Variables by variables, after transforms and imputation."""
-        return self._by_variable(self._model.fit.correlation(self._every_variable()), self.variables)
+        return self._by_variable(self._model.correlation(self._every_variable()), self.variables)
 
     @cached_property
     def scores(self) -> pd.DataFrame:

@@ -33,6 +33,8 @@ class Keywords(TypedDict, total=False):
     supplementary: Names
     dummy: Names
     weight: str
+    time: str
+    subject: str
 
     kind: Kind | Literal["auto"]
     transform: Transform | Iterable[Transform]

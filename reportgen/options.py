@@ -165,6 +165,8 @@ class Options:
     supplementary: tuple[str, ...] = _option("Roles", "GLOB", "Show these columns without fitting them.", ())
     dummy: tuple[str, ...] = _option("Roles", "COLUMN", "Fit a category as one 0/1 variable per level.", ())
     weight: str | None = _option("Roles", "COLUMN", "The column of row weights.")
+    time: str | None = _option("Roles", "COLUMN", "The column that orders the rows in time [inferred].")
+    subject: str | None = _option("Roles", "COLUMN", "The column that says whom repeated rows are of [inferred].")
 
     kind: Kind | Literal["auto"] = _choice(
         "Preparing", ("auto", *get_args(Kind)), "The kind of data, which sets other defaults [auto].", "auto"

@@ -11,7 +11,8 @@ from tables import factors, noise, words
 from reportgen import analyze
 from reportgen.pca import outliers
 from reportgen.pca.blocks import OneBlock
-from reportgen.pca.count import Design, count_components
+from reportgen.pca.count import count_components
+from reportgen.pca.design import Design
 from reportgen.pca.fit import Scaling, fit_components
 
 pytestmark = pytest.mark.slow
@@ -21,7 +22,7 @@ def fitted(values, scale="standard"):
     order = np.arange(values.shape[1])
     fit = fit_components(OneBlock(values), values.shape, Scaling(scale), order)
     scaled = fit.scaled(values.copy())
-    return fit, scaled, count_components(fit, Design(order, values), np.random.default_rng(0)).recommended
+    return fit, scaled, count_components(fit, Design(values, order, len(values)), np.random.default_rng(0)).recommended
 
 
 def flagged(values):
@@ -135,7 +136,8 @@ def test_imputing_reaches_the_fixed_point_of_the_published_algorithm():
 def test_imputing_invents_no_structure():
     analyses = [analyze(hidden(noise(80, 10, seed), seed)) for seed in range(20)]
     assert sum(analysis.recommended > 0 for analysis in analyses) <= 1
-    complete = [analyze(noise(80, 10, seed)).eigenvalues[0] for seed in range(20)]
+    # Each pair of variables shares 65 of the 80 rows.
+    complete = [analyze(noise(65, 10, seed)).eigenvalues[0] for seed in range(20)]
     assert np.mean([analysis.eigenvalues[0] for analysis in analyses]) < 1.03 * np.mean(complete)
 
 

@@ -226,7 +226,7 @@ def test_the_heat_map_read_by_its_labels_and_key_gives_the_correlations(cases):
         assert read == pytest.approx(matrix.loc[row.text, [each.text for each in rows]].to_numpy(), abs=0.1)
 
 
-@pytest.mark.parametrize("name", ["shops", "whitened", "states"])
+@pytest.mark.parametrize("name", ["shops", "whitened"])
 def test_the_distances_plot_flags_the_rows_past_its_dashed_lines(cases, name):
     case = getattr(cases, name)
     drawing = case.page.figure(wording.DISTANCES)

@@ -98,7 +98,7 @@ def test_verdicts_are_those_of_the_report(case):
     assert list(sheet["Verdict"]) == list(shown["Verdict"].str.lower())
     assert sheet["Beats chance"].all()
     assert list(sheet["Tied with"].isna()) == list(shown["Distinct"] == "Yes")
-    assert list(sheet["Rests on rows"].isna()) == list(shown["Rests on few rows"] == "No")
+    assert list(sheet["Rests on rows"].notna()) == list(shown["Rests on few rows"].str.fullmatch(r"Yes \(\d\)"))
     assert_prints(shown["Survives resampling"].str.extract(f"({wording.NUMBER})")[0], sheet["Congruence"])
 
 

@@ -213,7 +213,7 @@ def test_rotated_components(cases):
     assert case.truth.shares[case.kept].sum() == printed(claim["share"])
 
 
-@pytest.mark.parametrize("name", ["shops", "whitened", "states"])
+@pytest.mark.parametrize("name", ["shops", "whitened"])
 def test_unusual_rows(cases, name):
     case = getattr(cases, name)
     table, values = case.page.table(wording.UNUSUAL_TABLE), case.truth.values

@@ -86,7 +86,9 @@ def test_a_component_made_by_two_rows_rests_on_few():
 
 
 def test_a_component_kept_on_request_could_be_chance():
-    case = Case(labelled(factors(100, (6,))), components=2)
+    small = Case(labelled(factors(100, (6,))), components=2).page.table(wording.VERDICT_TABLE).text.loc["PC2"]
+    assert (small["Verdict"], small["Beats chance"]) == ("Small", "Too small to count")
+    case = Case(labelled(factors(100, (12,), 0.55)), components=2)
     row = case.page.table(wording.VERDICT_TABLE).text.loc["PC2"]
     assert (row["Verdict"], row["Beats chance"]) == ("Could be chance", "No")
     assert [claim["pc"] for claim in case.page.says(wording.HIGH_SCORE)] == ["PC1"]

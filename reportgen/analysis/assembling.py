@@ -18,11 +18,13 @@ from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
 from reportgen.analysis.rotating import rotated_of
 from reportgen.kinds import Recognition
-from reportgen.pca.rules import adequacy
+from reportgen.pca.gaps import never_together
+from reportgen.pca.rules import ADEQUACY_VARIABLES, Adequacy, adequacy
 from reportgen.preparing.prepare import Prepared
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
 from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
+from reportgen.result.dependence import Dependence
 from reportgen.result.fitted import AnswerScale, Components, Gaps, Variables
 from reportgen.result.rows import Outliers, Points
 
@@ -35,20 +37,21 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         settings=_settings(model, loaded.recognition, names),
         provenance=provenance_of(loaded),
         rows=model.fit.moments.rows,
+        dependence=_dependence(model, names),
         components=_components(model),
         rotated=rotated_of(diagnostics),
         gaps=_gaps(model),
-        covariance=model.fit.covariance,
-        correlation=model.fit.correlation,
+        covariance=model.covariance,
+        correlation=model.correlation,
         variables=cache(lambda: _variables(diagnostics, names)),
         account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
-        adequacy=cache(lambda: adequacy(model.centred_fit)),
+        adequacy=cache(lambda: _adequacy(model)),
         stability=lambda: diagnostics.stability,
         refits=lambda: diagnostics.refits,
         categories=cache(lambda: categories_of(diagnostics, names, loaded.dataset.colors)),
         supplementary=cache(lambda: supplementary_of(diagnostics, names)),
         clustering=cache(lambda: clustering_of(diagnostics)),
-        outliers=lambda: Outliers(len(diagnostics.scan.flagged), diagnostics.scan.limits),
+        outliers=lambda: Outliers(len(diagnostics.scan.flagged), model.yardstick.limits, model.yardstick.adjustments),
         points=cache(lambda: _points(diagnostics)),
         projection=cache(lambda: projection_of(model, loaded.origin)),
         added=cache(added),
@@ -100,6 +103,26 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
     )
 
 
+def _dependence(model: Model, names: Names) -> Dependence:
+    design, found, columns = model.design, model.layout, model.prepared.table.names
+    serial, repeated = design.layout.times is not None, design.layout.subjects is not None
+    return Dependence(
+        serial=serial,
+        time=[names.column(columns[column]) for column in found.time if serial],
+        subject=names.column(columns[found.subject]) if repeated and found.subject is not None else None,
+        copies=len(design.rows) < len(design.values),
+        weighted=design.weights is not None,
+        worth=design.worth(model.fit),
+    )
+
+
+def _adequacy(model: Model) -> Adequacy | None:
+    """Both tests need every correlation."""
+    if model.observed and len(model.name_order) <= ADEQUACY_VARIABLES and never_together(model.sample.values).any():
+        return None
+    return adequacy(model.centred_fit, model.design.worth(model.fit))
+
+
 def _components(model: Model) -> Components:
     fit, weights = model.fit, model.axes.weights
     average_row = (fit.moments.mean - fit.center) / fit.scale
@@ -117,7 +140,6 @@ def _components(model: Model) -> Components:
         recommended=model.recommended,
         kept=model.kept,
         offered=model.components,
-        effective_rows=fit.moments.effective_rows,
         limited_by_duplicates=_limited_by_duplicates(model),
         given_names=given_names(model),
     )
@@ -136,7 +158,7 @@ def _gaps(model: Model) -> Gaps | None:
         return None
     size = model.fit.moments.rows * len(model.observed.count)
     cells = size - int(model.observed.count.sum())
-    return Gaps(cells, cells / size, len(model.gap_filler.shrinkage))
+    return Gaps(cells, cells / size, len(model.gap_filler.shrinkage), model.fit.completed == "covariances")
 
 
 def _variables(diagnostics: Diagnostics, names: Names) -> Variables:

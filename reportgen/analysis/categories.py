@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.naming import Names
+from reportgen.pca.association import category_p_values, real, variable_p_values
 from reportgen.result.categories import Category, Clustering, Level, Supplementary
 
 
@@ -15,13 +16,15 @@ def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, s
     for slot, grouping in enumerate(model.prepared.groupings):
         sums = diagnostics.scan.groups[slot]
         looks = [(names.level(level), colors.get(level)) for level in grouping.levels]
+        p_values = category_p_values(model.design, diagnostics.sample_scores, grouping.codes(model.sample.chunk))
         category = Category(
             name=names.column(grouping.name),
             key=grouping.name,
             slot=slot,
             levels=_levels(diagnostics, slot, looks),
             eta_squared=sums.eta_squared,
-            p_values=sums.p_values,
+            p_values=p_values,
+            real=real(p_values, len(model.prepared.groupings)),
             asked=grouping.name in model.options.group,
             fitted=grouping.name in fitted,
         )
@@ -41,7 +44,9 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
         slot=slot,
         levels=_levels(diagnostics, slot, [(str(code + 1), None) for code in range(count)]),
         eta_squared=sums.eta_squared,
-        p_values=sums.p_values,
+        # Clusters are made from the scores, so their differences are no finding.
+        p_values=np.ones(diagnostics.depth),
+        real=np.zeros(diagnostics.depth, bool),
         asked=False,
         fitted=False,
     )
@@ -52,16 +57,17 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
     masses = belongs @ ~np.isnan(values)
     means = belongs @ np.nan_to_num(values) / np.maximum(masses, 1e-300)
     profiles = np.where(masses > 0, means, diagnostics.observed.mean)
-    return Clustering(category, profiles, found.silhouette, found.by_chance)
+    return Clustering(category, profiles, found.silhouette, found.by_chance, found.distinct)
 
 
 def supplementary_of(diagnostics: Diagnostics, names: Names) -> list[Supplementary]:
-    prepared = diagnostics.model.prepared
-    columns = prepared.roles.of("supplementary")
-    return [
-        Supplementary(names.column(prepared.table.names[column]), correlations)
-        for column, correlations in zip(columns, diagnostics.scan.supplementary, strict=True)
-    ]
+    model, extras = diagnostics.model, []
+    columns = model.prepared.roles.of("supplementary")
+    for column, correlations in zip(columns, diagnostics.scan.supplementary, strict=True):
+        p_values = variable_p_values(model.design, diagnostics.sample_scores, model.sample.chunk.numbers[:, column])
+        name = names.column(model.prepared.table.names[column])
+        extras.append(Supplementary(name, correlations, p_values, real(p_values, len(columns))))
+    return extras
 
 
 def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]]) -> list[Level]:

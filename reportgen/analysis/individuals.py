@@ -84,23 +84,24 @@ def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng:
 
 def _worst(diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int) -> list[Outlier]:
     model, scan = diagnostics.model, diagnostics.scan
-    points, limits = scan.points, scan.limits
+    points, yardstick = scan.points, model.yardstick
+    limits = yardstick.limits
     rows = np.argsort(-points.excess, kind="stable")[: min(most, len(scan.flagged))]
     if not len(rows):
         return []
-    centred = _of_points(diagnostics, rows, model.scaled_as_reference)
+    centred = _of_points(diagnostics, rows, model.scaled_as_yardstick)
     values = _of_points(diagnostics, rows, model.prepared.in_own_units)
     found = []
     for slot, row in enumerate(rows.tolist()):
         t2, q = float(points.t2[row]), float(points.q[row])
         t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
         if max(t2_excess, q_excess) > 1:
-            parts = contributions(centred[slot], model.outlier_axes, model.reference.eigenvalues, q_excess > t2_excess)
+            parts = contributions(centred[slot], yardstick.axes, yardstick.fit.eigenvalues, q_excess > t2_excess)
             parts[np.isnan(values[slot])] = -np.inf
             largest = np.argsort(-parts)[:_MOST_CAUSES].tolist()
             leading = [index for index in largest if parts[index] >= _LEAST_PART * parts.max()]
         else:
-            leading = [scan.gross[int(points.positions[row])][0]]
+            leading = [yardstick.gross[int(points.positions[row])][0]]
         means = diagnostics.observed.mean
         causes = [Cause(names.variable(index), float(values[slot, index]), float(means[index])) for index in leading]
         found.append(Outlier(labels[row], t2, q, far_out=t2_excess > 1, off_plane=q_excess > 1, causes=causes))

@@ -7,19 +7,24 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.analysis.blocks import TableBlocks
+from reportgen.analysis.layout import FoundLayout, find_layout
 from reportgen.analysis.orienting import guides, signs_towards
 from reportgen.analysis.sampling import Sample, draw_sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.pca import stability
-from reportgen.pca.count import Count, Design, count_components
+from reportgen.pca import gaps, stability
+from reportgen.pca.count import Count, count_components
+from reportgen.pca.design import Design
 from reportgen.pca.fit import Axes, Fit, Scaling, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
 from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
 from reportgen.pca.simplicity import clarifies, might_be_simple
+from reportgen.pca.symmetry import Symmetry
+from reportgen.pca.views import MODELLED_VARIABLES
+from reportgen.pca.yardstick import Yardstick, yardstick_of
 from reportgen.preparing.prepare import Prepared, require_fittable
 from reportgen.randomness import generator
 from reportgen.reading.table import Chunk
@@ -32,15 +37,18 @@ _LEADING_COMPONENTS = 10
 
 @dataclass(frozen=True)
 class RowScaler:
-    """Takes a chunk through the recipe, fills its gaps, and centres and scales it."""
+    """Takes a chunk through the recipe and any `symmetry`, fills its gaps, and centres and scales it."""
 
     encode: Callable[[Chunk], Floats]
     filler: Imputer | None
     center: Floats
     scale: Floats
+    symmetry: Symmetry | None = None
 
     def __call__(self, chunk: Chunk) -> Floats:
         values = self.encode(chunk)
+        if self.symmetry:
+            self.symmetry.apply(values)
         if self.filler:
             self.filler.fill(values)
         values -= self.center
@@ -51,7 +59,7 @@ class RowScaler:
 @dataclass(frozen=True)
 class Model:
     """`centred_fit` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
-    without row weights, against which rows are judged unusual.
+    without row weights and with its gaps as filled, from which rows are judged unusual.
 
     `count_if_standardised` is the count once standardised, if the chosen scaling leaves none.
 
@@ -61,6 +69,8 @@ class Model:
     prepared: Prepared
     options: Options
     sample: Sample
+    layout: FoundLayout
+    design: Design
     name_order: Ints
     observed: ObservedMoments | None
     gap_filler: Imputer | None
@@ -140,15 +150,28 @@ class Model:
         return RowScaler(self.prepared.encode, self.gap_filler, self.fit.center, self.fit.scale)
 
     @cached_property
-    def scaled_as_reference(self) -> RowScaler:
-        return replace(self.scaled, center=self.reference.center, scale=self.reference.scale)
+    def yardstick(self) -> Yardstick:
+        components = self.kept if self.options.center else self.count.recommended
+        rng = generator(self.options.seed, "outliers")
+        return yardstick_of(self.reference, self.gap_filler, components, self.design, rng)
 
     @cached_property
-    def outlier_axes(self) -> Floats:
-        """The weights of the centred components against which rows are judged unusual."""
-        if self.reference is self.fit:
-            return self.axes.weights[:, : self.kept]
-        return self.reference.axes(self.kept if self.options.center else self.count.recommended).weights
+    def scaled_as_yardstick(self) -> RowScaler:
+        yardstick = self.yardstick
+        fit = yardstick.fit
+        return RowScaler(self.prepared.encode, yardstick.filler, fit.center, fit.scale, yardstick.symmetry)
+
+    def covariance(self, columns: Ints) -> Floats:
+        return self._where_observed(self.fit.covariance(columns), columns)
+
+    def correlation(self, columns: Ints) -> Floats:
+        return self._where_observed(self.fit.correlation(columns), columns)
+
+    def _where_observed(self, matrix: Floats, columns: Ints) -> Floats:
+        """The fit needs a figure for every pair, but none is given out for one that was never observed together."""
+        if self.observed is None:
+            return matrix
+        return np.where(gaps.never_together(self.sample.values[:, columns]), np.nan, matrix)
 
     def whitened(self, scores: Floats) -> Floats:
         """Anything in the units of scores, one per component along its last axis, whitened if that was asked for."""
@@ -176,10 +199,11 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
     if observed and observed.count.min() == len(prepared.table):
         observed = None
-    filler, centred_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
-    fit = centred_fit if options.center else fitter.fit(scaling, filler)
+    filler, filled_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
+    centred_fit = fitter.completed(filled_fit, filler, observed)
+    fit = centred_fit if options.center else fitter.completed(fitter.fit(scaling, filler), filler, observed)
     # Weights say how much a row counts, not how usual it is.
-    reference = centred_fit if prepared.weight is None else fitter.fit(centred_fit.scaling, filler, weighted=False)
+    reference = filled_fit if prepared.weight is None else fitter.fit(centred_fit.scaling, filler, weighted=False)
     count_if_standardised = 0
     if not count.recommended and options.scale != "standard":
         count_if_standardised = fitter.find_structure(Scaling(), observed)[2].recommended
@@ -202,6 +226,8 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
         prepared=prepared,
         options=options,
         sample=fitter.sample,
+        layout=fitter.layout,
+        design=fitter.design,
         name_order=fitter.name_order,
         observed=observed,
         gap_filler=filler,
@@ -225,11 +251,15 @@ class _Fitter:
         by_name = np.array(sorted(range(len(names)), key=names.__getitem__))
         self.name_order = np.argsort(by_name)
         self.sample = draw_sample(prepared, prepared.table, options.seed)
-        at_hand = len(self.sample.positions) == len(prepared.table) and prepared.weight is None
-        self._design = Design(
-            np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))]),
-            self.sample.values if at_hand else None,
-            category_sizes,
+        order = np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))])
+        self.layout = find_layout(prepared, self.sample, options, order)
+        self.design = Design(
+            values=self.sample.values,
+            order=order,
+            table_rows=len(prepared.table),
+            weights=self.sample.weights,
+            given=self.layout.layout,
+            category_sizes=category_sizes,
         )
 
     def blocks(self, filler: Imputer | None, weighted: bool = True) -> TableBlocks:
@@ -240,21 +270,32 @@ class _Fitter:
         shape = len(self._prepared.table), len(self.name_order)
         return fit_components(self.blocks(filler, weighted), shape, scaling, self.name_order)
 
-    def find_structure(self, scaling: Scaling, observed: ObservedMoments | None) -> tuple[Imputer | None, Fit, Count]:
-        """Fill the gaps, fit and count.
+    def completed(self, fit: Fit, filler: Imputer | None, observed: ObservedMoments | None) -> Fit:
+        """With the variance that filled cells lack."""
+        if filler is None or observed is None:
+            return fit
+        rows = np.argsort(self.design.scrambling, kind="stable")
+        weights = None if self.sample.weights is None else self.sample.weights[rows]
+        return gaps.completed(fit, self.sample.values[rows], filler, weights, observed.sd)
 
-        Imputed cells strengthen the components that they follow, and means in the gaps can make a component of the
-        pattern of gaps. So the lower of the two counts is taken, unless imputing leaves none.
+    def find_structure(self, scaling: Scaling, observed: ObservedMoments | None) -> tuple[Imputer | None, Fit, Count]:
+        """Count the components, fill the gaps with as many, and fit.
+
+        A table too wide to be counted pair by pair is counted with means in its gaps, which can make a component of
+        their pattern. So it is counted again once imputed, and the lower count is taken, unless that is none.
         """
         filler = mean_imputer(observed.mean) if observed else None
         fit = self.fit(scaling, filler)
-        count = count_components(fit, self._design, generator(self._seed, "count"))
+        count = count_components(fit, self.design, generator(self._seed, "count"))
         while observed and count.recommended:
             start = fit.axes(count.recommended).weights
             filler = learn_imputer(self.sample.values, self.sample.weights, observed.mean, start)
             fit = self.fit(scaling, filler)
-            again = count_components(fit, replace(self._design, values=None), generator(self._seed, "count"))
+            if len(self.name_order) <= MODELLED_VARIABLES:
+                break
+            imputed = replace(self.design, values=filler.fill(self.sample.values.copy()))
+            again = count_components(fit, imputed, generator(self._seed, "count"))
             if not 0 < again.recommended < count.recommended:
                 break
-            count = again
+            count = replace(again, as_fitted=False, allowances=again.allowances | {"gaps"})
         return filler, fit, count

@@ -31,10 +31,10 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
         return
     scaling, start = model.fit.scaling, model.axes.weights[:, :compared]
     positions, with_gaps, values, weights = _rows(model, scan)
-    if len(positions) == model.fit.moments.rows:
-        base = Refitted(model.scaled_sample @ start, model.fit.shares[:compared])
-    else:
-        base = refit(values, weights, scaling, start)
+    whole = len(positions) == model.fit.moments.rows
+    as_reported = Refitted(model.scaled_sample @ start, model.fit.shares[:compared]) if whole else None
+    # Filled cells raise every share, so a refit that has them is compared with a fit that has them too.
+    base = as_reported if as_reported and not model.observed else refit(values, weights, scaling, start)
 
     def check(kind: RefitKind, count: int, other: Refitted, shared: Floats, original: Refitted = base) -> Refit:
         # On a sample, the change in a share is measured better than the share itself.
@@ -63,10 +63,10 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
     if model.observed:
         complete = weights * ~np.isnan(with_gaps).any(axis=1)
         if enough(complete) and complete.sum() > _LEAST_COMPLETE * weights.sum():
-            yield check("dropped", 0, refit(values, complete, scaling, start), complete)
+            yield check("dropped", 0, refit(values, complete, scaling, start), complete, as_reported or base)
         else:
             with_means = mean_imputer(model.observed.mean).fill(with_gaps.copy())
-            yield check("mean_filled", 0, refit(with_means, weights, scaling, start), weights)
+            yield check("mean_filled", 0, refit(with_means, weights, scaling, start), weights, as_reported or base)
     if (wider := model.prepared.with_incomplete) is not None:
         try:
             sample = draw_sample(model.prepared, wider, model.options.seed)

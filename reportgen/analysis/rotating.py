@@ -9,6 +9,7 @@ from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.pca import stability
 from reportgen.pca.rotated_stability import DRAWS, RotatedStability, can_resample, resample_rotation
 from reportgen.pca.rotation import Rotation
+from reportgen.pca.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.rotated import Rotated
 
@@ -35,8 +36,7 @@ def _stability(diagnostics: Diagnostics, rotation: Rotation) -> RotatedStability
     if not can_resample(rotation):
         return None
     model, rng = diagnostics.model, generator(diagnostics.model.options.seed, "bootstrap")
-    rows = diagnostics._some_rows(stability.MOST_ROWS, rng)
-    counts = np.vstack([np.ones(len(rows)), rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), DRAWS)])
-    masses = counts if model.sample.weights is None else counts * model.sample.weights[rows]
-    shrink = np.sqrt(len(rows) / model.fit.moments.rows)
-    return resample_rotation(model.fit, rotation, model.scaled_sample[rows], masses, shrink)
+    units = units_of(model.design, stability.MOST_ROWS)
+    counts = np.vstack([np.ones(len(units.rows)), units.counts(DRAWS, rng)])
+    masses = counts if model.sample.weights is None else counts * model.sample.weights[units.rows]
+    return resample_rotation(model.fit, rotation, model.scaled_sample[units.rows], masses, units.shrink)

@@ -55,15 +55,11 @@ class KeptRows:
 
 @dataclass(frozen=True)
 class Scan:
-    """`gross` gives, for a row with one value far beyond the rest, that variable and how far over its limit it is."""
-
     points: KeptRows
-    limits: outliers.Limits
     flagged: Ints
     flagged_labels: pl.Series
     groups: Sequence[GroupSums]
     supplementary: Floats
-    gross: Mapping[int, tuple[int, float]]
 
 
 def shading_columns(model: Model) -> list[int]:
@@ -76,17 +72,16 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     """Score every row on the first `depth` components."""
     prepared = model.prepared
     table, extras = prepared.table, prepared.roles.of("supplementary")
-    tested = model.outlier_axes
-    filled_share = 1 - model.observed.count.mean() / len(table) if model.observed else 0
+    yardstick = model.yardstick
     scanner = _Scanner(
         scale=model.scaled,
         weigh=prepared.weights,
         axes=model.axes.weights[:, :depth],
-        scale_as_reference=None if model.reference is model.fit else model.scaled_as_reference,
-        tested=tested,
-        eigenvalues=model.reference.eigenvalues,
-        limits=outliers.outlier_limits(model.reference.eigenvalues, tested.shape[1], len(table), filled_share),
-        gross=outliers.gross_cells(model.sample.mean_filled) if len(table) <= outliers.SMALL_TABLE else {},
+        scale_as_yardstick=None if yardstick.fit is model.fit else model.scaled_as_yardstick,
+        tested=yardstick.axes,
+        eigenvalues=yardstick.fit.eigenvalues,
+        limits=yardstick.limits,
+        gross=yardstick.gross,
         groupings=prepared.groupings,
         clusters=clusters,
         extras=extras,
@@ -102,12 +97,10 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     wanted = points.sampled | np.isin(points.positions, prepared.highlights) | _stand_out(points.scores, points.excess)
     return Scan(
         points=points.where(wanted),
-        limits=scanner.limits,
         flagged=np.concatenate(summary.flagged),
         flagged_labels=pl.concat(summary.flagged_labels),
         groups=summary.groups,
         supplementary=summary.supplementary.correlations,
-        gross=scanner.gross,
     )
 
 
@@ -137,7 +130,7 @@ class _Scanner:
     scale: RowScaler
     weigh: Callable[[Chunk], Floats | None]
     axes: Floats
-    scale_as_reference: RowScaler | None
+    scale_as_yardstick: RowScaler | None
     tested: Floats
     eigenvalues: Floats
     limits: outliers.Limits
@@ -179,10 +172,10 @@ class _Scanner:
         return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)
 
     def _distances(self, chunk: Chunk, scaled: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
-        if self.scale_as_reference is None:
+        if self.scale_as_yardstick is None:
             scores = scores[:, : self.tested.shape[1]]
         else:
-            scaled = self.scale_as_reference(chunk)
+            scaled = self.scale_as_yardstick(chunk)
             scores = scaled @ self.tested
         t2, q = outliers.distances(scaled, scores, self.eigenvalues)
         excess = outliers.excess(t2, q, self.limits)

@@ -43,12 +43,9 @@ class Clusters:
     count: int
     silhouette: float
     by_chance: float
+    separate: bool
     chosen: bool
     group: Group
-
-    @property
-    def separate(self) -> bool:
-        return self.silhouette > self.by_chance
 
 
 def clusters_of(result: Result, words: Words) -> Clusters | None:
@@ -72,8 +69,9 @@ def clusters_of(result: Result, words: Words) -> Clusters | None:
         count=len(clusters) + category.withheld,
         silhouette=found.silhouette,
         by_chance=found.by_chance,
+        separate=found.distinct,
         chosen=result.settings.clusters == "auto",
-        group=group_of(replace(category, name=words["clusters"], levels=levels), result),
+        group=group_of(replace(category, name=words["clusters"], levels=levels)),
     )
 
 

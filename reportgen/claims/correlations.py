@@ -38,7 +38,7 @@ class Pair:
 class Correlations:
     """`names` orders both matrices, related variables together. `searched` is how many variables `pairs` considered.
 
-    `example` is the strongest pair that makes a cloud.
+    `example` is the strongest pair that makes a cloud. A pair that was never observed together has NaN.
     """
 
     names: Sequence[str]
@@ -49,6 +49,7 @@ class Correlations:
     example: Pair
     searched: int
     strong_pairs: int
+    unobserved_pairs: int
     total_variance: float
 
 
@@ -59,6 +60,8 @@ def correlations_of(result: Result) -> Correlations:
     searched = best_represented(result, _MOST_PAIRED)
     firsts, seconds = np.triu_indices(len(searched), 1)
     sizes = np.abs(result.correlation(searched)[firsts, seconds])
+    unobserved = np.isnan(sizes)
+    sizes[unobserved] = -1
 
     def pair(position: int) -> Pair:
         both = searched[[firsts[position], seconds[position]]]
@@ -67,7 +70,7 @@ def correlations_of(result: Result) -> Correlations:
         return Pair(names[first], names[second], r, covariance, (first, second))
 
     strongest = _largest(sizes, _LISTED_PAIRS)
-    clouds = np.where(sizes < _NEARLY_PERFECT, sizes, 0)
+    clouds = np.where((sizes < _NEARLY_PERFECT) & ~unobserved, sizes, 0)
     return Correlations(
         names=[names[index] for index in shown],
         matrix=result.correlation(shown),
@@ -77,6 +80,7 @@ def correlations_of(result: Result) -> Correlations:
         example=pair(int(clouds.argmax()) if clouds.any() else strongest[0]),
         searched=len(searched),
         strong_pairs=int(np.count_nonzero(sizes >= STRONG)),
+        unobserved_pairs=int(np.count_nonzero(unobserved)),
         total_variance=result.variables().total_variance,
     )
 
@@ -85,7 +89,9 @@ def _largest(sizes: Floats, most: int) -> list[int]:
     """The positions of the largest sizes above zero, or else just the first. Rounding keeps equals in table order."""
     count = min(most, len(sizes))
     contenders = np.flatnonzero((sizes >= np.partition(sizes, -count)[-count]) & (sizes > 0))
-    return contenders[np.argsort(-np.round(sizes[contenders], 12), kind="stable")[:count]].tolist() or [0]
+    return contenders[np.argsort(-np.round(sizes[contenders], 12), kind="stable")[:count]].tolist() or [
+        int(sizes.argmax())
+    ]
 
 
 def _related_together(result: Result, indices: Ints) -> Ints:

@@ -12,8 +12,6 @@ from reportgen.result.categories import Category, Level, Supplementary
 
 # As many categories as a table or a menu shows at a glance.
 MOST_GROUPS = 8
-# The chance of calling any category real on a component, if none is.
-_FALSE_ALARMS = 0.01
 # A category is mentioned if it holds a quarter of a component. From 60%, two groups barely overlap.
 _WORTH_MENTIONING = 0.25
 _CLEARLY_APART = 0.6
@@ -48,14 +46,13 @@ class Separation:
         return self.eta_squared >= _CLEARLY_APART
 
 
-def group_of(category: Category, result: Result) -> Group:
-    tests = len(result.categories()) + (result.clustering() is not None)
+def group_of(category: Category) -> Group:
     return Group(
         name=category.name,
         slot=category.slot,
         levels=category.levels,
         eta_squared=category.eta_squared,
-        beats_chance=category.p_values < _FALSE_ALARMS / tests,
+        beats_chance=category.real,
         fitted=category.fitted,
         withheld=category.withheld,
     )
@@ -71,8 +68,8 @@ def groups_of(result: Result) -> list[Group]:
         return part / 2 if len(group.levels) > len(palette.GROUPS) else part
 
     categories = [category for category in result.categories() if len(category.levels) > 1]
-    asked = [group_of(category, result) for category in categories if category.asked]
-    found = [group_of(category, result) for category in categories if not category.asked]
+    asked = [group_of(category) for category in categories if category.asked]
+    found = [group_of(category) for category in categories if not category.asked]
     return asked + sorted(found, key=explained, reverse=True)
 
 

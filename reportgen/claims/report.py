@@ -18,6 +18,7 @@ from reportgen.claims.variables import Loadings, Variable, loadings_of, summarie
 from reportgen.claims.verdicts import Verdict, verdicts_of
 from reportgen.pca.outliers import Limits
 from reportgen.pca.rules import Adequacy, Rules, classroom_rules
+from reportgen.pca.units import UnitKind
 from reportgen.result import Result
 from reportgen.result.account import Account
 from reportgen.result.categories import Supplementary
@@ -27,6 +28,7 @@ from reportgen.wording.words import Words
 # The share that textbooks most often aim for.
 _USUAL_TARGET = 0.9
 _LISTED_OUTLIERS = 8
+_NEARLY_ALL = 0.9
 # With fewer rows for each variable, or more imputed cells, resampled ranges cover the truth less often than 95%.
 _ROWS_PER_VARIABLE = 2
 _HARMLESS_GAPS = 0.03
@@ -47,6 +49,7 @@ class Sampling:
 
     resamples: int
     resampled_rows: int
+    drawn: UnitKind
     refitted: bool
     intervals: bool
     many_gaps: bool
@@ -67,6 +70,7 @@ class Report:
         self.recommended, self.kept = components.recommended, components.kept
         self.settings, self.provenance, self.gaps = result.settings, result.provenance, result.gaps
         self.spectrum, self.count = components, components.count
+        self.dependence = result.dependence
         self.target = result.settings.variance or _USUAL_TARGET
 
     def words(self, topic: str) -> Words:
@@ -84,6 +88,11 @@ class Report:
     def has_structure(self) -> bool:
         """Whether anything stands out from chance, if only once the variables are standardised."""
         return bool(self.count.recommended or self.spectrum.count_if_standardised)
+
+    @property
+    def worth_less(self) -> bool:
+        """Whether the rows are worth so much less than their number that a reader must be told."""
+        return self.dependence.worth < _NEARLY_ALL * self.rows
 
     @property
     def account(self) -> Account:
@@ -155,11 +164,13 @@ class Report:
             return None
         resamples = stability.resamples
         many_gaps = self.gaps is not None and self.gaps.share > _HARMLESS_GAPS
+        enough_rows = self.dependence.worth >= _ROWS_PER_VARIABLE * self.variables
         return Sampling(
             resamples=len(resamples.shares),
             resampled_rows=resamples.rows,
+            drawn=resamples.drawn,
             refitted=resamples.refitted,
-            intervals=resamples.refitted and self.rows >= _ROWS_PER_VARIABLE * self.variables and not many_gaps,
+            intervals=resamples.refitted and enough_rows and not many_gaps,
             many_gaps=many_gaps,
             held_rows=stability.held_rows,
         )

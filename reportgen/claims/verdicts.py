@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.pca.count import Decision
 from reportgen.pca.stability import near_ties
 from reportgen.result import Result
 
@@ -20,13 +21,17 @@ NARROW = 1.03
 _ROWS_PER_CARRIER = 25
 # In a smaller table, one row often holds half by chance.
 _LEAST_ROWS_FOR_CARRIERS = 8
+# Unusual rows make a component if they hold this part of it, and this many times their share of the rows.
+_MADE_BY_UNUSUAL, _TIMES_FAIR_SHARE = 0.25, 3
 
 
 @dataclass(frozen=True)
 class Verdict:
     """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
 
-    `few_rows` is how many rows hold half of its variance, if they are too few, and else 0.
+    `few_rows` is how many rows hold half of its variance, if they are too few, and else 0. `unusual_part` is likewise
+    the part of it that unusual rows hold, if that is too much. `decided` says what settled the count for it.
+    `borne_out` is False if the table was tested in another form, and the patterns that passed there are not this one.
     """
 
     index: int
@@ -39,6 +44,9 @@ class Verdict:
     congruence: float
     few_rows: int
     few_labels: Sequence[str]
+    unusual_part: float
+    borne_out: bool
+    decided: Decision
 
     @property
     def steady(self) -> bool:
@@ -48,8 +56,8 @@ class Verdict:
     def grade(self) -> Grade:
         if not self.beats_chance:
             return "chance"
-        has_doubts = self.narrowly or self.tied_with or self.few_rows or not self.steady
-        return "tentative" if has_doubts else "firm"
+        has_doubts = self.narrowly or self.tied_with or self.few_rows or self.unusual_part
+        return "tentative" if has_doubts or not (self.steady and self.borne_out) else "firm"
 
 
 def verdicts_of(result: Result) -> list[Verdict]:
@@ -57,7 +65,7 @@ def verdicts_of(result: Result) -> list[Verdict]:
     components, stability = result.components, result.stability()
     if stability is None:
         return []
-    ties = near_ties(components.eigenvalues, components.effective_rows)
+    ties = near_ties(components.eigenvalues, result.dependence.worth)
     shares = components.shares[: components.judged]
     # Resampling pushes leading shares up. Centring the range on the estimate takes that bias out.
     low, middle, high = np.percentile(stability.resamples.shares, [2.5, 50, 97.5], axis=0)
@@ -78,6 +86,9 @@ def verdicts_of(result: Result) -> list[Verdict]:
             congruence=float(congruence[index]),
             few_rows=few_rows,
             few_labels=_heaviest_labels(result, index, few_rows),
+            unusual_part=_part_of_unusual_rows(result, float(stability.held_by_flagged[index])),
+            borne_out=_borne_out(result, index),
+            decided=components.decided(index),
         )
         verdicts.append(verdict)
     return verdicts
@@ -89,6 +100,19 @@ def _passed_narrowly(result: Result, index: int) -> bool:
     if index >= count.recommended or count.recommended != result.components.recommended:
         return False
     return bool(count.tested[index] < NARROW * count.limits[index])
+
+
+def _borne_out(result: Result, index: int) -> bool:
+    components = result.components
+    passed = components.count.axes
+    if passed is None or index >= components.recommended or not result.settings.center:
+        return True
+    return bool(np.linalg.norm(components.weights[:, index] @ passed) >= STEADY)
+
+
+def _part_of_unusual_rows(result: Result, part: float) -> float:
+    fair_share = result.outliers().count / result.rows
+    return min(part, 1) if part >= max(_MADE_BY_UNUSUAL, _TIMES_FAIR_SHARE * fair_share) else 0.0
 
 
 def _rows_holding_half(heaviest: Floats, rows: int) -> int:

@@ -1,7 +1,7 @@
 """The correlation heat map, for more variables than a table can hold."""
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 
 from reportgen.figures import palette
 from reportgen.figures.lettering import fitted, width_of
@@ -10,9 +10,10 @@ from reportgen.figures.scheme import shown
 from reportgen.figures.specs import FULL_WIDTH, Heat
 
 
-def diverging() -> LinearSegmentedColormap:
+def diverging() -> Colormap:
     """From the opposite colour, through white, to the accent."""
-    return LinearSegmentedColormap.from_list("", [shown(palette.NEGATIVE), "#ffffff", shown(palette.POSITIVE)])
+    shades = LinearSegmentedColormap.from_list("", [shown(palette.NEGATIVE), "#ffffff", shown(palette.POSITIVE)])
+    return shades.with_extremes(bad=palette.GREY)
 
 
 def draw(spec: Heat) -> tuple[Sheet, list[bool]]:

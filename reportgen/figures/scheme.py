@@ -69,7 +69,7 @@ def shown(colour: str) -> str:
 def tint(r: float) -> str:
     """The background for a correlation, light enough for dark text."""
     full = _rgb(shown(palette.POSITIVE if r >= 0 else palette.NEGATIVE))
-    strength = 0.62 * abs(r) ** 1.3
+    strength = 0 if math.isnan(r) else 0.62 * abs(r) ** 1.3
     return "#" + "".join(f"{round(255 * (1 + (channel - 1) * strength)):02x}" for channel in full)
 
 

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.pca.factors import root_of
+from reportgen.pca.gaps import pairwise_correlations
+from reportgen.pca.shapes import standardised
+from reportgen.pca.views import View
 
 # Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
-_TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
+_TRACY_WIDOM = {0.8: -0.1653, 0.9: 0.4501, 0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
 _TW_MEAN, _TW_SD = -1.2065, 1.2680
 _BATCH_CELLS = 1_000_000
 
@@ -20,6 +24,13 @@ class Null:
     mean: Floats
     sd: Floats
     draws: Floats | None = None
+    # What the first eigenvalue would be with endless rows.
+    exact: float | None = None
+
+    def after(self, count: int) -> "Null":
+        """Of the eigenvalues that follow the first `count`, or else of the last."""
+        count = min(count, len(self.mean) - 1)
+        return Null(self.mean[count:], self.sd[count:], None if self.draws is None else self.draws[:, count:])
 
     def limit(self, level: float) -> Floats:
         """With few draws, a percentile taken from two moments is far steadier than a counted one."""
@@ -32,26 +43,39 @@ class Null:
         return self.mean + deviations * self.sd
 
 
-def shuffled(values: Floats, variances: Floats, draws: int, rng: np.random.Generator) -> Null:
-    """Shuffle each column on its own, which keeps its values and breaks its links. Gaps stay where they are.
+def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Generator) -> Null:
+    """Tables with the view's own distributions, gaps and weights, whose eigenvalues are found as the view's were.
 
-    Columns are sorted first, so that the order of the rows changes no draw.
+    Behind them are normal variables with the `latent` correlations. With none, each column is shuffled on its own.
     """
-    known = ~np.isnan(values.T)
-    columns = np.sort(values.T, axis=1)
-    if holed := not known.all():
-        known = known[:, np.lexsort(np.packbits(known, axis=0))]
-        spaced = (np.arange(len(values)) + 0.5) * known.mean(axis=1, keepdims=True)
-        columns = np.take_along_axis(columns, spaced.astype(int), axis=1)
-    columns = _rescaled(columns - columns.mean(axis=1, keepdims=True), variances)
+    assert view.values is not None, "only a view with rows can be imitated"
+    rows, variances = min(view.independent, len(view.values)), view.fit.variances[view.order]
+    known = ~np.isnan(view.values[:rows, view.order].T) * np.float32(1)
+    masses = known if view.weights is None else known * view.weights[:rows].astype(np.float32)
+    pool = _spread_out(view.values[:, view.order], rows) if latent is None else root_of(latent).astype(np.float32)
     spectra = []
-    for count in _batches(draws, values.size):
-        tables = rng.permuted(np.tile(columns, (count, 1, 1)), axis=2)
-        if holed:
-            means = tables.mean(axis=2, keepdims=True, where=known)
-            tables = _rescaled((tables - means) * known, variances)
-        spectra.append(np.linalg.eigvalsh(_smaller_gram(tables)))
+    for count in _batches(draws, known.size):
+        if latent is None:
+            tables = rng.permuted(np.tile(pool, (count, 1, 1)), axis=2)
+        else:
+            tables = pool @ rng.standard_normal((count, *known.shape), np.float32)
+            tables = tables if view.margins is None else view.margins.apply(tables)
+        tables -= (np.einsum("dij,ij->di", tables, masses) / np.maximum(masses.sum(axis=1), 1e-30))[:, :, None]
+        tables *= np.sqrt(masses)
+        if view.pairwise:
+            matrices = pairwise_correlations(tables, known) * np.sqrt(np.outer(variances, variances))
+        else:
+            matrices = _smaller_gram(_rescaled(tables.astype(float), variances))
+        spectra.append(np.linalg.eigvalsh(matrices))
     return _summarise(spectra)
+
+
+def _spread_out(values: Floats, rows: int) -> Floats:
+    """For each variable, so many of its standardised values, in order and evenly spread over all that it has."""
+    observed = np.count_nonzero(~np.isnan(values), axis=0)
+    ordered = np.sort(np.where(np.isnan(values), np.nan, standardised(values)), axis=0)
+    places = ((np.arange(rows)[:, None] + 0.5) * observed / rows).astype(int)
+    return np.asarray(np.nan_to_num(np.take_along_axis(ordered, places, axis=0).T), np.float32)
 
 
 def simulated(root: Floats, variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:

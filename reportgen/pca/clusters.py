@@ -6,21 +6,34 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.pca import shapes
+from reportgen.pca.design import Design
+from reportgen.pca.factors import rows_like
+from reportgen.pca.fit import Fit
+from reportgen.pca.views import MODELLED_VARIABLES
 
 MOST_ROWS = 1500
 _MOST_TRIED = 8
+# So many single clouds are cut for comparison, each of up to so many rows. One in fifty would lie this many of their
+# standard deviations above their mean.
+_CLOUDS, _CLOUD_ROWS, _LEAST_CLOUD_ROWS, _DEVIATIONS = 9, 300, 12, 2.6
+# Rows are counted this near to places on the line from one centre, at 0, to the other, at 1.
+_WINDOW, _VALLEYS = 1 / 6, (0.35, 0.5, 0.65)
+_VALLEY_LEVEL = 0.02
 
 
 @dataclass(frozen=True)
 class Clusters:
     """`centres` are ordered along the first component. `silhouette` is the mean width, from −1 to 1.
 
-    `by_chance` is the largest width in a few normal clouds of the same spread, cut likewise.
+    `by_chance` is the width that cutting a single cloud of the same spread could give. The clusters are `distinct` if
+    they beat that and, where rows are skewed or depend on each other, also have a valley between them.
     """
 
     centres: Floats
     silhouette: float
     by_chance: float = 0.0
+    distinct: bool = False
 
     def assign(self, scores: Floats) -> Ints:
         from scipy.cluster.vq import vq
@@ -28,10 +41,50 @@ class Clusters:
         return np.asarray(vq(scores[:, : self.centres.shape[1]], self.centres, check_finite=False)[0])
 
 
-def find_clusters(scores: Floats, count: int | None, rng: np.random.Generator) -> Clusters:
+def find_clusters(
+    design: Design, fit: Fit, scaled: Floats, kept: int, count: int | None, rng: np.random.Generator
+) -> Clusters:
+    """Sort the design's rows, which `scaled` gives as `fit` sees them, by their scores on the `kept` components."""
+    axes = fit.axes(kept).weights
+    rows = design.fair[:MOST_ROWS]
+    if count is not None and count >= len(rows):
+        rows = np.argsort(design.originals, kind="stable")[:MOST_ROWS]
+    scores = scaled[rows] @ axes
     found = _best_cut(scores, count)
-    clouds = rng.normal(size=(9, min(len(scores), 300), scores.shape[1])) * scores.std(axis=0)
-    return replace(found, by_chance=max(_best_cut(cloud, count).silhouette for cloud in clouds))
+    independent = min(len(rows), len(design.rows) / design.effect)
+    size = round(max(min(independent, _CLOUD_ROWS), min(len(rows), _LEAST_CLOUD_ROWS), (count or 0) + 1))
+    stepped = design.discrete & (len(rows) >= shapes.LEAST_ROWS)
+    if stepped.any() and len(stepped) <= MODELLED_VARIABLES:
+        order = design.order
+        like = rows_like(design.values[rows][:, order], stepped[order], kept, _CLOUDS * size, rng)
+        clouds = (like @ (axes * np.sqrt(fit.variances)[:, None])[order]).reshape(_CLOUDS, size, kept)
+    else:
+        clouds = rng.normal(size=(_CLOUDS, size, kept)) * scores.std(axis=0)
+    widths = np.array([_best_cut(cloud, count).silhouette for cloud in clouds])
+    by_chance = float(min(widths.mean() + _DEVIATIONS * widths.std(ddof=1), 1))
+    # The long tail of one cloud makes a cluster with a wide silhouette, but with no valley before it.
+    lopsided = design.dependent or shapes.not_bell_shaped(scores).any() or design.misshapen(design.values[rows]).any()
+    parted = not lopsided or _has_valley(scores, found, independent / len(rows))
+    return replace(found, by_chance=by_chance, distinct=found.silhouette > by_chance and parted)
+
+
+def _has_valley(scores: Floats, clusters: Clusters, worth_per_row: float) -> bool:
+    """Whether, between some cluster and its nearest, rows are clearly scarcer than at the centre of either."""
+    from scipy.special import betainc
+
+    members, centres = clusters.assign(scores), clusters.centres
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.diag(np.full(len(centres), np.inf))
+    pairs = {tuple(sorted(pair)) for pair in enumerate(apart.argmin(axis=1).tolist())} if len(centres) > 1 else set()
+    for one, other in pairs:
+        along = (scores[np.isin(members, (one, other))] - centres[one]) @ (centres[other] - centres[one])
+        along /= apart[one, other] ** 2
+        first, second, *between = (
+            np.sum(np.abs(along - place) < _WINDOW) * worth_per_row for place in (0, 1, *_VALLEYS)
+        )
+        # A binomial tail: without a valley, the windows between hold at least as many rows as the lesser end.
+        if betainc(max(min(first, second), 1e-9), min(between) + 1, 0.5) < _VALLEY_LEVEL / len(pairs):
+            return True
+    return False
 
 
 def _best_cut(scores: Floats, count: int | None) -> Clusters:

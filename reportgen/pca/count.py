@@ -1,155 +1,199 @@
 """How many components stand out from chance."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
-from reportgen.pca import chance
+from reportgen.arrays import Floats
+from reportgen.pca import nulls
+from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit, leading_run
+from reportgen.pca.views import Allowance, View, views_of
 
-_SHUFFLED_CELLS = 100_000
-_MOST_SHUFFLED_CELLS = 10_000_000
-_BEYOND_DOUBT = 2.5
-_SIMULATED_VARIABLES = 80
+# Why a component is not counted: chance gives as much; it beats chance, but by less than our margin; it is under our
+# floor; or the table has no room for another.
+Stop = Literal["chance", "margin", "floor", "untested"]
+# A "small" component is counted although it is under the floor.
+Decision = Literal["counted", "small"] | Stop
+
+LEVEL, STRICT_LEVEL = 0.95, 0.99
+# The first component decides between structure and none, so it faces a stricter test than the rest, and a stricter
+# one still if it has two views to pass in.
+FIRST_LEVEL = 0.98
 # A component that only NEST finds must exceed its chance value by a margin, because with many rows trivial misfits
 # of the model are significant. One smaller than an average variable needs stronger evidence, and has a floor.
-_MARGIN, _MARGIN_BELOW_AVERAGE = 1.12, 1.25
-_FLOOR = 0.7
+MARGIN, MARGIN_BELOW_AVERAGE = 1.12, 1.25
+FLOOR = 0.7
+# Under the floor, a component of continuous variables counts if it is this many times its chance value, and holds
+# this share of the variance.
+SMALL_MARGIN, SMALL_FLOOR = 2.0, 0.001
+
+# An imitated table never raises a limit of the quick null by more than these factors.
+_BEYOND_DOUBT, _BEYOND_DOUBT_MODELLED = 2.5, 1.6
+# Eigenvalues above this fraction of the average are not blurred by gaps or ranks.
+_CLEAR_OF_GAPS = 0.2
 
 
 @dataclass(frozen=True)
 class Count:
     """`limits` is what each of the first eigenvalues had to exceed, and `tested` is those eigenvalues.
 
-    `parallel` is the count by parallel analysis alone. `null` is shuffled, simulated or edge.
+    They are the fit's own only if `as_fitted`; `allowances` says what was done to the table otherwise. `axes` are
+    then the weights of the components that passed, shape (variables, components).
+    `parallel` is the count by parallel analysis alone, and `modelled` says whether NEST ran, and
+    `small_allowed` whether a component under the floor could count. `stop` is why the next
+    component failed, and `floor` is in the units of the eigenvalues.
     """
 
     recommended: int
     parallel: int
     tested: Floats
     limits: Floats
-    null: str
+    null: nulls.NullKind
     draws: int | None
+    first_level: float
+    floor: float
+    stop: Stop = "chance"
+    modelled: bool = False
+    small_allowed: bool = False
+    as_fitted: bool = True
+    allowances: frozenset[Allowance] = frozenset()
+    axes: Floats | None = None
 
-
-@dataclass(frozen=True)
-class Design:
-    """What the null model needs besides the fit.
-
-    `order` arranges the variables in a way that does not depend on the table, so that neither do the random draws.
-    It ends with the 0/1 variables of any categories, `category_sizes` at a time. `values` is the whole table with
-    its gaps, if that is at hand and unweighted.
-    """
-
-    order: Ints
-    values: Floats | None = None
-    category_sizes: Sequence[int] = ()
+    def decided(self, index: int) -> Decision:
+        """What settled this component. One under the floor is never said to be chance, since its size rules it out."""
+        if index >= len(self.tested):
+            return "untested"
+        small = self.recommended > 0 and self.tested[index] <= self.floor
+        if index < self.recommended:
+            return "small" if small else "counted"
+        return "floor" if small else self.stop
 
 
 def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Count:
     """Parallel analysis (Horn 1965), continued by NEST (Achim 2017), which finds what strong components hide.
 
-    `fit` is centred.
+    `fit` is centred, and has means in any gaps.
     """
-    rows, width = max(round(fit.moments.effective_rows), 3), len(fit.scale)
-    tested = fit.eigenvalues[: min(fit.rank, width - 1)]
-    for candidate in _independence(fit, rows, design, rng):
+    views = views_of(fit, design)
+    level = FIRST_LEVEL if len(views) == 1 else STRICT_LEVEL
+    count, view = max(
+        ((_count(view, design, level, rng), view) for view in views), key=lambda each: each[0].recommended
+    )
+    if view.fit is fit:
+        return count
+    return replace(count, as_fitted=False, axes=view.fit.axes(count.recommended).weights)
+
+
+def _count(view: View, design: Design, first_level: float, rng: np.random.Generator) -> Count:
+    tested = view.fit.eigenvalues[: min(view.fit.rank, view.width - 1)]
+    for candidate in nulls.unrelated(view, design, rng):
         null, kind = candidate
-        limits = _extended(null.limit(0.95), len(tested))
-        # The first component decides between structure and none, so it faces the stricter test.
-        limits[0] = null.limit(0.98)[0]
-        found = parallel = leading_run(tested > limits * (1 + 1e-9))
-        if not found or tested[found - 1] > _BEYOND_DOUBT * limits[found - 1]:
+        limits = np.pad(null.limit(LEVEL), (0, len(tested)), mode="edge")[: len(tested)]
+        limits[0] = null.limit(first_level)[0]
+        parallel = leading_run(tested > limits * (1 + 1e-9))
+        if not parallel or tested[parallel - 1] > _BEYOND_DOUBT * limits[parallel - 1]:
             break
-    average = fit.total / width
+    count = Count(
+        recommended=parallel,
+        parallel=parallel,
+        tested=tested,
+        limits=limits,
+        null=kind,
+        draws=None if null.draws is None else len(null.draws),
+        first_level=first_level,
+        floor=FLOOR * view.average,
+        allowances=view.allowances | ({"margins"} if view.distorted and "steps" in view.allowances else set()),
+    )
     # A factor model cannot describe the levels of a category, which exclude one another.
-    modelled = rows > width and not design.category_sizes
-    while modelled and 0 < found < len(tested) and _identified(found, width):
-        if tested[found] < 0.95 * _FLOOR * average:
-            # Well under the floor, no simulation could save it.
-            limits[found] = min(limits[found], _FLOOR * average)
+    if not parallel or design.category_sizes:
+        return count
+    count = _continued(count, view, rng)
+    return count if design.mostly_discrete else _with_small(count, view, rng)
+
+
+def _continued(count: Count, view: View, rng: np.random.Generator) -> Count:
+    """Test each next component against a model of those before it.
+
+    Where parallel analysis can be misled, its components are tested again, from the last. One that passes vouches for
+    those before it, since a model with too few factors can bend to fit the next one.
+    """
+    tested, limits = count.tested, count.limits.copy()
+    found, stop, modelled = count.parallel, count.stop, False
+    while found > 1 and view.distorted and view.identifies(found - 1):
+        limit, failure = _against_model(view, found - 1, rng, recheck=True)
+        modelled = True
+        if failure is None:
             break
-        hidden = _next_eigenvalue(fit, found, rows, design.order, rng)
-        limit = min(
-            max(hidden.limit(0.95)[0], _MARGIN * hidden.mean[0], average),
-            max(hidden.limit(0.99)[0], _MARGIN_BELOW_AVERAGE * hidden.mean[0], _FLOOR * average),
-        )
-        if kind == "shuffled" and width > _SIMULATED_VARIABLES:
-            # The formula assumes light tails. Shuffling has measured how much that understates chance.
-            limit *= max(1, null.mean[0] / chance.edge(fit.variances, rows)[0].mean[0])
-        limits[found] = min(limits[found], limit)
-        if tested[found] <= limit:
+        found -= 1
+        limits[found], stop = limit, failure
+    if found < count.parallel or view.worth <= view.width:
+        return replace(count, recommended=found, limits=limits, stop=stop, modelled=modelled)
+    while found < len(tested) and view.identifies(found):
+        if tested[found] <= FLOOR * view.average:
+            limits[found] = min(limits[found], FLOOR * view.average)
+            break
+        limit, failure = _against_model(view, found, rng, recheck=False)
+        limits[found], modelled = min(limits[found], limit), True
+        if failure is not None:
+            stop = failure
             break
         found += 1
-    return Count(found, parallel, tested, limits, kind, None if null.draws is None else len(null.draws))
+    return replace(count, recommended=found, limits=limits, stop=stop, modelled=modelled)
 
 
-def _independence(fit: Fit, rows: int, design: Design, rng: np.random.Generator) -> Iterator[tuple[chance.Null, str]]:
-    """Nulls of unrelated variables: a quick one that assumes normal data, then, for close cases, one that does not."""
-    variances = fit.variances[design.order]
-    width, cells = len(variances), rows * len(variances)
-    # A few rows have too few different shuffles.
-    can_shuffle = rows >= 8 and cells <= _MOST_SHUFFLED_CELLS and not design.category_sizes
-    values = design.values if can_shuffle else None
-    if values is None or cells > _SHUFFLED_CELLS:
-        null, holds = chance.edge(variances, rows)
-        if holds and width > _SIMULATED_VARIABLES and not design.category_sizes:
-            yield null, "edge"
-        else:
-            draws = _draws(width * min(width, rows))
-            yield chance.simulated(_within_categories(fit, design), variances, rows, draws, rng), "simulated"
-    if values is not None:
-        draws = 4000 if cells <= 300 else int(np.clip(1_500_000 // cells, 30 if cells <= _SHUFFLED_CELLS else 12, 300))
-        yield chance.shuffled(values[:, design.order], variances, draws, rng), "shuffled"
-
-
-def _within_categories(fit: Fit, design: Design) -> Floats:
-    """A root of the correlations that the 0/1 variables of one category have by construction."""
-    category = np.repeat(np.arange(len(design.category_sizes)), design.category_sizes)
-    correlation = fit.correlation(design.order[len(design.order) - len(category) :]) * (category[:, None] == category)
-    values, vectors = np.linalg.eigh(correlation)
-    return np.asarray(vectors * np.sqrt(np.maximum(values, 0)))
-
-
-def _next_eigenvalue(fit: Fit, found: int, rows: int, order: Ints, rng: np.random.Generator) -> chance.Null:
-    """The eigenvalue after the first `found`, if the table had just that many common factors."""
-    if len(order) > _SIMULATED_VARIABLES:
-        axes = fit.axes(found)
-        residual = fit.variances * (1 - (axes.correlations**2).sum(axis=1))
-        leverage = np.minimum((axes.weights**2).sum(axis=1), 0.9)
-        return chance.edge(np.maximum(residual / (1 - leverage), 1e-12), rows - found)[0]
-    model = _factor_model(fit.correlation(order), found)
-    null = chance.simulated(np.linalg.cholesky(model), fit.variances[order], rows, _draws(len(order) ** 2), rng)
-    return chance.Null(null.mean[found:], null.sd[found:], None if null.draws is None else null.draws[:, found:])
-
-
-def _factor_model(correlation: Floats, factors: int) -> Floats:
-    """The correlation matrix that this many factors imply, by iterated principal axes."""
-    reduced = correlation.copy()
-    for _ in range(50):
-        values, vectors = np.linalg.eigh(reduced)
-        loadings = vectors[:, -factors:] * np.sqrt(np.maximum(values[-factors:], 0))
-        loadings /= np.sqrt(np.maximum((loadings**2).sum(axis=1, keepdims=True) / 0.995, 1))
-        common = (loadings**2).sum(axis=1)
-        settled = np.abs(common - np.diag(reduced)).max() < 2e-3
-        np.fill_diagonal(reduced, common)
-        if settled:
+def _against_model(view: View, index: int, rng: np.random.Generator, recheck: bool) -> tuple[float, Stop | None]:
+    """What this eigenvalue must exceed, given the components before it, and why it fails if it does."""
+    eigenvalue = view.fit.eigenvalues[index]
+    for null in nulls.after(view, index, rng):
+        # Steps weaken every link, so a component that parallel analysis has passed needs its margin only over the
+        # model's own eigenvalue, without the noise of sampling.
+        lenient = recheck and view.margins is not None and null.exact is not None
+        base = null.exact if lenient and null.exact is not None else null.mean[0]
+        above_average = max(null.limit(LEVEL)[0], MARGIN * base, view.average)
+        below_average = max(null.limit(STRICT_LEVEL)[0], MARGIN_BELOW_AVERAGE * null.mean[0], FLOOR * view.average)
+        limit = float(min(above_average, below_average))
+        if not limit < eigenvalue < _BEYOND_DOUBT_MODELLED * limit:
             break
-    model: Floats = loadings @ loadings.T
-    np.fill_diagonal(model, 1)
-    return model
+    if eigenvalue > limit:
+        return limit, None
+    return limit, "chance" if eigenvalue <= null.limit(LEVEL)[0] else "margin"
 
 
-def _identified(factors: int, width: int) -> bool:
-    """Ledermann's bound: with more factors than this, a model fits any correlations and tests nothing."""
-    return (width - factors) ** 2 > width + factors
+def _with_small(count: Count, view: View, rng: np.random.Generator) -> Count:
+    """Add components that are small but far above the noise, as the slope of a yield curve is.
+
+    Scores by rank bend straight links a little, and skew bends curved ones, so these must show both ways.
+    """
+    found, limits = count.recommended, count.limits.copy()
+    rest = view.fit.eigenvalues[found:]
+    count = replace(count, small_allowed=True)
+    if len(rest) < 2 or (rest.mean() > _CLEAR_OF_GAPS * view.average and rest[0] < SMALL_MARGIN * rest.mean()):
+        return count
+    forms = [form for form in (view, view.unranked) if form is not None]
+    while found < len(limits) and view.identifies(found) and view.worth > 2 * (found + 1):
+        shortfall = 0.0
+        for form in forms:
+            if shortfall < 1:
+                shortfall = max(shortfall, _shortfall(form.completed, found, rng))
+        if shortfall >= 1:
+            break
+        limits[found] = min(limits[found], shortfall * count.tested[found])
+        found += 1
+    if found == count.recommended:
+        return count
+    return replace(count, recommended=found, limits=limits, stop="margin", modelled=True)
 
 
-def _draws(cells: int) -> int:
-    return 2000 if cells <= 16 else int(np.clip(100_000 // cells, 12 if cells > 100_000 else 40, 200))
-
-
-def _extended(limits: Floats, length: int) -> Floats:
-    return np.pad(limits[:length], (0, max(0, length - len(limits))), mode="edge")
+def _shortfall(view: View, index: int, rng: np.random.Generator) -> float:
+    """What a small component must exceed, over its eigenvalue."""
+    rest = view.fit.eigenvalues[index:]
+    if not len(rest):
+        return np.inf
+    # Chance gives at least the average of what is left, so most components fail without any simulation.
+    limit = max(SMALL_FLOOR * view.fit.total, SMALL_MARGIN * rest.mean())
+    if rest[0] > limit:
+        null = next(nulls.after(view, index, rng))
+        limit = max(limit, SMALL_MARGIN * null.mean[0], null.limit(STRICT_LEVEL)[0])
+    return float(limit / rest[0])

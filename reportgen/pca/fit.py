@@ -1,6 +1,6 @@
 """The exact principal components of a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import iadd
 from typing import Literal, assert_never
@@ -22,6 +22,7 @@ _TIED_WEIGHTS = 1e-6
 _SLAB_ROWS = 2000
 
 ScaleKind = Literal["standard", "none", "range", "pareto"]
+Completion = Literal["covariances", "variances"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Fit:
     `eigenvalues` has one value for each component above rounding level; `total` is the sum of all of them.
     `vectors` are the eigenvectors of the smaller Gram matrix: of the variables, or else of the rows of `wide_table`,
     which is the scaled table over √(n − 1). `name_order` ranks the variables by name, which settles a component's
-    sign where its largest weights tie.
+    sign where its largest weights tie. `completed` says what has been corrected for the noise that filled gaps lack.
     """
 
     scaling: Scaling
@@ -73,6 +74,7 @@ class Fit:
     vectors: Floats
     wide_table: Floats | None
     name_order: Ints
+    completed: Completion | None = None
 
     @property
     def rank(self) -> int:
@@ -91,7 +93,8 @@ class Fit:
         """The first `count` components, or as many as there are."""
         roots = np.sqrt(self.eigenvalues[:count])
         vectors = self.vectors[:, : len(roots)]
-        weights = vectors.copy() if self.wide_table is None else self.wide_table.T @ (vectors / roots)
+        weights = vectors.copy() if self.wide_table is None else self.wide_table.T @ vectors
+        weights /= np.linalg.norm(weights, axis=0)
         weights *= leading_signs(weights, self.name_order)
         # Uncentred scores have a mean, which is no part of a correlation.
         offset = _offset(self.moments, self.center, self.scale)
@@ -107,7 +110,10 @@ class Fit:
             return np.asarray(self.moments.covariance[np.ix_(columns, columns)])
         chosen, offset = self.wide_table[:, columns], _offset(self.moments, self.center, self.scale)[columns]
         crossed: Floats = chosen.T @ chosen - np.outer(offset, offset)
-        return np.asarray(crossed * np.outer(self.scale[columns], self.scale[columns]))
+        crossed *= np.outer(self.scale[columns], self.scale[columns])
+        if self.completed:
+            np.fill_diagonal(crossed, self.moments.sd[columns] ** 2)
+        return crossed
 
     def correlation(self, columns: Ints) -> Floats:
         sd = self.moments.sd_divisor[columns]
@@ -163,6 +169,49 @@ def fit_components(blocks: Blocks, shape: tuple[int, int], scaling: Scaling, nam
         vectors=vectors,
         wide_table=wide_table,
         name_order=name_order,
+    )
+
+
+def with_covariance(fit: Fit, covariance: Floats) -> Fit:
+    """The fit of the same table by a better estimate of its covariances than its filled cells give."""
+    moments = replace(fit.moments, sd=np.sqrt(np.maximum(np.diag(covariance), 0)), covariance=covariance)
+    scale = fit.scaling.divisors(moments.sd, moments.spread)
+    offset = _offset(moments, fit.center, scale)
+    gram = covariance / scale / scale[:, None] + np.outer(offset, offset)
+    eigenvalues, vectors = _solve_gram(gram)
+    rank = min(max(leading_run(eigenvalues > _GRAM_FLOOR * eigenvalues[0]), 1), moments.rows - 1)
+    return replace(
+        fit,
+        moments=moments,
+        scale=scale,
+        eigenvalues=eigenvalues[:rank],
+        total=float(np.trace(gram)),
+        vectors=vectors,
+        wide_table=None,
+        completed="covariances",
+    )
+
+
+def with_variances(fit: Fit, variances: Floats) -> Fit:
+    """The same, where only the variances are known better. What they gain is noise, which links no variables."""
+    if fit.wide_table is None:
+        assert fit.moments.covariance is not None, "a tall table keeps its covariances"
+        covariance = fit.moments.covariance + np.diag(variances - fit.moments.sd**2)
+        return replace(with_covariance(fit, covariance), completed="variances")
+    moments = replace(fit.moments, sd=np.sqrt(variances))
+    scale = fit.scaling.divisors(moments.sd, moments.spread)
+    wide_table = fit.wide_table * (fit.scale / scale)
+    eigenvalues, vectors = _solve_gram(wide_table @ wide_table.T)
+    noise = float(np.sum((variances - fit.moments.sd**2) / scale**2))
+    return replace(
+        fit,
+        moments=moments,
+        scale=scale,
+        eigenvalues=eigenvalues[: fit.rank] + noise / fit.rank,
+        total=float(eigenvalues.sum()) + noise,
+        vectors=vectors,
+        wide_table=wide_table,
+        completed="variances",
     )
 
 

@@ -13,7 +13,6 @@ class GroupSums:
         self.masses = np.zeros(levels)
         self._sums = np.zeros((levels, columns))
         self._squares = np.zeros(columns)
-        self._squared_weights = 0.0
 
     def add(self, codes: Ints, values: Floats, weights: Floats | None) -> None:
         def by_level(amounts: Floats | None) -> np.ndarray:
@@ -23,7 +22,6 @@ class GroupSums:
         weighted = values if weights is None else values * weights[:, None]
         self.sizes += by_level(None)
         self.masses += by_level(weights)
-        self._squared_weights += float(by_level(None if weights is None else weights**2).sum())
         self._sums += np.column_stack([by_level(column) for column in weighted.T])
         self._squares += (codes >= 0) @ (weighted * values)
 
@@ -32,7 +30,6 @@ class GroupSums:
         self.masses += other.masses
         self._sums += other._sums
         self._squares += other._squares
-        self._squared_weights += other._squared_weights
         return self
 
     @property
@@ -45,16 +42,6 @@ class GroupSums:
         grand = self._sums.sum(axis=0) / self.masses.sum()
         total = self._squares - self.masses.sum() * grand**2
         return np.asarray(np.clip(self.masses @ (self.means - grand) ** 2 / np.maximum(total, 1e-300), 0, 1))
-
-    @property
-    def p_values(self) -> Floats:
-        """Of one-way analysis of variance: many small levels give a large η² by chance."""
-        from scipy.special import betaincc
-
-        levels, rows = np.count_nonzero(self.sizes), self.masses.sum() ** 2 / max(self._squared_weights, 1e-300)
-        if not 1 < levels < rows:
-            return np.ones(len(self._squares))
-        return np.asarray(betaincc((levels - 1) / 2, (rows - levels) / 2, self.eta_squared))
 
 
 class CrossSums:

@@ -73,7 +73,9 @@ def _bounds(values: Floats, mean: Floats) -> tuple[Floats, Floats]:
     return narrowed(np.fmin(np.fmin.reduce(values), mean)), narrowed(np.fmax(np.fmax.reduce(values), mean))
 
 
-def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: Floats) -> Imputer:
+def learn_imputer(
+    values: Floats, weights: Floats | None, mean: Floats, start: Floats, rounds: int = _MOST_ROUNDS
+) -> Imputer:
     """Learn from a table with gaps. `start` is a guess at the components, and sets their number."""
     rows, width = values.shape
     rank = min(start.shape[1], width - 1, rows - 2)
@@ -84,7 +86,7 @@ def learn_imputer(values: Floats, weights: Floats | None, mean: Floats, start: F
     low, high = _bounds(values, mean)
     shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
     filled, vectors = model.fill(values.copy()), start[:, :rank]
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         mean = shares @ filled
         standard = (filled - mean) * np.sqrt(shares)[:, None]
         sd = np.sqrt(np.einsum("ij,ij->j", standard, standard))

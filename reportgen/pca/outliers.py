@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Flags, Floats
 
 # The chance that a clean normal table has any row beyond either limit.
 FALSE_ALARMS = 0.015
 # Up to this many rows, one gross value can inflate its own limit and so hide from T² and Q.
 SMALL_TABLE = 150
+# A count or a rating is a slip if it is this many times as far from the median as any other.
+_DWARFS = 8
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,12 @@ def outlier_limits(eigenvalues: Floats, components: int, rows: int, filled_share
     return Limits(components, t2_limit, q_limit)
 
 
-def gross_cells(values: Floats) -> dict[int, tuple[int, float]]:
+def gross_cells(values: Floats, stepped: Flags) -> dict[int, tuple[int, float]]:
     """Rows with a value far beyond all the others of its column: the column, and how many times over the limit.
 
     In a small table such a value inflates its column's spread, and so hides from T² and Q. This is Grubbs' test, for
-    one to three values at a time, with a limit of at least ten standard deviations of the rest.
+    one to three values at a time, with a limit of at least ten standard deviations of the rest. In a `stepped`
+    variable, whose tail can be long by nature, the value must also dwarf the next.
     """
     from scipy.special import stdtrit
 
@@ -47,7 +50,8 @@ def gross_cells(values: Floats) -> dict[int, tuple[int, float]]:
     ordered = np.sort(values, axis=0)
     centred = values - ordered[rows // 2]
     # In votes and rare counts, a lone dissent is not a slip.
-    continuous = np.flatnonzero(np.count_nonzero(np.diff(ordered, axis=0), axis=0) >= min(5, rows - 1))
+    steps = np.count_nonzero(np.diff(ordered, axis=0), axis=0)
+    continuous = np.flatnonzero(steps >= np.where(stepped, 2, min(5, rows - 1)))
     centred = centred[:, continuous]
     farthest = np.argsort(-np.abs(centred), axis=0)[:3]
     found: dict[int, tuple[int, float]] = {}
@@ -56,7 +60,9 @@ def gross_cells(values: Floats) -> dict[int, tuple[int, float]]:
         rest[suspects, np.arange(len(continuous))] = False
         gap = np.abs(centred[suspects, np.arange(len(continuous))] - centred.mean(axis=0, where=rest))
         limit = max(10, -stdtrit(rows - count - 1, 0.002 / width / rows**count))
-        ratios = gap / (limit * centred.std(axis=0, ddof=1, where=rest))
+        reach = np.where(stepped[continuous], _DWARFS * np.abs(centred).max(axis=0, where=rest, initial=0), 0)
+        reach = np.maximum(limit * centred.std(axis=0, ddof=1, where=rest), reach)
+        ratios = gap / np.where(reach > 0, reach, np.inf)
         for slot in np.flatnonzero(ratios > 1).tolist():
             for row in farthest[:count, slot].tolist():
                 if ratios[slot] > found.get(row, (0, 0))[1]:

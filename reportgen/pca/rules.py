@@ -8,7 +8,7 @@ from reportgen.arrays import Floats
 from reportgen.pca.fit import Fit, leading_run
 
 _ELBOW_WINDOW = 30
-_ADEQUACY_VARIABLES = 500
+ADEQUACY_VARIABLES = 500
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,15 @@ def _flat_tail(shares: Floats) -> int | None:
     return int(steep[-1]) + 1 if len(steep) else 0
 
 
-def adequacy(fit: Fit) -> Adequacy | None:
-    """Kaiser-Meyer-Olkin and Bartlett's test of sphericity. Both need a correlation matrix with an inverse."""
+def adequacy(fit: Fit, rows: float) -> Adequacy | None:
+    """Kaiser-Meyer-Olkin and Bartlett's test of sphericity. Both need a correlation matrix with an inverse.
+
+    `rows` is how many independent ones the table is worth.
+    """
     from scipy.special import chdtrc
 
-    rows, width = fit.moments.effective_rows, len(fit.scale)
-    if fit.rank < width or rows <= width or width > _ADEQUACY_VARIABLES:
+    width = len(fit.scale)
+    if fit.rank < width or rows <= width or width > ADEQUACY_VARIABLES:
         return None
     correlation = fit.correlation(np.arange(width))
     values, vectors = np.linalg.eigh(correlation)

@@ -6,10 +6,12 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.fit import Axes, Fit
+from reportgen.pca.units import UnitKind, Units
 
 MOST_ROWS = 2000
 _REFITTED_VARIABLES = 60
 _SPARE_COMPONENTS = 20
+_WIDEST_TIE = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Resamples:
     watched: Ints
     rows: int
     refitted: bool
+    drawn: UnitKind
 
 
 def depth_needed(components: int) -> int:
@@ -37,16 +40,18 @@ def bootstrap(
     axes: Axes,
     components: int,
     scaled: Floats,
-    chosen: Ints,
+    units: Units,
     weights: Floats | None,
     watched: Ints,
     rng: np.random.Generator,
 ) -> Resamples:
-    """Resample the `chosen` rows of `scaled`, scale them again, refit, and match components by absolute congruence.
+    """Resample the `units` of `scaled`, scale them again, refit, and match components by absolute congruence.
 
-    If those are m of the n rows, each resample's departure from the sample is shrunk by √(m/n) and
-    added to the covariance of all rows. With many variables, the scores on the leading components stand in for them.
+    Each resample's departure from the sample is added to the fit's own covariances, which differ if the sample is
+    only some of the rows or has filled gaps. With many variables, the scores on the leading components stand in
+    for them.
     """
+    chosen = units.rows
     rows, width = len(chosen), scaled.shape[1]
     refitted = width <= _REFITTED_VARIABLES
     if refitted:
@@ -56,18 +61,16 @@ def bootstrap(
         basis = np.eye(size)[:, :components]
         columns = np.column_stack([scaled @ axes.weights[:, :size], scaled[:, watched]])[chosen]
     draws = 400 if rows * size <= 4000 and size <= 20 else 200 if size <= 20 else 100
-    masses = np.ones(rows) if weights is None else weights
-    counts = np.vstack(
-        [np.ones(rows), *(np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(draws))]
-    )
+    masses: Floats = np.ones(rows) if weights is None else weights[chosen]
+    counts = np.vstack([np.ones(rows), units.counts(draws, rng)])
     shares = counts * masses / (counts @ masses)[:, None]
     means, crossed = shares @ columns, _second_moments(columns, shares)
-    covariances = crossed - means[:, :, None] * means[:, None, :]
-    analysed = covariances if fit.scaling.centred else crossed
-    lengths = shares @ np.einsum("ij,ij->i", scaled, scaled)[chosen]
-    if rows < fit.moments.rows:
+    covariances: Floats = crossed - means[:, :, None] * means[:, None, :]
+    analysed: Floats = covariances if fit.scaling.centred else crossed
+    lengths: Floats = shares @ np.einsum("ij,ij->i", scaled, scaled)[chosen]
+    if rows < fit.moments.rows or fit.completed:
         covariances, analysed, lengths = _recentred(
-            fit, axes, watched, size, refitted, rows, covariances, analysed, lengths
+            fit, axes, watched, size, refitted, units.shrink, covariances, analysed, lengths
         )
     covariances, analysed, lengths = covariances[1:], analysed[1:, :size, :size], lengths[1:]
     sd = np.sqrt(np.maximum(np.einsum("dii->di", covariances), 0))
@@ -94,7 +97,9 @@ def bootstrap(
     slots = watched if refitted else np.arange(size, columns.shape[1])
     correlations = with_scores[:, slots] / np.where(sd > 0, sd, np.inf)[:, slots, None] / score_sd[:, None, :]
     matched_shares = np.take_along_axis(eigenvalues, matches, axis=1) / np.maximum(lengths, 1e-12 * fit.total)[:, None]
-    return Resamples(matched_shares, np.abs(congruence), np.clip(correlations, -1, 1), watched, rows, refitted)
+    return Resamples(
+        matched_shares, np.abs(congruence), np.clip(correlations, -1, 1), watched, rows, refitted, units.kind
+    )
 
 
 def _second_moments(columns: Floats, shares: Floats) -> Floats:
@@ -108,7 +113,7 @@ def _second_moments(columns: Floats, shares: Floats) -> Floats:
 
 
 def _recentred(
-    fit: Fit, axes: Axes, watched: Ints, size: int, refitted: bool, rows: int, *sampled: Floats
+    fit: Fit, axes: Axes, watched: Ints, size: int, refitted: bool, shrink: float, *sampled: Floats
 ) -> tuple[Floats, ...]:
     """Move the sample's covariances, analysed moments and totals to those of all rows. Entry 0 is the sample itself."""
     offset = (fit.moments.mean - fit.center) / fit.scale
@@ -121,7 +126,6 @@ def _recentred(
         analysed = np.block([[np.diag(eigenvalues), across.T], [across, analysed]])
         shift = np.concatenate([offset @ weights, offset[watched]])
         covariance = analysed - np.outer(shift, shift)
-    shrink = np.sqrt(rows / fit.moments.rows)
     return tuple(
         whole + shrink * (each - each[0])
         for whole, each in zip((covariance, analysed, fit.total), sampled, strict=True)
@@ -147,5 +151,6 @@ def near_ties(eigenvalues: Floats, rows: float) -> np.ndarray:
     A gap under one standard error is a tie (North and others 1982). A true tie often exceeds that by luck, so a gap
     of under a quarter must also be significant at 5% (Anderson 1963).
     """
-    error = np.sqrt(2 / rows)
+    # The formula is for many rows. With few, it would tie components of any size.
+    error = min(np.sqrt(2 / rows), _WIDEST_TIE)
     return np.append(-np.diff(eigenvalues) < eigenvalues[:-1] * max(error, min(0.25, np.sqrt(12) * error)), False)

@@ -15,6 +15,8 @@ Reason = Literal[
     "metadata",
     "declared_weight",
     "stored_index",
+    "time",
+    "subject",
     # Measurements and categories.
     "numbers",
     "survey_item",

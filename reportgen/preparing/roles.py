@@ -7,7 +7,7 @@ from operator import or_
 
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import Options, flag
-from reportgen.preparing.decisions import Guess, LabelRank, Role, Roles
+from reportgen.preparing.decisions import Guess, LabelRank, Reason, Role, Roles
 from reportgen.preparing.gradients import is_gradient
 from reportgen.preparing.guessing import guess_columns
 from reportgen.preparing.guessing.evidence import holds_numbers
@@ -66,6 +66,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
             column = find_column(names, name, role)
             is_quantity = role == "group" and is_gradient(table, column, guesses[column], options)
             decisions[column] = Guess("supplementary" if is_quantity else role, "told")
+    _set_aside_layout(names, options, decisions)
     if not options.label:
         _choose_label(table, decisions)
     return Roles(decisions)
@@ -92,6 +93,16 @@ def _choose_measurements(table: Table, options: Options, guesses: Sequence[Guess
             decisions[column] = Guess("measurement", "told")
         elif by_name and name not in options.dummy:
             raise ReportgenError(f"--column: {quoted(name)} holds no numbers. To fit a category, use --dummy.")
+
+
+def _set_aside_layout(names: Sequence[str], options: Options, decisions: list[Guess]) -> None:
+    """The time and the subject are no measurements, unless --column names them. They may still label or group rows."""
+    given: dict[Reason, str | None] = {"time": options.time, "subject": options.subject}
+    for reason, name in given.items():
+        if name is not None:
+            guess = decisions[column := find_column(names, name, reason)]
+            if guess.role in ("measurement", "aside") and name not in options.column:
+                decisions[column] = Guess("aside", reason, guess.label_rank)
 
 
 def _choose_label(table: Table, decisions: list[Guess]) -> None:

@@ -8,6 +8,7 @@ from reportgen.pca.rules import Adequacy
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.context import About, AddedSection, Provenance, Settings
+from reportgen.result.dependence import Dependence
 from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
 from reportgen.result.rotated import Rotated
 from reportgen.result.rows import Individuals, Outliers, Points
@@ -18,7 +19,8 @@ class Result:
     """Scores are whitened, if that was asked for, and names are those to be shown.
 
     A field that is a function does its work when first called, so that the JSON result pays for no figure.
-    `covariance` and `correlation` give the matrix among the variables at the given positions.
+    `covariance` and `correlation` give the matrix among the variables at the given positions, with NaN for a pair
+    that was never observed together.
 
     Whatever tells of one row belongs in `individuals`, which an anonymous result lacks.
     """
@@ -27,6 +29,7 @@ class Result:
     settings: Settings
     provenance: Provenance
     rows: int
+    dependence: Dependence
     components: Components
     rotated: Rotated | None
     gaps: Gaps | None

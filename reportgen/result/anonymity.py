@@ -44,7 +44,7 @@ def anonymised(result: Result) -> Result:
         category = pooled(found.category, result.components, result.rows)
         shown = {level.code for level in category.levels}
         profiles = found.profiles[[level.code in shown for level in found.category.levels]]
-        return Clustering(category, profiles, found.silhouette, found.by_chance)
+        return Clustering(category, profiles, found.silhouette, found.by_chance, found.distinct)
 
     @cache
     def points() -> Points:
@@ -59,6 +59,7 @@ def anonymised(result: Result) -> Result:
         settings=_settings(result, safe_names()),
         provenance=_provenance(result.provenance, result.about.columns),
         rows=result.rows,
+        dependence=result.dependence,
         components=result.components,
         rotated=result.rotated,
         gaps=result.gaps,

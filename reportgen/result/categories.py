@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Level:
 
 @dataclass(frozen=True)
 class Category:
-    """`slot` is its column of the points' codes. `eta_squared` and `p_values` have one entry per scored component.
+    """`slot` is its column of the points' codes. `eta_squared`, `p_values` and `real` have one entry per scored
+    component. `real` is the verdict, which allows for how many components and categories were tested.
 
     `asked` says that the user or the plugin gave it as a group, and `fitted` that it is among the variables.
     `withheld` counts the levels that an anonymous result leaves out.
@@ -35,6 +36,7 @@ class Category:
     levels: Sequence[Level]
     eta_squared: Floats
     p_values: Floats
+    real: Flags
     asked: bool
     fitted: bool
     withheld: int = 0
@@ -45,18 +47,21 @@ class Clustering:
     """`category` has a level for each cluster, named by its number. `profiles` gives each of those levels' averages
     in the table's own units, shape (levels, variables).
 
-    `by_chance` is the silhouette width that slicing a single cloud would give.
+    `by_chance` is the silhouette width that slicing a single cloud could give. `distinct` is the verdict.
     """
 
     category: Category
     profiles: Floats
     silhouette: float
     by_chance: float
+    distinct: bool
 
 
 @dataclass(frozen=True)
 class Supplementary:
-    """A column of numbers that was not fitted, and its correlation with each scored component."""
+    """A column of numbers that was not fitted, and its correlation with each scored component, tested likewise."""
 
     name: str
     correlations: Floats
+    p_values: Floats
+    real: Flags

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.count import Count
+from reportgen.pca.count import Count, Decision
 from reportgen.pca.impute import Imputer
 from reportgen.pca.sensitivity import Agreement
 from reportgen.pca.stability import Resamples
@@ -47,7 +47,6 @@ class Components:
     recommended: int
     kept: int
     offered: int
-    effective_rows: float
     limited_by_duplicates: bool
     given_names: Mapping[str, str]
 
@@ -72,6 +71,11 @@ class Components:
     def tabulated(self) -> int:
         """How many components the tables of variables show."""
         return max(min(self.kept, MOST_DESCRIBED), 1)
+
+    def decided(self, index: int) -> Decision:
+        """Whether chance or size settled this component. One for the mean goes before those that were tested."""
+        for_the_mean = self.recommended - min(self.count.recommended, self.recommended)
+        return self.count.decided(index - for_the_mean) if index >= for_the_mean else "counted"
 
     def name(self, index: int) -> str:
         """The author's name for it, or else PC1, PC2…"""
@@ -111,20 +115,26 @@ class Variables:
 
 @dataclass(frozen=True)
 class Gaps:
-    """`rank` is the number of components with which they were imputed; with none, means fill them."""
+    """`rank` is the number of components with which they were imputed; with none, means fill them.
+
+    `by_em` says that the covariances are EM's. Otherwise only the variances make up for what filled cells lack.
+    """
 
     cells: int
     share: float
     rank: int
+    by_em: bool
 
 
 @dataclass(frozen=True)
 class Stability:
     """`heaviest`, shape (judged components, a few rows), has the largest parts that single rows hold of each one's
-    variance, descending. `held_rows` is how many rows the refits used."""
+    variance, descending. `held_by_flagged` is the part that all unusual rows hold.
+    `held_rows` is how many rows the refits used."""
 
     resamples: Resamples
     heaviest: Floats
+    held_by_flagged: Floats
     held_rows: int
 
 

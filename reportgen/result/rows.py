@@ -9,6 +9,7 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers import Limits
+from reportgen.pca.yardstick import Adjustment
 
 NO_LEVEL = -1
 
@@ -29,8 +30,11 @@ class Points:
 
 @dataclass(frozen=True)
 class Outliers:
+    """`adjustments` says how the fit or the limits differ from those for normal data."""
+
     count: int
     limits: Limits
+    adjustments: frozenset[Adjustment]
 
 
 @dataclass(frozen=True)

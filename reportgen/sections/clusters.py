@@ -11,4 +11,4 @@ def build(report: Report) -> Content | None:
     if report.clustering is None:
         return Content()
     figure = score_map(report, labels=20, ellipses=True, tallest=230, group=len(report.cloud.groups) - 1)
-    return Content(report.clustering, {"clusters": figure}, citations=["ward"])
+    return Content(report.clustering, {"clusters": figure})

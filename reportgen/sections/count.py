@@ -1,14 +1,16 @@
 """How many components to keep, and how far each can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.claims.report import Report
 from reportgen.claims.verdicts import STEADY
+from reportgen.pca.count import FLOOR, Decision
 from reportgen.sections.content import Content
 
-# What the text shows of the test. Only a centred table without gaps was tested on the eigenvalues that it reports.
-Evidence = Literal["masked", "eigenvalues", "both_fillings", "none"]
+# What the text shows of the test. An adjusted table has other eigenvalues than those that the report lists.
+Evidence = Literal["masked", "eigenvalues", "adjusted", "none"]
 
 # Within this part of its limit, another seed could let a component pass.
 _NARROW_MISS = 0.97
@@ -20,15 +22,25 @@ class Test:
     name: str
     eigenvalue: float
     limit: float
+    decided: Decision
+
+    @property
+    def missed_narrowly(self) -> bool:
+        return self.decided != "floor" and self.eigenvalue > _NARROW_MISS * self.limit
 
 
 @dataclass(frozen=True)
 class Counting:
-    """`correlated` is the outcome of Bartlett's test, and `steady` the congruence that passes."""
+    """`correlated` is the outcome of Bartlett's test, and `steady` the congruence that passes.
+
+    `small` names the counted components under the `floor`, which is a fraction of an average variable.
+    """
 
     evidence: Evidence
     last_passed: Test | None
     first_failed: Test | None
+    small: Sequence[str]
+    floor: float
     narrow_miss: bool
     correlated: bool
     steady: float
@@ -36,36 +48,32 @@ class Counting:
 
 def build(report: Report) -> Content:
     evidence, failed = _evidence(report), _test(report, report.count.recommended)
+    spectrum = report.spectrum
     counting = Counting(
         evidence=evidence,
         last_passed=_test(report, report.count.recommended - 1),
         first_failed=failed,
-        narrow_miss=evidence != "masked" and failed is not None and failed.eigenvalue > _NARROW_MISS * failed.limit,
+        small=[spectrum.name(index) for index in range(report.recommended) if spectrum.decided(index) == "small"],
+        floor=FLOOR,
+        narrow_miss=evidence != "masked" and failed is not None and failed.missed_narrowly,
         correlated=report.adequacy is not None and report.adequacy.p_value < _SIGNIFICANT,
         steady=STEADY,
     )
-    citations = ["horn"]
-    if used_nest(report):
-        citations.append("achim")
-    if report.verdicts:
-        citations.append("north")
-    return Content(counting, citations=citations)
-
-
-def used_nest(report: Report) -> bool:
-    return report.rows > report.variables and report.count.recommended > 0 and not report.account.named("dummy")
+    return Content(counting)
 
 
 def _evidence(report: Report) -> Evidence:
     if report.spectrum.count_if_standardised:
         return "masked"
-    if report.gaps:
-        return "both_fillings"
-    return "eigenvalues" if report.settings.center else "none"
+    if not report.settings.center:
+        return "none"
+    return "eigenvalues" if report.count.as_fitted and not report.gaps else "adjusted"
 
 
 def _test(report: Report, index: int) -> Test | None:
     count = report.count
     if not 0 <= index < len(count.tested):
         return None
-    return Test(report.spectrum.name(index), float(count.tested[index]), float(count.limits[index]))
+    return Test(
+        report.spectrum.name(index), float(count.tested[index]), float(count.limits[index]), count.decided(index)
+    )

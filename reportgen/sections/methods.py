@@ -1,26 +1,65 @@
 """The methods, their sources, and how to repeat the analysis."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reportgen.claims.report import Report
-from reportgen.pca.outliers import SMALL_TABLE
+from reportgen.pca import association, count, outliers
 from reportgen.sections.content import Content
-from reportgen.sections.count import used_nest
+
+# The thresholds that are our own choice, which the paragraph discloses.
+_THRESHOLDS = {
+    "level": count.LEVEL,
+    "margin": count.MARGIN - 1,
+    "strict_level": count.STRICT_LEVEL,
+    "wide_margin": count.MARGIN_BELOW_AVERAGE - 1,
+    "floor": count.FLOOR,
+    "small_margin": count.SMALL_MARGIN,
+    "small_floor": count.SMALL_FLOOR,
+    "false_effects": association.FALSE_ALARMS,
+    "false_flags": outliers.FALSE_ALARMS,
+}
 
 
 @dataclass(frozen=True)
 class Methods:
-    """Which of the optional methods ran."""
+    """`ran` says, for each work that the paragraph can cite, whether its method was used.
 
-    nest: bool
-    imputed: bool
+    `tested` is how many components the categories and supplementary columns were tested on, or 0 if there are none.
+    """
+
+    ran: Mapping[str, bool]
+    ours: Mapping[str, float]
+    tested: int
     gross_values: bool
 
 
 def build(report: Report) -> Content:
+    result, allowances, gaps, dependence = report.result, report.count.allowances, report.gaps, report.dependence
+    adjustments = result.outliers().adjustments
+    ran = {
+        "jolliffe": True,
+        "josse": gaps is not None and gaps.rank > 0,
+        "dempster": gaps is not None and gaps.by_em,
+        "bartlett": dependence.serial or dependence.subject is not None,
+        "kish": dependence.weighted,
+        "aitchison": "log_ratios" in allowances,
+        "horn": True,
+        "el_karoui": report.count.null == "edge",
+        "achim": report.count.modelled,
+        "ruscio": report.count.modelled and "margins" in allowances,
+        "north": report.sampling is not None,
+        "rousseeuw_driessen": "apart" in adjustments or "apart" in allowances,
+        "johnson": "skew" in adjustments,
+        "box": result.outliers().limits.q is not None,
+        "ward": report.clustering is not None,
+        "rousseeuw": report.clustering is not None,
+    }
+    tests = [each.p_values for each in result.categories()] + [each.p_values for each in result.supplementary()]
     methods = Methods(
-        nest=used_nest(report),
-        imputed=report.gaps is not None and report.gaps.rank > 0,
-        gross_values=report.rows <= SMALL_TABLE,
+        ran=ran,
+        ours=_THRESHOLDS,
+        tested=len(tests[0]) if tests else 0,
+        gross_values=report.rows <= outliers.SMALL_TABLE or bool(adjustments & {"skew", "steps", "slips"}),
     )
-    return Content(methods, citations=["box"])
+    return Content(methods, citations=[key for key, used in ran.items() if used])

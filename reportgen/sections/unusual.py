@@ -17,19 +17,27 @@ _MANY_FLAGS = 0.02
 
 @dataclass(frozen=True)
 class Flagged:
-    """`by_one_value` says that some listed row is within both limits, and was flagged for a single gross value."""
+    """`by_one_value` says that some listed row is within both limits, and was flagged for a single gross value.
+
+    `shaped` says that the limits allow for values that are not normal, and `reshaped` that variables were transformed.
+    """
 
     many: bool
     by_one_value: bool
+    shaped: bool
+    reshaped: bool
 
 
 def build(report: Report) -> Content | None:
     unusual, individuals = report.unusual, report.result.individuals
     if not unusual.count:
         return None
+    adjustments = report.result.outliers().adjustments
     flagged = Flagged(
         many=unusual.count > max(_HANDFUL, _MANY_FLAGS * report.rows),
         by_one_value=any(not row.far_out and not row.off_plane for row in unusual.worst),
+        shaped=bool(adjustments & {"skew", "steps", "tails"}),
+        reshaped="skew" in adjustments,
     )
     return Content(flagged, {"distances": _distances(report, individuals.details())} if individuals else {})
 

@@ -40,7 +40,7 @@ def number(value: float | None, scale: float | None = None, digits: int = 3) -> 
 
 def compact(value: float) -> str:
     """Three significant digits in at most nine characters, for crowded tables."""
-    if not value or 1e-3 <= abs(value) < 1e6:
+    if not value or math.isnan(value) or 1e-3 <= abs(value) < 1e6:
         return number(value)
     digits, power = f"{value:.2e}".split("e")
     return f"{digits}e{int(power)}".replace("-", "−")

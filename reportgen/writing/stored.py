@@ -52,6 +52,8 @@ def _fields(report: Report) -> dict[str, Any]:
         "total_variance": components.total,
         "recommended": components.recommended,
         "kept": components.kept,
+        "grades": ["firm" if verdict.grade == "firm" else "tentative" for verdict in report.verdicts],
+        "independent_rows": result.dependence.worth,
         "correlations": by_variable(components.correlations),
         "weights": by_variable(components.weights),
         "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,

@@ -1,5 +1,6 @@
 """Write the result's tables as an xlsx workbook."""
 
+import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from io import BytesIO
@@ -54,5 +55,5 @@ def _add_sheet(book: xlsxwriter.Workbook, name: str, headings: Sequence[str], ro
     writers = {str: sheet.write_string, bool: sheet.write_boolean}
     for row, cells in enumerate(rows, start=1):
         for column, value in enumerate(cells):
-            if value is not None and value != "":
+            if value is not None and value != "" and not (isinstance(value, float) and math.isnan(value)):
                 writers.get(type(value), sheet.write_number)(row, column, value)

@@ -1,0 +1,115 @@
+"""Covariances from a table with gaps. Filled cells have no noise, so the filled table's own are too strong."""
+
+import numpy as np
+
+from reportgen.arrays import Flags, Floats
+from reportgen.pca.fit import Fit, with_covariance, with_variances
+from reportgen.pca.impute import Imputer
+from reportgen.pca.shapes import standardised
+
+# Two variables that share fewer rows than this have no correlation to speak of.
+LEAST_TOGETHER = 3
+# A full covariance matrix needs this many rows per variable, and costs too much beyond so many variables.
+_ROWS_PER_VARIABLE, _MOST_VARIABLES = 2, 200
+_MOST_ROUNDS = 60
+# No correlation moves by more than this in the last round, which is below what a report shows.
+_SETTLED = 2e-4
+# The operations that one round may take: about a fiftieth of a second.
+_ROUND_COST = 30_000_000
+
+
+def can_estimate(rows: int, width: int) -> bool:
+    return width <= _MOST_VARIABLES and rows >= _ROWS_PER_VARIABLE * width
+
+
+def affordable_rows(values: Floats) -> int:
+    """How many rows like these `expected_covariance` can take, and stay quick."""
+    width, gaps = values.shape[1], np.count_nonzero(np.isnan(values), axis=1)
+    return max(int(_ROUND_COST / np.mean(gaps**3 + 30 * gaps**2 + width**2)), 10 * width)
+
+
+def expected_covariance(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """The covariance matrix by EM (Dempster, Laird and Rubin 1977), and the table with its gaps filled by it.
+
+    Each round fills the gaps by regression on the row's other cells, and adds back the variance that this leaves
+    unexplained. A small ridge keeps the regressions from fitting noise.
+    """
+    rows, width = values.shape
+    gaps = np.isnan(values)
+    shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
+    start = standardised(values, weights)
+    origin = shares @ np.where(gaps, 0, values) / np.maximum(shares @ ~gaps, 1e-300)
+    unit = np.sqrt(shares @ np.where(gaps, 0, values - origin) ** 2 / np.maximum(shares @ ~gaps, 1e-300))
+    # Rows with equally many gaps are solved together.
+    counts = np.count_nonzero(gaps, axis=1)
+    batches = [np.flatnonzero(counts == count) for count in np.unique(counts[counts > 0])]
+    holes = [np.nonzero(gaps[batch])[1].reshape(len(batch), -1) for batch in batches]
+    mean, filled = np.zeros(width), start
+    covariance = start.T * shares @ start
+    np.fill_diagonal(covariance, 1)
+    for _ in range(_MOST_ROUNDS):
+        sizes, vectors = np.linalg.eigh(covariance)
+        ridge = max(float(np.median(sizes)) * width * gaps.mean() / rows, 1e-9)
+        precision = vectors / (np.maximum(sizes, 0) + ridge) @ vectors.T
+        filled = np.where(gaps, 0, start - mean)
+        pulls, unexplained = filled @ precision, np.zeros(width * width)
+        for batch, columns in zip(batches, holes, strict=True):
+            cells = columns[:, :, None] * width + columns[:, None, :]
+            left = np.linalg.inv(precision.ravel()[cells])
+            filled[batch[:, None], columns] = -np.einsum("ijk,ik->ij", left, pulls[batch[:, None], columns])
+            unexplained += np.bincount(cells.ravel(), (left * shares[batch, None, None]).ravel(), width * width)
+        shift = shares @ filled
+        filled -= shift
+        mean += shift
+        previous, covariance = covariance, filled.T * shares @ filled + unexplained.reshape(width, width)
+        covariance -= np.diag(ridge * (shares @ gaps))
+        if np.abs(covariance - previous).max() < _SETTLED:
+            break
+    return covariance * np.outer(unit, unit) * rows / (rows - 1), (filled + mean) * unit + origin
+
+
+def completed(fit: Fit, values: Floats, filler: Imputer, weights: Floats | None, observed_sd: Floats) -> Fit:
+    """The `fit` of a table that `filler` has filled, with the covariances that it would have without gaps.
+
+    `values` are rows of it in a fair order. If they are not all, they show how much the filling has changed.
+    """
+    if fit.moments.covariance is None or not can_estimate(*values.shape):
+        return with_variances(fit, np.maximum(observed_sd, fit.moments.sd) ** 2)
+    some = values[: affordable_rows(values)]
+    if not np.isnan(some).any() or np.count_nonzero(~np.isnan(some), axis=0).min() < LEAST_TOGETHER:
+        return with_variances(fit, np.maximum(observed_sd, fit.moments.sd) ** 2)
+    their_weights = None if weights is None else weights[: len(some)]
+    as_filled = np.cov(filler.fill(some.copy()).T, aweights=their_weights, ddof=0) * len(some) / (len(some) - 1)
+    covariance = fit.moments.covariance + expected_covariance(some, their_weights)[0] - as_filled
+    # The correction is an estimate, and may leave a direction with less than no variance.
+    units = np.outer(fit.moments.sd, fit.moments.sd)
+    sizes, vectors = np.linalg.eigh(covariance / np.where(units > 0, units, 1))
+    return with_covariance(fit, vectors * np.maximum(sizes, 0) @ vectors.T * units)
+
+
+def rows_together(values: Floats) -> Floats:
+    """For each pair of variables, the rows in which both are known."""
+    known = (~np.isnan(values)).astype(np.float32)
+    return np.asarray(known.T @ known, float)
+
+
+def never_together(values: Floats) -> Flags:
+    """Which pairs of variables share too few rows to have a correlation."""
+    known = ~np.isnan(values)
+    # Two variables that are each known in over half of the rows must share some.
+    sparse = np.flatnonzero(2 * known.sum(axis=0) < len(values) + LEAST_TOGETHER)
+    apart = np.zeros((values.shape[1],) * 2, bool)
+    apart[sparse] = known[:, sparse].T.astype(np.float32) @ known < LEAST_TOGETHER
+    np.fill_diagonal(apart, False)
+    return apart | apart.T
+
+
+def pairwise_correlations(columns: Floats, known: Floats) -> Floats:
+    """Each pair's correlation over the rows that it shares, or 0 if there are too few.
+
+    `columns` has shape (..., variables, rows), is centred, and has 0 where `known` has.
+    """
+    crossed = columns @ columns.swapaxes(-1, -2)
+    squares = (columns * columns) @ known.T
+    spread = np.sqrt(squares * squares.swapaxes(-1, -2))
+    return np.asarray(crossed / np.where((spread > 0) & (known @ known.T >= LEAST_TOGETHER), spread, np.inf))

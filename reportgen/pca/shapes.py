@@ -1,0 +1,129 @@
+"""The shape of each variable's distribution. Every function takes rows by variables, with NaN at the gaps."""
+
+import numpy as np
+
+from reportgen.arrays import Flags, Floats, Ints
+
+# Fewer rows cannot show a shape.
+LEAST_ROWS = 20
+# More rows than this would show it no better.
+ENOUGH_ROWS = 4000
+# Fewer odd variables than this cannot make a pattern of their oddity, nor show how the table is distributed.
+SEVERAL = 3
+# No transform does much to a scale of fewer steps.
+_LONG_SCALE = 7
+# A variable is discrete if this share of its cells repeat a neighbour in the sorted column, on a scale of at most
+# so many steps, or if one value fills this share of it, as zero does in many counts.
+_TIED, _MOST_STEPS, _COMMONEST = 2 / 3, 12, 0.2
+# A shape counts as skewed or heavy-tailed from this size up, if it is also this many standard errors from normal.
+_SKEW, _KURTOSIS, _ERRORS = 0.5, 1.5, 3.5
+# Without so many values, a variable stays odd by so many standard errors, or the typical one by half of that.
+_SLIPS, _STILL_ODD = 3, 1.5
+# Where the typical variable leans by this many standard errors, twice what chance gives, they all are taken to.
+_SHARED_SKEW_ERRORS, _SHARED_SKEW = 1.5, 0.2
+
+
+def evenly(count: int, most: int) -> Ints:
+    """Up to `most` positions, spread over `count`."""
+    return np.linspace(0, count - 1, min(count, most)).astype(int)
+
+
+def standardised(values: Floats, weights: Floats | None = None) -> Floats:
+    """With 0 at the gaps, and throughout a constant column."""
+    known = ~np.isnan(values)
+    weights = np.ones(len(values)) if weights is None else weights
+    mass = np.maximum(weights @ known, 1e-300)
+    centred = np.where(known, values, 0.0)
+    mean = weights @ centred / mass
+    centred -= mean
+    centred *= known
+    sd = np.sqrt(np.einsum("i,ij,ij->j", weights, centred, centred) / mass)
+    # Rounding leaves a constant with a trace of spread.
+    centred /= np.where(sd > 1e-14 * np.abs(mean), sd, np.inf)
+    return centred
+
+
+def skew_and_kurtosis(values: Floats) -> tuple[Floats, Floats]:
+    """Both are 0 for a normal variable."""
+    standard, rows = standardised(values), np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
+    squares = standard * standard
+    return np.einsum("ij,ij->j", squares, standard) / rows, np.einsum("ij,ij->j", squares, squares) / rows - 3
+
+
+def skewed(values: Floats) -> Flags:
+    """Which variables lean to one side."""
+    return _leaning(skew_and_kurtosis(values)[0], len(values), alike=True)
+
+
+def not_bell_shaped(values: Floats, alike: bool = True) -> Flags:
+    """Which variables are skewed or have heavy tails. Those of one table are `alike`, and its components are not."""
+    if len(values) < LEAST_ROWS:
+        return np.zeros(values.shape[1], bool)
+    skew, kurtosis = skew_and_kurtosis(values)
+    heavy = kurtosis > max(_KURTOSIS, _ERRORS * np.sqrt(24 / len(values)))
+    return np.asarray(_leaning(skew, len(values), alike) | heavy)
+
+
+def _leaning(skew: Floats, rows: int, alike: bool) -> Flags:
+    """Mild skew shows in a table as a whole before it does in any one variable."""
+    sizes, error = np.abs(skew), np.sqrt(6 / rows)
+    if alike and np.median(sizes) > max(_SHARED_SKEW, _SHARED_SKEW_ERRORS * error):
+        return np.ones(len(sizes), bool)
+    return np.asarray(sizes > max(_SKEW, _ERRORS * error))
+
+
+def odd_throughout(values: Floats) -> Flags:
+    """Which variables are still skewed or heavy-tailed without their farthest values, which may be slips."""
+    rows, trimmed = len(values), values.copy()
+    distances = np.nan_to_num(np.abs(values - np.nanmedian(values, axis=0)))
+    np.put_along_axis(trimmed, np.argpartition(-distances, _SLIPS, axis=0)[:_SLIPS], np.nan, axis=0)
+    skew, kurtosis = skew_and_kurtosis(trimmed)
+    errors = np.maximum(skew * np.sign(skew_and_kurtosis(values)[0]), kurtosis / 2) / np.sqrt(6 / rows)
+    all_odd = len(errors) >= SEVERAL and np.median(errors) > _STILL_ODD / 2
+    return np.asarray((errors > _STILL_ODD) | all_odd)
+
+
+def discrete(values: Floats) -> Flags:
+    """Which variables are ratings, votes, small counts, or mostly one value."""
+    ordered = np.sort(values, axis=0)
+    rows = np.count_nonzero(~np.isnan(values), axis=0)
+    ties = np.count_nonzero(ordered[1:] == ordered[:-1], axis=0)
+    run = max(int(_COMMONEST * len(values)), LEAST_ROWS // 2)
+    piled = (ordered[run:] == ordered[: max(len(values) - run, 0)]).any(axis=0)
+    return np.asarray(((ties >= _TIED * rows) & (rows - ties <= _MOST_STEPS)) | piled)
+
+
+def long_scale(values: Floats) -> Flags:
+    """Which variables have enough different values for a transform to change their shape."""
+    ordered = np.sort(values, axis=0)
+    return np.asarray(np.count_nonzero(ordered[1:] > ordered[:-1], axis=0) >= _LONG_SCALE)
+
+
+def normal_scores(values: Floats) -> Floats:
+    """Each value's place in a normal distribution, by its rank in its column. Ties share the middle of their ranks."""
+    from scipy.special import ndtri
+
+    columns = np.ascontiguousarray(values.T)
+    order = np.argsort(columns, axis=1)
+    ordered = np.take_along_axis(columns, order, axis=1)
+    places = np.arange(len(values))
+    rises = np.ones((len(columns), len(values) + 1), bool)
+    rises[:, 1:-1] = ordered[:, 1:] != ordered[:, :-1]
+    first = np.maximum.accumulate(np.where(rises[:, :-1], places, 0), axis=1)
+    last = np.minimum.accumulate(np.where(rises[:, :0:-1], places[::-1], len(values)), axis=1)[:, ::-1]
+    rows = np.count_nonzero(~np.isnan(columns), axis=1)[:, None]
+    if rows.min() == len(values):
+        scores = ndtri(np.arange(1, 2 * len(values)) / (2 * len(values)))[first + last]
+    else:
+        scores = np.where(places < rows, ndtri((first + last + 1) / (2 * np.maximum(rows, 1))), np.nan)
+    np.put_along_axis(ordered, order, scores, axis=1)
+    return ordered.T
+
+
+def bell_shaped(values: Floats, columns: Flags) -> Floats:
+    """With normal scores in place of these columns."""
+    if not columns.any():
+        return values
+    reshaped = values.copy(order="K")
+    reshaped[:, columns] = normal_scores(values[:, columns])
+    return reshaped
