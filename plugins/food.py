@@ -21,6 +21,7 @@ def reportgen_datasets() -> list[Dataset]:
             label="Country",
             rows=COUNTRIES,
             variables=FOODS,
+            verbs=("eat more", "eat less"),
         ),
         Dataset(
             "food-items",

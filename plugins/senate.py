@@ -53,6 +53,7 @@ def reportgen_datasets() -> list[Dataset]:
         colors={"D": "#0b6aa8", "R": "#cc3311", "I": "#009e73"},
         rows=("senator", "senators"),
         variables=("vote", "votes"),
+        verbs=("support", "oppose"),
     )
     later = replace(
         senate,

@@ -93,7 +93,8 @@ class Case:
 
     def __init__(self, table, **options):
         self.table, self.options = table, options
-        self.analysis = reportgen.analyze(table, **options)
+        # Under a heading such as "shop", every sentence would speak of shops and not of rows.
+        self.analysis = reportgen.analyze(table.rename_axis("name"), **options)
         values = table.select_dtypes("number").drop(columns=options.get("supplementary", []))
         scale, whiten = options.get("scale", "standard"), options.get("whiten", False)
         self.truth = Truth(values, scale, whiten, like=self.analysis.weights)

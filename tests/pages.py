@@ -91,6 +91,11 @@ class Page:
             found.append({"pc": earlier[-1] if earlier else None} | match.groupdict())
         return found
 
+    @property
+    def findings(self):
+        """The text of each finding on the first page."""
+        return ["\n".join(lines_of(each)) for each in self._root.iterfind(".//div[@class='finding']")]
+
     def tables(self, caption):
         """Each table whose caption matches, with the match."""
         return [

@@ -14,9 +14,8 @@ from reportgen.wording import formatting
 
 @pytest.mark.parametrize("seed", range(4))
 def test_food(seed):
-    assert "sets Tinned fruit, Sweetener, Tin soup, Frozen veggies and Tea against Garlic" in words(
-        "food", "findings", seed=seed
-    )
+    text = words("food", "findings", seed=seed)
+    assert "Countries that eat more Tinned fruit, Sweetener and Tin soup tend to eat less Garlic." in text
 
 
 def plan_figures(report):
@@ -25,7 +24,7 @@ def plan_figures(report):
 
 def test_senate_is_party_and_its_votes_have_subjects():
     text = words("senate")
-    assert "PC1 (59%) is essentially party" in text
+    assert "Senators differ most by party" in text
     assert "Energy Policy Act of 2005" in text
 
 
@@ -43,10 +42,10 @@ def test_noise_is_not_interpreted():
 
 def test_size_and_contrast():
     data = factors(100, (6,))
-    assert "overall level or size: all of the variables rise" in words(data, "findings")
+    assert "higher in one variable tend to be higher in all of the others too" in words(data, "findings")
     text = words(data.assign(x5=-data.x5), "findings")
-    assert "is a contrast" in text and re.search("against x5|sets x5 against", text)
-    assert "One pattern holds" in text
+    assert "tend to be lower in" in text and "x5" in text
+    assert "One firm pattern holds" in text
 
 
 def test_tied_components_are_a_plane():
@@ -60,7 +59,7 @@ def test_tied_components_are_a_plane():
         frozenset(first),
         frozenset(first.add_prefix("y")),
     }
-    assert "as one plane" in words(analysis, "findings")
+    assert "as one plane" in words(analysis, "meaning")
 
 
 def test_only_stable_variables_are_named():

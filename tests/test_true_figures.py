@@ -51,8 +51,13 @@ def is_shaft(line, drawing):
     return len(line.points) == 2 and any(np.linalg.norm(line.points[1] - head) < 5 for head in heads)
 
 
+def principal_maps(case):
+    """Under a rotation the first page's map is of the rotated scores, which test_true_findings.py checks."""
+    return case.page.figures(wording.SCORE_MAPS)["rotate" in case.options :]
+
+
 def test_each_row_is_drawn_and_named_at_its_scores(case):
-    drawings = case.page.figures(wording.SCORE_MAPS)
+    drawings = principal_maps(case)
     drawn = set()
     for drawing in drawings:
         scores = case.truth.scores[axes_of(drawing, case.truth)]
@@ -97,7 +102,7 @@ def test_right_and_up_are_higher_and_units_are_equal(case):
 @pytest.mark.parametrize("name", ["shops", "states"])
 def test_points_have_their_groups_colour_in_the_legend(cases, name):
     case = getattr(cases, name)
-    for drawing in case.page.figures(wording.SCORE_MAPS):
+    for drawing in principal_maps(case):
         assert_coloured_by(drawing, case.truth.scores[axes_of(drawing, case.truth)], case.levels)
 
 
@@ -122,7 +127,7 @@ def test_an_ellipse_holds_80_percent_of_a_normal_cloud_like_its_group(cases):
 def test_edge_captions_say_what_lies_that_way(cases):
     directions = {"←": ("PC1", -1), "→": ("PC1", 1), "↓": ("PC2", -1), "↑": ("PC2", 1)}
     kinds = set()
-    for case in cases:
+    for case in (case for case in cases if "rotate" not in case.options):
         drawing = case.page.figure(wording.MAIN_MAP)
         captions = {arrow: label for label in drawing.labels for arrow in directions if arrow in label.text}
         for arrow, label in captions.items():

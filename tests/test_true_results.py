@@ -139,7 +139,7 @@ def test_unusual_rows(cases):
 def test_the_account_of_columns_and_rows():
     sheets = Case(shops(), group="district", supplementary=["complaints"], exclude_row=["Shop 150"], seed=7).sheets
     roles = sheets["Columns"]["Role"]
-    assert list(roles[["shop", "price", "district"]]) == ["Row label", "Measurement", "Group"]
+    assert list(roles[["name", "price", "district"]]) == ["Row label", "Measurement", "Group"]
     assert roles["complaints"].startswith("Supplementary")
     assert list(sheets["Dropped rows"].index) == ["Shop 150"]
     assert "Shop 150" not in sheets["Scores"].index

@@ -24,14 +24,6 @@ def pairs_of(values):
     return matrix.where(np.triu(np.ones(matrix.shape, bool), 1)).stack().dropna()
 
 
-def test_the_headline(case):
-    (claim,) = case.page.says(wording.HEADLINE)
-    count = number_in(claim["count"])
-    assert count == case.analysis.recommended
-    assert case.truth.shares.iloc[:count].sum() == printed(claim["share"])
-    assert (int(claim["rows"]), int(claim["variables"])) == case.truth.values.shape
-
-
 def test_three_planted_patterns_are_counted(cases):
     assert [number_in(claim["count"]) for claim in cases.shops.page.says(wording.RECOMMENDED)] == [3]
     assert not cases.shops.page.says(wording.NO_PATTERN)
@@ -40,7 +32,7 @@ def test_three_planted_patterns_are_counted(cases):
 def test_noise_is_given_no_meaning():
     page = Case(labelled(noise(60, 6))).page
     assert page.says(wording.NO_PATTERN)
-    for claim in (wording.HEADLINE, wording.HIGH_SCORE, wording.EXTREME_ROWS, wording.CONTRAST):
+    for claim in (wording.HEADLINE, wording.HIGH_SCORE, wording.MARK, wording.CONTRAST):
         assert not page.says(claim)
 
 
@@ -62,7 +54,7 @@ def test_the_share_of_several_components(cases):
 
 
 def test_the_rows_that_score_highest_and_lowest(cases):
-    for case, claim in cases.saying(wording.EXTREME_ROWS) + cases.saying(wording.RUNS_FROM):
+    for case, claim in cases.saying(wording.RUNS_FROM):
         scores = case.truth.scores[claim["pc"]]
         assert names_in(claim["highest"], scores.index) == [scores.idxmax()]
         assert names_in(claim["lowest"], scores.index) == [scores.idxmin()]
@@ -115,15 +107,6 @@ def test_variables_that_a_component_follows_rise_together(cases):
         assert_named_at_one_end(claim["names"], correlations * np.sign(correlations[correlations.abs().idxmax()]))
 
 
-def test_an_overall_level(cases):
-    for case, claim in cases.saying(wording.OVERALL_LEVEL):
-        correlations = case.truth.correlations[claim["pc"]]
-        correlations = correlations * np.sign(correlations.sum())
-        assert_named_at_one_end(claim["names"], correlations)
-        assert (correlations >= 0.3).mean() >= 0.75
-        assert (claim["how_many"] == "all") == (correlations >= 0.3).all()
-
-
 def test_the_strands_of_a_plane(cases):
     """Within the plane, the variables on one side of a strand point alike, and away from the other side."""
     for case, claim in cases.saying(wording.STRANDS):
@@ -168,7 +151,7 @@ def test_the_map_warns_when_only_one_direction_is_a_finding(cases):
 
 
 def test_the_number_of_points_that_are_named(cases):
-    for case in (cases.shops, cases.states):
+    for case in (cases.whitened, cases.states):
         claim, drawing = case.page.says(wording.NAMED_POINTS)[0], case.page.figure(wording.MAIN_MAP)
         assert int(claim["named"]) == sum(label.text in case.table.index for label in drawing.labels)
         assert int(claim["rows"]) == len(case.table)

@@ -16,7 +16,7 @@ DOUBTS = {"narrow": wording.NARROW, "tied": wording.TIED, "unsteady": wording.UN
 def blocks(eigenvalues, size, rows):
     """Unrelated blocks of variables, each with one component of exactly this eigenvalue."""
     correlations = [(eigenvalue - 1) / (size - 1) for eigenvalue in eigenvalues]
-    return Case(with_correlations(block_diag(*(r + (1 - r) * np.eye(size) for r in correlations)), rows))
+    return Case(with_correlations(block_diag(*(r + (1 - r) * np.eye(size) for r in correlations)), rows), rotate="none")
 
 
 def assert_verdict(case, component, doubt):
@@ -37,8 +37,8 @@ def assert_verdict(case, component, doubt):
     assert said == expected
     grade = "tentative" if doubt else "firm"
     assert row["Verdict"].lower() == case.sheets["Verdicts"].at[component, "Verdict"] == grade
-    warned = [claim["pc"] for claim in case.page.says(wording.TENTATIVE_ON_FIRST_PAGE)]
-    assert (component in warned) == (doubt not in (None, "tied"))
+    marks = [claim["mark"] for claim in case.page.says(wording.MARK) if component in claim["components"]]
+    assert marks == [grade.capitalize()]
 
 
 @pytest.mark.parametrize(("second", "doubt"), [(0.72, None), (0.78, "tied")])

@@ -10,27 +10,48 @@ SHARE = r"(?P<share>[\d.]+%)"
 
 # The first page
 HEADLINE = (
-    rf"(?P<count>\w+) patterns? holds? {SHARE} of the variation in (?P<variables>\d+) variables across (?P<rows>\d+)"
+    rf"(?P<count>\w+) (?P<all_firm>firm )?(?:pattern|component)s? holds? {SHARE} of the variation "
+    r"in (?P<variables>\d+) variables across (?P<rows>\d+) rows(?:; (?P<firm>\w+) (?:is|are) firm)?"
 )
+NOTHING_FIRM = r"but no single pattern is firm"
 NO_PATTERN = r"No pattern stands out from chance"
-COMPONENT_SHARE = rf"(?m)^{PC} (?:\(|holds ){SHARE}(?:\) | of the variation)"
+COMPONENT_SHARE = rf"(?m)^{PC} holds {SHARE} of the variation"
 PLANE_SHARE = rf"(?m)^(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \({SHARE}"
-EXTREME_ROWS = r"(?m)^(?P<highest>.+) scores highest and (?P<lowest>.+) lowest\."
 CONTRAST = rf"{PC}(?: \(\S+\) is a contrast: it)? sets (?P<high>.+?) against (?P<low>.+)"
 BUNDLE = rf"{PC}(?: \(\S+\))? mainly follows (?P<names>.+)"
-OVERALL_LEVEL = rf"{PC} \(\S+\) is a measure of overall level or size: (?P<how_many>all|most) .* led by (?P<names>.+)"
 SEPARATION = (
     r"(?P<partly>partly )?separates (?P<high>.+) \(high\) from (?P<low>.+) \(low\): "
     rf"(?P<category>.+) accounts for {SHARE}"
 )
 UNUSUAL_ROWS = r"There (?:is|are) (?P<count>\w+) unusual rows?(?::|, above all) (?P<names>.+)"
-SMALLER_COMPONENTS = rf"(?P<count>\w+) smaller components? adds? {SHARE}"
-WEAK_LINKS = r"All of these links are weak"
+SMALLER_COMPONENTS = rf"(?P<count>\w+) smaller patterns? adds? {SHARE}"
+WEAK_LINKS = r"All of its links are weak"
 ESSENTIALLY = rf"{PC}(?: \(\S+\))? is essentially (?P<category>\w+)"
 WOULD_CHANGE = r"(?m)^(?P<components>PC\d+.*) would change (?P<changes>.+)"
 ONLY_ACROSS = r"Only left and right is a finding"
 GAPS = rf"{SHARE} of the cells were missing"
-TENTATIVE_ON_FIRST_PAGE = r"Tentative:"
+
+# A finding on the first page. Its last line names its components.
+MARK = rf"(?P<mark>Firm|Tentative|Small): (?P<components>.+?), {SHARE} of the variation"
+AGAINST = r"Rows that are higher in (?P<first>.+?) tend to be lower in (?P<second>.+)"
+TOGETHER = r"Rows that are (?P<level>higher|lower) in (?P<first>.+) also tend to be (?P=level) in (?P<second>.+)"
+OVERALL = r"Rows that are (?P<level>higher|lower) in one variable tend to be (?P=level) in (?P<how_many>all|most) of"
+RELATIVE = r"in how high they are in (?P<first>.+) relative to (?P<second>.+)"
+FURTHEST_ROWS = r"(?m)^(?P<highest>.+) goes furthest this way, and (?P<lowest>.+) furthest the other way"
+ROWS_AT_THE_ENDS = r"(?m)^(?!The )(?P<highest>.+) is at the high end, and (?P<lowest>.+) at the low end"
+GROUPS_LEAN = (
+    rf"The (?P<high>.+) group leans this way and the (?P<low>.+) group the other; (?P<category>.+) accounts for {SHARE}"
+)
+DIFFER_BY = (
+    rf"differ (?:most )?by (?P<category>.+)\.\nIt accounts for {SHARE} of this pattern, "
+    r"with (?P<high>.+) at the high end and (?P<low>.+) at the low end"
+)
+RIVAL = rf", or (?P<category>\w+) for {SHARE}"
+FOLLOWS = rf"Such rows tend to be (?P<level>higher|lower) in (?P<name>\w+), which .+\(correlation (?P<r>{NUMBER})\)"
+FOLLOWS_AT_HIGH_END = (
+    rf"The column (?P<name>\w+), which .+ is (?P<level>higher|lower) at its high end \(correlation (?P<r>{NUMBER})\)"
+)
+CONFOUNDED = r"The column (?P<category>\w+) is confounded with (?P<others>[^:]+)"
 
 # What the components mean
 HIGH_SCORE = (
@@ -43,7 +64,7 @@ BETWEEN_STRANDS, BETWEEN_SIDES = "; ", " against "
 
 # Doubts
 NARROW = rf"{PC} beats chance only narrowly"
-TIED = r"(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \(.+?\) are too close in size to be told apart"
+TIED = r"(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \(.+?\) cannot be told apart"
 UNSTEADY = rf"{PC} shifts noticeably when the rows are resampled"
 FEW_ROWS = rf"Half of {PC} comes from (?:just \w+ rows|a single row) \((?P<names>.+)\)"
 
@@ -86,7 +107,7 @@ CHANGES = {
     "standardised": r"With the variables standardised",
     "logs": r"With logarithms of the skewed variable",
 }
-ANSWERS = {"same": "no,", "similar": "hardly;", "mixed": "partly; the same patterns", "changed": "yes,"}
+ANSWERS = {"same": "no,", "similar": "hardly;", "mixed": "partly; PC", "changed": "yes,"}
 
 # Figures, by their text for screen readers
 MAIN_MAP = r"^Scatter plot of the rows"

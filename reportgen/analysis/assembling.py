@@ -14,9 +14,11 @@ from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
+from reportgen.analysis.nouns import row_noun
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
 from reportgen.analysis.rotating import rotated_of
+from reportgen.host.dataset import Dataset
 from reportgen.kinds import Recognition
 from reportgen.pca.gaps import never_together
 from reportgen.pca.rules import ADEQUACY_VARIABLES, Adequacy, adequacy
@@ -68,8 +70,9 @@ def _about(loaded: Loaded) -> About:
         name=dataset.name,
         introduction=dataset.introduction,
         source=dataset.source,
-        row_noun=dataset.rows,
+        row_noun=(row_noun(loaded.prepared) if dataset.rows == Dataset.rows else None) or dataset.rows,
         variable_noun=dataset.variables,
+        verbs=dataset.verbs,
         columns=loaded.prepared.table.names,
     )
 
@@ -168,6 +171,7 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         keys=keys,
         names=[names.column(key) for key in keys],
         descriptions=[names.description(key) for key in keys],
+        stands_for=[names.stands_for(key) for key in keys],
         mean=observed.mean,
         sd=observed.sd,
         gaps=model.fit.moments.rows - observed.count,
@@ -186,7 +190,7 @@ def _answer_scale(prepared: Prepared) -> AnswerScale | None:
     scale = scales.most_common(1)[0][0]
     items = [column for column in measured if labels.get(column) == dict(scale)]
     used = [point for point in scale if table.profile.low[items].min() <= point[0] <= table.profile.high[items].max()]
-    return AnswerScale(*used[0], *used[-1]) if len(used) > 1 else None
+    return AnswerScale(*used[0], *used[-1], of_all=len(items) == len(prepared.variables)) if len(used) > 1 else None
 
 
 def _points(diagnostics: Diagnostics) -> Points:

@@ -8,8 +8,9 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.claims.examples import Ends, ends_of
-from reportgen.claims.groups import Group, Separation, plane_separation, separation
+from reportgen.claims.groups import Group
 from reportgen.claims.links import NAMEABLE, Bundle, Link, Ties
+from reportgen.claims.separations import Separation, separation
 from reportgen.claims.verdicts import Verdict
 from reportgen.result import Result
 from reportgen.result.fitted import MOST_DESCRIBED
@@ -81,19 +82,17 @@ def _interpretation(result: Result, run: Sequence[Verdict], groups: Sequence[Gro
     stability, variables = result.stability(), result.variables()
     assert stability is not None, "there are verdicts"
     components = [verdict.index for verdict in run]
-    ties = Ties(result, stability.resamples, components)
+    resamples, correlations = stability.resamples, result.components.correlations[:, components]
+    ties = Ties(variables.names, correlations, resamples.watched, resamples.correlations[:, :, components])
     bundles, exemplified = ties.bundles(), ties.exemplified()
     shape = _shape(result, components, bundles, ties.strength)
-    if shape == "plane":
-        separates = plane_separation(groups, components, result.components.eigenvalues)
-    else:
-        separates = separation(groups, components[0])
+    separates = separation(result, groups, components)
     is_the_category = separates is not None and separates.eta_squared >= _NEARLY_THE_CATEGORY
     return Interpretation(
         components=run,
         shape=shape,
         bundles=bundles,
-        links=ties.links(),
+        links=ties.links(result.components.weights[:, components]),
         all_follow=_following(ties.strength) == 1,
         separates=separates,
         by_category=is_the_category and shape not in ("plane", "average") and len(variables.names) > MANY_VARIABLES,

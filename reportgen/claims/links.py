@@ -1,7 +1,7 @@
 """Which variables are tied to a component, or to a plane, firmly enough to be named."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,6 @@ import numpy as np
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.criteria import varimax_matrix
 from reportgen.pca.rotation import mostly_positive
-from reportgen.pca.stability import Resamples
-from reportgen.result import Result
 
 # The usual bar for reading a loading. A small component has only weak ones, and is described by those that reach
 # a little over half of its strongest.
@@ -19,37 +17,48 @@ _PART_OF_STRONGEST = 0.55
 # A multiple correlation is never negative, so in a plane a link must stay above this, not merely above zero.
 _LEAST_IN_A_PLANE = 0.3
 # What a sentence, a table and a row of examples have room for.
-_NAMED_PER_SIDE = 5
+NAMED_PER_SIDE = 5
 _NAMED_CHARACTERS = 130
 TABULATED = 10
 _EXEMPLIFIED = 4
 # A name of this many characters leaves no room for a second.
-_FILLS_A_SENTENCE, _FILLS_A_PHRASE = 45, 25
+_FILLS_A_SENTENCE = 45
 _TOO_MANY_TO_OMIT = 10
+# With this many variables on one side for each on the other, nobody would speak of two sides.
+_DWARFS = 20
+
+
+@dataclass(frozen=True)
+class Leader:
+    """A variable that can stand for one end of a component, and its correlation `r` with that component."""
+
+    index: int
+    name: str
+    r: float
 
 
 @dataclass(frozen=True)
 class Side:
     """The stable variables named at one end, and how many `others` correlate as strongly as a named one must.
 
-    `cut` says that the names were too long to list the usual number.
+    `cut` says that the names were too long to list the usual number. The `leaders` are that number regardless.
     """
 
     names: Sequence[str]
     others: int
     cut: bool
+    leaders: Sequence[Leader]
 
     @property
     def brief(self) -> "Side":
         """For a summary. Where the names say it all, the weaker variables go uncounted."""
         if len(self.names[0]) > _FILLS_A_SENTENCE:
-            return Side(self.names[:1], self.others + len(self.names) - 1, cut=True)
-        return self if self.others > _TOO_MANY_TO_OMIT or self.cut else Side(self.names, 0, cut=False)
+            return replace(self, names=self.names[:1], others=self.others + len(self.names) - 1, cut=True)
+        return self if self.others > _TOO_MANY_TO_OMIT or self.cut else replace(self, others=0)
 
     @property
-    def terse(self) -> "Side":
-        """Only the leaders."""
-        return Side(self.names[: 1 if len(self.names[0]) > _FILLS_A_PHRASE else 2], 0, cut=True)
+    def count(self) -> int:
+        return len(self.names) + self.others
 
 
 @dataclass(frozen=True)
@@ -81,14 +90,14 @@ class Link:
 
 
 class Ties:
-    """How every variable is tied to these components. A tie is stable if it holds in nine of ten resamples."""
+    """How every variable is tied to some components. A tie is stable if it holds in nine of ten resamples.
 
-    def __init__(self, result: Result, resamples: Resamples, components: list[int]) -> None:
-        self._names, self._watched = result.variables().names, resamples.watched
-        self._correlations = result.components.correlations[:, components]
-        self._weights = result.components.weights[:, components]
-        self._in_a_plane = len(components) > 1
-        resampled = resamples.correlations[:, :, components]
+    `correlations` has shape (variables, components), and `resampled` (resamples, `watched` variables, components).
+    """
+
+    def __init__(self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats) -> None:
+        self._names, self._correlations, self._watched = names, correlations, watched
+        self._in_a_plane = correlations.shape[1] > 1
         if self._in_a_plane:
             self.strength: Floats = np.minimum(np.linalg.norm(self._correlations, axis=1), 1)
             self._resampled = np.linalg.norm(resampled, axis=2)
@@ -116,15 +125,15 @@ class Ties:
             turn = varimax_matrix(directions[np.abs(self.strength) >= self._threshold])
             directions = mostly_positive(directions @ turn)
             directions *= np.abs(directions) == np.abs(directions).max(axis=1, keepdims=True)
-        bundles = [Bundle(self._side(direction), self._side(-direction)) for direction in directions.T]
+        bundles = [_without_exceptions(self._side(each, 1), self._side(each, -1)) for each in directions.T]
         return [bundle for bundle in bundles if bundle.sides]
 
-    def links(self) -> list[Link]:
+    def links(self, weights: Floats) -> list[Link]:
         """The strongest variables, with room kept for the weaker side, from most positive to most negative."""
         strength, nameable = self.strength[self._watched], self._nameable[self._watched]
         order = np.argsort(-strength, kind="stable")
-        rising = order[(nameable & (strength > 0))[order]][:_NAMED_PER_SIDE]
-        falling = order[(nameable & (strength < 0))[order]][::-1][:_NAMED_PER_SIDE]
+        rising = order[(nameable & (strength > 0))[order]][:NAMED_PER_SIDE]
+        falling = order[(nameable & (strength < 0))[order]][::-1][:NAMED_PER_SIDE]
         chosen = list(dict.fromkeys([*rising, *falling, *np.argsort(-np.abs(strength), kind="stable")]))[:TABULATED]
         low, high = np.percentile(self._resampled, [2.5, 97.5], axis=0)
         links = []
@@ -133,7 +142,7 @@ class Ties:
             link = Link(
                 name=self._names[index],
                 correlations=self._correlations[index],
-                weights=self._weights[index],
+                weights=weights[index],
                 strength=float(strength[slot]),
                 interval=(float(low[slot]), min(float(high[slot]), 1)),
                 stable=bool(self._stable[index]),
@@ -151,15 +160,26 @@ class Ties:
         chosen = np.array(list(dict.fromkeys([*ends, *order]))[:_EXEMPLIFIED], int)
         return chosen[np.argsort(-strength[chosen], kind="stable")]
 
-    def _side(self, direction: Floats) -> Side:
+    def _side(self, correlations: Floats, sign: int) -> Side:
+        direction = sign * correlations
         # A variable that was not resampled may be counted, but not named.
         unstable = np.isin(np.arange(len(direction)), self._watched) & ~self._stable
-        strong = (direction >= self._threshold) & ~unstable
+        strong = (direction >= self._threshold) & (direction > 0) & ~unstable
         candidates = np.flatnonzero(strong & self._stable)
+        strongest = candidates[np.argsort(-direction[candidates], kind="stable")][:NAMED_PER_SIDE].tolist()
+        leaders = [Leader(index, self._names[index], float(correlations[index])) for index in strongest]
         chosen: list[str] = []
-        for index in candidates[np.argsort(-direction[candidates], kind="stable")][:_NAMED_PER_SIDE].tolist():
-            if chosen and sum(map(len, [*chosen, self._names[index]])) > _NAMED_CHARACTERS:
+        for leader in leaders:
+            if chosen and sum(map(len, [*chosen, leader.name])) > _NAMED_CHARACTERS:
                 break
-            chosen.append(self._names[index])
+            chosen.append(leader.name)
         others = int(strong.sum()) - len(chosen) if chosen else 0
-        return Side(chosen, others, cut=len(chosen) < min(len(candidates), _NAMED_PER_SIDE))
+        return Side(chosen, others, cut=len(chosen) < len(leaders), leaders=leaders)
+
+
+def _without_exceptions(high: Side, low: Side) -> Bundle:
+    """A side that the other dwarfs is an exception, which the table of links shows, and makes no contrast."""
+    nothing = Side([], 0, cut=False, leaders=[])
+    if low.count * _DWARFS <= high.count:
+        return Bundle(high, nothing)
+    return Bundle(nothing, low) if high.count * _DWARFS <= low.count else Bundle(high, low)

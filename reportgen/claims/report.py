@@ -9,6 +9,7 @@ from pathlib import Path
 from reportgen.claims.cloud import Cloud, cloud_of
 from reportgen.claims.clusters import Clusters, clusters_of
 from reportgen.claims.correlations import Correlations, correlations_of
+from reportgen.claims.findings import Finding, finding_of, rotated_finding
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.readings import KINDS_WITH_READINGS
@@ -66,6 +67,7 @@ class Report:
         self.title, self.author, self.name = about.title, about.author, about.name
         self.introduction, self.source = about.introduction, about.source
         self.row_noun, self.variable_noun = about.row_noun, about.variable_noun
+        self.verbs = about.verbs
         self.rows, self.variables = result.rows, len(components.weights)
         self.recommended, self.kept = components.recommended, components.kept
         self.settings, self.provenance, self.gaps = result.settings, result.provenance, result.gaps
@@ -129,6 +131,13 @@ class Report:
     @cached_property
     def rotation(self) -> Rotation | None:
         return rotation_of(self.result)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Of the rotated components if there are any, and else of the themes."""
+        if self.rotation and self.themes:
+            return [rotated_finding(self.result, each, self.groups) for each in self.rotation.components]
+        return [finding_of(self.result, theme) for theme in self.themes]
 
     @cached_property
     def groups(self) -> list[Group]:

@@ -22,13 +22,16 @@ _LARGE_CHANGE_OF_SHARE = 0.15
 
 @dataclass(frozen=True)
 class Robustness:
-    """`affected` names the components that moved. `agreement` is the lowest correlation between old and new scores."""
+    """`affected` names the components that moved. `agreement` is the lowest correlation between old and new scores,
+    and `joint_agreement` that of the old with the best blend of the new.
+    """
 
     kind: RefitKind
     count: int
     outcome: Outcome
     affected: Sequence[str]
     agreement: float
+    joint_agreement: float
     shares: Floats
     shares_change: bool
 
@@ -64,6 +67,7 @@ def _judged(result: Result, refit: Refit, verdicts: Sequence[Verdict]) -> Robust
         outcome=outcome,
         affected=[names[index] for index in np.flatnonzero(affected)],
         agreement=float(agreement.min()),
+        joint_agreement=float(np.round(spanned, 2).min()),
         shares=refit.shares,
         shares_change=bool(abs(refit.shares[0] - result.components.shares[0]) > _LARGE_CHANGE_OF_SHARE),
     )

@@ -37,6 +37,7 @@ class Dataset:
         colors: A group's value to a CSS colour name or `#rrggbb`.
         rows: What the prose calls one row and several, such as `("town", "towns")`.
         variables: What the prose calls one variable and several.
+        verbs: What rows with a high value do, and rows with a low one, such as `("eat more", "eat less")`.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Dataset:
     colors: Mapping[str, str] = field(default_factory=dict)
     rows: tuple[str, str] = ("row", "rows")
     variables: tuple[str, str] = ("variable", "variables")
+    verbs: tuple[str, str] | None = None
 
     def defaults(self) -> dict[str, Any]:
         """The options that this dataset sets, validated and under their declared names."""

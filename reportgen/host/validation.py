@@ -72,6 +72,8 @@ def _check_dataset(dataset: Dataset) -> None:
     for field, noun in (("rows", dataset.rows), ("variables", dataset.variables)):
         if isinstance(noun, str) or len(noun) != 2:
             raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
+    if dataset.verbs is not None and (isinstance(dataset.verbs, str) or len(dataset.verbs) != 2):
+        raise PluginError(f"verbs of {name!r} must be two phrases, such as ('eat more', 'eat less').")
     for color in dataset.colors.values():
         if not _is_color(color):
             raise PluginError(f"{color!r} is not a colour. Use a CSS colour name or the form '#0072b2'.")

@@ -93,6 +93,7 @@ def _about(about: About) -> About:
         source=about.source,
         row_noun=about.row_noun,
         variable_noun=about.variable_noun,
+        verbs=about.verbs,
         columns=about.columns,
     )
 

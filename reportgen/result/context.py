@@ -12,7 +12,10 @@ KeptBy = Literal["recommended", "components", "variance"]
 
 @dataclass(frozen=True)
 class About:
-    """A noun is a singular and a plural. `columns` names every column of the prepared table, fitted or not."""
+    """A noun is a singular and a plural. `columns` names every column of the prepared table, fitted or not.
+
+    `verbs` are a plugin's words for what rows with a high value do, and rows with a low one.
+    """
 
     title: str
     author: str
@@ -21,6 +24,7 @@ class About:
     source: str
     row_noun: tuple[str, str]
     variable_noun: tuple[str, str]
+    verbs: tuple[str, str] | None
     columns: Sequence[str]
 
 

@@ -87,17 +87,19 @@ class Components:
 
 @dataclass(frozen=True)
 class AnswerScale:
-    """The ends of the scale that most survey items share."""
+    """The ends of the scale that most survey items share. `of_all` says that every variable has it."""
 
     low: float
     low_label: str
     high: float
     high_label: str
+    of_all: bool
 
 
 @dataclass(frozen=True)
 class Variables:
-    """`keys` are the names that options and stored results use, and `names` those that are shown.
+    """`keys` are the names that options and stored results use, and `names` those that are shown. A name that
+    was abridged `stands_for` the whole one; for any other, that is empty.
 
     `mean` and `sd` are of the observed cells, in the table's own units. `total_variance` is of the variables after
     the steps and before scaling.
@@ -106,6 +108,7 @@ class Variables:
     keys: Sequence[str]
     names: Sequence[str]
     descriptions: Sequence[str]
+    stands_for: Sequence[str]
     mean: Floats
     sd: Floats
     gaps: Ints

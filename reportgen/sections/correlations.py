@@ -25,6 +25,7 @@ class Matrices:
     numbered: bool
     dense: bool
     wide: bool
+    covariances_shown: bool
 
 
 def build(report: Report) -> Content:
@@ -36,5 +37,7 @@ def build(report: Report) -> Content:
         numbered=len(found.names) > _MOST_HEADED or max(map(len, found.names)) > _LONGEST_HEADING,
         dense=len(found.names) > _MOST_ROOMY,
         wide=len(found.names) > _MOST_IN_A_BLOCK,
+        # Only an unscaled analysis is one of the covariances.
+        covariances_shown=report.settings.scale == "none",
     )
     return Content(matrices, {} if found.tabulated else {"heat": specs.Heat(found.names, found.matrix)})

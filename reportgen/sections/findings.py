@@ -1,24 +1,25 @@
 """The first page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.claims.interpretation import MANY_VARIABLES, Interpretation
+from reportgen.claims.findings import Finding, small_findings
+from reportgen.claims.groups import tested_depth
 from reportgen.claims.report import Report
 from reportgen.claims.robustness import Robustness
-from reportgen.figures.specs import Spec
 from reportgen.notes import Note
 from reportgen.sections.content import Content
-from reportgen.sections.plots.score_map import score_map
-from reportgen.sections.plots.scree import scree
-from reportgen.wording.words import Words
+from reportgen.sections.plots.first_figure import first_figure
 
 # `masked` patterns are hidden by the scaling. `only_the_mean` is an uncentred fit of a table without any.
 Case = Literal["patterns", "masked", "only_the_mean", "nothing"]
 
 # Small components wait for their own section, tentative ones sooner.
 _MOST_FINDINGS = 3
+# A rotation shares the variation out evenly, so none of its components is minor.
+_MOST_ROTATED = 6
+_MOST_SMALL = 2
 _WORTH_TELLING, _WORTH_TELLING_IF_FIRM = 0.05, 0.02
 # Cautions that can overturn the findings, and as many of them as the page has room for.
 _SERIOUS = ("sentinel", "long_format", "unproven_total", "dominant")
@@ -26,15 +27,11 @@ _MOST_CAUTIONS = 2
 _MANY_GAPS = 0.05
 # With fewer rows, finding nothing says little.
 _FEW_ROWS = 30
-# A category names the ends of an axis if it holds this much of it.
-_NAMES_THE_ENDS = 0.7
-# The characters that an end's caption has room for: two names, or the whole.
-_ROOM_FOR_TWO_NAMES, _ROOM_AT_AN_END = 30, 36
 
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """The `checks` under which these components would change."""
+    """The `checks` under which these components would change, or some rotated ones if it names none."""
 
     components: Sequence[str]
     checks: list[Robustness]
@@ -42,12 +39,20 @@ class Sensitivity:
 
 @dataclass(frozen=True)
 class Findings:
-    """`leading` are told in full, and the `smaller` components only counted."""
+    """Of the kept components, `firm` are so. The `told` ones are given in full, and the `smaller` only counted.
+
+    `confounded` gives the categories from which one cannot be told apart. `abridged` is an example of a name that was
+    cut, and the whole one. `second_matters` says that the map's upright axis is a finding.
+    """
 
     case: Case
-    leading: Sequence[Interpretation]
+    firm: int
+    told: Sequence[Finding]
     smaller: int
     smaller_share: float
+    confounded: Mapping[str, Sequence[str]]
+    abridged: tuple[str, str] | None
+    second_matters: bool
     sensitivities: Sequence[Sensitivity]
     cautions: Sequence[Note]
     many_gaps: bool
@@ -55,19 +60,28 @@ class Findings:
 
 
 def build(report: Report) -> Content:
-    leading = _leading(report.themes)
-    told = [name for each in leading for name in each.names]
+    is_rotated = bool(report.findings) and report.result.rotated is not None
+    leading = report.findings[:_MOST_ROTATED] if is_rotated else _leading(report.findings)
+    described = sum(len(each.names) for each in leading)
+    told = [*leading, *_small(report, leading, report.kept if is_rotated else described)]
+    names = [name for each in told for name in each.names]
+    smaller = _untold_shares(report, names)
+    marks = [each.mark for each in report.findings] if is_rotated else [each.grade for each in report.verdicts]
     findings = Findings(
         case=_case(report),
-        leading=leading,
-        smaller=report.recommended - len(told),
-        smaller_share=float(report.spectrum.shares[len(told) : report.recommended].sum()),
-        sensitivities=_sensitivities(report.robustness, told),
+        firm=marks.count("firm"),
+        told=told,
+        smaller=len(smaller),
+        smaller_share=sum(smaller),
+        confounded=_confounded(told),
+        abridged=_abridged(report, told),
+        second_matters=report.recommended > 1 or report.spectrum.name(1) in names,
+        sensitivities=_sensitivities(report.robustness, report.spectrum.names(described), is_rotated),
         cautions=[note for note in report.account.cautions if note.kind in _SERIOUS][:_MOST_CAUTIONS],
         many_gaps=report.gaps is not None and report.gaps.share >= _MANY_GAPS,
         few_rows=report.rows < _FEW_ROWS,
     )
-    return Content(findings, {"main": _figure(report)})
+    return Content(findings, {"main": first_figure(report)})
 
 
 def _case(report: Report) -> Case:
@@ -78,22 +92,60 @@ def _case(report: Report) -> Case:
     return "only_the_mean" if report.recommended else "nothing"
 
 
-def _leading(interpretations: Sequence[Interpretation]) -> list[Interpretation]:
-    leading = list(interpretations[:1])
-    for each in interpretations[1:_MOST_FINDINGS]:
-        least = _WORTH_TELLING_IF_FIRM if each.components[0].grade == "firm" else _WORTH_TELLING
-        if each.share < least:
+def _leading(findings: Sequence[Finding]) -> list[Finding]:
+    leading = list(findings[:1])
+    for each in findings[1:_MOST_FINDINGS]:
+        if each.share < (_WORTH_TELLING_IF_FIRM if each.mark == "firm" else _WORTH_TELLING):
             break
         leading.append(each)
     return leading
 
 
-def _sensitivities(checks: Sequence[Robustness], told: Sequence[str]) -> list[Sensitivity]:
+def _small(report: Report, leading: Sequence[Finding], start: int) -> list[Finding]:
+    """Later components, for the sake of an unfitted column that shows better there than in any before."""
+    if not leading:
+        return []
+    found: list[Finding] = []
+    for finding in small_findings(report.result, report.groups, range(start, tested_depth(report.result))):
+        column = finding.main_column
+        if all(each.columns.get(column, 0) < finding.columns[column] for each in [*leading, *found]):
+            found.append(finding)
+    return found[:_MOST_SMALL]
+
+
+def _untold_shares(report: Report, told: Sequence[str]) -> list[float]:
+    """Of the components that are both kept and counted, or of all the rotated ones."""
+    if rotated := report.result.rotated:
+        names, shares = rotated.names, rotated.shares
+    else:
+        names, shares = report.spectrum.names(min(report.kept, report.recommended)), report.spectrum.shares
+    return [float(share) for name, share in zip(names, shares, strict=False) if name not in told]
+
+
+def _confounded(told: Sequence[Finding]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for separation in (finding.separates for finding in told if finding.separates):
+        for other in separation.confounded_with:
+            if separation.group not in found.get(other, []) and other not in found.get(separation.group, []):
+                found.setdefault(separation.group, []).append(other)
+    return found
+
+
+def _abridged(report: Report, told: Sequence[Finding]) -> tuple[str, str] | None:
+    stands_for = report.result.variables().stands_for
+    named = [leader for each in told for said in each.statements for leader in [*said.first, *said.second]]
+    return next(((leader.name, stands_for[leader.index]) for leader in named if stands_for[leader.index]), None)
+
+
+def _sensitivities(checks: Sequence[Robustness], told: Sequence[str], is_rotated: bool) -> list[Sensitivity]:
+    # These two are expected to give other components, which is why they were not chosen.
+    failed = [check for check in checks if not check.holds and check.kind not in ("unscaled", "plain")]
+    if is_rotated:
+        # Components that only blend with each other give the same rotation.
+        changed = [check for check in failed if check.outcome == "changed"]
+        return [Sensitivity([], changed)] if changed else []
     found: list[Sensitivity] = []
-    for check in checks:
-        # These are expected to give other components, which is why they were not chosen.
-        if check.holds or check.kind in ("unscaled", "plain"):
-            continue
+    for check in failed:
         if not (affected := [name for name in check.affected if name in told]):
             continue
         if found and found[-1].components == affected:
@@ -101,30 +153,3 @@ def _sensitivities(checks: Sequence[Robustness], told: Sequence[str]) -> list[Se
         else:
             found.append(Sensitivity(affected, [check]))
     return found
-
-
-def _figure(report: Report) -> Spec:
-    if not report.kept:
-        return replace(scree(report), width=380, cumulative=False)
-    return score_map(report, labels=14, width=400, tallest=262, ends=[*_ends(report, 0), *_ends(report, 1)])
-
-
-def _ends(report: Report, axis: int) -> tuple[str, str]:
-    """What lies at the low and the high end: the first variables named for it, or the level found there."""
-    found = next((each for each in report.themes if each.components[0].index == axis and each.has_direction), None)
-    if found is None:
-        return "", ""
-    if found.separates and found.separates.eta_squared >= _NAMES_THE_ENDS and report.variables > MANY_VARIABLES:
-        return found.separates.low, found.separates.high
-    words = report.words("figures")
-    high, low = found.bundles[0].high.names, found.bundles[0].low.names
-    if found.shape == "size":
-        lower, higher = words["lower_overall"], words["higher_overall"]
-        return (lower, higher) if high else (higher, lower)
-    return _end(words, low, high), _end(words, high, low)
-
-
-def _end(words: Words, high_here: Sequence[str], low_here: Sequence[str]) -> str:
-    names = (high_here or low_here)[:2]
-    shown = ", ".join(names) if len("".join(names)) < _ROOM_FOR_TWO_NAMES else names[0]
-    return words("high_in" if high_here else "low_in", shown) if len(shown) <= _ROOM_AT_AN_END else ""

@@ -125,3 +125,8 @@ def upper_first(text: str) -> str:
 
 def paragraphs(text: str) -> list[str]:
     return [part.strip() for part in text.split("\n\n") if part.strip()]
+
+
+def without_remedies(note: Markup) -> Markup:
+    """A note less its advice on options, which is for the author and not for the reader."""
+    return Markup(re.sub('(?s)<span class="remedy">.*?</span>', "", note))

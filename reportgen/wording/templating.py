@@ -37,6 +37,7 @@ _FILTERS = (
     "breakable",
     "upper_first",
     "paragraphs",
+    "without_remedies",
 )
 
 
@@ -83,6 +84,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         note_text=note_text,
         step_text=lambda name, facts, report: worded(f"steps/{name}", "describe", facts, report),
         kind_text=lambda kind, *arguments: worded(f"kinds/{kind}", *arguments),
+        kind_has=lambda kind, macro: hasattr(made.get_template(f"kinds/{kind}.j2").module, macro),
         unknown=_unknown,
         embed=embed,
         verbatim=lambda name: Markup(find(name).read_text("utf-8")),

@@ -18,7 +18,15 @@ from reportgen.wording.templating import environment, explained
 from reportgen.writing.first_page import first_page
 from reportgen.writing.markup import inline_svg, script_hash, user_css
 
-_SHARED_TEMPLATES = ("report.html.j2", "styles.html.j2", "parts.j2", "prose.j2", "references.j2", "notes/columns.j2")
+_SHARED_TEMPLATES = (
+    "report.html.j2",
+    "styles.html.j2",
+    "parts.j2",
+    "prose.j2",
+    "findings.j2",
+    "references.j2",
+    "notes/columns.j2",
+)
 _BLANK = Drawing("<svg></svg>", 1, 1)
 
 

@@ -26,7 +26,7 @@ class FirstPage(NamedTuple):
 
 
 def first_page(report: Report, title: str, findings: Markup, figure: Drawing, entries: int) -> FirstPage:
-    blocks = re.split("</(?:p|li|figcaption)>", re.sub("(?s)<svg.*?</svg>", "", findings))
+    blocks = re.split("</(?:p|li|tr|figcaption)>", re.sub("(?s)<svg.*?</svg>", "", findings))
     lengths: list[float] = [len(Markup(block).striptags().encode()) for block in blocks]
     lengths += [len(paragraph) * 1.1 for paragraph in report.introduction.split("\n\n")]
     text = sum(math.ceil(length / _LINE_CHARACTERS) * _LINE + 5 for length in lengths if length)

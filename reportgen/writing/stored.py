@@ -12,6 +12,7 @@ from typing import IO, Any
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.claims.groups import real_components
 from reportgen.claims.report import Report
 from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
@@ -54,6 +55,9 @@ def _fields(report: Report) -> dict[str, Any]:
         "kept": components.kept,
         "grades": ["firm" if verdict.grade == "firm" else "tentative" for verdict in report.verdicts],
         "independent_rows": result.dependence.worth,
+        "separations": {
+            group.key: [index + 1 for index in real_components(result, group.beats_chance)] for group in report.groups
+        },
         "correlations": by_variable(components.correlations),
         "weights": by_variable(components.weights),
         "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,

@@ -1,0 +1,159 @@
+"""Which category, or which column that was not fitted, a component goes with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.groups import WORTH_MENTIONING, Group
+from reportgen.result import Result
+from reportgen.result.categories import Level
+from reportgen.result.rows import NO_LEVEL
+
+# From this share of a component, two groups barely overlap.
+_CLEARLY_APART = 0.6
+# A level of one or two rows, beside much larger ones, is not what a component separates.
+_SOLID_LEVEL = 3
+# If the solid levels hold less than this part of η², it tells more of a few rows than of the category.
+_MOSTLY_SOLID = 0.8
+# Cramér's V from which one category tells much of the other: Cohen's bar for a large association.
+_CONFOUNDED = 0.5
+_MOST_RIVALS = 2
+# A name of so few characters, such as M or B2, means nothing without its category.
+_LONGEST_CODE = 2
+_ANSWERS = ("true", "false", "yes", "no")
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A further category on the same component. If it is `confounded` with the first, either could be the cause."""
+
+    group: str
+    eta_squared: float
+    confounded: bool
+
+
+@dataclass(frozen=True)
+class Separation:
+    """`high` and `low` name the levels at either end. A plane has no ends, so there they are empty.
+
+    `without_rare` says that `eta_squared` leaves out levels of a row or two, which would swell it.
+    """
+
+    group: str
+    eta_squared: float
+    high: str
+    low: str
+    without_rare: bool
+    rivals: Sequence[Rival]
+
+    @property
+    def clear(self) -> bool:
+        return self.eta_squared >= _CLEARLY_APART
+
+    @property
+    def confounded_with(self) -> list[str]:
+        return [rival.group for rival in self.rivals if rival.confounded]
+
+
+@dataclass(frozen=True)
+class Follower:
+    """A column of numbers that was not fitted, and its correlation with a component."""
+
+    name: str
+    r: float
+
+
+def separation(result: Result, groups: Sequence[Group], components: Sequence[int]) -> Separation | None:
+    """The category that accounts for most of a component, or of several together, if that is worth mentioning."""
+    eigenvalues = result.components.eigenvalues[components]
+    found = []
+    for group in groups:
+        if group.beats_chance[components].any():
+            means = np.array([level.means[components] for level in group.levels])
+            found.append(_Spread(group, means, float(np.average(group.eta_squared[components], weights=eigenvalues))))
+    return _strongest(result, found)
+
+
+def rotated_separation(result: Result, groups: Sequence[Group], turn: Floats) -> Separation | None:
+    """Likewise for the rotated component whose scores, of variance 1, are `scores @ turn`."""
+    found = []
+    for group in groups:
+        if group.beats_chance[: len(turn)].any():
+            means = np.array([[level.means[: len(turn)] @ turn] for level in group.levels])
+            masses = np.array([level.mass for level in group.levels])
+            found.append(_Spread(group, means, min(_between(means, masses) / (masses.sum() - 1), 1)))
+    return _strongest(result, found)
+
+
+def follower(result: Result, turn: Floats) -> Follower | None:
+    """The supplementary column most tied to the component whose scores, of variance 1, are `scores @ turn`."""
+    parts = turn * result.components.score_sd[: len(turn)]
+    found = [
+        Follower(extra.name, float(extra.correlations[: len(turn)] @ parts))
+        for extra in result.supplementary()
+        if extra.real[: len(turn)][parts != 0].any()
+    ]
+    return max((each for each in found if each.r**2 >= WORTH_MENTIONING), key=lambda each: each.r**2, default=None)
+
+
+def unit_turn(result: Result, component: int) -> Floats:
+    """The `turn` that picks out one principal component."""
+    return np.append(np.zeros(component), 1 / result.components.score_sd[component])
+
+
+class _Spread:
+    """How a category's levels lie on a component. `means` has shape (levels, components)."""
+
+    def __init__(self, group: Group, means: Floats, eta_squared: float) -> None:
+        sizes = np.array([level.size for level in group.levels])
+        masses = np.array([level.mass for level in group.levels])
+        solid = np.flatnonzero((sizes >= _SOLID_LEVEL) | (sizes * _SOLID_LEVEL > sizes.max()))
+        solid_part = _between(means[solid], masses[solid]) / max(_between(means, masses), np.finfo(float).tiny)
+        self.group = group
+        self.without_rare = solid_part < _MOSTLY_SOLID
+        self.share = eta_squared * solid_part if self.without_rare else eta_squared
+        self.high = self.low = ""
+        if means.shape[1] == 1:
+            self.high = _level_name(group, group.levels[solid[means[solid].argmax()]])
+            self.low = _level_name(group, group.levels[solid[means[solid].argmin()]])
+
+
+def _between(means: Floats, masses: Floats) -> float:
+    """The sum of squares between the levels."""
+    return float(np.sum(masses @ (means - np.average(means, axis=0, weights=masses)) ** 2))
+
+
+def _strongest(result: Result, spreads: Sequence[_Spread]) -> Separation | None:
+    worthy = [each for each in spreads if each.share >= WORTH_MENTIONING and not each.group.fitted]
+    if not worthy:
+        return None
+    first, *others = sorted(worthy, key=lambda each: -round(each.share, 9))
+    rivals = [
+        Rival(other.group.name, other.share, _cramers_v(result, first.group, other.group) >= _CONFOUNDED)
+        for other in others[:_MOST_RIVALS]
+    ]
+    return Separation(first.group.name, first.share, first.high, first.low, first.without_rare, rivals)
+
+
+def _cramers_v(result: Result, first: Group, second: Group) -> float:
+    """0 for categories that are crossed evenly and 1 if one gives the other, less what chance adds to χ²."""
+    points = result.points()
+    codes = points.codes[points.sampled][:, [first.slot, second.slot]]
+    codes = codes[(codes != NO_LEVEL).all(axis=1)]
+    across, down = (np.unique(column, return_inverse=True)[1] for column in codes.T)
+    if not across.any() or not down.any():
+        return 0.0
+    counts = np.zeros((across.max() + 1, down.max() + 1))
+    np.add.at(counts, (across, down), 1)
+    phi_squared = np.sum(counts**2 / np.outer(counts.sum(axis=1), counts.sum(axis=0))) - 1
+    by_chance = across.max() * down.max() / (len(codes) - 1)
+    most = min(across.max(), down.max())
+    return float(np.sqrt(max(phi_squared - by_chance, 0) / (most - by_chance))) if most > by_chance else 1.0
+
+
+def _level_name(group: Group, level: Level) -> str:
+    name = level.name
+    is_bare = len(name) <= _LONGEST_CODE or not any(map(str.isalpha, name)) or name.lower() in _ANSWERS
+    return f"{group.name} = {name}" if is_bare else name

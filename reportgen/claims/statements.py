@@ -1,0 +1,104 @@
+"""What a pattern lets us say about the rows, in words that need no knowledge of PCA.
+
+Two variables at opposite ends of a later component may still rise together in the table, as an earlier one moves them
+both. So "rows that are higher in A tend to be lower in B" is held against the correlation of A with B.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from reportgen.claims.links import Leader
+from reportgen.result import Result
+
+# Rows that are higher in the first variables are lower in the second (`against`), or higher (`together`), or higher in
+# `all` or `most` others. Where the table bears out none of these, rows differ in the first `relative` to the second,
+# or in the first `alone`.
+Form = Literal["against", "together", "all", "most", "relative", "alone"]
+
+# A weaker correlation than this cannot be seen in a scatter plot, and is no tendency to tell a reader of.
+_TENDS = 0.2
+# "Most" variables rise together if three pairs in four do, which this many variables, evenly spread, show well enough.
+_MOST_PAIRS = 0.75
+_MOST_COMPARED = 200
+# What a short sentence has room for. Longer names go in a list below it.
+_MOST_PER_SIDE, _MOST_IN_ONE_RUN = 3, 5
+_LONGEST_IN_A_SENTENCE, _CHARACTERS_PER_SIDE = 34, 36
+_LISTED_PER_SIDE = 2
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The `first` variables rise with the pattern, or fall if it is `falling`.
+
+    `listed` says that the names are too long for a sentence.
+    """
+
+    form: Form
+    first: Sequence[Leader]
+    second: Sequence[Leader]
+    falling: bool
+    listed: bool
+
+    @property
+    def leans(self) -> bool:
+        """Whether it describes one kind of row, so that others can be said to go this way or the other."""
+        return self.form not in ("relative", "alone")
+
+
+def statement_of(
+    result: Result, high: Sequence[Leader], low: Sequence[Leader], overall: bool = False, brief: bool = False
+) -> Statement:
+    """`overall` says that most variables follow the pattern in one direction. A `brief` list is one of several."""
+    most_listed = 1 if brief else _LISTED_PER_SIDE
+    if high and low:
+        return _contrast(result, high, low, most_listed)
+    leader, *others = high or low
+    if overall and others[1:] and (form := _overall_form(result)):
+        return Statement(form, [], [], falling=not high, listed=False)
+    companions = [other for other in others if _correlation(result, leader, other) >= _TENDS]
+    listed = _too_long([leader, *companions[:1]])
+    shown = companions[:most_listed] if listed else _fitting(companions, _MOST_IN_ONE_RUN - 1)
+    return Statement("together" if shown else "alone", [leader], shown, falling=not high, listed=listed)
+
+
+def _contrast(result: Result, high: Sequence[Leader], low: Sequence[Leader], most_listed: int) -> Statement:
+    def opposed(one: Leader, other: Leader) -> bool:
+        return _correlation(result, one, other) <= -_TENDS
+
+    # If not even these tend apart, the sentence would be about variables that hardly make the pattern.
+    pair = next((pair for pair in product(high[:2], low[:2]) if opposed(*pair)), None)
+    if pair:
+        low = [each for each in low if opposed(pair[0], each)]
+    listed = _too_long(pair or [high[0], low[0]])
+    second = low[:most_listed] if listed else _fitting(low, _MOST_PER_SIDE)
+    if pair:
+        high = [each for each in high if all(opposed(each, other) for other in second)]
+    first = high[:most_listed] if listed else _fitting(high, _MOST_PER_SIDE)
+    return Statement("against" if pair else "relative", first, second, False, listed or _too_long(first))
+
+
+def _overall_form(result: Result) -> Form | None:
+    width = len(result.components.weights)
+    chosen = np.linspace(0, width - 1, min(width, _MOST_COMPARED)).round().astype(int)
+    rising = result.correlation(chosen)[np.triu_indices(len(chosen), 1)] > 0
+    if rising.all() and len(chosen) == width:
+        return "all"
+    return "most" if rising.mean() >= _MOST_PAIRS else None
+
+
+def _correlation(result: Result, one: Leader, other: Leader) -> float:
+    return float(result.correlation(np.array([one.index, other.index]))[0, 1])
+
+
+def _too_long(leaders: Sequence[Leader]) -> bool:
+    return any(len(leader.name) > _LONGEST_IN_A_SENTENCE for leader in leaders)
+
+
+def _fitting(leaders: Sequence[Leader], most: int) -> list[Leader]:
+    """The first, and as many more as there is room for."""
+    lengths = np.cumsum([len(leader.name) for leader in leaders[:most]])
+    return list(leaders[: max(int(np.sum(lengths <= _CHARACTERS_PER_SIDE)), 1)])

@@ -1,0 +1,66 @@
+"""The first page's figure: the rows on the first two patterns that it tells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.claims.findings import Finding, rotated_scores
+from reportgen.claims.interpretation import MANY_VARIABLES
+from reportgen.claims.links import Leader
+from reportgen.claims.report import Report
+from reportgen.figures.specs import Spec
+from reportgen.sections.plots.labels import row_labels
+from reportgen.sections.plots.score_map import score_map
+from reportgen.sections.plots.scree import scree
+from reportgen.wording.words import Words
+
+_LABELS = 14
+# A category names the ends of an axis if it holds this much of it.
+_NAMES_THE_ENDS = 0.7
+# The characters that an end's caption has room for: two names, or the whole.
+_ROOM_FOR_TWO_NAMES, _ROOM_AT_AN_END = 30, 36
+
+
+def first_figure(report: Report) -> Spec:
+    if not report.kept:
+        return replace(scree(report), width=380, cumulative=False)
+    rotated = report.result.rotated if report.findings else None
+    across, up = rotated.names[:2] if rotated else report.spectrum.names(2)
+    spec = score_map(report, labels=_LABELS, width=400, tallest=262, ends=[*_ends(report, across), *_ends(report, up)])
+    if rotated is None:
+        return spec
+    points = np.column_stack([rotated_scores(report.result, axis) for axis in (0, 1)])
+    words = report.words("figures")
+    return replace(
+        spec,
+        points=points,
+        labels=row_labels(report.cloud, points, _LABELS, "", optional=False),
+        axis_names=(words("axis", across, rotated.shares[0]), words("axis", up, rotated.shares[1])),
+    )
+
+
+def _ends(report: Report, name: str) -> tuple[str, str]:
+    """What lies at the low and the high end: the first variables named for it, or the level found there."""
+    found = next((each for each in report.findings if list(each.names) == [name] and each.statements), None)
+    if found is None:
+        return "", ""
+    if found.separates and found.separates.eta_squared >= _NAMES_THE_ENDS and report.variables > MANY_VARIABLES:
+        return found.separates.low, found.separates.high
+    return _variables_at_ends(report.words("figures"), found)
+
+
+def _variables_at_ends(words: Words, finding: Finding) -> tuple[str, str]:
+    statement = finding.statements[0]
+    if statement.form in ("all", "most"):
+        lower, higher = words["lower_overall"], words["higher_overall"]
+        return (higher, lower) if statement.falling else (lower, higher)
+    leaders = [*statement.first, *statement.second]
+    high, low = [each for each in leaders if each.r > 0], [each for each in leaders if each.r < 0]
+    return _end(words, low, high), _end(words, high, low)
+
+
+def _end(words: Words, high_here: Sequence[Leader], low_here: Sequence[Leader]) -> str:
+    names = [leader.name for leader in (high_here or low_here)[:2]]
+    shown = ", ".join(names) if len("".join(names)) < _ROOM_FOR_TWO_NAMES else names[0]
+    return words("high_in" if high_here else "low_in", shown) if len(shown) <= _ROOM_AT_AN_END else ""
