@@ -15,7 +15,7 @@ Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
 Rotate = Literal["none", "varimax", "promax", "oblimin"]
 Kind = Literal["plain", "series", "survey", "counts", "spectra", "composition", "mixed"]
-Transform = Literal["changes", "returns", "depth", "vst", "clr", "snv", "msc", "derivative"]
+Transform = Literal["changes", "returns", "stationary", "depth", "vst", "clr", "snv", "msc", "derivative"]
 PageSize = Literal["A4", "Letter"]
 KeyedTexts = tuple[tuple[str, str], ...]
 

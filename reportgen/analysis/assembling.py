@@ -94,6 +94,7 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
         whiten=options.whiten,
         steps=[StepTaken(step.name, step.describe(names.column)) for step in recipe.steps],
         rescaled=bool(recipe.rescaled),
+        of_changes=recipe.rewrites,
         weight=options.weight,
         kept_by=kept_by,
         variance=options.variance,

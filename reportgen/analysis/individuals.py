@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.history import history_of
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
 from reportgen.analysis.scan import shading_columns
@@ -33,6 +34,7 @@ def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
         ranges=cache(partial(_ranges, prepared)),
         standardised_sample=partial(_standardised_sample, model),
         worst=lambda most: _worst(diagnostics, names, details().labels, most),
+        history=partial(history_of, diagnostics),
         typical=lambda: _typical(diagnostics, details().labels),
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,

@@ -61,7 +61,7 @@ def project_rows(
     notes = [note for note in table.notes if note.kind in _READING_NOTES] + stray_notes(table, measured)
     if gaps := int(np.sum(len(table) - table.profile.count[measured])):
         notes.append(Note("projected_gaps", count=gaps, filled=options.missing != "drop"))
-    return table.map(score, "Projecting"), notes
+    return recipe.rewritten(table).map(score, "Projecting"), notes
 
 
 def _recipe_of(projection: Projection) -> Recipe:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.claims.curves import axis_of
 from reportgen.claims.variables import MOST_SUMMARISED, best_represented
 from reportgen.pca.criteria import varimax_matrix
 from reportgen.pca.rotation import mostly_positive
@@ -56,7 +57,8 @@ class Correlations:
 def correlations_of(result: Result) -> Correlations:
     names = result.variables().names
     mapped = best_represented(result, MOST_SUMMARISED if len(names) <= MOST_SUMMARISED else _MAPPED)
-    shown = _related_together(result, mapped)
+    axis = axis_of(result)
+    shown = axis.order[np.isin(axis.order, mapped)] if axis else _related_together(result, mapped)
     searched = best_represented(result, _MOST_PAIRED)
     firsts, seconds = np.triu_indices(len(searched), 1)
     sizes = np.abs(result.correlation(searched)[firsts, seconds])

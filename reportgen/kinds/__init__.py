@@ -15,10 +15,11 @@ from reportgen.kinds.evidence import Evidence
 from reportgen.options import Kind, Options, checked, combined
 from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.preparing.recipe import Recipe
+from reportgen.preparing.steps import STEPS
 from reportgen.reading.table import Table
 
 # The first with strong evidence wins, so the most particular come first.
-_TRIED: tuple[Kind, ...] = ()
+_TRIED: tuple[Kind, ...] = ("series",)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def prepare_by_kind(
             raise refusal
         return plain, options, recognition
     defaults = checked(_module(recognition.kind).defaults(plain, options))
-    if "log" in explicit:
+    # The user's logarithm takes the place of any other transform of single values.
+    if "log" in explicit and not any(STEPS[name].rewrites for name in defaults.get("transform", ())):
         defaults.pop("transform", None)
     chosen = combined(defaults, explicit)
     if chosen == options and not refusal:

@@ -60,6 +60,7 @@ DropReason = Literal[
     "unanalysed",
     "no_weight",
     "no_signal",
+    "no_previous",
     "incomplete",
 ]
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.aggregates import aggregate_rows
 from reportgen.preparing.decisions import DropReason, Roles
 from reportgen.preparing.labels import find_rows, labels_of
+from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.totals import total_rows
 from reportgen.reading.table import Chunk, Table
 
@@ -40,6 +41,8 @@ class Dropper:
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        self._whole = table
+        self._summaries: list[int] = []
         self.notes: list[Note] = []
         self.non_records: set[int] = set()
 
@@ -60,6 +63,7 @@ class Dropper:
             rows = np.array(sorted(row for row in reasons if reasons[row] == reason))
             self._record(reason, rows, label)
             self.non_records.update(self.table.take(rows).row_numbers.tolist())
+        self._summaries = [row for row, reason in reasons.items() if reason != "excluded"]
         self._remove(np.array(list(reasons), np.int64))
 
         if roles.of("dummy"):
@@ -95,6 +99,25 @@ class Dropper:
 
     def incomplete(self, encode: Callable[[Chunk], Floats], label: int | None) -> None:
         self._drop_where("incomplete", lambda chunk: np.isnan(encode(chunk)).any(axis=1), label)
+
+    def rewrite(self, recipe: Recipe, label: int | None, complete_only: bool) -> None:
+        """Take changes. A row that was left out still precedes the next one, as it will for `project`."""
+        kept = self.table.reduce(lambda chunk: chunk.row_numbers, np.append, "Checking rows")
+        self.table = self._whole
+        self._remove(np.array(self._summaries, np.int64))
+        self.table = recipe.rewritten(self.table)
+        self._remove(self.table.positions_where(lambda chunk: ~np.isin(chunk.row_numbers, kept), "Checking rows"))
+        encode = recipe.encoder(self.table.names)
+        measured = encode.measured.tolist()
+        self._drop_where("no_previous", lambda chunk: _all_empty(chunk, measured), label)
+        if complete_only:
+            self.incomplete(encode, label)
+        profile = self.table.profile
+        if len(self.table) > 1 and (unusable := [each for each in measured if profile.constant()[each]]):
+            raise ReportgenError(
+                f"The changes of {listed([self.table.names[each] for each in unusable])} do not vary, or no two "
+                "of its values follow each other. Set it aside with --exclude."
+            )
 
     def _drop_where(self, reason: DropReason, test: Callable[[Chunk], Flags | np.bool_], label: int | None) -> None:
         rows = self.table.positions_where(test, "Checking rows")

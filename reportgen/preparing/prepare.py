@@ -46,6 +46,8 @@ class Prepared:
     """The rows that are left, each column's role, and the account of how they came to be so."""
 
     table: Table
+    # The table before a step such as `changes` rewrote it. Usually it is the same.
+    unrewritten: Table
     roles: Roles
     recipe: Recipe
     groupings: Sequence[Grouping]
@@ -132,6 +134,9 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
 
     measurements = roles.of("measurement")
     recipe, recipe_notes = _recipe(table, roles, groupings, options)
+    if recipe.rewrites:
+        dropper.rewrite(recipe, label, complete_only=options.missing == "drop")
+        with_incomplete = dropper.table
     notes = [
         *table.notes,
         *dropper.notes,
@@ -141,13 +146,21 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]
+    unrewritten, table = table, dropper.table
     highlights = (
         find_rows(table, roles, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
     if options.anonymous:
         _refuse_rare_levels(groupings, recipe)
     return Prepared(
-        table, roles, recipe, groupings, highlights, notes, None if with_incomplete is table else with_incomplete
+        table=table,
+        unrewritten=unrewritten,
+        roles=roles,
+        recipe=recipe,
+        groupings=groupings,
+        highlights=highlights,
+        notes=notes,
+        with_incomplete=None if with_incomplete is table else with_incomplete,
     )
 
 
@@ -246,4 +259,4 @@ def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
 
 def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], options: Options) -> tuple[Recipe, list[Note]]:
     fitted = [each for each in groupings if roles.decisions[each.column].role == "dummy"]
-    return learn_recipe(table, roles.of("measurement"), sorted(fitted, key=lambda each: each.column), options)
+    return learn_recipe(table, roles, sorted(fitted, key=lambda each: each.column), options)

@@ -11,6 +11,7 @@ from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
+from reportgen.preparing.decisions import Roles
 from reportgen.preparing.levels import Grouping
 from reportgen.preparing.steps import STEPS
 from reportgen.preparing.steps.indicators import Dummy, Indicators
@@ -38,10 +39,22 @@ class Recipe:
     def variables(self) -> list[str]:
         return list(self.stages[-1])
 
+    @property
+    def rewrites(self) -> bool:
+        return any(step.rewrites for step in self.steps)
+
+    def rewritten(self, table: Table) -> Table:
+        """The table after the last step that needs other rows. Encoders expect that table, and do the rest."""
+        for position, (step, before) in enumerate(self._with_stages()):
+            if step.rewrites:
+                earlier = Recipe(self.measurements, self.steps[:position])
+                table = step.rewrite(table, earlier.encoder(table.names), before)
+        return table
+
     @cached_property
     def rescaled(self) -> frozenset[str]:
-        """The variables that are no longer in their own units."""
-        return frozenset(name for step, before in self._with_stages() for name in step.rescaled(before))
+        """The variables that are no longer in the units of the rewritten table."""
+        return frozenset(name for step, before in self._row_by_row._with_stages() for name in step.rescaled(before))
 
     @property
     def dummies(self) -> list[Dummy]:
@@ -49,9 +62,9 @@ class Recipe:
 
     def in_own_units(self) -> "Recipe":
         """The same variables, without the steps that change their values."""
-        fitted = set(self.variables)
-        steps = [step for step, before in self._with_stages() if not step.rescaled(before)]
-        return Recipe([name for name in self.measurements if name in fitted], steps)
+        rest, fitted = self._row_by_row, set(self.variables)
+        steps = [step for step, before in rest._with_stages() if not step.rescaled(before)]
+        return Recipe([name for name in rest.measurements if name in fitted], steps)
 
     def encoder(self, names: Sequence[str]) -> "Encoder":
         """The recipe made ready for chunks that have these column `names`."""
@@ -61,7 +74,8 @@ class Recipe:
             hint = did_you_mean(absent[0], positions.keys() - set(needed)).replace("Choose from", "It also has")
             noun = "column" if len(absent) == 1 else "columns"
             raise ReportgenError(f"The table lacks the fitted {noun} {listed(absent)}. {hint}")
-        return Encoder(self, positions, np.array([positions[name] for name in self.measurements], int))
+        rest = self._row_by_row
+        return Encoder(rest, positions, np.array([positions[name] for name in rest.measurements], int))
 
     def to_json(self) -> dict[str, Any]:
         steps = [{"step": step.name, **step.to_json()} for step in self.steps]
@@ -73,6 +87,12 @@ class Recipe:
             if each["step"] not in STEPS:
                 raise ReportgenError(f"The step {quoted(each['step'])} is from a newer reportgen. Upgrade to use it.")
         return Recipe(stored["measurements"], [STEPS[each["step"]].from_json(each) for each in stored["steps"]])
+
+    @property
+    def _row_by_row(self) -> "Recipe":
+        """What is left to do to the rewritten table."""
+        done = max((position + 1 for position, step in enumerate(self.steps) if step.rewrites), default=0)
+        return Recipe(self.stages[done], self.steps[done:]) if done else self
 
     def _with_stages(self) -> list[tuple[Step, Sequence[str]]]:
         return list(zip(self.steps, self.stages, strict=False))
@@ -94,9 +114,10 @@ class Encoder:
 
 
 def learn_recipe(
-    table: Table, measurements: Sequence[int], categories: Sequence[Grouping], options: Options
+    table: Table, roles: Roles, categories: Sequence[Grouping], options: Options
 ) -> tuple[Recipe, list[Note]]:
     """Each step learns from the table as the steps before it leave it."""
+    measurements = roles.of("measurement")
     wanted: list[type[Step]] = []
     if options.log and measurements:
         wanted.append(Logarithm)
@@ -106,6 +127,7 @@ def learn_recipe(
     recipe = Recipe([table.names[column] for column in measurements])
     notes: list[Note] = []
     for step in wanted:
-        training = Training(table, recipe.encoder(table.names), recipe.variables, categories, options, notes)
+        rows = recipe.rewritten(table)
+        training = Training(rows, roles, recipe.encoder(table.names), recipe.variables, categories, options, notes)
         recipe = Recipe(recipe.measurements, [*recipe.steps, step.learn(training)])
     return recipe, notes

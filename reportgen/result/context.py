@@ -53,6 +53,7 @@ class Settings:
     whiten: bool
     steps: Sequence[StepTaken]
     rescaled: bool
+    of_changes: bool
     weight: str | None
     kept_by: KeptBy
     variance: float | None

@@ -81,6 +81,14 @@ class Outlier:
 
 
 @dataclass(frozen=True)
+class History:
+    """The points in time. `times` are the different ones, in order, and `slots` gives each point's place among them."""
+
+    times: Sequence[str]
+    slots: Ints
+
+
+@dataclass(frozen=True)
 class ListedRows:
     """A chunk of all the rows. `scores` ends with the rotated ones, and `levels` has a list for each category."""
 
@@ -110,6 +118,7 @@ class Individuals:
         ranges: Each variable's lowest and highest value.
         standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
         worst: At most so many flagged rows, the most unusual first.
+        history: When each point was measured, unless times repeat.
         typical: For each cluster, the labels of the rows nearest to its centre.
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
@@ -122,6 +131,7 @@ class Individuals:
     ranges: Callable[[], tuple[Floats, Floats]]
     standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]
     worst: Callable[[int], Sequence[Outlier]]
+    history: Callable[[], History | None]
     typical: Callable[[], Sequence[Sequence[str]]]
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]

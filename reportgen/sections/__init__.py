@@ -18,6 +18,7 @@ ORDER = (
     "count",
     "rotation",
     "meaning",
+    "over_time",
     "maps",
     "explorer",
     "groups",

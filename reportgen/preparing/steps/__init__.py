@@ -1,5 +1,6 @@
 """The transforms, one to a file."""
 
+from reportgen.preparing.steps.changes import Changes, Returns, Stationary
 from reportgen.preparing.steps.depth import Depth
 from reportgen.preparing.steps.derivative import Derivative
 from reportgen.preparing.steps.indicators import Indicators
@@ -13,6 +14,9 @@ from reportgen.preparing.steps.step import Step
 _KNOWN: tuple[type[Step], ...] = (
     Logarithm,
     Indicators,
+    Changes,
+    Returns,
+    Stationary,
     Depth,
     Stabilising,
     LogRatios,

@@ -11,6 +11,7 @@ import polars as pl
 from reportgen.arrays import Floats
 from reportgen.notes import Note
 from reportgen.options import Options
+from reportgen.preparing.decisions import Roles
 from reportgen.preparing.levels import Grouping
 from reportgen.reading.table import Chunk, Table
 
@@ -40,6 +41,7 @@ class Training:
     """
 
     table: Table
+    roles: Roles
     encode: Callable[[Chunk], Floats]
     variables: Sequence[str]
     categories: Sequence[Grouping]
@@ -61,9 +63,13 @@ class Training:
 
 
 class Step(ABC):
-    """A frozen dataclass of what was learned. `templates/steps/NAME.j2` words it."""
+    """A frozen dataclass of what was learned. `templates/steps/NAME.j2` words it.
+
+    Most steps need only the row in hand, and `apply` to each chunk. One that needs other rows `rewrites` the table.
+    """
 
     name: ClassVar[str]
+    rewrites: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod
@@ -82,6 +88,10 @@ class Step(ABC):
     @abstractmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         """The reverse of `to_json`, for whatever any release has stored."""
+
+    def rewrite(self, table: Table, encode: Callable[[Chunk], Floats], variables: Sequence[str]) -> Table:
+        """The same rows, with the `variables` as this step leaves them. `encode` gives them as it finds them."""
+        return table
 
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
         """The facts for the step's template. `shown_name` gives the report's name for a variable."""
