@@ -9,6 +9,7 @@ from pages import lines_of, parse
 from tables import ROOT, factors, words
 
 from reportgen import Dataset, analyze
+from reportgen.figures.lettering import fitted_apart
 from reportgen.wording.abridging import abridged
 
 SURVEY = ROOT / "tests" / "cases" / "screen" / "survey.csv"
@@ -47,7 +48,7 @@ def test_the_corner_of_a_turned_table_does_not_name_its_rows():
 def test_a_plugins_noun_and_verbs_win():
     table = headed("country")
     dataset = Dataset("farms", lambda: table, rows=("farm", "farms"), verbs=("grow more", "grow less"))
-    assert "Farms that grow more of one variable tend to grow more of all of the others" in words(analyze(dataset))
+    assert re.search("Farms that grow more of one variable, .*, tend to grow more of all of", words(analyze(dataset)))
 
 
 def test_verbs_must_be_a_pair(cli, saved):
@@ -86,6 +87,11 @@ def test_abridged_names_stay_distinct_and_keep_their_words_in_order(seed):
     for name, text in zip(names, short, strict=True):
         remaining = iter(name.split())
         assert all(word in remaining for word in text.split() if word != "…")
+
+
+def test_labels_that_would_read_alike_in_a_figure_keep_their_differences():
+    names = [f"Life expectancy at birth in rural areas, {sex} (years)" for sex in ("female", "male")]
+    assert fitted_apart([*names, "Income"], 8, 90) == ["Life… female", "Life… male", "Income"]
 
 
 def test_options_are_named_only_in_the_methods_and_the_appendix():

@@ -42,7 +42,7 @@ def test_noise_is_not_interpreted():
 
 def test_size_and_contrast():
     data = factors(100, (6,))
-    assert "higher in one variable tend to be higher in all of the others too" in words(data, "findings")
+    assert "tend to be higher in all of the others too" in words(data, "findings")
     text = words(data.assign(x5=-data.x5), "findings")
     assert "tend to be lower in" in text and "x5" in text
     assert "One firm pattern holds" in text

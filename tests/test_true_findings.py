@@ -10,7 +10,7 @@ import pytest
 import wording
 from oracle import Case, correlations_between
 from pages import names_in, number_in, printed
-from tables import ROOT, factors, labelled, noise, shops, words
+from tables import ROOT, factors, labelled, noise, shops, with_correlations, words
 
 from reportgen import analyze
 
@@ -127,6 +127,28 @@ def test_a_component_that_is_turned_over_is_told_from_its_high_end():
     assert "Rows that are lower in" in case.page.findings[0]
 
 
+def test_a_pattern_that_one_variable_makes():
+    matrix = np.eye(21)
+    matrix[0, 1:] = matrix[1:, 0] = -0.18
+    ((case, claim, scores),) = found([Case(with_correlations(matrix, 3000), rotate="none")], wording.ALONE)
+    assert claim["name"] == "x0"
+    assert (case.truth.values["x0"].corr(scores) > 0) == (claim["level"] == "high")
+
+
+def test_changes_are_told_as_rises_and_falls():
+    walks = (factors(300, (4,)) * [1, 1, 1, -1]).cumsum()
+    table = walks.assign(date=pd.date_range("2020-01-01", periods=300))
+    text = words(table, "findings", positive="x0")
+    assert re.search(r"see a rise in x[012].* tend to see a fall in x3\.", text)
+
+
+def test_answers_are_told_by_the_labels_of_their_scale():
+    answers = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    steps = (factors(200, (6,)) * [1, 1, 1, 1, 1, -1] + 2).round().clip(0, 4).astype(int)
+    text = words(steps.map(answers.__getitem__), "findings")
+    assert re.search(r"nearer to “Strongly agree” on x[0-4].* nearer to “Strongly disagree” on x5\.", text)
+
+
 def test_one_variable_against_very_many_is_no_contrast():
     table = factors(100, (60,)) * np.where(np.arange(60) == 7, -1, 1)
     assert "contrast" not in words(table, "meaning")
@@ -134,7 +156,7 @@ def test_one_variable_against_very_many_is_no_contrast():
 
 
 def test_the_rows_at_the_ends(cases):
-    claims = found(cases, wording.FURTHEST_ROWS) + found(cases, wording.ROWS_AT_THE_ENDS)
+    claims = found(cases, wording.FURTHEST_ROWS)
     assert any(scores.name.startswith("RC") for _, _, scores in claims)
     for _, claim, scores in claims:
         assert (claim["highest"], claim["lowest"]) == (scores.idxmax(), scores.idxmin())
@@ -171,6 +193,8 @@ def test_a_small_component_is_called_small_and_shows_its_category(crabs, tmp_pat
     assert claim["high"].lower() == f"male = {means.idxmax()}".lower()
     assert crabs.page.table(wording.ETA_TABLE).text.at["male", "PC2"].endswith("*")
     assert not crabs.page.says(wording.ONLY_ACROSS)
+    (panel,) = crabs.page.figure(wording.SMALL_MAP).panels
+    assert all(panel.dot_at(row) for row in crabs.truth.scores[["PC2", "PC3"]].to_numpy())
     stored = json.loads(crabs.analysis.save(tmp_path / "result.json").read_text())
     assert stored["separations"] == {"male": [2], "coin": []}
 

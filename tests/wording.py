@@ -35,10 +35,13 @@ GAPS = rf"{SHARE} of the cells were missing"
 MARK = rf"(?P<mark>Firm|Tentative|Small): (?P<components>.+?), {SHARE} of the variation"
 AGAINST = r"Rows that are higher in (?P<first>.+?) tend to be lower in (?P<second>.+)"
 TOGETHER = r"Rows that are (?P<level>higher|lower) in (?P<first>.+) also tend to be (?P=level) in (?P<second>.+)"
-OVERALL = r"Rows that are (?P<level>higher|lower) in one variable tend to be (?P=level) in (?P<how_many>all|most) of"
-RELATIVE = r"in how high they are in (?P<first>.+) relative to (?P<second>.+)"
+OVERALL = (
+    r"Rows that are (?P<level>higher|lower) in one variable(?:, such as \w+,)? "
+    r"tend to be (?P=level) in (?P<how_many>all|most) of"
+)
+RELATIVE = r"Some rows are high in (?P<first>.+) relative to (?P<second>.+)"
 FURTHEST_ROWS = r"(?m)^(?P<highest>.+) goes furthest this way, and (?P<lowest>.+) furthest the other way"
-ROWS_AT_THE_ENDS = r"(?m)^(?!The )(?P<highest>.+) is at the high end, and (?P<lowest>.+) at the low end"
+ALONE = r"picks out the rows that are (?P<level>high|low) in (?P<name>.+)\."
 GROUPS_LEAN = (
     rf"The (?P<high>.+) group leans this way and the (?P<low>.+) group the other; (?P<category>.+) accounts for {SHARE}"
 )
@@ -46,7 +49,7 @@ DIFFER_BY = (
     rf"differ (?:most )?by (?P<category>.+)\.\nIt accounts for {SHARE} of this pattern, "
     r"with (?P<high>.+) at the high end and (?P<low>.+) at the low end"
 )
-RIVAL = rf", or (?P<category>\w+) for {SHARE}"
+RIVAL = rf"\(taken alone, (?P<category>\w+) accounts for {SHARE}"
 FOLLOWS = rf"Such rows tend to be (?P<level>higher|lower) in (?P<name>\w+), which .+\(correlation (?P<r>{NUMBER})\)"
 FOLLOWS_AT_HIGH_END = (
     rf"The column (?P<name>\w+), which .+ is (?P<level>higher|lower) at its high end \(correlation (?P<r>{NUMBER})\)"
@@ -113,6 +116,7 @@ ANSWERS = {"same": "no,", "similar": "hardly;", "mixed": "partly; PC", "changed"
 MAIN_MAP = r"^Scatter plot of the rows"
 SCORE_MAPS = r"^(Scatter plot of the rows|Score plot|Biplot)"
 GROUP_MAP = r"^Score plot:"
+SMALL_MAP = r"^Map of the rows on a small component"
 CLUSTER_MAP = r"clusters on the first components"
 CIRCLE = r"^Correlation circle"
 BIPLOT = r"^Biplot"

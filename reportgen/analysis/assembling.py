@@ -191,7 +191,14 @@ def _answer_scale(prepared: Prepared) -> AnswerScale | None:
     scale = scales.most_common(1)[0][0]
     items = [column for column in measured if labels.get(column) == dict(scale)]
     used = [point for point in scale if table.profile.low[items].min() <= point[0] <= table.profile.high[items].max()]
-    return AnswerScale(*used[0], *used[-1], of_all=len(items) == len(prepared.variables)) if len(used) > 1 else None
+    if len(used) < 2:
+        return None
+    # An item may differ only in its capitals, or in a code for "no answer".
+    same_ends = [
+        all(labels.get(column, {}).get(value, "").casefold() == text.casefold() for value, text in (used[0], used[-1]))
+        for column in measured
+    ]
+    return AnswerScale(*used[0], *used[-1], of_all=sum(same_ends) == len(prepared.variables))
 
 
 def _points(diagnostics: Diagnostics) -> Points:

@@ -64,7 +64,7 @@ def finding_of(result: Result, theme: Interpretation) -> Finding:
         names=theme.names,
         share=theme.share,
         mark="firm" if all(each.grade == "firm" for each in theme.components) else "tentative",
-        statements=([each for each in statements if each.leans] or statements)[:_MOST_STRANDS],
+        statements=([each for each in statements if each.is_tendency] or statements)[:_MOST_STRANDS],
         separates=theme.separates,
         follows=None if theme.shape == "plane" else follower(result, unit_turn(result, first.index)),
         ends=(theme.ends[0].high[0].label, theme.ends[0].low[0].label) if theme.has_direction and theme.ends else None,

@@ -15,8 +15,8 @@ from reportgen.claims.links import Leader
 from reportgen.result import Result
 
 # Rows that are higher in the first variables are lower in the second (`against`), or higher (`together`), or higher in
-# `all` or `most` others. Where the table bears out none of these, rows differ in the first `relative` to the second,
-# or in the first `alone`.
+# `all` or `most` others. Where the table bears out none of these, some rows are high in the first `relative` to the
+# second, or in the first `alone`.
 Form = Literal["against", "together", "all", "most", "relative", "alone"]
 
 # A weaker correlation than this cannot be seen in a scatter plot, and is no tendency to tell a reader of.
@@ -25,7 +25,7 @@ _TENDS = 0.2
 _MOST_PAIRS = 0.75
 _MOST_COMPARED = 200
 # What a short sentence has room for. Longer names go in a list below it.
-_MOST_PER_SIDE, _MOST_IN_ONE_RUN = 3, 5
+_MOST_PER_SIDE, _MOST_IF_RELATIVE, _MOST_IN_ONE_RUN = 3, 2, 5
 _LONGEST_IN_A_SENTENCE, _CHARACTERS_PER_SIDE = 34, 36
 _LISTED_PER_SIDE = 2
 
@@ -44,9 +44,12 @@ class Statement:
     listed: bool
 
     @property
-    def leans(self) -> bool:
-        """Whether it describes one kind of row, so that others can be said to go this way or the other."""
+    def is_tendency(self) -> bool:
         return self.form not in ("relative", "alone")
+
+    @property
+    def leaders(self) -> list[Leader]:
+        return [*self.first, *self.second]
 
 
 def statement_of(
@@ -54,15 +57,25 @@ def statement_of(
 ) -> Statement:
     """`overall` says that most variables follow the pattern in one direction. A `brief` list is one of several."""
     most_listed = 1 if brief else _LISTED_PER_SIDE
-    if high and low:
-        return _contrast(result, high, low, most_listed)
-    leader, *others = high or low
+    if not (high and low):
+        return _one_sided(result, high or low, overall, most_listed)
+    contrast = _contrast(result, high, low, most_listed)
+    # A contrast that has to leave out the second strongest variable tells less than the two strongest together do.
+    if contrast.is_tendency and high[1:] and high[1] not in contrast.first and high[1].r > -contrast.second[0].r:
+        together = _one_sided(result, high, False, most_listed)
+        return together if high[1] in together.second and len(contrast.first) == 1 else contrast
+    return contrast
+
+
+def _one_sided(result: Result, leaders: Sequence[Leader], overall: bool, most_listed: int) -> Statement:
+    leader, *others = leaders
+    falling = leader.r < 0
     if overall and others[1:] and (form := _overall_form(result)):
-        return Statement(form, [], [], falling=not high, listed=False)
+        return Statement(form, [] if _too_long([leader]) else [leader], [], falling, listed=False)
     companions = [other for other in others if _correlation(result, leader, other) >= _TENDS]
     listed = _too_long([leader, *companions[:1]])
     shown = companions[:most_listed] if listed else _fitting(companions, _MOST_IN_ONE_RUN - 1)
-    return Statement("together" if shown else "alone", [leader], shown, falling=not high, listed=listed)
+    return Statement("together" if shown else "alone", [leader], shown, falling, listed)
 
 
 def _contrast(result: Result, high: Sequence[Leader], low: Sequence[Leader], most_listed: int) -> Statement:
@@ -74,10 +87,11 @@ def _contrast(result: Result, high: Sequence[Leader], low: Sequence[Leader], mos
     if pair:
         low = [each for each in low if opposed(pair[0], each)]
     listed = _too_long(pair or [high[0], low[0]])
-    second = low[:most_listed] if listed else _fitting(low, _MOST_PER_SIDE)
+    most = _MOST_PER_SIDE if pair else _MOST_IF_RELATIVE
+    second = low[:most_listed] if listed else _fitting(low, most)
     if pair:
         high = [each for each in high if all(opposed(each, other) for other in second)]
-    first = high[:most_listed] if listed else _fitting(high, _MOST_PER_SIDE)
+    first = high[:most_listed] if listed else _fitting(high, most)
     return Statement("against" if pair else "relative", first, second, False, listed or _too_long(first))
 
 

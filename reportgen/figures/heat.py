@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 
 from reportgen.figures import palette
-from reportgen.figures.lettering import fitted, width_of
+from reportgen.figures.lettering import fitted_apart, width_of
 from reportgen.figures.panel import Sheet
 from reportgen.figures.scheme import shown
 from reportgen.figures.specs import FULL_WIDTH, Heat
@@ -21,7 +21,7 @@ def draw(spec: Heat) -> tuple[Sheet, list[bool]]:
     cell = float(np.clip(270 / count, 7.6, 11))
     size, side = min(7.0, cell * 0.8), cell * count
     room = FULL_WIDTH - side - 60
-    names = [fitted(name, size, room) for name in spec.names]
+    names = fitted_apart(spec.names, size, room)
     left = (FULL_WIDTH - side - 40 + max(width_of(name, size) for name in names)) / 2
     sheet = Sheet(FULL_WIDTH, side + 4)
     frame = np.array([left, 2, left + side, 2 + side])

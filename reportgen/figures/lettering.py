@@ -1,6 +1,9 @@
 """Measure and shorten text in the report's own typeface."""
 
+import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from matplotlib.font_manager import fontManager
@@ -9,6 +12,8 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 from reportgen.resources import FONTS
 
 FACES = {False: FONTS / "Inter-Regular.ttf", True: FONTS / "Inter-SemiBold.ttf"}
+
+_WORD = re.compile(r"[^\s_,]+")
 
 
 @cache
@@ -40,6 +45,25 @@ def fitted(text: str, size: float, room: float, strong: bool = False) -> str:
         tail = kept // 3 if " " not in text[: kept // 2] or text[-1].isdigit() else 0
         shown = text[: kept - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
     return shown
+
+
+def fitted_apart(texts: Sequence[str], size: float, room: float, strong: bool = False) -> list[str]:
+    """Names that would read alike once cut lose the words that they share instead, all but the first."""
+    alike: dict[str, set[str]] = defaultdict(set)
+    shown = [fitted(text, size, room, strong) for text in texts]
+    for text, cut in zip(texts, shown, strict=True):
+        alike[cut].add(text)
+    return [
+        fitted(_own_words(text, alike[cut]), size, room, strong) if len(alike[cut]) > 1 else cut
+        for text, cut in zip(texts, shown, strict=True)
+    ]
+
+
+def _own_words(text: str, alike: Collection[str]) -> str:
+    shared = set.intersection(*(set(_WORD.findall(each)) for each in alike))
+    first, *words = _WORD.findall(text) or [text]
+    own = [word for word in words if word not in shared]
+    return f"{first}… {' '.join(own)}" if own else text
 
 
 def shaping_font(text: str) -> str | None:

@@ -11,7 +11,7 @@ from reportgen.arrays import Floats, Ints
 from reportgen.figures import palette, scheme
 from reportgen.figures.dots import interleaved
 from reportgen.figures.legend import legend_height
-from reportgen.figures.lettering import fitted, width_of
+from reportgen.figures.lettering import fitted, fitted_apart, width_of
 from reportgen.figures.placing import Request, place
 from reportgen.figures.sheet import Sheet
 from reportgen.figures.specs import MOST_DOTS, Label, Series
@@ -109,7 +109,7 @@ class Panel:
         self, labels: Sequence[Label], outward: int = 0, room: float = 120, hub: Sequence[float] = (0, 0)
     ) -> list[bool]:
         """Draw the labels that fit, and say which did. The first `outward` of them stand at the tips of arrows."""
-        texts = [fitted(label.text, LABEL_SIZE, room, label.strong) for label in labels]
+        texts = fitted_apart([label.text for label in labels], LABEL_SIZE, room, any(label.strong for label in labels))
         requests = []
         for index, (label, text) in enumerate(zip(labels, texts, strict=True)):
             shaft = label.at - np.asarray(hub)

@@ -36,6 +36,10 @@ class Sensitivity:
     components: Sequence[str]
     checks: list[Robustness]
 
+    @property
+    def only_blend(self) -> bool:
+        return all(check.outcome == "mixed" for check in self.checks)
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -133,7 +137,7 @@ def _confounded(told: Sequence[Finding]) -> dict[str, list[str]]:
 
 def _abridged(report: Report, told: Sequence[Finding]) -> tuple[str, str] | None:
     stands_for = report.result.variables().stands_for
-    named = [leader for each in told for said in each.statements for leader in [*said.first, *said.second]]
+    named = [leader for each in told for said in each.statements for leader in said.leaders]
     return next(((leader.name, stands_for[leader.index]) for leader in named if stands_for[leader.index]), None)
 
 

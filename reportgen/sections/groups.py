@@ -3,14 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reportgen.claims.findings import small_findings
 from reportgen.claims.groups import MOST_GROUPS, Group, real_components
 from reportgen.claims.report import Report
+from reportgen.figures.specs import Spec
 from reportgen.result.categories import Level, Supplementary
 from reportgen.sections.content import Content
+from reportgen.sections.plots.score_map import score_map
 
 # The rows that each table may have. The workbook has them all.
 _MOST_LEVELS = 12
 _MOST_SUPPLEMENTARY = 15
+_MOST_MAPS = 2
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A component that no other map shows, and the column that accounts for a `share` of it."""
+
+    index: int
+    column: str
+    share: float
+
+    @property
+    def figure(self) -> str:
+        return f"groups-{self.index + 1}"
 
 
 @dataclass(frozen=True)
@@ -23,6 +40,7 @@ class Groups:
     any_fitted: bool
     levels: Sequence[Level]
     supplementary: Sequence[Supplementary]
+    mapped: Sequence[Mapped]
 
 
 def build(report: Report) -> Content | None:
@@ -31,6 +49,7 @@ def build(report: Report) -> Content | None:
         return None
     levels = report.groups[0].levels if report.groups else []
     largest = sorted(levels, key=lambda level: -level.size)[:_MOST_LEVELS]
+    mapped = _mapped(report, depth)
     groups = Groups(
         components=report.spectrum.names(depth),
         has_small=depth > report.recommended,
@@ -38,8 +57,9 @@ def build(report: Report) -> Content | None:
         any_fitted=any(group.fitted for group in report.groups),
         levels=sorted(largest, key=lambda level: level.code),
         supplementary=report.supplementary[:_MOST_SUPPLEMENTARY],
+        mapped=mapped,
     )
-    return Content(groups)
+    return Content(groups, {each.figure: _map(report, each) for each in mapped})
 
 
 def _depth(report: Report) -> int:
@@ -47,3 +67,21 @@ def _depth(report: Report) -> int:
     counted = min(report.spectrum.tabulated, report.recommended)
     flags = [group.beats_chance for group in report.groups] + [extra.real for extra in report.supplementary]
     return max([counted, *(index + 1 for real in flags for index in real_components(report.result, real))])
+
+
+def _mapped(report: Report, depth: int) -> list[Mapped]:
+    """For each column, the component after those already drawn on which it shows best."""
+    best: dict[str, Mapped] = {}
+    for index in range(max(report.kept, 2), min(depth, len(report.cloud.sd))):
+        for finding in small_findings(report.result, report.groups, [index]):
+            column = finding.main_column
+            if column not in best or finding.columns[column] > best[column].share:
+                best[column] = Mapped(index, column, finding.columns[column])
+    return sorted(best.values(), key=lambda each: -each.share)[:_MOST_MAPS]
+
+
+def _map(report: Report, mapped: Mapped) -> Spec:
+    # Beside a far larger component, a small one would be squeezed into a line.
+    axes = (mapped.index - 1, mapped.index)
+    group = next((place for place, each in enumerate(report.cloud.groups) if each.name == mapped.column), None)
+    return score_map(report, axes, labels=8, tallest=210, group=group)

@@ -55,7 +55,7 @@ def _variables_at_ends(words: Words, finding: Finding) -> tuple[str, str]:
     if statement.form in ("all", "most"):
         lower, higher = words["lower_overall"], words["higher_overall"]
         return (higher, lower) if statement.falling else (lower, higher)
-    leaders = [*statement.first, *statement.second]
+    leaders = statement.leaders
     high, low = [each for each in leaders if each.r > 0], [each for each in leaders if each.r < 0]
     return _end(words, low, high), _end(words, high, low)
 
