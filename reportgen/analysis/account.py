@@ -41,7 +41,11 @@ def value_cautions(loaded: Loaded, sample: Sample | None = None) -> list[Note]:
     """Heavy skew, and a variable that would dominate. Both show in a sample, and need no fit."""
     prepared, options = loaded.prepared, loaded.options
     sample = sample or draw_sample(prepared, prepared.table, options.seed)
-    names, notes = Names(loaded), []
+    names = Names(loaded)
+    # These are left unscaled on purpose, and are read by weight. Single channels and genes are too many to warn of.
+    if loaded.recognition.kind in ("counts", "spectra", "composition") and options.scale == "none":
+        return []
+    notes = []
     if options.scale != "standard":
         values = sample.mean_filled
         sd = values.std(axis=0)

@@ -11,10 +11,11 @@ from reportgen.analysis.authors_names import given_names
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.individuals import individuals_of
+from reportgen.analysis.laboratory import axis_of, depth_links_of
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
-from reportgen.analysis.nouns import row_noun
+from reportgen.analysis.nouns import nouns_of_kind, row_noun
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
 from reportgen.analysis.rotating import rotated_of
@@ -34,6 +35,8 @@ from reportgen.result.rows import Outliers, Points
 def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequence[AddedSection]]) -> Result:
     """`added` gives the plugins' sections."""
     model, names = diagnostics.model, Names(loaded)
+    kind = loaded.recognition.kind
+    axis = cache(lambda: axis_of(model.prepared) if kind == "spectra" else None)
     result = Result(
         about=_about(loaded),
         settings=_settings(model, loaded.recognition, names),
@@ -57,21 +60,24 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         points=cache(lambda: _points(diagnostics)),
         projection=cache(lambda: projection_of(model, loaded.origin)),
         added=cache(added),
-        individuals=individuals_of(diagnostics, names),
+        axis=axis,
+        depth_links=cache(lambda: depth_links_of(diagnostics) if kind == "counts" else None),
+        individuals=individuals_of(diagnostics, names, axis),
     )
     return anonymised(result) if model.options.anonymous else result
 
 
 def _about(loaded: Loaded) -> About:
     dataset = loaded.dataset
+    kinds_rows, kinds_variables = nouns_of_kind(loaded.recognition)
     return About(
         title=loaded.options.title or dataset.title,
         author=loaded.options.author or "",
         name=dataset.name,
         introduction=dataset.introduction,
         source=dataset.source,
-        row_noun=(row_noun(loaded.prepared) if dataset.rows == Dataset.rows else None) or dataset.rows,
-        variable_noun=dataset.variables,
+        row_noun=(row_noun(loaded.prepared) or kinds_rows if dataset.rows == Dataset.rows else None) or dataset.rows,
+        variable_noun=(kinds_variables if dataset.variables == Dataset.variables else None) or dataset.variables,
         verbs=dataset.verbs,
         columns=loaded.prepared.table.names,
     )

@@ -7,15 +7,18 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.history import history_of
+from reportgen.analysis.laboratory import libraries_of
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
 from reportgen.analysis.scan import shading_columns
 from reportgen.arrays import Floats, Ints
+from reportgen.pca.bands import find_bands
 from reportgen.pca.outliers import contributions
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
 from reportgen.reading.table import Chunk
+from reportgen.result.laboratory import SpectralAxis
 from reportgen.result.rows import Cause, Extra, Individuals, ListedRows, Outlier, PointDetails
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
@@ -24,17 +27,19 @@ _LEAST_PART = 1 / 3
 _TYPICAL_ROWS = 3
 
 
-def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
+def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], SpectralAxis | None]) -> Individuals:
     model, prepared = diagnostics.model, diagnostics.model.prepared
     details = cache(partial(_details, diagnostics, names))
     return Individuals(
         label_column=_label_column(prepared),
         details=details,
         values=lambda points: _of_points(diagnostics, points, prepared.in_own_units),
+        transformed=lambda points: _of_points(diagnostics, points, prepared.encode),
+        libraries=cache(partial(libraries_of, diagnostics)),
         ranges=cache(partial(_ranges, prepared)),
         standardised_sample=partial(_standardised_sample, model),
-        worst=lambda most: _worst(diagnostics, names, details().labels, most),
         history=partial(history_of, diagnostics),
+        worst=lambda most: _worst(diagnostics, names, details().labels, most, axis()),
         typical=lambda: _typical(diagnostics, details().labels),
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,
@@ -84,7 +89,9 @@ def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng:
     return np.asarray((model.filled_sample[:, chosen][rows] - moments.mean[chosen]) / moments.sd_divisor[chosen])
 
 
-def _worst(diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int) -> list[Outlier]:
+def _worst(
+    diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int, axis: SpectralAxis | None
+) -> list[Outlier]:
     model, scan = diagnostics.model, diagnostics.scan
     points, yardstick = scan.points, model.yardstick
     limits = yardstick.limits
@@ -97,15 +104,22 @@ def _worst(diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: 
     for slot, row in enumerate(rows.tolist()):
         t2, q = float(points.t2[row]), float(points.q[row])
         t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
+        bands: dict[int, tuple[int, int]] = {}
         if max(t2_excess, q_excess) > 1:
             parts = contributions(centred[slot], yardstick.axes, yardstick.fit.eigenvalues, q_excess > t2_excess)
             parts[np.isnan(values[slot])] = -np.inf
-            largest = np.argsort(-parts)[:_MOST_CAUSES].tolist()
-            leading = [index for index in largest if parts[index] >= _LEAST_PART * parts.max()]
+            if axis:
+                found_bands = find_bands(np.sqrt(np.maximum(parts[axis.slots], 0)), axis.resumes)
+                bands = {int(axis.slots[band.peak]): (band.first, band.last) for band in found_bands}
+            largest = (list(bands) or np.argsort(-parts).tolist())[:_MOST_CAUSES]
+            leading = [index for index in largest if bands or parts[index] >= _LEAST_PART * parts.max()]
         else:
             leading = [yardstick.gross[int(points.positions[row])][0]]
         means = diagnostics.observed.mean
-        causes = [Cause(names.variable(index), float(values[slot, index]), float(means[index])) for index in leading]
+        causes = [
+            Cause(names.variable(index), float(values[slot, index]), float(means[index]), bands.get(index))
+            for index in leading
+        ]
         found.append(Outlier(labels[row], t2, q, far_out=t2_excess > 1, off_plane=q_excess > 1, causes=causes))
     return found
 

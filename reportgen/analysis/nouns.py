@@ -2,6 +2,7 @@
 
 import re
 
+from reportgen.kinds import Recognition
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 
@@ -60,3 +61,20 @@ def _noun_in(heading: str) -> tuple[str, str] | None:
     words = re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower())
     words = [word for word in words if word not in _PADDING]
     return _NOUNS.get(words[-1]) if 0 < len(words) <= _MOST_WORDS else None
+
+
+_SAMPLES = ("sample", "samples")
+_COUNTED = {"genes": ("gene", "genes"), "taxa": ("taxon", "taxa")}
+
+
+def nouns_of_kind(recognition: Recognition) -> tuple[tuple[str, str] | None, tuple[str, str] | None]:
+    """What a field calls its rows and its variables."""
+    match recognition.kind:
+        case "counts":
+            return _SAMPLES, _COUNTED.get(recognition.facts.get("setting", ""), ("feature", "features"))
+        case "spectra":
+            return _SAMPLES, ("channel", "channels")
+        case "composition":
+            return None, ("part", "parts")
+        case _:
+            return None, None

@@ -52,7 +52,7 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
     if sd.max() > _UNEQUAL_SPREADS * sd.min() or scaling.kind == "range":
         if scaling.kind == "standard":
             yield check("unscaled", 0, refit(values, weights, replace(scaling, kind="none"), start), weights)
-        else:
+        elif not plain:
             yield check("standardised", 0, refit(values, weights, replace(scaling, kind="standard"), start), weights)
     if len(skewed := skewed_variables(model.prepared, model.sample)[1]):
         logged = values.copy(order="K")

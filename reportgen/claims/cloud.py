@@ -8,10 +8,12 @@ import numpy as np
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.claims.groups import Group
 from reportgen.claims.interpretation import Interpretation
+from reportgen.claims.leads import goes_by_weight, leads_of
 from reportgen.claims.variables import strongest_in_turn
 from reportgen.figures.specs import MOST_DOTS
 from reportgen.result import Result
 from reportgen.result.rows import Extra
+from reportgen.wording.words import Words
 
 # More arrows than this hide each other. Each component still gets as many as its description could name.
 _ARROWS = 30
@@ -60,7 +62,7 @@ class Cloud:
         return len(self.scores) > MOST_DOTS
 
 
-def cloud_of(result: Result, groups: Sequence[Group], interpretations: Sequence[Interpretation]) -> Cloud:
+def cloud_of(result: Result, groups: Sequence[Group], interpretations: Sequence[Interpretation], words: Words) -> Cloud:
     points, individuals = result.points(), result.individuals
     details = individuals.details() if individuals else None
     depth = points.scores.shape[1]
@@ -73,19 +75,22 @@ def cloud_of(result: Result, groups: Sequence[Group], interpretations: Sequence[
         highlighted=details.highlighted if details else np.zeros(len(points.scores), bool),
         groups=groups,
         codes=points.codes[:, [group.slot for group in groups]],
-        arrows=_arrows(result, interpretations, depth),
+        arrows=_arrows(result, interpretations, depth, words),
         extras=details.extras if details else (),
     )
 
 
-def _arrows(result: Result, interpretations: Sequence[Interpretation], depth: int) -> Arrows:
+def _arrows(result: Result, interpretations: Sequence[Interpretation], depth: int, words: Words) -> Arrows:
     components = result.components
     correlations = components.correlations[:, :depth]
-    leading = correlations[:, :MOST_EXPLORED]
+    leading = (components.weights[:, :depth] if goes_by_weight(result) else correlations)[:, :MOST_EXPLORED]
     # The top of each direction, so that both ends of every component have arrows.
     by_direction = np.maximum(np.column_stack([leading, -leading]), 0)
     chosen = strongest_in_turn(by_direction, max(_ARROWS, _ARROWS_PER_COMPONENT * leading.shape[1]))
     names = [result.variables().names[index] for index in chosen]
+    if result.axis():
+        bands = {lead.index: lead.name for weights in leading.T for lead in leads_of(result, weights, words).all}
+        chosen, names = np.array(list(bands)), list(bands.values())
     told = {name for each in interpretations for bundle in each.bundles for side in bundle.sides for name in side.names}
     # Whitened scores pair with weights times deviations, so that projections still reproduce the table.
     tips = components.weights[chosen, :depth] * np.sqrt(components.eigenvalues[:depth]) / components.score_sd[:depth]

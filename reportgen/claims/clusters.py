@@ -7,8 +7,8 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.claims.groups import Group, group_of
+from reportgen.claims.leads import leads_of
 from reportgen.result import Result
-from reportgen.result.fitted import Variables
 from reportgen.wording.words import Words
 
 _MOST_TRAITS = 3
@@ -51,14 +51,14 @@ class Clusters:
 def clusters_of(result: Result, words: Words) -> Clusters | None:
     if (found := result.clustering()) is None:
         return None
-    category, variables = found.category, result.variables()
+    category = found.category
     typical = result.individuals.typical() if result.individuals else None
     clusters = [
         Cluster(
             number=level.code + 1,
             size=level.size,
-            above=_traits(variables, profile, 1),
-            below=_traits(variables, profile, -1),
+            above=_traits(result, profile, 1, words),
+            below=_traits(result, profile, -1, words),
             typical=typical[level.code] if typical else [],
         )
         for level, profile in zip(category.levels, found.profiles, strict=True)
@@ -75,10 +75,15 @@ def clusters_of(result: Result, words: Words) -> Clusters | None:
     )
 
 
-def _traits(variables: Variables, profile: Floats, sign: int) -> list[Trait]:
+def _traits(result: Result, profile: Floats, sign: int, words: Words) -> list[Trait]:
+    variables = result.variables()
     departure = sign * (profile - variables.mean) / np.where(variables.sd > 0, variables.sd, np.inf)
+    names = {index: variables.names[index] for index in np.argsort(-departure)[:_MOST_TRAITS].tolist()}
+    if result.axis():
+        bands = leads_of(result, sign * (profile - variables.mean), words).high
+        names = {band.index: band.name for band in bands[:_MOST_TRAITS]}
     return [
-        Trait(variables.names[index], float(profile[index]), float(variables.mean[index]))
-        for index in np.argsort(-departure)[:_MOST_TRAITS].tolist()
+        Trait(name, float(profile[index]), float(variables.mean[index]))
+        for index, name in names.items()
         if departure[index] >= _LEAST_DEPARTURE
     ]

@@ -71,11 +71,18 @@ def interpretations_of(result: Result, verdicts: Sequence[Verdict], groups: Sequ
     for verdict in verdicts[:MOST_DESCRIBED]:
         if not verdict.beats_chance:
             break
-        if runs and runs[-1][-1].name in verdict.tied_with:
+        tied = bool(runs) and runs[-1][-1].name in verdict.tied_with
+        if tied and not any(_is_a_trait(result, groups, index) for index in (verdict.index - 1, verdict.index)):
             runs[-1].append(verdict)
         else:
             runs.append([verdict])
     return [_interpretation(result, run, groups) for run in runs]
+
+
+def _is_a_trait(result: Result, groups: Sequence[Group], component: int) -> bool:
+    """Among the few samples of an experiment, all components are near ties. One that is a trait has its own meaning."""
+    found = separation(result, groups, [component]) if result.settings.kind == "counts" else None
+    return found is not None and found.eta_squared >= _NEARLY_THE_CATEGORY
 
 
 def _interpretation(result: Result, run: Sequence[Verdict], groups: Sequence[Group]) -> Interpretation:

@@ -9,9 +9,11 @@ from pathlib import Path
 from reportgen.claims.cloud import Cloud, cloud_of
 from reportgen.claims.clusters import Clusters, clusters_of
 from reportgen.claims.correlations import Correlations, correlations_of
+from reportgen.claims.depth import DepthMarks, depth_marks_of
 from reportgen.claims.findings import Finding, finding_of, rotated_finding
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
+from reportgen.claims.leads import Leads, leads_of, with_bands_named
 from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
 from reportgen.claims.rotation import Rotation, rotation_of
@@ -86,6 +88,14 @@ class Report:
         reading: object | None = import_module(f"reportgen.claims.readings.{self.settings.kind}").read(self, theme)
         return reading
 
+    def leads(self, component: int) -> Leads:
+        """The variables or bands that weigh most in this component."""
+        return leads_of(self.result, self.spectrum.weights[:, component], self.words("figures"))
+
+    @cached_property
+    def depth_marks(self) -> DepthMarks | None:
+        return depth_marks_of(self.result)
+
     @property
     def has_structure(self) -> bool:
         """Whether anything stands out from chance, if only once the variables are standardised."""
@@ -154,7 +164,10 @@ class Report:
     @cached_property
     def unusual(self) -> Unusual:
         outliers, individuals = self.result.outliers(), self.result.individuals
-        return Unusual(outliers.count, outliers.limits, individuals.worst(_LISTED_OUTLIERS) if individuals else [])
+        worst = individuals.worst(_LISTED_OUTLIERS) if individuals else []
+        if axis := self.result.axis():
+            worst = [with_bands_named(each, axis, self.words("figures")) for each in worst]
+        return Unusual(outliers.count, outliers.limits, worst)
 
     @cached_property
     def robustness(self) -> list[Robustness]:
@@ -165,7 +178,7 @@ class Report:
         groups = self.groups[:MOST_GROUPS]
         if self.clustering:
             groups.append(self.clustering.group)
-        return cloud_of(self.result, groups, self.themes)
+        return cloud_of(self.result, groups, self.themes, self.words("figures"))
 
     @cached_property
     def sampling(self) -> Sampling | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.claims.leads import goes_by_weight
 from reportgen.result import Result
 
 # A table of variables may fill a page. If even that cannot hold them all, half a page of examples is enough.
@@ -46,7 +47,8 @@ def strongest_in_turn(correlations: Floats, most: int) -> Ints:
 
 def best_represented(result: Result, most: int) -> Ints:
     components = result.components
-    return strongest_in_turn(components.correlations[:, : components.tabulated], most)
+    ties = components.weights if goes_by_weight(result) else components.correlations
+    return strongest_in_turn(ties[:, : components.tabulated], most)
 
 
 def summarised(result: Result) -> Ints:

@@ -58,7 +58,7 @@ class Panel:
                 max(2, int(length / (30 if side else 48 if length > 200 else 32))), steps=[1, 2, 5, 10]
             ).tick_values(low, high)
         shown = [tick for tick in ticks if low <= tick <= high]
-        texts = [_tick_text(tick, max(map(abs, shown))) + suffix for tick in shown]
+        texts = [tick_text(tick, max(map(abs, shown))) + suffix for tick in shown]
         marks = []
         for tick, text in zip(shown, texts, strict=True):
             x, y = self.at([tick, tick])
@@ -169,7 +169,7 @@ def equal_limits(low: Floats, high: Floats, width: float, height: float) -> Floa
     return np.concatenate([(low + high) / 2 - half, (low + high) / 2 + half])
 
 
-def _tick_text(tick: float, largest: float) -> str:
+def tick_text(tick: float, largest: float) -> str:
     if abs(tick) < largest * 1e-9 or not tick:
         return "0"
     for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):

@@ -82,9 +82,10 @@ class Sheet:
         self.dpi = 100
         self.figure.add_artist(image)
 
-    def legend(self, series: Sequence[Series], left: float, title: str = "") -> None:
+    def legend(self, series: Sequence[Series], left: float, title: str = "", below: float = 0) -> None:
+        """At the top of the sheet, or so far `below` it."""
         for text, look, x, row in legend_entries(series, self.width - left, title):
-            y = self.height - 9 - row * LINE
+            y = self.height - below - 9 - row * LINE
             if look:
                 self.markers(np.array([[left + x + 3, y + 2.8]]), look.color, look.marker, 5.5)
                 self.text(left + x + 10, y, text)

@@ -19,7 +19,7 @@ from reportgen.preparing.steps import STEPS
 from reportgen.reading.table import Table
 
 # The first with strong evidence wins, so the most particular come first.
-_TRIED: tuple[Kind, ...] = ("series",)
+_TRIED: tuple[Kind, ...] = ("counts", "spectra", "composition", "series")
 
 
 @dataclass(frozen=True)

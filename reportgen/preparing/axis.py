@@ -8,9 +8,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.preparing.vocabulary import any_word, words_of
 
 # A minus is a sign at the start of a name, and otherwise a hyphen. R writes a leading minus as "X.".
 _NUMBERED = re.compile(r"(\D*?)((?:^-|(?<=^X)\.)?\d+(?:[.,_]\d+)?(?:[eE][-+]\d+)?)(\D*(?:(?<=cm)\W*1\W*)?)")
+
+# A step this many times wider than both its neighbours is a stretch that was cut out.
+_LEAST_BREAK = 5
+# What the text around the numbers may say of them, the most particular first. templates/kinds/spectra.j2 words each.
+_UNITS = {
+    "raman": any_word("raman"),
+    "per_cm": any_word("cm ?1|1 cm|cm¹|cm ¹|wave ?numbers?|wn"),
+    "nm": any_word("nm|nanomet(?:er|re)s?"),
+    "wavelength": any_word("wave ?lengths?|wl|wvl|lambda|λ"),
+    "chemical_shift": any_word("ppm|chemical shift"),
+    "mass": any_word("m z|mz"),
+    "angle": any_word("2 ?theta|2 ?θ|two theta"),
+    "energy": any_word("ke ?v|e ?v"),
+    "unstated": any_word("nirs?|mir|ftir|spc|spec|spectr(?:um|a)|abs|absorbance|absorp|reflectance"),
+}
 
 
 @dataclass(frozen=True)
@@ -21,11 +37,6 @@ class Axis:
     positions: Floats
     affixes: str
 
-    @property
-    def in_order(self) -> bool:
-        steps = np.diff(self.positions)
-        return bool(np.all(steps > 0) or np.all(steps < 0))
-
 
 def find_axis(names: Sequence[str]) -> Axis | None:
     """The largest family of names that differ only in a number."""
@@ -35,6 +46,18 @@ def find_axis(names: Sequence[str]) -> Axis | None:
     [(family, _)] = Counter((before, after) for before, _, after in parsed.values()).most_common(1)
     numbers = {slot: number for slot, (before, number, after) in parsed.items() if (before, after) == family}
     return Axis(np.array(list(numbers)), _positions(list(numbers.values())), " ".join(family).strip())
+
+
+def unit_in(text: str) -> str | None:
+    """Our keyword for the spectral axis that a heading, or the text around a position, speaks of."""
+    words = words_of(text)
+    return next((unit for unit, pattern in _UNITS.items() if pattern.search(words)), None)
+
+
+def region_starts(positions: Floats) -> Ints:
+    """Where an ascending axis resumes after a stretch that was cut out of it."""
+    steps = np.diff(positions)
+    return np.flatnonzero(steps[1:-1] > _LEAST_BREAK * np.maximum(steps[:-2], steps[2:])) + 2
 
 
 def _positions(numbers: list[str]) -> Floats:

@@ -36,6 +36,7 @@ Reason = Literal[
     "year",
     "date",
     "bookkeeping",
+    "unassigned",
     "coordinates",
     "uncertainty",
     "total",

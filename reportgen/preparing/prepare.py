@@ -85,6 +85,11 @@ class Prepared:
     def weight(self) -> int | None:
         return self.roles.one("weight")
 
+    @cached_property
+    def turned_by(self) -> str:
+        """The heading of the column whose cells name the variables, if the table was transposed."""
+        return next((note.facts["heading"] for note in self.notes if note.kind == "transposed"), "")
+
     @property
     def may_have_gaps(self) -> bool:
         return bool(self.recipe.dummies) or bool(
@@ -137,11 +142,12 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     if recipe.rewrites:
         dropper.rewrite(recipe, label, complete_only=options.missing == "drop")
         with_incomplete = dropper.table
+    are_counts = "depth" in options.transform
     notes = [
         *table.notes,
         *dropper.notes,
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
-        *(sentinel_notes(table, measurements) if measurements and len(table) else []),
+        *(sentinel_notes(table, measurements) if measurements and len(table) and not are_counts else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),

@@ -64,7 +64,9 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
     if guess_text(Evidence(swapped).column(0)).reason in ("private", "personal_names"):
         table = replace(table, names=[f"Column {number}" for number in range(1, len(table.names) + 1)])
     left = sorted(set(range(len(table.names))) - {*turned, label})
-    notes = [*stray_notes(table, turned), Note("transposed", left_out=[table.names[column] for column in left])]
+    heading = "" if label is None or label in table.unnamed else table.names[label]
+    turning = Note("transposed", left_out=[table.names[column] for column in left], heading=heading)
+    notes = [*stray_notes(table, turned), turning]
     return replace(swapped, notes=[*swapped.notes, *notes]), remaining
 
 

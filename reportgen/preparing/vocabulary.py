@@ -95,6 +95,12 @@ ANNOTATION = re.compile(
 # These are annotations only beside the words that follow; elsewhere "Start 1" may be a sample.
 EXTENT = any_word("chr|chrom|chromosome|start|end|stop|length|width|position|pos|tss|strand")
 GENOMIC = any_word("chr|chrom|chromosome|strand|genes?|geneid|transcript|ensembl|locus|probe")
+# Of STAR, and of HTSeq as it writes them now, as it used to, and as R renames them.
+UNASSIGNED_READS = frozenset(["N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"]) | {
+    prefix + name
+    for prefix in ("__", "", "X__")
+    for name in ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
+}
 
 _AREAS = (
     "(?:countr|cit|count|industr|categor)(?:y|ies)|(?:nation|state|region|province|district|area|school|sector|site|"

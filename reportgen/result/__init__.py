@@ -10,6 +10,7 @@ from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.context import About, AddedSection, Provenance, Settings
 from reportgen.result.dependence import Dependence
 from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
+from reportgen.result.laboratory import DepthLinks, SpectralAxis
 from reportgen.result.rotated import Rotated
 from reportgen.result.rows import Individuals, Outliers, Points
 
@@ -47,4 +48,6 @@ class Result:
     points: Callable[[], Points]
     projection: Callable[[], Projection]
     added: Callable[[], Sequence[AddedSection]]
+    axis: Callable[[], SpectralAxis | None]
+    depth_links: Callable[[], DepthLinks | None]
     individuals: Individuals | None

@@ -22,10 +22,10 @@ class Account:
     dropped: Sequence[Note]
     cautions: Sequence[Note]
 
-    def named(self, role: str) -> list[str]:
-        """The columns with this role, short of those that hold neither a name nor a value.
+    def named(self, role: str, but: str = "") -> list[str]:
+        """The columns with this role, short of those that hold neither a name nor a value, and of the reason `but`.
 
         The rarest reasons come first, so that a list cut short does not hide one identifier behind 500 constants.
         """
-        kinds = [each for each in self.columns if each.role == role and each.reason != "blank"]
+        kinds = [each for each in self.columns if each.role == role and each.reason not in ("blank", but)]
         return [name for each in sorted(kinds, key=lambda each: len(each.names)) for name in each.names]

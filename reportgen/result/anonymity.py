@@ -79,6 +79,8 @@ def anonymised(result: Result) -> Result:
         projection=cache(lambda: _projection(result.projection(), result.about.columns)),
         # What a plugin puts in its section cannot be vouched for.
         added=list,
+        axis=result.axis,
+        depth_links=result.depth_links,
         individuals=None,
     )
 

@@ -10,6 +10,7 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers import Limits
 from reportgen.pca.yardstick import Adjustment
+from reportgen.result.laboratory import Libraries
 
 NO_LEVEL = -1
 
@@ -61,11 +62,15 @@ class PointDetails:
 
 @dataclass(frozen=True)
 class Cause:
-    """A variable in which a row stands out, with the row's value and the average."""
+    """A variable in which a row stands out, with the row's value and the average.
+
+    In a spectrum it is the peak of a `band`, which runs between these two points of the axis.
+    """
 
     name: str
     value: float
     mean: float
+    band: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,8 @@ class Individuals:
         label_column: The column that names the rows: empty if that has no name itself, None if rows go by number.
         details: Of the points.
         values: The values of these points in the table's own units, shape (points, variables).
+        transformed: Likewise, after the steps.
+        libraries: The points' total counts, for a table of counts.
         ranges: Each variable's lowest and highest value.
         standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
         worst: At most so many flagged rows, the most unusual first.
@@ -128,6 +135,8 @@ class Individuals:
     label_column: str | None
     details: Callable[[], PointDetails]
     values: Callable[[Ints], Floats]
+    transformed: Callable[[Ints], Floats]
+    libraries: Callable[[], Libraries]
     ranges: Callable[[], tuple[Floats, Floats]]
     standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]
     worst: Callable[[int], Sequence[Outlier]]

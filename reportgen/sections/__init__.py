@@ -3,25 +3,31 @@
 Each module has `build(report)`, which gives its `Content`, or None if it has nothing to say.
 """
 
+from collections.abc import Mapping
 from importlib import import_module
 
 from reportgen.claims.report import Report
 from reportgen.errors import UsageError, did_you_mean
-from reportgen.options import Options, flag
+from reportgen.options import Kind, Options, flag
 from reportgen.sections.content import Content
 
 ORDER = (
     "findings",
     "data",
+    "spectra",
+    "depth",
     "correlations",
+    "ratios",
     "variance",
     "count",
     "rotation",
     "meaning",
     "over_time",
+    "features",
     "maps",
     "explorer",
     "groups",
+    "traits",
     "clusters",
     "unusual",
     "robustness",
@@ -30,11 +36,19 @@ ORDER = (
     "methods",
     "details",
 )
+# Neighbouring channels, parts of a whole, and thousands of genes in a few samples all correlate for no reason of
+# interest. The lesson is drawn from such a pair.
+_GIVE_WAY: Mapping[Kind, tuple[str, ...]] = {
+    "counts": ("correlations", "lesson", "groups"),
+    "spectra": ("correlations", "lesson"),
+    "composition": ("correlations", "lesson"),
+}
 
 
 def sections_of(report: Report) -> dict[str, Content]:
     """The sections that apply, in order."""
-    built = {name: import_module(f"reportgen.sections.{name}").build(report) for name in ORDER}
+    names = [name for name in ORDER if name not in _GIVE_WAY.get(report.settings.kind, ())]
+    built = {name: import_module(f"reportgen.sections.{name}").build(report) for name in names}
     return {name: content for name, content in built.items() if content is not None}
 
 

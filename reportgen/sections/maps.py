@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.claims.leads import goes_by_weight
 from reportgen.claims.report import Report
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
@@ -64,9 +65,10 @@ def build(report: Report) -> Content | None:
     names_more = cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
     if report.groups or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
-    if not cloud.flat:
+    # The weights of spectra are curves, and as arrows they would be a tangle.
+    if not cloud.flat and report.result.axis() is None:
         # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
-        if report.settings.center:
+        if report.settings.center and not goes_by_weight(report.result):
             figures["circle"] = _circle(report)
         figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=240)
     further = [_further(report, axes) for axes in further_axes]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reportgen.claims.report import Report
 from reportgen.sections.content import Content
+from reportgen.sections.plots.spectral import weight_curves
 
 
 @dataclass(frozen=True)
@@ -19,4 +20,10 @@ def build(report: Report) -> Content | None:
     if not report.themes:
         return None
     described = sum(len(each.components) for each in report.themes)
-    return Content(Undescribed(report.spectrum.names(report.kept)[described:], described >= report.recommended))
+    undescribed = Undescribed(report.spectrum.names(report.kept)[described:], described >= report.recommended)
+    if (axis := report.result.axis()) is None:
+        return Content(undescribed)
+    read = [theme for theme in report.themes if report.reading(theme)]
+    return Content(
+        undescribed, {f"weights-{each.components[0].index}": weight_curves(report, axis, each) for each in read}
+    )

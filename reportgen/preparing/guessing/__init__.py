@@ -59,10 +59,12 @@ def guess_columns(table: Table, constants_count: bool) -> list[Guess]:
         if guess:
             guesses[position] = guess
         elif wordy[position] and not sparse[position]:
-            guesses[position] = _guess_mixed(evidence.column(position))
+            guesses[position] = _guess_mixed(evidence, evidence.column(position))
         elif count[position] < LEAST_FILLED * len(table):
             guesses[position] = Guess("aside", "mostly_empty")
 
+    for position in identifiers.unassigned_reads(table.names):
+        guesses[position] = Guess("aside", "unassigned")
     for position in table.hints.index:
         guesses[position] = identifiers.as_stored_index(evidence.column(position), guesses[position])
     for position, guess in companions.find(evidence, guesses).items():
@@ -106,9 +108,12 @@ def _by_values(evidence: Evidence) -> dict[int, Guess]:
     }
 
 
-def _guess_mixed(column: Column) -> Guess:
+def _guess_mixed(evidence: Evidence, column: Column) -> Guess:
     """Numbers and words in the first column may be names, such as 1, 2, 2b. Elsewhere the user must say."""
     as_text = guess_text(column)
     if as_text.reason == "private" or (column.position == 0 and as_text.label_rank != LabelRank.NONE):
         return as_text
+    # A gene's place may be a chromosome X, or a list such as 1189;1227 with an entry for each exon.
+    if vocabulary.EXTENT.search(column.words) and evidence.count_names(vocabulary.GENOMIC):
+        return Guess("aside", "identifier")
     return Guess("aside", "mixed")

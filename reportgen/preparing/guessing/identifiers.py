@@ -1,5 +1,7 @@
 """Numbers that say which row it is."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from reportgen.preparing import vocabulary
@@ -154,3 +156,10 @@ def _is_unnamed_identifier(column: Column) -> bool:
     dwarfs = all(size > _LEAST_SIZE_RATIO * np.median(np.abs(other.values)) for other in column.others)
     # Identifiers are given out in order, and so may follow whatever else changed with time.
     return dwarfs and (column.never_falls or not column.is_related)
+
+
+def unassigned_reads(names: Sequence[str]) -> list[int]:
+    """Where a read counter lists, among the genes, the reads that went to none."""
+    found = [position for position, name in enumerate(names) if name in vocabulary.UNASSIGNED_READS]
+    # One such word alone, such as "ambiguous", could be a measurement.
+    return found if len(found) > 1 else []

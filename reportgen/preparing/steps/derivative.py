@@ -9,22 +9,20 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, listed
-from reportgen.preparing.axis import find_axis
+from reportgen.preparing.axis import find_axis, region_starts
 from reportgen.preparing.steps.scatter import bridged, require_points
 from reportgen.preparing.steps.step import Batch, Step, Training
 
 # The usual window. In a spectrum of few points it would span whole bands, so it narrows.
 _WINDOW, _NARROW_WINDOW, _FEW_POINTS = 11, 5, 60
 _DEGREE = 2
-# A step this many times wider than both its neighbours is a region that was cut out, and no window reaches across.
-_LEAST_BREAK = 5
 
 
 @dataclass(frozen=True)
 class Derivative(Step):
     """The slope, per unit of the axis, of a parabola through the `window` points around each (Savitzky and Golay 1964).
 
-    `axis` has each variable's position. Near an end, the window stays where it last fitted.
+    `axis` has each variable's position. Near an end, or a cut in the axis, the window stays where it last fitted.
     """
 
     name = "derivative"
@@ -83,9 +81,8 @@ class Derivative(Step):
 
 def _regions(axis: Floats) -> tuple[Ints, Ints]:
     """Where the unbroken region of each point starts and ends. Each has enough points for a parabola."""
-    steps = np.diff(axis)
     bounds = [0]
-    for cut in np.flatnonzero(steps[1:-1] > _LEAST_BREAK * np.maximum(steps[:-2], steps[2:])) + 2:
+    for cut in region_starts(axis):
         if min(cut - bounds[-1], len(axis) - cut) > _DEGREE:
             bounds.append(int(cut))
     bounds.append(len(axis))

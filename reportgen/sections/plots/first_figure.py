@@ -7,7 +7,9 @@ import numpy as np
 
 from reportgen.claims.findings import Finding, rotated_scores
 from reportgen.claims.interpretation import MANY_VARIABLES
+from reportgen.claims.leads import Lead, goes_by_weight
 from reportgen.claims.links import Leader
+from reportgen.claims.readings.spectra import is_baseline
 from reportgen.claims.report import Report
 from reportgen.figures.specs import Spec
 from reportgen.sections.plots.labels import row_labels
@@ -42,12 +44,32 @@ def first_figure(report: Report) -> Spec:
 
 def _ends(report: Report, name: str) -> tuple[str, str]:
     """What lies at the low and the high end: the first variables named for it, or the level found there."""
-    found = next((each for each in report.findings if list(each.names) == [name] and each.statements), None)
-    if found is None:
+    found = next((each for each in report.findings if list(each.names) == [name]), None)
+    by_weight = found is not None and goes_by_weight(report.result) and found.theme and report.reading(found.theme)
+    if found is None or not (found.statements or by_weight):
         return "", ""
     if found.separates and found.separates.eta_squared >= _NAMES_THE_ENDS and report.variables > MANY_VARIABLES:
         return found.separates.low, found.separates.high
+    if by_weight and found.theme:
+        return _leads_at_ends(report, found.theme.components[0].index)
     return _variables_at_ends(report.words("figures"), found)
+
+
+def _leads_at_ends(report: Report, component: int) -> tuple[str, str]:
+    words, leads = report.words("figures"), report.leads(component)
+    if component == 0 and is_baseline(report.result):
+        ends = words["lower_overall"], words["higher_overall"]
+        return ends if leads.all[0].weight > 0 else ends[::-1]
+    is_high, is_low = ("high_at", "low_at") if report.result.axis() else ("high_in", "low_in")
+
+    def end(high_here: Sequence[Lead], low_here: Sequence[Lead]) -> str:
+        if high_here and low_here and report.settings.kind == "composition":
+            text = words("more_per", high_here[0].name, low_here[0].name)
+        else:
+            text = words(is_high if high_here else is_low, (high_here or low_here)[0].name)
+        return text if len(text) <= _ROOM_AT_AN_END else ""
+
+    return end(leads.low, leads.high), end(leads.high, leads.low)
 
 
 def _variables_at_ends(words: Words, finding: Finding) -> tuple[str, str]:

@@ -1,0 +1,28 @@
+"""A component of counts, read by the features that weigh most in it and by the samples' traits."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from reportgen.claims.interpretation import Interpretation
+from reportgen.claims.leads import Leads
+from reportgen.claims.separations import Separation, separation
+
+if TYPE_CHECKING:
+    from reportgen.claims.report import Report
+
+
+@dataclass(frozen=True)
+class Features:
+    """`leads` and `separations` have an entry for each of the theme's components."""
+
+    theme: Interpretation
+    leads: list[Leads]
+    separations: list[Separation | None]
+
+
+def read(report: "Report", theme: Interpretation) -> Features | None:
+    if theme.shape == "average":
+        return None
+    indices = [each.index for each in theme.components]
+    separations = [separation(report.result, report.groups, [index]) for index in indices]
+    return Features(theme, [report.leads(index) for index in indices], separations)

@@ -1,0 +1,142 @@
+"""Parts of a whole: rows with a constant sum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Floats, Ints
+from reportgen.kinds import feature_names
+from reportgen.kinds.evidence import Evidence
+from reportgen.options import Options
+from reportgen.preparing.prepare import Prepared
+
+# Two parts are one ratio, and a few rows may add up alike by luck.
+_LEAST_PARTS, _LEAST_ROWS = 3, 5
+# Fractions, percent, per mille, basis points, parts per million; and the hours and minutes of a day or a week.
+_USUAL_TOTALS = np.array([1, 100, 1000, 10_000, 1_000_000, 24, 168, 1440])
+# A published table has a few slips, and a chemical analysis misses 100% by a little.
+_MOST_ROWS = 0.9
+_SLIP, _ANALYTICAL_ERROR = 0.002, 0.04
+# A sum is constant for a reason only if it varies this much less than its parts would make it by themselves.
+_MOST_SPREAD = 0.25
+# With more zeros than this, their replacement would decide the result.
+_MOST_ZEROS = 0.2
+# The parts are the table's subject if there are this many to each other number. One other, such as a depth, is allowed.
+_PARTS_PER_OTHER = 4
+# Other numbers are looked for this far from either end, and parts in so many rows.
+_MOST_OTHERS = 12
+_ROWS_READ = 300
+_OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """The parts at `slots` add up to about `total`; if `exact`, as nearly as their rounding allows."""
+
+    slots: Ints
+    total: float
+    exact: bool
+
+
+def recognise(plain: Prepared, options: Options) -> Evidence | None:
+    if turned := _in_rows(plain, options):
+        return Evidence(True, {"total": turned.total, "exact": turned.exact, "in_rows": True})
+    values, names = _values(plain), plain.recipe.measurements
+    if (parts := _find_parts(values, names)) is None or _are_codes(values[:, parts.slots]):
+        return None
+    part_names = [names[slot] for slot in parts.slots]
+    oxides = _are_oxides(part_names).mean() > 1 / 2
+    if not oxides and (len(part_names) < len(names) / 2 or not (parts.exact or parts.total in (1, 100))):
+        return None
+    closed = parts.exact or oxides or bool(plain.roles.because("total"))
+    few_zeros = np.mean(values[:, parts.slots] == 0) <= _MOST_ZEROS or feature_names.by_names(part_names) == "taxa"
+    few_others = len(names) - len(part_names) <= max(len(part_names) / _PARTS_PER_OTHER, 1)
+    strong = closed and few_zeros and few_others and parts.total in _USUAL_TOTALS
+    return Evidence(bool(strong), {"total": parts.total, "exact": parts.exact, "in_rows": False})
+
+
+def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+    chosen: dict[str, Any] = {"scale": "none", "transform": ["clr"]}
+    names = plain.recipe.measurements
+    if _in_rows(plain, options):
+        chosen["transpose"] = True
+    elif not options.column and (parts := _find_parts(_values(plain), names)):
+        chosen["supplementary"] = [names[slot] for slot in np.setdiff1d(np.arange(len(names)), parts.slots)]
+    return chosen
+
+
+def _values(plain: Prepared) -> Floats:
+    """Rows from all over the table's head. An empty cell adds nothing to its row."""
+    numbers = plain.table.head.numbers
+    return np.nan_to_num(numbers[:: len(numbers) // _ROWS_READ + 1][:, plain.roles.of("measurement")])
+
+
+def _in_rows(plain: Prepared, options: Options) -> _Parts | None:
+    """Oxides or taxa down the rows, and a sample in each column. Other columns that add up to 100 are no samples."""
+    table, columns = plain.table, plain.roles.of("measurement")
+    if options.transpose or table.joined or plain.label is None or len(table.head) < len(table):
+        return None
+    labels = table.head.text(plain.label).fill_null("").to_list()
+    if _are_oxides(labels).mean() <= 1 / 2 and feature_names.by_names(labels) != "taxa":
+        return None
+    parts = _find_parts(np.nan_to_num(table.head.numbers[:, columns].T), labels)
+    return parts if parts and len(parts.slots) == len(labels) and parts.total in _USUAL_TOTALS else None
+
+
+def _find_parts(values: Floats, names: Sequence[str]) -> _Parts | None:
+    """The oxides, or else the run of columns whose sum is most nearly constant. Longer runs win a tie."""
+    rows, width = values.shape
+    if rows < _LEAST_ROWS or width < _LEAST_PARTS:
+        return None
+    if (oxides := _closed(values, np.flatnonzero(_are_oxides(names)))) is not None:
+        return oxides
+    running = np.column_stack([np.zeros(rows), np.cumsum(values, axis=1)])
+    starts, ends = np.meshgrid(np.arange(width)[:_MOST_OTHERS], np.arange(width + 1)[-_MOST_OTHERS:])
+    long_enough = ends - starts >= _LEAST_PARTS
+    starts, ends = starts[long_enough], ends[long_enough]
+    sums = running[:, ends] - running[:, starts]
+    typical = np.median(sums, axis=0)
+    misses = np.quantile(np.abs(sums - typical), _MOST_ROWS, axis=0) / np.maximum(np.abs(typical), 1e-300)
+    for run in np.lexsort((starts - ends, misses.round(6))):
+        if misses[run] > _ANALYTICAL_ERROR:
+            break
+        if parts := _closed(values, np.arange(starts[run], ends[run])):
+            return parts
+    return None
+
+
+def _closed(values: Floats, slots: Ints) -> _Parts | None:
+    parts = values[:, slots]
+    if len(slots) < _LEAST_PARTS or parts.min() < 0 or (typical := float(np.median(parts.sum(axis=1)))) <= 0:
+        return None
+    sums = parts.sum(axis=1)
+    usual = _USUAL_TOTALS[np.abs(typical / _USUAL_TOTALS - 1) <= _ANALYTICAL_ERROR]
+    total = float(usual[0]) if len(usual) else typical
+    miss = np.quantile(np.abs(sums - total), _MOST_ROWS)
+    if miss > _ANALYTICAL_ERROR * total or np.median(np.abs(sums - typical)) > _MOST_SPREAD * _spread(parts):
+        return None
+    # Each part is off by up to half its last place, and such errors partly cancel.
+    exact = bool(miss <= max(_last_place(parts) * np.sqrt(len(slots)), _SLIP * total))
+    return _Parts(slots, total, exact) if exact or len(usual) else None
+
+
+def _spread(parts: Floats) -> float:
+    return float(np.linalg.norm(np.mean(np.abs(parts - np.median(parts, axis=0)), axis=0)))
+
+
+def _last_place(parts: Floats) -> float:
+    places = (10.0**-decimals for decimals in range(5) if np.allclose(parts, parts.round(decimals), rtol=0, atol=1e-9))
+    return next(places, 0)
+
+
+def _are_oxides(names: Sequence[str]) -> np.ndarray:
+    return pl.Series(names, dtype=pl.String).str.contains(_OXIDE).to_numpy()
+
+
+def _are_codes(parts: Floats) -> bool:
+    """Rankings and indicators add up alike because each row has the same values, in another order."""
+    ordered = np.sort(parts, axis=1)
+    return bool(np.all(ordered == np.median(ordered, axis=0), axis=1).mean() > 1 / 2)
