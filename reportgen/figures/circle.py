@@ -6,7 +6,7 @@ from reportgen.figures import palette
 from reportgen.figures.panel import Panel, Sheet, equal_limits
 from reportgen.figures.specs import Circle
 
-_LEFT, _BOTTOM, _TALLEST = 38, 29, 246
+_LEFT, _BOTTOM, _TALLEST = 38, 29, 215
 
 
 def draw(spec: Circle) -> tuple[Sheet, list[bool]]:

@@ -15,8 +15,8 @@ FULL_WIDTH = 480
 PHONE_WIDTH = 240
 # Beyond this many points, a cloud is drawn as a density image.
 MOST_DOTS = 5000
-# Two figures taller than this do not fit on one page with their captions and any text.
-_TALL = 270
+# With its title and caption, a figure taller than this takes over a third of a page.
+_TALL = 210
 _LEGIBLE_PIXELS, _PHONE_PIXELS = 10, 346
 # Smaller letters than these would blow a figure up to many screens.
 _SMALL_PRINT = 5
@@ -109,7 +109,7 @@ class Map(Narrowable):
     arrows: Sequence[Label] = ()
     ellipses: Sequence[tuple[int, Floats]] = ()
     ends: Sequence[str] = ("", "", "", "")
-    tallest: float = 280
+    tallest: float = 235
     legend: bool = True
     strip: bool = False
     legend_title: str = ""

@@ -70,7 +70,7 @@ def build(report: Report) -> Content | None:
         # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
         if report.settings.center and not goes_by_weight(report.result):
             figures["circle"] = _circle(report)
-        figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=240)
+        figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=215)
     further = [_further(report, axes) for axes in further_axes]
     for each, axes in zip(further, further_axes, strict=True):
         if len(further) == 1:

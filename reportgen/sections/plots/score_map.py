@@ -41,7 +41,7 @@ def score_map(
     *,
     labels: int,
     width: float = specs.FULL_WIDTH,
-    tallest: float = 280,
+    tallest: float = 235,
     ends: Sequence[str] = ("", "", "", ""),
     ellipses: bool = False,
     arrows: Sequence[Label] = (),
