@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from reportgen.cli import main
 
 pytest.register_assert_rewrite("drawings", "oracle", "pages")
+pytest_plugins = ["browser_fixtures"]
 
 
 @pytest.fixture(autouse=True)

@@ -112,3 +112,27 @@ def with_correlations(matrix, rows, seed=0):
     drawn = np.random.default_rng(seed).normal(size=(rows, len(matrix)))
     uncorrelated = np.linalg.qr(drawn - drawn.mean(axis=0))[0] * np.sqrt(rows - 1)
     return labelled(pd.DataFrame(uncorrelated @ np.linalg.cholesky(matrix).T).add_prefix("x"))
+
+
+def many_levels():
+    """Eighteen levels, with a real "Other" and gaps. The two smallest lie at the ends of the first component."""
+    sectors = [*[f"Level {letter}" for letter in "ABCDEFGHIJKLMNO"] * 10, *["Other"] * 30, *[None] * 8]
+    table = factors(len(sectors) + 16, (5, 3))
+    table.iloc[-16:, :5] += np.repeat([4, -4], 8)[:, None]
+    sectors += ["Rare high"] * 8 + ["Rare low"] * 8
+    table = table.assign(sector=sectors, name=[f"shop {row:03}" for row in range(len(table))])
+    return table.sample(frac=1, random_state=0).reset_index(drop=True)
+
+
+def even_mix(rows):
+    """Two groups of one size that differ in nothing."""
+    return factors(rows).assign(half=np.random.default_rng(1).permutation(["first", "second"] * (rows // 2)))
+
+
+def share_of_first_colour(pixels):
+    """Among the strongly coloured pixels in the middle of a map of two groups, those more blue than orange."""
+    height, width, _ = pixels.shape
+    middle = pixels[int(0.4 * height) : int(0.6 * height), int(0.44 * width) : int(0.6 * width)].astype(int)
+    lean = middle[..., 2] - middle[..., 0]
+    # Orange is farther from grey than blue is.
+    return np.sum(lean > 50) / np.sum((lean > 50) | (lean < -70))

@@ -2,13 +2,11 @@
 
 import csv
 import io
-import os
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from tables import NASTY, factors, nasty, noise
 from test_pdf import long_names
 
@@ -16,7 +14,7 @@ from reportgen import analyze
 
 pytestmark = pytest.mark.slow
 
-LABEL_FAULTS = """() => [...document.querySelectorAll("figure > svg")].flatMap((svg) => {
+LABEL_FAULTS = """() => [...document.querySelectorAll("figure svg")].filter((svg) => svg.checkVisibility()).flatMap((svg) => {
   const frame = svg.getBoundingClientRect();
   const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
   const slack = 1.2 * frame.width / svg.viewBox.baseVal.width;
@@ -31,40 +29,6 @@ LABEL_FAULTS = """() => [...document.querySelectorAll("figure > svg")].flatMap((
   ]);
 })"""
 PICTURE = "() => document.querySelector('.stage canvas').toDataURL()"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    faults, contexts = [], []
-
-    def open_report(analysis, width=1200, **settings):
-        address = analysis.save(tmp_path / "report.html").as_uri()
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **settings))
-        page = contexts[-1].new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: (
-                request.url == address or request.url.startswith(("data:", "blob:")) or faults.append(request.url)
-            ),
-        )
-        page.goto(address)
-        return page
-
-    yield open_report
-    for context in contexts:
-        context.close()
-    assert not faults
 
 
 def redrawn(page):
@@ -95,13 +59,14 @@ def test_labels_stay_apart_and_the_page_is_accessible_on_any_screen(name, visit)
     ] == []
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate(LABEL_FAULTS) == []
 
 
 def test_every_country_is_labelled_and_units_are_equal(visit):
     analysis = analyze("food")
     page = visit(analysis, java_script_enabled=False)
-    assert set(analysis.scores.index) <= set(page.locator(".main svg text").all_text_contents())
-    dots = page.locator(".main svg use").all()
+    assert set(analysis.scores.index) <= set(page.locator(".main > svg text").all_text_contents())
+    dots = page.locator(".main > svg use").all()
     spans = [
         max(values) - min(values) for values in ([float(dot.get_attribute(axis)) for dot in dots] for axis in "xy")
     ]
@@ -134,7 +99,7 @@ def test_every_control_of_the_explorer(visit):
         lambda: page.select_option("#explorer-x", "2"),
         lambda: page.select_option("#explorer-y", "0"),
         lambda: page.select_option("#explorer-group", label="Cluster"),
-        lambda: page.select_option("#explorer-group", ""),
+        lambda: page.select_option("#explorer-group", label="Nothing"),
         lambda: page.check("#explorer-arrows"),
         lambda: page.click("#explorer-out"),
         lambda: (page.click("#explorer-in"), page.click("#explorer-in")),
@@ -151,7 +116,7 @@ def test_every_control_of_the_explorer(visit):
         assert seen[-1] not in seen[:-1], number
     texas = analysis.scores.loc["Texas"]
     expected = f"PC3 {texas.PC3:.3g}, PC1 {texas.PC1:.3g}".replace("-", "−")
-    expect(page.locator("#explorer-status")).to_contain_text(f"Texas, {expected}")
+    expect(page.locator("#explorer-matches")).to_have_text(f"Texas {expected}")
     # A search centres a zoomed map on its match.
     canvas.hover()
     expect(page.locator("#explorer-tip")).to_have_text(f"Texas {expected}")
@@ -165,7 +130,7 @@ def test_a_tap_names_a_point_among_50_000(visit):
     page.locator(".stage canvas").tap()
     expect(page.locator("#explorer-tip")).to_contain_text("unit ")
     page.fill("#explorer-search", "unit 49999")
-    expect(page.locator("#explorer-status")).to_contain_text("Matches: 1.")
+    expect(page.locator("#explorer-status")).to_contain_text("One match.")
 
 
 def test_sorting_and_downloads_keep_text_as_text(visit):
@@ -195,4 +160,4 @@ def test_sorting_and_downloads_keep_text_as_text(visit):
         page.wait_for_timeout(110)
     assert set(NASTY) <= texts
     page.fill("#explorer-search", "</script>")
-    expect(page.locator("#explorer-status")).to_contain_text("</script><b>")
+    expect(page.locator("#explorer-matches")).to_contain_text("</script><b>")

@@ -5,13 +5,15 @@ Figures are planned in the palette's colours. Whatever paints one asks `shown` w
 
 import colorsys
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reportgen.figures import palette
+from reportgen.figures.specs import Drawing
 
 # Colours nearer than this in RGB, from 0 to 1, pass for one another as small dots.
 _ALIKE = 0.35
@@ -64,6 +66,12 @@ def shown(colour: str) -> str:
     """What a colour of the palette is in the current scheme. Two more digits, for opacity, are kept."""
     solid, opacity = colour[:7], colour[7:]
     return current().replacements.get(solid, solid) + opacity
+
+
+def recoloured(drawing: Drawing) -> Drawing:
+    """A figure that was drawn before the scheme was known, as a plugin's is."""
+    paint = re.compile(r'( (?:fill|stroke)=")(#[0-9a-f]{6})(?="[^<>]*>)')
+    return replace(drawing, svg=paint.sub(lambda match: match[1] + shown(match[2]), drawing.svg))
 
 
 def tint(r: float) -> str:

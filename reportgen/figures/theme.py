@@ -30,6 +30,8 @@ _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "lines.solid_capstyle": "butt",
     "figure.dpi": 72,
+    # For plugins' figures.
+    "axes.prop_cycle": f"cycler(color={list(palette.GROUPS)})",
 }
 
 

@@ -67,6 +67,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
 
     made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=scheme.tint, shown=scheme.shown)
+    made.filters.update(recoloured=scheme.recoloured)
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
     def worded(template: str, macro: str, *arguments: object) -> Markup:
