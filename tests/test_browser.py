@@ -14,7 +14,8 @@ from reportgen import analyze
 
 pytestmark = pytest.mark.slow
 
-LABEL_FAULTS = """() => [...document.querySelectorAll("figure svg")].filter((svg) => svg.checkVisibility()).flatMap((svg) => {
+LABEL_FAULTS = """() => [...document.querySelectorAll("figure svg")].flatMap((svg) => {
+  if (!svg.checkVisibility()) return [];
   const frame = svg.getBoundingClientRect();
   const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
   const slack = 1.2 * frame.width / svg.viewBox.baseVal.width;

@@ -71,7 +71,7 @@ def test_a_number_given_as_a_group_colours_each_row_by_its_class():
     table = fuel()
     analysis = analyze(table, group="batch", exclude="octane")
     figure = Page(analysis.to_html()).figure("^Score plot")
-    assert "batch" not in analysis.loadings.index
+    assert "batch" not in analysis.weights.index
     legend = figure.legend([label.text for label in figure.labels if re.match(r"under|.* to |.* and up", label.text)])
     assert len(legend) >= 4
     for name, value in zip(table.name, table.batch, strict=True):
@@ -149,8 +149,8 @@ def test_no_accent_makes_two_colours_alike(accent):
 
 
 def test_a_plugins_section_has_its_title_once_and_takes_the_accent(cli, saved, tmp_path):
-    plugin, css = saved(PLUGIN, "own.py"), saved(":root { --accent: #663399 }", "own.css")
-    cli("build", "food", "--plugin", plugin, "--css", css, "-o", "r.html")
+    plugin, css = saved(PLUGIN, "own/words.py"), saved(":root { --accent: #663399 }", "own.css")
+    cli("build", "food", "--plugins-dir", plugin.parent, "--css", css, "-o", "r.html")
     section = re.search(r'(?s)<section id="added-1">.*?</section>', (tmp_path / "r.html").read_text())[0]
     assert [line for line in Page(section).prose.splitlines() if line.endswith("Own words")] == [
         "## Own words",

@@ -21,14 +21,16 @@ LETTERS = """() => [...document.querySelectorAll("figure")].map((figure) => {
   const [svg, ...others] = [...figure.querySelectorAll("svg")].filter((each) => each.checkVisibility());
   const sizes = [...svg.querySelectorAll("text")].map((text) => parseFloat(getComputedStyle(text).fontSize));
   const scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
-  return { smallest: Math.min(...sizes) * scale, scrolls: figure.scrollWidth > figure.clientWidth, twins: others.length };
+  const scrolls = figure.scrollWidth > figure.clientWidth;
+  return { smallest: Math.min(...sizes) * scale, scrolls, twins: others.length };
 })"""
 CELLS = """{% extends "default/sections/data.html.j2" %}{% block body %}
 {% call part.table("Forms", ["Name", "Size", "Range", "Share", "Steady", "Remark"]) %}
 <tr class="average"><th scope="row">Limit</th><td>5</td><td></td><td>–</td><td></td><td class="text"></td></tr>
-<tr><th scope="row">a <small>first, "best"</small></th><td>{{ -4.91e9|number }}</td><td>−0.73 to −0.21</td><td>&lt;0.1%</td>
-<td>Yes (0.98)</td><td class="text">=1+1</td></tr>
-<tr><th scope="row">b</th><td>–</td><td>1,200–1,300</td><td data-value="12.345">12%</td><td>No (.5)</td><td class="text">1,2</td></tr>
+<tr><th scope="row">a <small>first, "best"</small></th><td>{{ -4.91e9|number }}</td><td>−0.73 to −0.21</td>
+<td>&lt;0.1%</td><td>Yes (0.98)</td><td class="text">=1+1</td></tr>
+<tr><th scope="row">b</th><td>–</td><td>1,200–1,300</td><td data-value="12.345">12%</td>
+<td>No (.5)</td><td class="text">1,2</td></tr>
 <tr><th scope="row">c</th><td>0.61*</td><td>[−1e−9, 2]</td><td>100%</td><td>No</td><td class="text">x</td></tr>
 {% endcall %}{% endblock %}"""
 

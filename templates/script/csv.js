@@ -5,7 +5,8 @@ const IN_PERCENT = ["value", "from", "to"];
 
 function csvField(value) {
   if (value === undefined) return "";
-  if (typeof value === "number") return String(value);
+  // Some programs read a very long run of digits as text.
+  if (typeof value === "number") return Math.abs(value) < 1e15 ? String(value) : value.toExponential();
   // A spreadsheet would run text that starts like a formula.
   return `"${value.replace(/^[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
 }
