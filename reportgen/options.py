@@ -163,7 +163,7 @@ class Options:
     column: tuple[str, ...] = _option("Roles", "GLOB", "Fit these columns only.", ())
     exclude: tuple[str, ...] = _option("Roles", "GLOB", "Set these columns aside.", ())
     supplementary: tuple[str, ...] = _option("Roles", "GLOB", "Show these columns without fitting them.", ())
-    dummy: tuple[str, ...] = _option("Roles", "COLUMN", "Fit a category as one 0/1 variable per level.", ())
+    dummy: tuple[str, ...] = _option("Roles", "GLOB", "Fit these categories as one 0/1 variable per level.", ())
     weight: str | None = _option("Roles", "COLUMN", "The column of row weights.")
     time: str | None = _option("Roles", "COLUMN", "The column that orders the rows in time [inferred].")
     subject: str | None = _option("Roles", "COLUMN", "The column that says whom repeated rows are of [inferred].")

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from sklearn import datasets
 
 from reportgen import analyze
+from reportgen.sections import rotation
 
 R = json.loads((Path(__file__).parent / "reference" / "rotation_values.json").read_text())
 METHODS = ["varimax", "promax", "oblimin"]
@@ -112,8 +113,8 @@ def test_a_circle_of_variables_has_no_firm_rotation(seed):
 
 
 def test_weak_groups_in_few_rows_are_unsteady():
-    rotation = analyze(abilities(60, (5, 5), r=0.5, noise=1.4), components=2, rotate="oblimin").findings.rotation
-    assert rotation.components[0].doubt == "unsteady"
+    found = analyze(abilities(60, (5, 5), r=0.5, noise=1.4), components=2, rotate="oblimin").findings.rotation
+    assert found.components[0].doubt == "unsteady"
 
 
 def test_outputs_and_projection(cli, tmp_path):
@@ -129,6 +130,16 @@ def test_outputs_and_projection(cli, tmp_path):
     assert_allclose(stored["rotation"]["between"], analysis.rotated_scores.corr(), atol=1e-9)
     sheet = list(openpyxl.load_workbook(tmp_path / "r.xlsx")["Rotated pattern"].values)
     assert_allclose([row[1:4] for row in sheet[1:]], analysis.rotated_pattern)
+
+
+def test_groups_and_supplementary_columns_on_the_rotated_scores():
+    table = abilities()
+    table = table.assign(side=np.where(table.b0 > 0, "up", "down"), aim=table.c0 + table.a1**2)
+    analysis = analyze(table, supplementary="aim", whiten=True)
+    facts, scores = rotation.build(analysis.findings).facts, analysis.rotated_scores.set_axis(table.index)
+    assert_allclose([tie.values for tie in facts.levels], scores.groupby(table.side).mean(), atol=1e-9)
+    assert_allclose(facts.supplementary[0].values, scores.corrwith(table.aim), atol=1e-9)
+    assert 'id="meaning"' not in analysis.to_html()
 
 
 def test_holzinger(fields):

@@ -13,6 +13,7 @@ from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.laboratory import axis_of, depth_links_of
 from reportgen.analysis.loading import Loaded
+from reportgen.analysis.mixed_data import sources_of
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
 from reportgen.analysis.nouns import nouns_of_kind, row_noun
@@ -69,7 +70,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
 
 def _about(loaded: Loaded) -> About:
     dataset = loaded.dataset
-    kinds_rows, kinds_variables = nouns_of_kind(loaded.recognition)
+    kinds_rows, kinds_variables = nouns_of_kind(loaded.recognition, loaded.prepared)
     return About(
         title=loaded.options.title or dataset.title,
         author=loaded.options.author or "",
@@ -184,6 +185,7 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         gaps=model.fit.moments.rows - observed.count,
         total_variance=float(np.sum(model.fit.moments.sd**2)),
         answer_scale=_answer_scale(model.prepared),
+        sources=sources_of(model.prepared, names),
     )
 
 

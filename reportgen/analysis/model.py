@@ -8,7 +8,8 @@ import numpy as np
 
 from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.layout import FoundLayout, find_layout
-from reportgen.analysis.orienting import guides, signs_towards
+from reportgen.analysis.mixed_data import level_factors
+from reportgen.analysis.orienting import guides, signs_of_kind, signs_towards
 from reportgen.analysis.sampling import Sample, draw_sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
@@ -19,6 +20,7 @@ from reportgen.pca.design import Design
 from reportgen.pca.fit import Axes, Fit, Scaling, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
 from reportgen.pca.moments import ObservedMoments, gather_observed
+from reportgen.pca.reliability import count_scales
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
 from reportgen.pca.simplicity import clarifies, might_be_simple
@@ -96,8 +98,8 @@ class Model:
     def axes(self) -> Axes:
         axes = self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
         # Guides are meant for the rotated components, if there are any, and may then share a principal one.
-        chosen = self.signs(axes.weights[:, : max(self.kept, 1)], strict=self._rotation_as_found is None)
-        signs = np.pad(chosen, (0, axes.weights.shape[1] - len(chosen)), constant_values=1)
+        signs, leading = signs_of_kind(self.prepared, self.options.kind, axes.weights), slice(max(self.kept, 1))
+        signs[leading] *= self.signs((axes.weights * signs)[:, leading], strict=self._rotation_as_found is None)
         return Axes(axes.weights * signs, axes.correlations * signs)
 
     def signs(self, scorer: Floats, strict: bool = True) -> Floats:
@@ -197,6 +199,8 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     fitter = _Fitter(prepared, options)
     scaling = Scaling(options.scale, options.center)
     observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
+    if observed and options.kind == "mixed":
+        scaling = replace(scaling, factors=level_factors(prepared, observed.mean))
     if observed and observed.count.min() == len(prepared.table):
         observed = None
     filler, filled_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
@@ -210,6 +214,8 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     # Without centring, the average row takes up a component of its own, if it is as large as chance would make one.
     mean_counts = fit.total - centred_fit.total > centred_fit.eigenvalues[min(count.recommended, centred_fit.rank - 1)]
     recommended = min(count.recommended + 1 if mean_counts else count.recommended, fit.rank)
+    if options.kind == "survey" and options.rotate != "none":
+        recommended = count_scales(fit, recommended)
     if options.components:
         kept = options.components
     elif options.variance:

@@ -67,7 +67,9 @@ _SAMPLES = ("sample", "samples")
 _COUNTED = {"genes": ("gene", "genes"), "taxa": ("taxon", "taxa")}
 
 
-def nouns_of_kind(recognition: Recognition) -> tuple[tuple[str, str] | None, tuple[str, str] | None]:
+def nouns_of_kind(
+    recognition: Recognition, prepared: Prepared
+) -> tuple[tuple[str, str] | None, tuple[str, str] | None]:
     """What a field calls its rows and its variables."""
     match recognition.kind:
         case "counts":
@@ -76,5 +78,7 @@ def nouns_of_kind(recognition: Recognition) -> tuple[tuple[str, str] | None, tup
             return _SAMPLES, ("channel", "channels")
         case "composition":
             return None, ("part", "parts")
+        case "survey":
+            return None if prepared.has_named_rows else _NOUNS["respondent"], _NOUNS["item"]
         case _:
             return None, None

@@ -14,9 +14,11 @@ from reportgen.claims.findings import Finding, finding_of, rotated_finding
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.leads import Leads, leads_of, with_bands_named
+from reportgen.claims.mixture import Mixture, mixture_of
 from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
 from reportgen.claims.rotation import Rotation, rotation_of
+from reportgen.claims.scales import Scale, scales_of
 from reportgen.claims.variables import Loadings, Variable, loadings_of, summaries_of, summarised
 from reportgen.claims.verdicts import Verdict, verdicts_of
 from reportgen.pca.outliers import Limits
@@ -148,6 +150,15 @@ class Report:
         if self.rotation and self.themes:
             return [rotated_finding(self.result, each, self.groups) for each in self.rotation.components]
         return [finding_of(self.result, theme) for theme in self.themes]
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        """Of a survey."""
+        return scales_of(self.result, self.rotation) if self.settings.kind == "survey" else []
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        return mixture_of(self.result)
 
     @cached_property
     def groups(self) -> list[Group]:

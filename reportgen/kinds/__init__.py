@@ -13,13 +13,17 @@ from typing import Any
 from reportgen.errors import ReportgenError
 from reportgen.kinds.evidence import Evidence
 from reportgen.options import Kind, Options, checked, combined
+from reportgen.preparing.decisions import Guess, Roles
 from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.steps import STEPS
 from reportgen.reading.table import Table
 
 # The first with strong evidence wins, so the most particular come first.
-_TRIED: tuple[Kind, ...] = ("counts", "spectra", "composition", "series")
+_TRIED: tuple[Kind, ...] = ("counts", "spectra", "composition", "series", "survey", "mixed")
+
+# Their recipes have steps that no option asks for.
+_WITH_OWN_STEPS: tuple[Kind, ...] = ("survey", "mixed")
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ def prepare_by_kind(
     """Prepare the table as its kind asks. The `explicit` options, of the user and the plugin, win over the kind's."""
     refusal = None
     try:
-        plain = prepare(table, options, metadata, own_highlights)
+        plain = prepare(table, replace(options, kind="plain"), metadata, own_highlights)
     except ReportgenError as error:
         # The options may speak of the table as its kind will turn it, as metadata does of the samples of counts.
         refusal, plain = error, _as_it_stands(table, options, error)
@@ -52,12 +56,27 @@ def prepare_by_kind(
     if "log" in explicit and not any(STEPS[name].rewrites for name in defaults.get("transform", ())):
         defaults.pop("transform", None)
     chosen = combined(defaults, explicit)
-    if chosen == options and not refusal:
+    # A category that the user brings in joins those of the kind.
+    others = {name: value for name, value in explicit.items() if name not in ("dummy", "column")}
+    chosen = replace(chosen, dummy=(*combined(defaults, others).dummy, *options.dummy))
+    if chosen == options and not refusal and recognition.kind not in _WITH_OWN_STEPS:
         return plain, options, recognition
-    prepared = prepare(table, chosen, metadata, own_highlights)
+    prepared = prepare(table, replace(chosen, kind=recognition.kind), metadata, own_highlights)
+    prepared = replace(prepared, roles=_credited_to_kind(prepared, defaults))
     if refusal or chosen.transpose != options.transpose:
         plain = replace(prepared, recipe=Recipe(prepared.recipe.measurements))
     return replace(prepared, plain=plain), chosen, recognition
+
+
+def _credited_to_kind(prepared: Prepared, defaults: Mapping[str, Any]) -> Roles:
+    """The account must not say that an option chose what the kind did."""
+    changes = {}
+    for role in ("supplementary", "dummy"):
+        names = set(defaults.get(role, ()))
+        for column in prepared.roles.of(role):
+            if prepared.table.names[column] in names:
+                changes[column] = Guess(role, "kind")
+    return prepared.roles.changing(changes)
 
 
 def _as_it_stands(table: Table, options: Options, refusal: ReportgenError) -> Prepared:

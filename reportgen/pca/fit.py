@@ -27,14 +27,17 @@ Completion = Literal["covariances", "variances"]
 
 @dataclass(frozen=True)
 class Scaling:
+    """`factors`, if any, multiply the standard deviations by which variables are divided."""
+
     kind: ScaleKind = "standard"
     centred: bool = True
+    factors: tuple[float, ...] = ()
 
     def divisors(self, sd: Floats, spread: Floats) -> Floats:
         """What each variable is divided by, given its standard deviation and its range."""
         match self.kind:
             case "standard":
-                chosen = sd
+                chosen = sd * np.array(self.factors or 1.0)
             case "none":
                 chosen = np.ones_like(sd)
             case "range":

@@ -24,10 +24,13 @@ class Rules:
 
 @dataclass(frozen=True)
 class Adequacy:
+    """`by_variable` has each variable's own KMO."""
+
     kmo: float
     chi_square: float
     freedom: int
     p_value: float
+    by_variable: Floats
 
 
 def classroom_rules(shares: Floats, variables: int, target: float) -> Rules:
@@ -76,10 +79,11 @@ def adequacy(fit: Fit, rows: float) -> Adequacy | None:
         return None
     inverse = vectors / values @ vectors.T
     partial = inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
-    plain_squares, partial_squares = (np.sum(np.triu(matrix, 1) ** 2) for matrix in (correlation, partial))
-    if plain_squares < 1e-20:
+    plain_squares, partial_squares = (np.sum(each**2 * (1 - np.eye(width)), axis=0) for each in (correlation, partial))
+    if plain_squares.sum() < 1e-20:
         return None
     chi_square = -(rows - 1 - (2 * width + 5) / 6) * float(np.log(values).sum())
     freedom = width * (width - 1) // 2
-    kmo = float(plain_squares / (plain_squares + partial_squares))
-    return Adequacy(kmo, chi_square, freedom, float(chdtrc(freedom, chi_square)))
+    kmo = float(plain_squares.sum() / np.sum(plain_squares + partial_squares))
+    by_variable = plain_squares / np.maximum(plain_squares + partial_squares, 1e-300)
+    return Adequacy(kmo, chi_square, freedom, float(chdtrc(freedom, chi_square)), by_variable)

@@ -11,6 +11,7 @@ Role = Literal["label", "measurement", "dummy", "weight", "group", "supplementar
 Reason = Literal[
     # An option, or the file, says so.
     "told",
+    "kind",
     "not_chosen",
     "metadata",
     "declared_weight",

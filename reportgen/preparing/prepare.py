@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen import limits
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options
@@ -23,6 +23,8 @@ from reportgen.preparing.recipe import Recipe, learn_recipe
 from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
 from reportgen.preparing.reshaping import reshape
 from reportgen.preparing.roles import Roles, assign_roles
+from reportgen.preparing.steps.off_scale import OffScale
+from reportgen.preparing.steps.yes_no import YesNo, are_yes_and_no, is_one_variable
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
 
@@ -78,8 +80,25 @@ class Prepared:
         return np.array([measured.get(name, -1) for name in self.variables], int)
 
     @cached_property
+    def yes_no(self) -> Flags:
+        """Which variables are 1 for yes and 0 for no, short of the levels of categories."""
+        profile, columns = self.table.profile, self.source_columns
+        coded = (profile.whole & (profile.low == 0) & (profile.high == 1))[columns] & (columns >= 0)
+        worded = [column for step in self.recipe.steps if isinstance(step, YesNo) for column in step.columns]
+        return np.asarray(
+            (coded & ~np.isin(self.variables, list(self.recipe.rescaled))) | np.isin(self.variables, worded)
+        )
+
+    @cached_property
     def label(self) -> int | None:
         return self.roles.one("label")
+
+    @cached_property
+    def has_named_rows(self) -> bool:
+        """Whether the labels are names, such as those of products, and not numbers or codes."""
+        if self.label is None:
+            return False
+        return 2 * int(labels_of(self.table.head, self.label).str.contains(r"\d").sum()) < len(self.table.head)
 
     @cached_property
     def weight(self) -> int | None:
@@ -92,7 +111,7 @@ class Prepared:
 
     @property
     def may_have_gaps(self) -> bool:
-        return bool(self.recipe.dummies) or bool(
+        return self.recipe.makes_gaps or bool(
             (self.table.profile.count[self.roles.of("measurement")] < len(self.table)).any()
         )
 
@@ -130,7 +149,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     dropper.without_signal(roles.of("measurement"), options, label)
     with_incomplete = dropper.table
     if options.missing == "drop":
-        untransformed, _ = _recipe(dropper.table, roles, groupings, Options())
+        untransformed, _ = _recipe(dropper.table, roles, groupings, Options(kind=options.kind))
         dropper.incomplete(untransformed.encoder(table.names), label)
     if len(dropper.table) < len(table):
         roles = roles.setting_aside(_constants(dropper.table, roles, options), "constant")
@@ -143,11 +162,13 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         dropper.rewrite(recipe, label, complete_only=options.missing == "drop")
         with_incomplete = dropper.table
     are_counts = "depth" in options.transform
+    screened = {item for step in recipe.steps if isinstance(step, OffScale) for item in step.items}
+    unscreened = [column for column in measurements if table.names[column] not in screened]
     notes = [
         *table.notes,
         *dropper.notes,
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
-        *(sentinel_notes(table, measurements) if measurements and len(table) and not are_counts else []),
+        *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
@@ -157,7 +178,8 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         find_rows(table, roles, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
     if options.anonymous:
-        _refuse_rare_levels(groupings, recipe)
+        _refuse_telling_levels([each for each in groupings if each.column in roles.of("dummy")], options)
+    groupings = [each for each in groupings if each.column in roles.of("group") or not is_one_variable(each, options)]
     return Prepared(
         table=table,
         unrewritten=unrewritten,
@@ -249,9 +271,14 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
     return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
 
 
-def _refuse_rare_levels(groupings: Sequence[Grouping], recipe: Recipe) -> None:
-    for grouping in groupings:
-        if grouping.rarest < LEAST_ANONYMOUS and any(dummy.column == grouping.name for dummy in recipe.dummies):
+def _refuse_telling_levels(fitted: Sequence[Grouping], options: Options) -> None:
+    for grouping in fitted:
+        if grouping.name not in options.dummy and not are_yes_and_no(grouping.levels):
+            raise ReportgenError(
+                f"--anonymous: fitting {quoted(grouping.name)} would print its levels, and a glob chose it. "
+                "Give its full name to --dummy, or --exclude it."
+            )
+        if grouping.rarest < LEAST_ANONYMOUS:
             raise ReportgenError(
                 f"--anonymous: a level of {quoted(grouping.name)} has fewer than {LEAST_ANONYMOUS} rows, which "
                 "--dummy would give away. Use --group instead, or merge the rare levels."

@@ -16,7 +16,9 @@ from reportgen.preparing.levels import Grouping
 from reportgen.preparing.steps import STEPS
 from reportgen.preparing.steps.indicators import Dummy, Indicators
 from reportgen.preparing.steps.logarithm import Logarithm
+from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.step import Batch, Step, Training
+from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
 from reportgen.reading.table import Chunk, Table
 
 
@@ -59,6 +61,11 @@ class Recipe:
     @property
     def dummies(self) -> list[Dummy]:
         return [dummy for step in self.steps if isinstance(step, Indicators) for dummy in step.dummies]
+
+    @property
+    def makes_gaps(self) -> bool:
+        """Whether a variable can have gaps where no measurement has."""
+        return any(step.other_columns or (isinstance(step, OffScale) and step.cells) for step in self.steps)
 
     def in_own_units(self) -> "Recipe":
         """The same variables, without the steps that change their values."""
@@ -118,16 +125,21 @@ def learn_recipe(
 ) -> tuple[Recipe, list[Note]]:
     """Each step learns from the table as the steps before it leave it."""
     measurements = roles.of("measurement")
-    wanted: list[type[Step]] = []
+    wanted: list[type[Step]] = [OffScale] if options.kind == "survey" else []
     if options.log and measurements:
         wanted.append(Logarithm)
     wanted += [STEPS[name] for name in options.transform if measurements]
-    if categories:
-        wanted.append(Indicators)
+    yes_no = [each for each in categories if is_one_variable(each, options)]
+    coded: dict[type[Step], list[Grouping]] = {
+        YesNo: yes_no,
+        Indicators: [each for each in categories if each not in yes_no],
+    }
+    wanted += [step for step, own in coded.items() if own]
     recipe = Recipe([table.names[column] for column in measurements])
     notes: list[Note] = []
     for step in wanted:
         rows = recipe.rewritten(table)
-        training = Training(rows, roles, recipe.encoder(table.names), recipe.variables, categories, options, notes)
+        own = coded.get(step, categories)
+        training = Training(rows, roles, recipe.encoder(table.names), recipe.variables, own, options, notes)
         recipe = Recipe(recipe.measurements, [*recipe.steps, step.learn(training)])
     return recipe, notes

@@ -55,9 +55,11 @@ def assign_roles(table: Table, options: Options) -> Roles:
         decisions[column] = Guess("supplementary" if numeric[column] else "group", "told")
     for column in find_columns(names, options.exclude, "exclude"):
         decisions[column] = Guess("aside", "told")
+    for column in _columns_to_code(names, options.dummy, decisions):
+        decisions[column] = Guess("dummy", "told")
     named: dict[Role, Sequence[str | None]] = {
         "group": options.group,
-        "dummy": options.dummy,
+        "dummy": [name for name in options.dummy if name in names],
         "weight": [options.weight],
         "label": [options.label],
     }
@@ -70,6 +72,19 @@ def assign_roles(table: Table, options: Options) -> Roles:
     if not options.label:
         _choose_label(table, decisions)
     return Roles(decisions)
+
+
+def _columns_to_code(names: Sequence[str], patterns: Sequence[str], decisions: Sequence[Guess]) -> list[int]:
+    """What the globs of --dummy choose: the categories that they match or, if there is none, the measurements."""
+    chosen = []
+    for pattern in (pattern for pattern in patterns if pattern not in names):
+        free = [column for column in find_columns(names, [pattern], "dummy") if decisions[column].reason != "told"]
+        categories = [column for column in free if decisions[column].role == "group"]
+        found = categories or [column for column in free if decisions[column].role == "measurement"]
+        if not found:
+            raise ReportgenError(f"--dummy: {quoted(pattern)} matches no category. Give a column's full name.")
+        chosen += found
+    return chosen
 
 
 def row_key(roles: Roles) -> int | None:

@@ -17,6 +17,7 @@ from reportgen.pca.stability import Resamples
 MOST_JUDGED = 20
 MOST_DESCRIBED = 6
 
+Form = Literal["number", "yes_no", "level"]
 RefitKind = Literal["plain", "outliers", "unscaled", "standardised", "logs", "dropped", "mean_filled", "imputed"]
 
 
@@ -97,6 +98,16 @@ class AnswerScale:
 
 
 @dataclass(frozen=True)
+class Source:
+    """The column that a variable comes from, by `key` and as shown. Only a category's variable has a `level`."""
+
+    key: str
+    column: str
+    form: Form
+    level: str
+
+
+@dataclass(frozen=True)
 class Variables:
     """`keys` are the names that options and stored results use, and `names` those that are shown. A name that
     was abridged `stands_for` the whole one; for any other, that is empty.
@@ -114,6 +125,7 @@ class Variables:
     gaps: Ints
     total_variance: float
     answer_scale: AnswerScale | None
+    sources: Sequence[Source]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,9 @@ class Undescribed:
 
 
 def build(report: Report) -> Content | None:
-    if not report.themes:
+    rotated = report.result.rotated
+    # These rotations were made because the components themselves are mixtures that read badly.
+    if not report.themes or (rotated and (rotated.unasked or report.settings.kind == "survey")):
         return None
     described = sum(len(each.components) for each in report.themes)
     undescribed = Undescribed(report.spectrum.names(report.kept)[described:], described >= report.recommended)

@@ -16,6 +16,7 @@ from reportgen.sections.content import Content
 # As many columns as fit across a page, and as many rows as fill three.
 _MOST_COMPONENTS = 10
 _MOST_ROWS, _ABRIDGED = 120, 40
+_MOST_TIES = 20
 _CITATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
 
 
@@ -31,6 +32,16 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Tie:
+    """The average rotated scores of a level's `rows`, or a supplementary column's correlations with them."""
+
+    column: str
+    level: str
+    rows: int | None
+    values: Floats
+
+
+@dataclass(frozen=True)
 class Loadings:
     """The table has the first `shown` components."""
 
@@ -38,6 +49,8 @@ class Loadings:
     rotation: Rotation
     shown: int
     rows: Sequence[Row]
+    levels: Sequence[Tie]
+    supplementary: Sequence[Tie]
     salient: float = SALIENT
     muted: float = CROSS_LOADING
 
@@ -53,7 +66,22 @@ def build(report: Report) -> Content | None:
         Row(index, names[index], pattern[index].tolist(), homes.get(index), float(rotated.communalities[index]))
         for index in _sorted_variables(pattern, homes).tolist()
     ]
-    return Content(Loadings(rotated, rotation, pattern.shape[1], rows), citations=_CITATIONS[rotated.method])
+    turn = rotated.matrix[:, :_MOST_COMPONENTS]
+    supplementary = [Tie(each.name, "", None, each.correlations[: report.kept] @ turn) for each in report.supplementary]
+    loadings = Loadings(rotated, rotation, pattern.shape[1], rows, _levels(report, turn), supplementary[:_MOST_TIES])
+    return Content(loadings, citations=_CITATIONS[rotated.method])
+
+
+def _levels(report: Report, turn: Floats) -> list[Tie]:
+    """Of as many whole categories as there is room for."""
+    ties: list[Tie] = []
+    to_rotated = turn / report.spectrum.score_sd[: report.kept, None]
+    for group in report.groups:
+        if not group.fitted and len(ties) + len(group.levels) <= _MOST_TIES:
+            ties += [
+                Tie(group.name, each.name, each.size, each.means[: report.kept] @ to_rotated) for each in group.levels
+            ]
+    return ties
 
 
 def _sorted_variables(pattern: Floats, homes: dict[int, int]) -> Ints:

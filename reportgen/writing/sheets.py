@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.claims.report import Report
+from reportgen.claims.scales import items_of
 from reportgen.claims.variables import summaries_of
 from reportgen.result.rows import Individuals
 from reportgen.wording.words import COLUMNS, Words, plain_notes
@@ -33,6 +34,8 @@ def sheets_of(report: Report) -> Iterator[Sheet]:
     if individuals := report.result.individuals:
         yield _scores(report, individuals, depth)
     yield from _components(report, depth)
+    yield from _scales(report)
+    yield from _mixture(report, depth)
     yield from _variables(report)
     yield from _evidence(report)
     yield from _groups(report)
@@ -95,6 +98,31 @@ def _rotated(report: Report) -> Iterator[Sheet]:
     yield Sheet("rotated_components", rows, rotated.names)
 
 
+def _scales(report: Report) -> Iterator[Sheet]:
+    if not report.scales:
+        return
+    rows: list[list[Any]] = []
+    for scale in report.scales:
+        found = scale.reliability
+        figures = [found.alpha, *found.interval, found.mean_r] if found else []
+        rows.append([scale.name, len(scale.items), len(scale.reversed), *figures])
+    yield Sheet("scales", rows)
+    items = []
+    for each in items_of(report.result, report.scales):
+        figures = [each.loading, each.communality, each.with_rest, each.without]
+        items.append([each.key, each.scale, each.reversed, *(None if np.isnan(x) else x for x in figures), each.kmo])
+    yield Sheet("items", items)
+
+
+def _mixture(report: Report, depth: int) -> Iterator[Sheet]:
+    if report.settings.kind != "mixed":
+        return
+    mixture, names = report.mixture, report.spectrum.names(depth)
+    yield Sheet("by_column", [[each.column, *each.parts[:depth].tolist()] for each in mixture.contributions], names)
+    levels = [[each.column, each.level or True, each.share, *each.means[:depth].tolist()] for each in mixture.levels]
+    yield Sheet("levels", levels, [report.words("workbook")("mean", name) for name in names])
+
+
 def _variables(report: Report) -> Iterator[Sheet]:
     result, every, shown = report.result, np.arange(report.variables), report.correlations
     keys = result.variables().keys
@@ -117,7 +145,7 @@ def _variables(report: Report) -> Iterator[Sheet]:
 def _evidence(report: Report) -> Iterator[Sheet]:
     counts = {"recommended": report.recommended, "parallel_analysis": report.count.parallel, **asdict(report.rules)}
     if report.adequacy:
-        counts |= asdict(report.adequacy)
+        counts |= {name: value for name, value in asdict(report.adequacy).items() if name != "by_variable"}
     yield Sheet("count", [[rule.replace("_", " "), count] for rule, count in counts.items()])
     verdicts = []
     for each in report.verdicts:

@@ -14,6 +14,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.claims.groups import real_components
 from reportgen.claims.report import Report
+from reportgen.claims.scales import Scale
 from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
 from reportgen.result.context import Provenance
@@ -62,6 +63,7 @@ def _fields(report: Report) -> dict[str, Any]:
         "weights": by_variable(components.weights),
         "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,
         "rotation": _stored_rotation(result.rotated, keys) if result.rotated else None,
+        "scales": [_stored_scale(scale, keys) for scale in report.scales],
         "outlier_count": result.outliers().count,
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
         "provenance": _stored_provenance(result.provenance),
@@ -77,6 +79,15 @@ def _stored_rotation(rotated: Rotated, keys: Sequence[str]) -> dict[str, Any]:
         "pattern": dict(zip(keys, rotated.pattern.tolist(), strict=True)),
         "communalities": dict(zip(keys, rotated.communalities.tolist(), strict=True)),
         "between": rotated.between,
+    }
+
+
+def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
+    return {
+        "name": scale.name,
+        "items": [keys[item.index] for item in scale.items],
+        "reversed": [keys[item.index] for item in scale.reversed],
+        "alpha": scale.reliability.alpha if scale.reliability else None,
     }
 
 

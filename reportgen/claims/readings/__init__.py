@@ -6,4 +6,4 @@ Each module has `read(report, theme)`, which gives facts for the macros `gist` a
 
 from reportgen.options import Kind
 
-KINDS_WITH_READINGS: tuple[Kind, ...] = ("counts", "spectra", "composition", "series")
+KINDS_WITH_READINGS: tuple[Kind, ...] = ("counts", "spectra", "composition", "series", "mixed")

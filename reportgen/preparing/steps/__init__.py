@@ -6,9 +6,11 @@ from reportgen.preparing.steps.derivative import Derivative
 from reportgen.preparing.steps.indicators import Indicators
 from reportgen.preparing.steps.log_ratios import LogRatios
 from reportgen.preparing.steps.logarithm import Logarithm
+from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.scatter import NormalVariate, ScatterCorrection
 from reportgen.preparing.steps.stabilising import Stabilising
 from reportgen.preparing.steps.step import Step
+from reportgen.preparing.steps.yes_no import YesNo
 
 # A stored result finds its steps here by name, so a name never changes.
 _KNOWN: tuple[type[Step], ...] = (
@@ -23,5 +25,7 @@ _KNOWN: tuple[type[Step], ...] = (
     NormalVariate,
     ScatterCorrection,
     Derivative,
+    OffScale,
+    YesNo,
 )
 STEPS = {step.name: step for step in _KNOWN}

@@ -1,0 +1,57 @@
+"""A questionnaire: many items on one answer scale."""
+
+from typing import Any
+
+from reportgen.kinds.evidence import Evidence
+from reportgen.options import Options
+from reportgen.preparing.answer_scale import Items, find_items
+from reportgen.preparing.prepare import Prepared
+
+# So many items suffice if their names are those of a questionnaire. Without such names it takes more, and more still
+# on a long scale, where grades and small counts look the same.
+_LEAST_NAMED, _LEAST_UNNAMED, _LEAST_ON_LONG_SCALE = 5, 8, 12
+_LONGEST_SHORT_SCALE = 7
+_LEAST_ROWS = 30
+_MOST_COLUMNS = 1000
+# A scale ends at an answer that people give, in most items. Counts thin out, each to an end of its own.
+_LEAST_AT_TOP, _MOST_REACH_TOP = 0.01, 0.5
+# Species and rare events are mostly absent.
+_MOSTLY_ZERO = 0.6
+
+
+def recognise(plain: Prepared, options: Options) -> Evidence | None:
+    measurements = plain.roles.of("measurement")
+    items = find_items(plain.table, measurements) if len(measurements) <= _MOST_COLUMNS else None
+    if items is None or len(items.columns) < _LEAST_NAMED or len(plain.table) <= len(items.columns):
+        return None
+    labelled = all(column in plain.table.hints.value_labels for column in items.columns)
+    # −1, 0 and 1 are votes, and a scale with unused steps is a set of codes.
+    if not labelled and ((items.low, items.high) == (-1, 1) or not items.usage[1:].all()):
+        return None
+    if not labelled and (items.usage[-1] < _LEAST_AT_TOP or items.at_top < _MOST_REACH_TOP):
+        return None
+    prevail = 2 * len(items.columns) > len(measurements) and len(plain.table) >= _LEAST_ROWS
+    if not prevail and not items.named:
+        return None
+    # Graded traits of named things, such as the flavours of whiskies, are no questionnaire.
+    otherwise = not items.named and (_could_be_counts(items) or plain.has_named_rows)
+    strong = prevail and len(items.columns) >= _least_items(items) and not otherwise
+    return Evidence(strong, {"items": len(items.columns), "low": items.low, "high": items.high})
+
+
+def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+    measurements = plain.roles.of("measurement")
+    items = find_items(plain.table, measurements)
+    others = set(measurements) - set(items.columns) if items else set()
+    return {"rotate": "oblimin", "supplementary": [plain.table.names[column] for column in sorted(others)]}
+
+
+def _least_items(items: Items) -> int:
+    if items.named:
+        return _LEAST_NAMED
+    return _LEAST_UNNAMED if len(items.usage) <= _LONGEST_SHORT_SCALE else _LEAST_ON_LONG_SCALE
+
+
+def _could_be_counts(items: Items) -> bool:
+    """Genotypes count from 0 to 2."""
+    return items.low == 0 and (items.high == 2 or items.usage[0] > _MOSTLY_ZERO)

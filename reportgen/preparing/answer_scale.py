@@ -1,0 +1,168 @@
+"""Find the columns that hold answers on one scale, such as 1 to 5."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.preparing.vocabulary import any_word, words_of
+from reportgen.reading.table import Table
+
+# From "never, sometimes, often" to "0 to 10".
+_LEAST_STEPS, _MOST_STEPS = 3, 11
+# What questionnaires write for "no answer", "refused" or "does not apply".
+_GAP_CODES = (
+    -9999,
+    -999,
+    -99,
+    -98,
+    -88,
+    -77,
+    -9,
+    -8,
+    -7,
+    -3,
+    -2,
+    -1,
+    8,
+    9,
+    66,
+    77,
+    88,
+    97,
+    98,
+    99,
+    888,
+    998,
+    999,
+    9999,
+)
+_MOST_GAP_CODES = 0.4
+# Any other value off the scale is a slip of the keyboard only if it is this rare.
+_MOST_SLIPS = 0.01
+# Online questionnaires write 0 for a skipped item. A 0 that is an answer is not this much rarer than the 1 beside it.
+_RARE_ZEROS, _ZEROS_PER_ONE = 0.01, 0.125
+# Where so many of the columns look like items by name, the others are there for another reason.
+_MOSTLY = 0.8
+_WORDS_IN_A_QUESTION = 4
+_LEAST_IN_A_FAMILY = 3
+
+_BACKGROUND = any_word(
+    r"age|agegroup|alter|edad|educ\w*|edu|degree|income|salary|gender|sex|marital|children|kids|siblings|class|grade|year|"
+    r"years|semester|tenure|race|ethnic\w*|religion|occupation|employment|region|urban|hand|engnat|orientation|ses|size"
+)
+# Numbered like this, columns were named by a program or an instrument, and not by a questionnaire.
+_MECHANICAL = re.compile(r"v|x|var|col|column|feature|feat|f|attr|attribute|dim|unnamed|")
+_NEVER_ITEMS = any_word(r"pixel|px|pix|snp|rs|marker|locus|otu|asv|gene|vote|roll ?call|rc|species|sp|day|week|hole")
+
+
+@dataclass(frozen=True)
+class Items:
+    """The `columns` that are answered from `low` to `high`.
+
+    `named` says that their names or labelled answers are those of a questionnaire. `usage` is the share of the answers
+    at each step, and `at_top` the share of the items in which the highest occurs.
+    """
+
+    columns: Sequence[int]
+    low: int
+    high: int
+    named: bool
+    usage: Floats
+    at_top: float
+
+
+def find_items(table: Table, candidates: Sequence[int]) -> Items | None:
+    """Judged by the table's first rows."""
+    answers = {}
+    for column in candidates:
+        if table.profile.whole[column] and not _is_background(table, column):
+            values = table.head.numbers[:, column]
+            if len(known := values[~np.isnan(values)]):
+                answers[column] = known
+    if (scale := _usual_scale(list(answers.values()))) is None:
+        return None
+    low, high = scale
+    named = _named_as_items(table, list(answers))
+    columns = [column for column, values in answers.items() if _is_on_scale(values, low, high, column in named)]
+    if mostly_named := len(named.intersection(columns)) >= _MOSTLY * len(columns):
+        columns = _among_the_named(columns, named)
+    if len(columns) < 2:
+        return None
+    pooled = np.concatenate([answers[column] for column in columns])
+    counts = np.bincount((pooled[(pooled >= low) & (pooled <= high)] - low).astype(int), minlength=high - low + 1)
+    at_top = float(np.mean([high in answers[column] for column in columns]))
+    return Items(columns, low, high, mostly_named, counts / counts.sum(), at_top)
+
+
+def _is_background(table: Table, column: int) -> bool:
+    """ "Education" is no item, though "I value my education" is."""
+    words = words_of(table.names[column])
+    if column in table.hints.ordered or len(words.split()) >= _WORDS_IN_A_QUESTION:
+        return False
+    return bool(_NEVER_ITEMS.match(words) or (_BACKGROUND.search(words) and not re.search(r"\d", words)))
+
+
+def _usual_scale(answers: Sequence[Floats]) -> tuple[int, int] | None:
+    ranges = [
+        found for found in map(_unbroken_range, answers) if _LEAST_STEPS <= found[1] - found[0] + 1 <= _MOST_STEPS
+    ]
+    if not ranges:
+        return None
+    tops = Counter(high for _, high in ranges)
+    high = max(tops, key=lambda top: (tops[top], top))
+    lows = [low for low, top in ranges if top == high]
+    if np.median(lows) < 0:
+        return (-high, high) if -high in lows else None
+    pooled = np.concatenate([values for values in answers if _unbroken_range(values)[1] == high])
+    zeros, ones = np.mean(pooled == 0), np.mean(pooled == 1)
+    from_zero = np.mean(np.array(lows) <= 0) >= 1 / 4 and (zeros > _RARE_ZEROS or zeros > _ZEROS_PER_ONE * ones)
+    low = 0 if from_zero else 1
+    return (low, high) if _LEAST_STEPS <= high - low + 1 <= _MOST_STEPS else None
+
+
+def _unbroken_range(values: Floats) -> tuple[int, int]:
+    """The lowest and the highest value, without any codes for gaps that stand apart at either end."""
+    distinct = np.unique(values)
+    runs = np.split(distinct, np.flatnonzero(np.diff(distinct) > 1) + 1) if len(distinct) <= 2 * _MOST_STEPS else []
+    usual = [run for run in runs if not np.isin(run, _GAP_CODES).all()] or [distinct]
+    return int(usual[0][0]), int(usual[-1][-1])
+
+
+def _is_on_scale(values: Floats, low: int, high: int, named: bool) -> bool:
+    on = (values >= low) & (values <= high)
+    coded = ~on & np.isin(values, _GAP_CODES) & (np.isin(values, (low - 1, high + 1), invert=True))
+    slips = np.count_nonzero(~on & ~coded)
+    if not on.any() or coded.mean() > _MOST_GAP_CODES or slips > max(_MOST_SLIPS * len(values), named):
+        return False
+    # Two values at the bottom of the scale are a yes and a no.
+    is_binary = values[on].max() <= low + 1
+    return not is_binary and bool(named or np.ptp(values[on]) >= (high - low) / 2)
+
+
+def _named_as_items(table: Table, columns: Sequence[int]) -> set[int]:
+    """Those with labelled answers, a question for a name, or a number in a family such as A1, A2, A3."""
+    stems = {}
+    for column in columns:
+        if found := re.match(r"(\D*)\d", words_of(table.names[column])):
+            stems[column] = found[1].strip()
+    families = Counter(stems.values())
+    named = set()
+    for column in columns:
+        text = table.hints.descriptions.get(column, table.names[column])
+        numbered = column in stems and (families[stems[column]] > 1 or len(stems) >= len(columns) / 2)
+        # V1 to V20 say nothing, but F1 to F5 beside E1 to E5 are the items of a scale.
+        mechanical = numbered and len(families) < _LEAST_IN_A_FAMILY and _MECHANICAL.fullmatch(stems[column])
+        is_question = len(words_of(text).split()) >= _WORDS_IN_A_QUESTION
+        if column in table.hints.value_labels or is_question or (numbered and not mechanical):
+            named.add(column)
+    return named
+
+
+def _among_the_named(columns: Sequence[int], named: set[int]) -> list[int]:
+    """A short question in the midst of the others is one of them."""
+    places = [column for column in columns if column in named]
+    return [column for column in columns if places[0] <= column <= places[-1]] if places else []

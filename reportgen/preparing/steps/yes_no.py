@@ -1,0 +1,74 @@
+"""A yes/no column as one variable: 1 for yes and 0 for no."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from reportgen.arrays import Floats
+from reportgen.options import Options
+from reportgen.preparing.levels import Grouping
+from reportgen.preparing.steps.step import Batch, Step, Training
+
+_PAIRS = (
+    "yes/no y/n true/false t/f 1/0 present/absent checked/unchecked selected/unselected "
+    "oui/non vrai/faux ja/nein ja/nee wahr/falsch sí/no si/no sì/no sim/não sim/nao да/нет 是/否"
+)
+_MEANINGS = {word: 1 - place for pair in _PAIRS.split() for place, word in enumerate(pair.split("/"))}
+
+
+def are_yes_and_no(levels: Iterable[str]) -> bool:
+    """Whether these are all words for yes or no, and both occur. A lone "t" and "n" may be tumour and normal."""
+    words = {level.lower() for level in levels}
+    paired = [set(pair.split("/")) for pair in _PAIRS.split()]
+    return words <= _MEANINGS.keys() and any(pair <= words for pair in paired)
+
+
+def is_one_variable(category: Grouping, options: Options) -> bool:
+    return options.kind == "mixed" and are_yes_and_no(category.levels)
+
+
+@dataclass(frozen=True)
+class YesNo(Step):
+    """Its variables follow the measurements. `columns` gives each one's spellings, such as codes, beyond our words."""
+
+    name = "yes_no"
+    columns: Mapping[str, Mapping[str, int]]
+
+    @classmethod
+    def learn(cls, training: Training) -> Self:
+        return cls({each.name: _own_spellings(each) for each in training.categories})
+
+    def apply(self, batch: Batch) -> Floats:
+        added = [
+            batch.text(column)
+            .str.to_lowercase()
+            .replace_strict({**_MEANINGS, **spellings}, default=None, return_dtype=pl.Float64)
+            .to_numpy()
+            for column, spellings in self.columns.items()
+        ]
+        return np.vstack([batch.values.T, *added]).T
+
+    def to_json(self) -> dict[str, Any]:
+        return {"columns": {column: dict(spellings) for column, spellings in self.columns.items()}}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(stored["columns"])
+
+    def variables_after(self, before: Sequence[str]) -> Sequence[str]:
+        return [*before, *self.columns]
+
+    def rescaled(self, before: Sequence[str]) -> Sequence[str]:
+        return ()
+
+    @property
+    def other_columns(self) -> Sequence[str]:
+        return list(self.columns)
+
+
+def _own_spellings(grouping: Grouping) -> dict[str, int]:
+    meanings = {text.lower(): _MEANINGS[grouping.levels[code].lower()] for text, code in grouping.spellings.items()}
+    return {text: meaning for text, meaning in meanings.items() if _MEANINGS.get(text) != meaning}
