@@ -45,8 +45,8 @@ def analyze(
     """Fit a principal component analysis.
 
     Args:
-        source: A DataFrame, a two-dimensional array, an iterable of DataFrames, the path of a data file or of a
-            plugin's file, a `Dataset`, or a dataset's name.
+        source: A pandas, Polars or Dask DataFrame, a two-dimensional array, an iterable of DataFrames, the path of a
+            data file, a folder of parts or a plugin's file, a `Dataset`, or a dataset's name.
         plugins_dir: Further folders of plugins.
         **options: Those of `reportgen build`, with underscores: `group="party", scale="none", center=False`.
 
@@ -64,7 +64,9 @@ def analyze(
             f"{source} offers several datasets ({names}). Name one, as in {source}:{entries[0].dataset.name}."
         )
     _warn(map(str, host.problems.values()))
-    return Analysis(entries[0], host, given)
+    analysis = Analysis(entries[0], host, given)
+    _warn(analysis.warnings)
+    return analysis
 
 
 def _with_options_spelled_out(signature: inspect.Signature) -> inspect.Signature:
@@ -105,6 +107,7 @@ class Analysis:
         total_variance: The sum of the variances of the variables, as scaled.
         recommended: How many components stand out from chance; may be 0.
         kept: How many the report keeps; may be 0.
+        warnings: What could not be done as asked, though the result is the same.
     """
 
     def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
@@ -124,6 +127,7 @@ class Analysis:
         self.total_variance: float = fit.total
         self.recommended: int = self._model.recommended
         self.kept: int = self._model.kept
+        self.warnings: list[str] = self._loaded.warnings
 
     @property
     def reconstruction_error(self) -> Floats:

@@ -23,6 +23,10 @@ class EmptyFileError(ReportgenError):
     """A file holds nothing. Among the parts of a table, that is no fault."""
 
 
+class ClusterError(ReportgenError):
+    """A cluster cannot do what is asked, though the table may be sound."""
+
+
 class NotDownloadedError(ReportgenError):
     """A dataset's file is not on this machine, and downloading is switched off."""
 

@@ -50,6 +50,7 @@ class Keywords(TypedDict, total=False):
     clusters: int | Literal["auto"]
     positive: Names
     seed: int
+    scheduler: str
 
     title: str
     author: str

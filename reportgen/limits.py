@@ -41,8 +41,12 @@ def check(amount: int, limit: int, what: str, way_out: str) -> None:
 
 def check_shape(rows: int, columns: int) -> None:
     check(columns, COLUMNS, "columns", "Save the table with its variables in rows and use --transpose.")
-    check(rows, ROWS, "rows", "Analyse a sample of the rows.")
+    check_rows(rows)
     check(rows * columns, CELLS, "cells", "Analyse a sample of the rows.")
+
+
+def check_rows(rows: int) -> None:
+    check(rows, ROWS, "rows", "Analyse a sample of the rows.")
 
 
 def check_in_memory(cells: int, why: str) -> None:

@@ -126,6 +126,12 @@ def _encoding(value: Any) -> str:
     return str(value)
 
 
+def _address(value: Any) -> str:
+    if not isinstance(value, str) or ":" not in value:
+        raise ValueError("the address of a Dask scheduler, such as tcp://HOST:8786")
+    return value
+
+
 def _pair(value: Any) -> tuple[str, str]:
     if isinstance(value, str) or not isinstance(value, Iterable) or len(pair := tuple(value)) != 2:
         raise ValueError("two column names")
@@ -186,6 +192,9 @@ class Options:
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
+    scheduler: str | None = _option(
+        "Analysis", "ADDRESS", "Read a folder's parts on this Dask cluster.", parse=_address
+    )
 
     title: str | None = _option("Report", "TEXT", "The report's title.")
     author: str | None = _option("Report", "TEXT", "Who made the report.")

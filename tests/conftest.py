@@ -1,11 +1,14 @@
+import io
 import os
 import socket
 from pathlib import Path
 
+import cloudpickle
 import pytest
 from click.testing import CliRunner
 
 from reportgen.cli import main
+from reportgen.reading.table import Store
 
 pytest.register_assert_rewrite("drawings", "oracle", "pages")
 pytest_plugins = ["browser_fixtures"]
@@ -21,6 +24,29 @@ def no_network(monkeypatch):
         return resolve(host, *arguments, **keywords)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+class _Shipper(cloudpickle.Pickler):
+    def persistent_id(self, value):
+        assert not isinstance(value, Store), (
+            "A function that is given to a pass refers to a whole table, so it cannot be sent to a cluster. "
+            "Bind what it needs to local names first."
+        )
+
+
+@pytest.fixture(autouse=True)
+def shippable_passes(monkeypatch):
+    """Every pass that any test makes must be one that could run on another machine."""
+
+    def checked(visit):
+        def visit_if_shippable(store, *arguments):
+            _Shipper(io.BytesIO()).dump([each for each in arguments if callable(each)])
+            return visit(store, *arguments)
+
+        return visit_if_shippable
+
+    for name in ("map", "reduce"):
+        monkeypatch.setattr(Store, name, checked(getattr(Store, name)))
 
 
 @pytest.fixture

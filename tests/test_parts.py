@@ -160,13 +160,11 @@ def test_a_folder_is_projected_and_no_part_is_overwritten(cli, folder, tmp_path)
     assert (path / "part-1.csv").read_text() == THIRDS[1].to_csv(index=False)
 
 
-def test_the_hash_is_that_of_the_parts_end_to_end(cli, folder, tmp_path):
+def test_the_hash_is_that_of_the_parts_hashes(cli, folder, tmp_path):
     parts = sorted(folder(FOLDERS["plain"]).iterdir())
     cli("build", "table", "-o", "result.json")
-    assert (
-        hashlib.sha256(b"".join(part.read_bytes() for part in parts)).hexdigest()
-        in (tmp_path / "result.json").read_text()
-    )
+    lines = "".join(hashlib.sha256(part.read_bytes()).hexdigest() + "\n" for part in parts)
+    assert hashlib.sha256(lines.encode()).hexdigest() in (tmp_path / "result.json").read_text()
 
 
 def test_a_plugin_package_takes_the_folder_along(cli, folder, tmp_path):

@@ -1,11 +1,9 @@
 """From a dataset to a prepared table. A user's file is a dataset too, so everything comes this way."""
 
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeGuard
@@ -19,10 +17,11 @@ from reportgen.kinds import Recognition, prepare_by_kind
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.reading import frames
-from reportgen.reading.cell_types import classify_cells
+from reportgen.reading.cell_types import classify_cells, settled
 from reportgen.reading.convention import Convention
 from reportgen.reading.files import files_at, read_file
-from reportgen.reading.table import Chunk, Table
+from reportgen.reading.hashing import hash_cells, hash_files
+from reportgen.reading.table import Table
 from reportgen.result.fitted import Origin
 from reportgen.shell import STANDARD_INPUT
 
@@ -33,7 +32,7 @@ class Loaded:
 
     `source_words` stand for the dataset in a command.
 
-    `sha256` is of the file at `path` or its parts end to end, or of the cells where there is no file.
+    `sha256` is of the file at `path` or its parts, or of the cells where there is no file.
     """
 
     dataset: Dataset
@@ -48,6 +47,15 @@ class Loaded:
     recognition: Recognition
     descriptions: Mapping[str, str]
     display_names: Mapping[str, str]
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.options.scheduler is None or self.prepared.table.on_cluster:
+            return []
+        return [
+            "The table is in one piece, so it was analysed on this machine and --scheduler was not used. "
+            "A cluster needs a folder of parts or a Dask DataFrame."
+        ]
 
     @property
     def inputs(self) -> list[Path]:
@@ -108,6 +116,10 @@ def read_table(
         source = host.read(Path(source))
     if isinstance(source, DataFile):
         return read_file(source.path, options, conventions)
+    if frames.is_dask(source):
+        from reportgen.reading.cluster.frames import unsettled_table
+
+        return settled(unsettled_table(source, options), options, conventions)
     try:
         # A plugin's generator runs as its chunks are read.
         with blamed(plugin):
@@ -129,33 +141,13 @@ def _read_and_hash(
     files = files_at(path) if can_be_reread(path) else []
     if not files:
         table = read_table(source, host, options, plugin)
-        return table, _hash_cells(table)
+        return table, hash_cells(table)
+    if options.scheduler:
+        return read_table(source, host, options, plugin), hash_files(files, options.scheduler)
     given_up = Event()
     with ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(hash_files, files, given_up)
+        digest = beside.submit(hash_files, files, given_up=given_up)
         try:
             return read_table(source, host, options, plugin), digest.result()
         finally:
             given_up.set()
-
-
-def hash_files(paths: list[Path], given_up: Event | None = None) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            while not (given_up and given_up.is_set()) and (block := file.read(4 << 20)):
-                digest.update(block)
-    return digest.hexdigest()
-
-
-def _hash_cells(table: Table) -> str:
-    """A hash cannot be merged, so the cells are streamed into it."""
-
-    def as_bytes(chunk: Chunk) -> list[bytes]:
-        texts = [cells.fill_null("").str.join("\0").item().encode() for cells in chunk.texts.values()]
-        return [chunk.numbers.tobytes(order="F"), *texts]
-
-    digest = hashlib.sha256("\0".join(table.names).encode())
-    for part in chain.from_iterable(table.map(as_bytes, "Hashing")):
-        digest.update(part)
-    return digest.hexdigest()

@@ -27,7 +27,8 @@ def provenance_of(loaded: Loaded) -> Provenance:
     }
     return Provenance(
         source=loaded.source_words,
-        options=options,
+        # Where the passes ran changes no result, and a report that is shared should not name a machine.
+        options={name: value for name, value in options.items() if name != "scheduler"},
         withheld=False,
         from_python=loaded.plugin is None and loaded.path is None,
         file=readable(file),

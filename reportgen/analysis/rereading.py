@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.loading import can_be_reread, hash_files, read_metadata, read_table
+from reportgen.analysis.loading import can_be_reread, read_metadata, read_table
 from reportgen.analysis.origin import SPELLING
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
@@ -19,6 +19,7 @@ from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.reshaping import reshape
 from reportgen.reading.convention import Convention
 from reportgen.reading.files import files_at
+from reportgen.reading.hashing import hash_files
 from reportgen.reading.table import Table
 from reportgen.result.fitted import Projection
 from reportgen.shell import command_line
@@ -63,7 +64,8 @@ class _Reader:
             repeated = {name: value for name, value in repeated.items() if name not in SPELLING}
         if "sheet" in origin.withheld and origin.sheet_number and self._is_fitted_file:
             repeated["sheet"] = str(origin.sheet_number)
-        return Options(**{**checked({**self.projection.options, **repeated}), **self.given})
+        # A result may come from anyone, so it never chooses a machine to connect to.
+        return Options(**{**checked({**self.projection.options, **repeated, "scheduler": None}), **self.given})
 
     def read(self) -> Table:
         if "sheet" in self.given:
@@ -107,7 +109,9 @@ class _Reader:
 
     @cached_property
     def _is_fitted_file(self) -> bool:
-        return can_be_reread(self._path) and hash_files(files_at(self._path)) == self.projection.origin.sha256
+        if not can_be_reread(self._path):
+            return False
+        return hash_files(files_at(self._path), self.given.get("scheduler")) == self.projection.origin.sha256
 
     @cached_property
     def _can_reread(self) -> bool:

@@ -18,6 +18,7 @@ def build(job: Job, host: Host) -> Outcome:
     try:
         with downloads(allowed=job.may_download):
             analysis = Analysis(_entry(job, host), host, job.given)
+            outcome.warnings += analysis.warnings
             for target in job.targets:
                 _write(analysis, target, job, outcome)
         if outcome.written:

@@ -1,17 +1,20 @@
 """Join a second table that describes the rows."""
 
+import operator
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note, NoteKind
 from reportgen.options import Options
+from reportgen.preparing.dropping import ROWS_NAMED
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.roles import assign_roles, row_key
 from reportgen.reading.names import unique_names
-from reportgen.reading.table import Chunk, Store, Table
+from reportgen.reading.table import Chunk, Table
 
 
 def join_metadata(table: Table, about: Table, options: Options) -> Table:
@@ -21,13 +24,13 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
     if label is None:
         raise ReportgenError("--metadata is joined by label, but no column names the rows. Choose one with --label.")
     rows = about.take(np.arange(len(about)))
-    labels = pl.concat(table.map(lambda chunk: labels_of(chunk, label), "Joining"))
-    key = max(range(len(about.names)), key=lambda column: labels.is_in(rows.text(column).implode()).sum())
-    keys = labels_of(rows, key)
-    matched = labels.is_in(keys.implode())
-    if not matched.any():
+    uses_by_column = _uses(table, label, rows)
+    key = int(uses_by_column.sum(axis=1).argmax())
+    keys, uses = labels_of(rows, key), uses_by_column[key]
+    if not uses.any():
+        examples = labels_of(table.head, label).head(3).to_list()
         raise ReportgenError(
-            f"--metadata: no column holds the rows' labels, such as {listed(labels.head(3).to_list())}. "
+            f"--metadata: no column holds the rows' labels, such as {listed(examples)}. "
             "If the file describes the columns, add --transpose."
         )
     if keys.is_duplicated().any():
@@ -47,7 +50,6 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
 
     names, _, renamed = unique_names([*table.names, *(about.names[column] for column in added)])
     # Count the words among the joined rows, which may repeat or omit rows of the metadata.
-    uses = keys.replace_strict(*labels.alias("label").value_counts(), default=0, return_dtype=pl.Int64).to_numpy()
     is_word = [
         np.isnan(rows.numbers[:, column]) & (rows.text(column).fill_null("") != "").to_numpy() for column in added
     ]
@@ -62,21 +64,41 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
             **{slots[column]: strays for column, strays in about.text_cells.strays.items() if column != key},
         },
     )
-    notes = [Note("joined", key=about.names[key], matched=matched.sum(), rows=len(table)), *renamed]
-    unmatched: dict[NoteKind, pl.Series] = {
-        "no_metadata": labels.filter(~matched),
-        "spare_metadata": keys.filter(uses == 0),
+    matched = int(uses.sum())
+    notes = [Note("joined", key=about.names[key], matched=matched, rows=len(table)), *renamed]
+    unmatched: dict[NoteKind, tuple[int, list[str]]] = {
+        "no_metadata": (len(table) - matched, _first_strangers(table, label, keys) if matched < len(table) else []),
+        "spare_metadata": (int(np.sum(uses == 0)), keys.filter(uses == 0).to_list()),
     }
-    for kind, strangers in unmatched.items():
-        if len(strangers):
+    for kind, (count, strangers) in unmatched.items():
+        if count:
             # Identifiers that are set aside must not reach the report by this route.
-            notes.append(Note(kind, count=len(strangers), labels=strangers.to_list() if roles.of("label") else []))
+            notes.append(Note(kind, count=count, labels=strangers if roles.of("label") else []))
     return replace(
-        table,
+        table.converted(widened, "Joining"),
         names=names,
-        store=Store(table.map(widened, "Joining")),
-        keep=None,
         text_cells=text_cells,
         notes=[*table.notes, *notes],
         joined=frozenset(slots.values()),
     )
+
+
+def _uses(table: Table, label: int, about: Chunk) -> Ints:
+    """How many of the table's rows have each cell of `about` as their label. Its shape is (columns, rows)."""
+    cells = pl.concat([labels_of(about, column) for column in range(about.numbers.shape[1])])
+    distinct = cells.unique()
+
+    def count(chunk: Chunk) -> pl.Series:
+        labels, counts = labels_of(chunk, label).alias("label").value_counts()
+        return distinct.replace_strict(labels, counts, default=0, return_dtype=pl.Int64)
+
+    uses = table.reduce(count, operator.add, "Joining")
+    return cells.replace_strict(distinct, uses, return_dtype=pl.Int64).to_numpy().reshape(-1, len(about))
+
+
+def _first_strangers(table: Table, label: int, keys: pl.Series) -> list[str]:
+    def strangers(chunk: Chunk) -> list[str]:
+        labels = labels_of(chunk, label)
+        return labels.filter(~labels.is_in(keys.implode())).head(ROWS_NAMED).to_list()
+
+    return table.reduce(strangers, lambda first, second: (first + second)[:ROWS_NAMED], "Joining")

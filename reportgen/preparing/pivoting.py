@@ -27,6 +27,7 @@ _MOST_CELLS_PER_LINE = 50
 def pivot(table: Table, options: Options, names_from: str, values_from: str) -> tuple[Table, Options]:
     """The wide table, and the options that still apply to it."""
     names_column, values_column = (find_column(table.names, name, "pivot") for name in (names_from, values_from))
+    table.require_here("Pivoting")
     limits.check_in_memory(len(table) * len(table.names), "to be pivoted")
     roles = assign_roles(table, Options())
     refuse_doubtful(table, roles.setting_aside(set(range(len(table.names))) - {values_column}, "told"))

@@ -122,7 +122,8 @@ class Prepared:
         return RowWeights(self.weight, len(self.table) / self.table.profile.total[self.weight])
 
     def labels(self) -> Iterator[list[str]]:
-        return self.table.map(lambda chunk: labels_of(chunk, self.label).to_list(), "Listing labels")
+        label = self.label
+        return self.table.map(lambda chunk: labels_of(chunk, label).to_list(), "Listing labels")
 
 
 def prepare(table: Table, options: Options, metadata: Table | None = None, own_highlights: bool = True) -> Prepared:
@@ -211,6 +212,7 @@ def require_fittable(prepared: Prepared) -> None:
         "Choose fewer variables with --column.",
     )
     if variables > rows:
+        table.require_here("A table with more variables than rows")
         limits.check_in_memory(rows * variables, "as it has more variables than rows")
     columns = prepared.roles.of("measurement")
     sizes = np.maximum(np.abs(table.profile.low[columns]), np.abs(table.profile.high[columns]))

@@ -9,7 +9,7 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.pivoting import pivot
 from reportgen.preparing.transposing import transpose
-from reportgen.reading.table import Store, Table
+from reportgen.reading.table import Table
 
 
 def reshape(table: Table, options: Options, fitted: Sequence[str] = ()) -> tuple[Table, Options]:
@@ -28,7 +28,7 @@ def _with_zeros(table: Table, fitted: Sequence[str]) -> Table:
     numeric = table.profile.count > table.text_cells.words
     if fitted:
         numeric |= np.isin(table.names, fitted)
-    filled = table.map(
+    filled = table.converted(
         lambda chunk: replace(chunk, numbers=np.where(np.isnan(chunk.numbers) & numeric, 0, chunk.numbers)), "Filling"
     )
-    return replace(table, store=Store(filled), keep=None, notes=[*table.notes, Note("zero_filled")])
+    return replace(filled, notes=[*table.notes, Note("zero_filled")])

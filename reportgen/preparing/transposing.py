@@ -35,6 +35,7 @@ _LEAST_VARIABLES_COMPARED = 30
 
 def transpose(table: Table, options: Options) -> tuple[Table, Options]:
     """The turned table, and the options that were not used up on the file's own columns."""
+    table.require_here("Transposing")
     limits.check_in_memory(len(table) * len(table.names), "to be transposed")
     own_label = options.label if options.label in table.names else None
     own_excludes = tuple(glob for glob in options.exclude if any(matches(name, glob) for name in table.names))

@@ -17,11 +17,21 @@ def read_file(path: Path, options: Options, conventions: Mapping[str, Convention
     `conventions` are those of an earlier table, whose texts this one's are read like.
     """
     if path.is_dir():
-        from reportgen.reading import folders, merging
-
-        return settled(merging.unsettled_table(folders.list_folder(path), options), options, conventions)
+        return settled(_read_folder(path, options), options, conventions)
     with raw_table(path, options) as raw:
         return classify_cells(raw, options, conventions)
+
+
+def _read_folder(path: Path, options: Options) -> Table:
+    from reportgen.reading import folders, merging
+
+    folder = folders.list_folder(path)
+    if options.scheduler is None or len(folder.parts) == 1:
+        return merging.unsettled_table(folder, options)
+    from reportgen.reading.cluster.connection import Cluster
+    from reportgen.reading.cluster.folders import unsettled_table
+
+    return unsettled_table(folder, options, Cluster.at(options.scheduler))
 
 
 def files_at(path: Path) -> list[Path]:

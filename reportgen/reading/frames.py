@@ -49,6 +49,11 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
     )
 
 
+def is_dask(table: object) -> bool:
+    """Told without importing Dask."""
+    return hasattr(table, "to_delayed") and hasattr(table, "columns")
+
+
 def _categorical(piece: Any, width: int) -> frozenset[int]:
     """The columns stored as unordered categories, counted from the end, since an index may be put before them."""
     dtypes = reversed(list(getattr(piece, "dtypes", ())))

@@ -1,8 +1,11 @@
 """Read the parts in a folder one after another, and merge them into one table."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +20,9 @@ from reportgen.reading.parts import OtherColumnsError, Part, PartSummary, Schema
 from reportgen.reading.raw import rows_per_chunk
 from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells, stacked
 
+if TYPE_CHECKING:
+    from reportgen.reading.cluster.store import ClusterStore
+
 # A message has room for this many parts that disagree, and as many columns of each.
 _MOST_NAMED = 4
 # Parts often differ only in the end of a long name.
@@ -26,43 +32,58 @@ _ABOUT_LINES: tuple[NoteKind, ...] = ("title_rows", "subheader", "blank_rows", "
 
 
 def unsettled_table(folder: Folder, options: Options) -> Table:
-    """The first part that is not empty gives the columns and their order."""
-    schema = next((schema for _, schema in _schemas(folder.parts, options)), None)
-    if schema is None:
-        raise ReportgenError("Every file in the folder is empty.")
+    schema = first_schema(folder, options)
     gathered = _Gathered(len(schema.columns))
     summaries, mark = [], None
     for file in track(folder.parts, "Reading", len(folder.parts)):
         try:
             summary = Part(file, schema, options, mark).read(gathered.add)
         except OtherColumnsError:
-            raise _disagreement(folder.parts, options) from None
+            raise disagreement(folder.parts, options) from None
         if summary:
             summaries.append(summary)
             mark = mark or summary.text_cells.decimal_mark
-    return merged_table(gathered.finished(), schema, summaries, folder.other_files)
+    return folder_table(gathered.finished(), schema, summaries, folder)
 
 
-def merged_table(store: Store, schema: Schema, summaries: Sequence[PartSummary], other_files: int) -> Table:
-    """`store` has the chunks of the parts that the `summaries` describe, in the same order."""
+def first_schema(folder: Folder, options: Options) -> Schema:
+    """The first part that is not empty gives the columns and their order."""
+    schema = next((schema for _, schema in _schemas(folder.parts, options)), None)
+    if schema is None:
+        raise ReportgenError("Every file in the folder is empty.")
+    return schema
+
+
+def folder_table(
+    store: Store | ClusterStore, schema: Schema, summaries: Sequence[PartSummary], folder: Folder
+) -> Table:
+    table = merged_table(store, schema, summaries)
+    skipped = sum(_lines_in(note) for summary in summaries for note in summary.notes if note.kind in _ABOUT_LINES)
+    keys = table.names[len(schema.names) :]
+    about_parts = Note("parts", count=len(summaries), names=keys, skipped=skipped, ignored=folder.other_files)
+    return replace(table, notes=[about_parts, *table.notes])
+
+
+def merged_table(
+    store: Store | ClusterStore, schema: Schema, summaries: Sequence[PartSummary], renumber: bool = True
+) -> Table:
+    """`store` has the chunks of the parts that the `summaries` describe, in the same order.
+
+    With `renumber`, each summary counts its rows from 1.
+    """
     names, unnamed, renamed = unique_names([*schema.names, *schema.keys])
-    notes = [note for summary in summaries for note in summary.notes]
-    skipped = sum(_lines_in(note) for note in notes if note.kind in _ABOUT_LINES)
-    about_parts = Note(
-        "parts", count=len(summaries), names=names[len(schema.names) :], skipped=skipped, ignored=other_files
-    )
-    distinct = {repr(note): note for note in notes if note.kind not in _ABOUT_LINES}
+    distinct = {repr(note): note for summary in summaries for note in summary.notes if note.kind not in _ABOUT_LINES}
     # A key sorts rows into categories, even where it is a number.
     hints = replace(schema.hints, categorical=schema.hints.categorical.union(range(len(schema.names), len(names))))
-    notes = [about_parts, *distinct.values(), *renamed]
-    return Table(names, store, _merged_cells(summaries), unnamed, hints.for_columns(len(names)), notes)
+    notes = [*distinct.values(), *renamed]
+    return Table(names, store, _merged_cells(summaries, renumber), unnamed, hints.for_columns(len(names)), notes)
 
 
 def _lines_in(note: Note) -> int:
     return len(note.facts["lines"]) if "lines" in note.facts else int(note.facts.get("count", 1))
 
 
-def _merged_cells(summaries: Sequence[PartSummary]) -> TextCells:
+def _merged_cells(summaries: Sequence[PartSummary], renumber: bool) -> TextCells:
     strays: dict[int, list[Stray]] = defaultdict(list)
     units: dict[int, set[str]] = defaultdict(set)
     dashes: Counter[int] = Counter()
@@ -74,7 +95,7 @@ def _merged_cells(summaries: Sequence[PartSummary]) -> TextCells:
         for column, own_units in summary.text_cells.units.items():
             units[column] |= own_units
         dashes.update(summary.text_cells.dashes)
-        rows_before += summary.rows
+        rows_before += summary.rows if renumber else 0
     cells = [summary.text_cells for summary in summaries]
     return TextCells(
         words=np.sum([each.words for each in cells], axis=0),
@@ -116,7 +137,7 @@ def _schemas(files: Iterable[PartFile], options: Options) -> Iterator[tuple[Part
     return ((file, schema) for file in files if (schema := schema_of(file, options)))
 
 
-def _disagreement(files: Sequence[PartFile], options: Options) -> ReportgenError:
+def disagreement(files: Sequence[PartFile], options: Options) -> ReportgenError:
     """The first part may be the odd one, so each is compared with the commonest kind."""
     schemas = list(_schemas(track(files, "Comparing", len(files)), options))
     kinds = [frozenset(schema.columns) for _, schema in schemas]

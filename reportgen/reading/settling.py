@@ -20,7 +20,7 @@ from reportgen.reading.notation_evidence import find_notations
 from reportgen.reading.numbers import DASHES, NumberReader
 from reportgen.reading.raw import columns_kept_as_text
 from reportgen.reading.scoring import Scored, score, scoring_notes, shared_labels
-from reportgen.reading.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
+from reportgen.reading.table import STRAYS_LISTED, Chunk, Stray, Table, TextCells
 
 
 def settle(table: Table, candidates: Sequence[int], options: Options, known: Mapping[str, Convention]) -> Table:
@@ -57,8 +57,7 @@ def settle(table: Table, candidates: Sequence[int], options: Options, known: Map
     plain.difference_update(np.flatnonzero(text_cells.words).tolist())
     labels = shared_labels(scored)
     return replace(
-        table,
-        store=Store(table.map(partial(_with_values, lookup, plain), "Scoring")),
+        table.converted(partial(_with_values, lookup, plain), "Scoring"),
         text_cells=text_cells,
         hints=replace(
             table.hints,

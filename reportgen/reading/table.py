@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.errors import ClusterError
 from reportgen.notes import Note
 from reportgen.progress import track
 from reportgen.reading.convention import Convention
+from reportgen.reading.profile import Profile
 from reportgen.reading.raw import Hints
 from reportgen.reading.spool import Spool
+
+if TYPE_CHECKING:
+    from reportgen.reading.cluster.store import ClusterStore
 
 Summary = TypeVar("Summary")
 
@@ -25,10 +31,6 @@ STRAYS_LISTED = 20
 _MOST_HEAD_ROWS = 5000
 _LEAST_HEAD_ROWS = 200
 _HEAD_CELLS = 500_000
-# Rounding can leave a constant with a last digit that wobbles: two steps of a float.
-_WOBBLE = 4e-16
-# A few rows rule out most columns as whole numbers, and spare them the full test.
-_TRIAL_ROWS = 8
 # Polars keeps this much for each text, besides its characters.
 _BYTES_PER_TEXT = 16
 
@@ -47,6 +49,11 @@ class Chunk:
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def __sizeof__(self) -> int:
+        """A spool and a Dask worker both go by this when they move chunks to disk."""
+        text_bytes = sum(_BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in self.texts.values())
+        return self.numbers.nbytes + int(text_bytes)
 
     def text(self, column: int) -> pl.Series:
         if column in self.texts:
@@ -73,7 +80,25 @@ def stacked(chunks: Sequence[Chunk]) -> Chunk:
     )
 
 
+@dataclass(frozen=True)
+class Selection:
+    """The rows of the stored chunk `index` that a pass visits: by flag or position, or all if `rows` is None."""
+
+    index: int
+    start: int
+    rows: Flags | Ints | None
+
+    def positions(self, stored_rows: int) -> Ints:
+        return np.arange(stored_rows)[slice(None) if self.rows is None else self.rows]
+
+    def of(self, stored: Chunk) -> Chunk:
+        chunk = stored if self.rows is None else stored.rows(self.positions(len(stored)))
+        return replace(chunk, start=self.start)
+
+
 class Store:
+    """Chunks on this machine. A `ClusterStore` has the same `starts`, `map`, `reduce` and `converted`."""
+
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         self.chunks: Spool[Chunk] = Spool()
         self.starts = [0]
@@ -81,9 +106,23 @@ class Store:
             self.append(chunk)
 
     def append(self, chunk: Chunk) -> None:
-        text_bytes = sum(_BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in chunk.texts.values())
-        self.chunks.append(chunk, chunk.numbers.nbytes + int(text_bytes))
+        self.chunks.append(chunk, sys.getsizeof(chunk))
         self.starts.append(self.starts[-1] + len(chunk))
+
+    def map(self, convert: Callable[[Chunk], Summary], visited: Sequence[Selection], task: str) -> Iterator[Summary]:
+        return (convert(each.of(self.chunks[each.index])) for each in track(visited, task, len(visited)))
+
+    def reduce(
+        self,
+        summarise: Callable[[Chunk], Summary],
+        merge: Callable[[Summary, Summary], Summary],
+        visited: Sequence[Selection],
+        task: str,
+    ) -> Summary:
+        return reduce(merge, self.map(summarise, visited, task))
+
+    def converted(self, convert: Callable[[Chunk], Chunk], visited: Sequence[Selection], task: str) -> Store:
+        return Store(self.map(convert, visited, task))
 
 
 @dataclass(frozen=True)
@@ -108,50 +147,11 @@ class TextCells:
 
 
 @dataclass(frozen=True)
-class Profile:
-    """The numbers of each column, over all rows."""
-
-    count: Ints
-    low: Floats
-    high: Floats
-    total: Floats
-    whole: Flags
-
-    @staticmethod
-    def of(chunk: Chunk) -> Profile:
-        numbers = chunk.numbers
-        count, total = np.full(numbers.shape[1], len(chunk)), numbers.sum(axis=0)
-        if len(holed := np.flatnonzero(np.isnan(total))):
-            gaps = np.isnan(numbers[:, holed])
-            count[holed] -= gaps.sum(axis=0)
-            total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
-        whole = np.ones(numbers.shape[1], bool)
-        for rows in (numbers[:_TRIAL_ROWS], numbers):
-            candidates = rows[:, whole & (count > 0)]
-            whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
-        low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
-        return Profile(count, low, high, total, whole)
-
-    def merge(self, other: Profile) -> Profile:
-        return Profile(
-            count=self.count + other.count,
-            low=np.fmin(self.low, other.low),
-            high=np.fmax(self.high, other.high),
-            total=self.total + other.total,
-            whole=self.whole & other.whole,
-        )
-
-    def constant(self, only_zero: bool = False) -> Flags:
-        varies = self.high - self.low > _WOBBLE * np.abs(self.high)
-        return ~(varies | (only_zero & (np.abs(self.high) > 0)))
-
-
-@dataclass(frozen=True)
 class Table:
     """`keep` marks the stored rows that are still in the table; positions always count those rows alone."""
 
     names: Sequence[str]
-    store: Store
+    store: Store | ClusterStore
     text_cells: TextCells
     unnamed: frozenset[int] = frozenset()
     hints: Hints = field(default_factory=Hints)
@@ -179,17 +179,33 @@ class Table:
     ) -> Summary:
         """Summarise each chunk by itself, and merge the summaries from first to last. `task` names the progress bar.
 
-        Summaries are plain values that pickle, and `summarise` changes nothing outside itself, so that chunks could
-        as well be visited elsewhere. `merge` may reuse its first argument. An empty table is one empty chunk.
+        Both functions may run on another machine. So they hold no table and change nothing outside themselves, and
+        summaries are plain values that pickle. `merge` is associative, and may reuse its first argument. An empty
+        table is one empty chunk.
         """
         if not len(self):
             return summarise(self.take(np.empty(0, np.int64)))
-        return reduce(merge, self.map(summarise, task))
+        return self.store.reduce(summarise, merge, self._every_row(), task)
 
     def map(self, convert: Callable[[Chunk], Summary], task: str) -> Iterator[Summary]:
         """The first half of `reduce`, for what has one entry per row and so is streamed instead of merged."""
-        filled = np.flatnonzero(np.diff(self._starts)).tolist()
-        return (convert(self._chunk(index)) for index in track(filled, task, len(filled)))
+        return self.store.map(convert, self._every_row(), task)
+
+    def converted(self, convert: Callable[[Chunk], Chunk], task: str) -> Table:
+        """The same rows with other cells, stored where these are."""
+        return replace(self, store=self.store.converted(convert, self._every_row(), task), keep=None)
+
+    @property
+    def on_cluster(self) -> bool:
+        return not isinstance(self.store, Store)
+
+    def require_here(self, step: str) -> None:
+        """Call before a `step` that needs all rows in one process. Its name starts a sentence."""
+        if self.on_cluster:
+            raise ClusterError(
+                f"{step} needs all rows in one place, so it cannot run by parts on a cluster. Run it on one machine: "
+                "leave out --scheduler, or call compute() on a Dask DataFrame."
+            )
 
     def positions_where(self, test: Callable[[Chunk], Flags | np.bool_], task: str) -> Ints:
         """The positions of the rows that pass `test`."""
@@ -198,10 +214,8 @@ class Table:
     def take(self, positions: Ints) -> Chunk:
         """The rows at these ascending positions."""
         homes = np.searchsorted(self._starts, positions, side="right") - 1
-        parts = []
-        for home in sorted(set(homes.tolist())):
-            chunk, wanted = self._chunk(home), positions[homes == home] - self._starts[home]
-            parts.append(chunk if len(wanted) == len(chunk) else chunk.rows(wanted))
+        visited = [self._some_rows(home, positions[homes == home]) for home in sorted(set(homes.tolist()))]
+        parts = list(self.store.map(lambda chunk: chunk, visited, "Fetching rows"))
         return stacked(parts) if parts else Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64))
 
     def without(self, dropped: Flags) -> Table:
@@ -219,10 +233,19 @@ class Table:
 
     @cached_property
     def profile(self) -> Profile:
-        return self.reduce(Profile.of, Profile.merge, "Surveying")
+        return self.reduce(lambda chunk: Profile.of(chunk.numbers), Profile.merge, "Surveying")
 
-    def _chunk(self, index: int) -> Chunk:
-        chunk = self.store.chunks[index]
-        if self.keep is not None and self._starts[index + 1] - self._starts[index] < len(chunk):
-            chunk = chunk.rows(np.flatnonzero(self.keep[self.store.starts[index] : self.store.starts[index + 1]]))
-        return replace(chunk, start=int(self._starts[index]))
+    def _every_row(self) -> list[Selection]:
+        return [self._kept_rows(index) for index in np.flatnonzero(np.diff(self._starts)).tolist()]
+
+    def _kept_rows(self, index: int) -> Selection:
+        first, end = self.store.starts[index : index + 2]
+        kept = None if self.keep is None else self.keep[first:end]
+        return Selection(index, int(self._starts[index]), None if kept is None or kept.all() else kept)
+
+    def _some_rows(self, index: int, positions: Ints) -> Selection:
+        kept = self._kept_rows(index)
+        if len(positions) == self._starts[index + 1] - kept.start:
+            return kept
+        rows = positions - kept.start
+        return replace(kept, rows=rows if kept.rows is None else np.flatnonzero(kept.rows)[rows])

@@ -1,0 +1,52 @@
+"""What is known of each column's numbers before any is given a role."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Flags, Floats, Ints
+
+# Rounding can leave a constant with a last digit that wobbles: two steps of a float.
+_WOBBLE = 4e-16
+# A few rows rule out most columns as whole numbers, and spare them the full test.
+_TRIAL_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The numbers of each column, over all rows."""
+
+    count: Ints
+    low: Floats
+    high: Floats
+    total: Floats
+    whole: Flags
+
+    @staticmethod
+    def of(numbers: Floats) -> Profile:
+        count, total = np.full(numbers.shape[1], len(numbers)), numbers.sum(axis=0)
+        if len(holed := np.flatnonzero(np.isnan(total))):
+            gaps = np.isnan(numbers[:, holed])
+            count[holed] -= gaps.sum(axis=0)
+            total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
+        whole = np.ones(numbers.shape[1], bool)
+        for rows in (numbers[:_TRIAL_ROWS], numbers):
+            candidates = rows[:, whole & (count > 0)]
+            whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
+        low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
+        return Profile(count, low, high, total, whole)
+
+    def merge(self, other: Profile) -> Profile:
+        return Profile(
+            count=self.count + other.count,
+            low=np.fmin(self.low, other.low),
+            high=np.fmax(self.high, other.high),
+            total=self.total + other.total,
+            whole=self.whole & other.whole,
+        )
+
+    def constant(self, only_zero: bool = False) -> Flags:
+        varies = self.high - self.low > _WOBBLE * np.abs(self.high)
+        return ~(varies | (only_zero & (np.abs(self.high) > 0)))
