@@ -123,8 +123,14 @@ def _connected(address: str) -> distributed.Client:
             f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` prints when it starts, "
             "such as tcp://HOST:8786."
         ) from error
-    atexit.register(client.close)
+    atexit.register(_close, client)
     return client
+
+
+def _close(client: distributed.Client) -> None:
+    # One whose scheduler has gone is trying to reconnect, and would log a traceback if it were interrupted.
+    if client.status == "running":
+        client.close()
 
 
 @contextmanager
