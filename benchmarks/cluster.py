@@ -3,6 +3,7 @@
 Usage: python cluster.py [--bytes]
 """
 
+import logging
 import pickle
 import statistics
 import sys
@@ -43,6 +44,7 @@ def cluster_of(workers):
         env={"POLARS_MAX_THREADS": "1"},
         host="127.0.0.1",
         dashboard_address=None,
+        silence_logs=logging.ERROR,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
         yield cluster.scheduler_address

@@ -7,6 +7,7 @@ import re
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +65,7 @@ def table():
 
 def in_parts(table, folder, cuts=CUTS):
     """Half are Parquet and half CSV, in two Hive partitions."""
-    for number, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False)):
+    for number, (start, end) in enumerate(pairwise(cuts)):
         suffix = "csv" if number % 2 else "parquet"
         path = folder / f"site={'ab'[number > 3]}" / f"{number}.{suffix}"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -86,7 +87,9 @@ def assert_same(ours, theirs, place="result"):
         for one, other in zip(ours, theirs, strict=True):
             assert_same(one, other, place)
     else:
-        assert ours == (pytest.approx(theirs, rel=1e-9, abs=1e-9) if isinstance(theirs, float) else theirs), place
+        assert ours == (pytest.approx(theirs, rel=1e-9, abs=1e-9) if isinstance(theirs, (int, float)) else theirs), (
+            place
+        )
 
 
 def stored(analysis, path):
@@ -213,12 +216,17 @@ def test_a_worker_that_dies_in_mid_pass_is_replaced(table, parts, client, addres
 
 
 @pytest.mark.parametrize(
-    ("options", "step"),
-    [({"transpose": True}, "Transposing"), ({"pivot": ("region", "x0")}, "Pivoting"), ({}, "A table with more var")],
+    ("whole", "options", "step"),
+    [
+        (factors(60), {"transpose": True}, "Transposing"),
+        (factors(60), {"pivot": ("x1", "x0")}, "Pivoting"),
+        (factors(6, (9,)), {}, "A table with more variables than rows"),
+        (factors(60) + 9, {"transform": "returns"}, "Taking the changes"),
+        (factors(200).cumsum().assign(date=pd.date_range("2020-01-01", periods=200).astype(str)), {}, "Taking the ch"),
+    ],
 )
-def test_a_step_that_needs_the_whole_table_says_so(options, step, address, tmp_path):
-    wide = in_parts(factors(6, (9,)), tmp_path / "wide", [0, 3, 6]) if not options else None
-    folder = wide or in_parts(factors(6).assign(region=list("ababab")), tmp_path / "long", [0, 3, 6])
+def test_a_step_that_needs_the_whole_table_says_so(whole, options, step, address, tmp_path):
+    folder = in_parts(whole, tmp_path / "parts", [0, 3, len(whole)])
     with pytest.raises(ReportgenError, match=f"{step}.* cannot run by parts .* leave out --scheduler"):
         analyze(folder, scheduler=address, **options)
 

@@ -13,8 +13,8 @@ def history_of(diagnostics: Diagnostics) -> History | None:
     timeline = find_timeline(table, model.prepared.roles, model.options)
     if timeline is None:
         return None
-    rows = table.take(points.positions)
-    _, firsts, slots = np.unique(timeline.times(rows, table.names), return_index=True, return_inverse=True)
-    parts = [rows.text(table.names.index(name)).gather(firsts).fill_null("").to_list() for name in timeline.time]
+    rows = table.take(points.positions, [table.names.index(name) for name in timeline.time])
+    _, firsts, slots = np.unique(timeline.times(rows, timeline.time), return_index=True, return_inverse=True)
+    parts = [rows.text(slot).gather(firsts).fill_null("").to_list() for slot in range(len(timeline.time))]
     texts = [" ".join(each) for each in zip(*parts, strict=True)] or list(map(str, rows.row_numbers[firsts]))
     return History(texts, slots)

@@ -199,24 +199,28 @@ class Table:
     def on_cluster(self) -> bool:
         return not isinstance(self.store, Store)
 
-    def require_here(self, step: str) -> None:
+    def require_here(self, step: str, other_way: str = "") -> None:
         """Call before a `step` that needs all rows in one process. Its name starts a sentence."""
         if self.on_cluster:
             raise ClusterError(
                 f"{step} needs all rows in one place, so it cannot run by parts on a cluster. Run it on one machine: "
-                "leave out --scheduler, or call compute() on a Dask DataFrame."
+                f"leave out --scheduler, or call compute() on a Dask DataFrame. {other_way}".rstrip()
             )
 
     def positions_where(self, test: Callable[[Chunk], Flags | np.bool_], task: str) -> Ints:
         """The positions of the rows that pass `test`."""
         return self.reduce(lambda chunk: chunk.start + np.flatnonzero(test(chunk)), np.append, task)
 
-    def take(self, positions: Ints) -> Chunk:
-        """The rows at these ascending positions."""
+    def take(self, positions: Ints, columns: Sequence[int] | None = None) -> Chunk:
+        """The rows at these ascending positions, whole or in some `columns`."""
+
+        def fetched(chunk: Chunk) -> Chunk:
+            return chunk if columns is None else chunk.only(columns)
+
         homes = np.searchsorted(self._starts, positions, side="right") - 1
         visited = [self._some_rows(home, positions[homes == home]) for home in sorted(set(homes.tolist()))]
-        parts = list(self.store.map(lambda chunk: chunk, visited, "Fetching rows"))
-        return stacked(parts) if parts else Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64))
+        parts = list(self.store.map(fetched, visited, "Fetching rows"))
+        return stacked(parts) if parts else fetched(Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64)))
 
     def without(self, dropped: Flags) -> Table:
         if not dropped.any():

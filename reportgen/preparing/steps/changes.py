@@ -25,6 +25,7 @@ class Changes(Step):
 
     @classmethod
     def learn(cls, training: Training) -> Self:
+        _require_here(training.table)
         timeline = require_timeline(training.table, training.roles, training.options)
         return cls(timeline, cls._ways(training, timeline))
 
@@ -34,6 +35,7 @@ class Changes(Step):
 
     def rewrite(self, table: Table, encode: Callable[[Chunk], Floats], variables: Sequence[str]) -> Table:
         """A row without a previous one is left empty. An empty row, as of a holiday, is passed over."""
+        _require_here(table)
         usable = np.zeros(len(table), bool)
         usable[table.positions_where(lambda chunk: ~np.isnan(encode(chunk)).all(axis=1), "Checking rows")] = True
         previous = self.timeline.previous_rows(table, usable)
@@ -49,7 +51,8 @@ class Changes(Step):
             texts = {column: cells for column, cells in chunk.texts.items() if column not in columns}
             return replace(chunk, numbers=numbers, texts=texts)
 
-        return replace(table, store=Store(table.map(changed, "Taking changes")), keep=None)
+        # Unlike the function of a pass, `changed` looks up other rows, so the chunks are brought to it.
+        return replace(table, store=Store(map(changed, table.map(lambda chunk: chunk, "Taking changes"))), keep=None)
 
     def _changes(self, now: Floats, before: Floats, variables: Sequence[str]) -> Floats:
         by_amount = np.array([self.ways.get(name) == "changes" for name in variables])
@@ -105,3 +108,7 @@ class Stationary(Changes):
     def _ways(cls, training: Training, timeline: Timeline) -> dict[str, Way]:
         table = training.table
         return Series.of(table, training.encode(table.head), training.variables, timeline).ways()
+
+
+def _require_here(table: Table) -> None:
+    table.require_here("Taking the changes of a series", "To fit the values as they stand, give --kind plain.")
