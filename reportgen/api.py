@@ -6,6 +6,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -20,7 +21,7 @@ from reportgen.analysis.assembling import result_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.loading import load
 from reportgen.analysis.model import fit_model
-from reportgen.analysis.projecting import project_rows, projection_of
+from reportgen.analysis.projecting import projection_of, read_new_rows
 from reportgen.arrays import Floats, Ints
 from reportgen.claims.report import Report
 from reportgen.errors import ReportgenError
@@ -114,7 +115,9 @@ class Analysis:
         self._host = host
         self._loaded = load(entry, host, given)
         check_section_names(self._loaded.options)
-        self._model = fit_model(self._loaded.prepared, self._loaded.options)
+        compared = self._loaded.options.compare
+        earlier = stored.read_earlier(compared) if compared else None
+        self._model = replace(fit_model(self._loaded.prepared, self._loaded.options), earlier=earlier)
         self._diagnostics = Diagnostics(self._model)
         fit = self._model.fit
         self.name: str = self._loaded.dataset.name
@@ -287,9 +290,9 @@ def _host(plugins_dir: PathLike | Iterable[PathLike]) -> Host:
 
 
 def _project(projection: Projection, source: Any, host: Host, options: Mapping[str, Any]) -> pd.DataFrame:
-    chunks, notes = project_rows(projection, source, host, checked(options))
-    scores = frames.projected(list(chunks), projection.columns)
-    _warn(plain_notes(note for note in notes if note.kind in ("sheet", "strays", "no_metadata")))
+    rows = read_new_rows(projection, source, host, checked(options))
+    scores = frames.projected(list(rows.scores()), projection.columns)
+    _warn(plain_notes(note for note in rows.notes if note.kind in ("sheet", "strays", "no_metadata")))
     return scores
 
 

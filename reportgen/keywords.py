@@ -49,6 +49,7 @@ class Keywords(TypedDict, total=False):
     rotate: Rotate
     clusters: int | Literal["auto"]
     positive: Names
+    compare: PathLike
     seed: int
     scheduler: str
 

@@ -191,6 +191,7 @@ class Options:
     rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Rotate the kept components [if that is clearer].")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
+    compare: Path | None = _option("Analysis", "FILE", "Say what has changed since this JSON result.", parse=Path)
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
     scheduler: str | None = _option(
         "Analysis", "ADDRESS", "Read a folder's parts on this Dask cluster.", parse=_address

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.arrays import Ints
 
 # A purpose's place in this list picks its stream, so new ones go last.
-Purpose = Literal["sample", "count", "bootstrap", "points", "clusters", "figures", "outliers"]
+Purpose = Literal["sample", "count", "bootstrap", "points", "clusters", "figures", "outliers", "comparison"]
 
 
 def generator(seed: int, purpose: Purpose) -> np.random.Generator:

@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.analysis.account import account_of, value_cautions
 from reportgen.analysis.authors_names import given_names
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
+from reportgen.analysis.comparing import comparison_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.laboratory import axis_of, depth_links_of
@@ -17,6 +18,7 @@ from reportgen.analysis.mixed_data import sources_of
 from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
 from reportgen.analysis.nouns import nouns_of_kind, row_noun
+from reportgen.analysis.placing import limits_for_new_rows
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
 from reportgen.analysis.rotating import rotated_of
@@ -60,6 +62,8 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         outliers=lambda: Outliers(len(diagnostics.scan.flagged), model.yardstick.limits, model.yardstick.adjustments),
         points=cache(lambda: _points(diagnostics)),
         projection=cache(lambda: projection_of(model, loaded.origin)),
+        new_row_limits=cache(lambda: limits_for_new_rows(diagnostics)),
+        comparison=cache(lambda: comparison_of(model, model.earlier, names) if model.earlier else None),
         added=cache(added),
         axis=axis,
         depth_links=cache(lambda: depth_links_of(diagnostics) if kind == "counts" else None),

@@ -59,7 +59,7 @@ class Loaded:
 
     @property
     def inputs(self) -> list[Path]:
-        return [path for path in (self.path, self.options.metadata, self.options.css) if path]
+        return [path for path in (self.path, self.options.metadata, self.options.compare, self.options.css) if path]
 
 
 def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:

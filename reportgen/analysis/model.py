@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.layout import FoundLayout, find_layout
 from reportgen.analysis.mixed_data import level_factors
-from reportgen.analysis.orienting import guides, signs_of_kind, signs_towards
+from reportgen.analysis.orienting import guides, signs_as_before, signs_of_kind, signs_towards
 from reportgen.analysis.sampling import Sample, draw_sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
@@ -30,6 +30,7 @@ from reportgen.pca.yardstick import Yardstick, yardstick_of
 from reportgen.preparing.prepare import Prepared, require_fittable
 from reportgen.randomness import generator
 from reportgen.reading.table import Chunk
+from reportgen.result.earlier import Earlier
 from reportgen.result.fitted import component_name
 
 # With up to this many variables, the result holds every component.
@@ -84,6 +85,8 @@ class Model:
     recommended: int
     kept: int
     components: int
+    # The result that was given to --compare.
+    earlier: Earlier | None = None
 
     @cached_property
     def columns(self) -> list[str]:
@@ -97,17 +100,22 @@ class Model:
     @cached_property
     def axes(self) -> Axes:
         axes = self.fit.axes(max(self.components, stability.depth_needed(self.kept + 1)))
-        # Guides are meant for the rotated components, if there are any, and may then share a principal one.
-        signs, leading = signs_of_kind(self.prepared, self.options.kind, axes.weights), slice(max(self.kept, 1))
-        signs[leading] *= self.signs((axes.weights * signs)[:, leading], strict=self._rotation_as_found is None)
+        signs = signs_of_kind(self.prepared, self.options.kind, axes.weights)
+        signs *= self.signs(axes.weights * signs, rotated=False)
         return Axes(axes.weights * signs, axes.correlations * signs)
 
-    def signs(self, scorer: Floats, strict: bool = True) -> Floats:
-        """1 or −1 for each column of `scorer`, to turn its scores as the options ask."""
-        if not self.options.positive:
-            return np.ones(scorer.shape[1])
-        rising = guides(self.prepared, self.sample, self.options.positive)
-        return np.where(signs_towards(rising, self.scaled_sample @ scorer, self.sample.weights, strict) < 0, -1.0, 1.0)
+    def signs(self, scorer: Floats, rotated: bool = True) -> Floats:
+        """1 or −1 for each column of `scorer`: as --positive asks, or else as in the earlier result."""
+        signs: Floats = np.ones(scorer.shape[1])
+        if self.earlier:
+            signs = signs_as_before(self.earlier, self.prepared.variables, scorer, rotated)
+        if self.options.positive:
+            rising = guides(self.prepared, self.sample, self.options.positive)
+            # Guides are meant for the rotated components, if there are any, and may then share a principal one.
+            kept, strict = max(self.kept, 1), rotated or self._rotation_as_found is None
+            asked = signs_towards(rising, self.scaled_sample @ scorer[:, :kept], self.sample.weights, strict)
+            signs[:kept] = np.where(asked, asked, signs[:kept])
+        return signs
 
     @cached_property
     def filled_sample(self) -> Floats:

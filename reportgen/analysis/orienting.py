@@ -1,13 +1,18 @@
-"""Which way the components point. A component's sign is arbitrary, so the author may choose it."""
+"""Which way the components point. A component's sign is arbitrary, so the author or an earlier result may set it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from reportgen.analysis.sampling import Sample
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, quoted
+from reportgen.pca.changes import pairs_by_likeness, unit_columns
 from reportgen.preparing.prepare import Prepared
+from reportgen.result.earlier import Earlier
+
+# Components whose weights have a lower cosine than this are not the same one.
+_LEAST_ALIKE = 0.5
 
 
 def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str, Floats]:
@@ -56,3 +61,27 @@ def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | N
         if not signs[component]:
             signs[component], turned_by[component] = sign, name
     return signs
+
+
+def shared_variables(before: Sequence[str], now: Sequence[str]) -> tuple[Ints, Ints]:
+    """The positions, in each list, of the names that are in both."""
+    places = {name: place for place, name in enumerate(before)}
+    ours = [place for place, name in enumerate(now) if name in places]
+    return np.array([places[now[place]] for place in ours], int), np.array(ours, int)
+
+
+def signs_as_before(earlier: Earlier, variables: Sequence[str], scorer: Floats, rotated: bool) -> Floats:
+    """For each column of `scorer`, the sign that makes it point like its partner in the earlier result, or else 1."""
+    theirs, ours = shared_variables(earlier.variables, variables)
+    projection, signs = earlier.projection, np.ones(scorer.shape[1])
+    turned = [index for index, name in enumerate(projection.columns) if name.startswith("RC")]
+    before = projection.matrix[:, turned] if rotated and turned else earlier.weights
+    cosines = unit_columns(before[theirs]).T @ unit_columns(scorer[ours])
+    for pair in partners(cosines):
+        signs[pair[1]] = np.sign(cosines[pair])
+    return signs
+
+
+def partners(cosines: Floats) -> list[tuple[int, int]]:
+    """The earlier components, in rows, and the present ones, in columns, that can be taken for the same."""
+    return [pair for pair in pairs_by_likeness(cosines) if abs(cosines[pair]) >= _LEAST_ALIKE]

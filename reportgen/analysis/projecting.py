@@ -1,12 +1,14 @@
 """Score new rows on the components of a result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.analysis.model import Model
 from reportgen.analysis.rereading import new_table
+from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
 from reportgen.notes import Note
@@ -40,28 +42,54 @@ def projection_of(model: Model, origin: Origin) -> Projection:
     )
 
 
-def project_rows(
-    projection: Projection, source: object, host: Host, given: Mapping[str, Any]
-) -> tuple[Iterator[Scored], list[Note]]:
-    """The scores of the rows of `source`, a chunk at a time, and what should be said about them."""
+@dataclass(frozen=True)
+class RowScorer:
+    """`label` is the column that names the rows. Under `drop`, a row with any gap has no scores."""
+
+    projection: Projection
+    encode: Callable[[Chunk], Floats]
+    label: int | None
+    drop: bool
+
+    def scaled(self, chunk: Chunk) -> tuple[Floats, Flags]:
+        """The rows as fitted, and where their gaps were. A row that can have no scores is NaN throughout."""
+        projection, values = self.projection, self.encode(chunk)
+        gaps = np.isnan(values)
+        scaled = (projection.imputer.fill(values) - projection.center) / projection.scale
+        scaled[gaps.any(axis=1) if self.drop else gaps.all(axis=1)] = np.nan
+        return scaled, gaps
+
+    def scored(self, chunk: Chunk, scaled: Floats | None = None) -> Scored:
+        scores = (self.scaled(chunk)[0] if scaled is None else scaled) @ self.projection.matrix
+        return Scored(None if self.label is None else labels_of(chunk, self.label), chunk.row_numbers, scores)
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """A table that is ready to be scored, and what should be said about it."""
+
+    table: Table
+    recipe: Recipe
+    scorer: RowScorer
+    notes: Sequence[Note]
+
+    def scores(self) -> Iterator[Scored]:
+        return self.table.map(self.scorer.scored, "Projecting")
+
+
+def read_new_rows(projection: Projection, source: object, host: Host, given: Mapping[str, Any]) -> NewRows:
     recipe = _recipe_of(projection)
     table, options = new_table(projection, recipe, source, host, given)
     encode = recipe.encoder(table.names)
-    column = assign_roles(table, Options(label=options.label, exclude=options.exclude)).one("label")
+    label = assign_roles(table, Options(label=options.label, exclude=options.exclude)).one("label")
     measured = encode.measured.tolist()
     _refuse_words(table, measured)
-
-    def score(chunk: Chunk) -> Scored:
-        values = encode(chunk)
-        gaps = np.isnan(values)
-        scores = (projection.imputer.fill(values) - projection.center) / projection.scale @ projection.matrix
-        scores[gaps.any(axis=1) if options.missing == "drop" else gaps.all(axis=1)] = np.nan
-        return Scored(None if column is None else labels_of(chunk, column), chunk.row_numbers, scores)
-
     notes = [note for note in table.notes if note.kind in _READING_NOTES] + stray_notes(table, measured)
     if gaps := int(np.sum(len(table) - table.profile.count[measured])):
         notes.append(Note("projected_gaps", count=gaps, filled=options.missing != "drop"))
-    return recipe.rewritten(table).map(score, "Projecting"), notes
+    return NewRows(
+        recipe.rewritten(table), recipe, RowScorer(projection, encode, label, options.missing == "drop"), notes
+    )
 
 
 def _recipe_of(projection: Projection) -> Recipe:

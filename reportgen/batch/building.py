@@ -60,6 +60,8 @@ def _summarise(analysis: Analysis) -> Summary:
     account = report.account
     sheets = [note for note in account.steps if note.kind in ("sheet", "no_header")]
     notes = [TERMINAL("kind", report), *plain_notes([*sheets, *account.dropped]), TERMINAL("unfitted", account)]
+    if comparison := report.result.comparison():
+        notes.append(TERMINAL("compared", comparison))
     return Summary(
         title=report.title or report.name,
         outline=TERMINAL("outline", report),

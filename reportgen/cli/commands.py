@@ -16,7 +16,8 @@ from reportgen.resources import VERSION
 from reportgen.writing import WRITERS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
-_SCORES_FILE = Path("scores.csv")
+_PAGE_OPTIONS = ("title", "author", "templates", "css", "page_size", "anonymous")
+_PROJECTED = (".csv", ".html", ".pdf", ".docx")
 # After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
 _LONGEST_SUFFIX = 4
 
@@ -169,41 +170,28 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("saved", metavar="RESULT.json", type=Path)
 @click.argument("table", metavar="NEW_FILE", type=Path)
-@click.option("-o", "--output", metavar="FILE", type=Path, help="The CSV file to write [scores.csv].")
+@click.option(
+    "-o", "--output", metavar="FILE", type=Path, help="A CSV file, or an HTML, PDF or Word report [scores.csv]."
+)
 @plugins_dir
-@declared("Reading", "transpose", "metadata", "label", "missing")
+@declared("Reading", "transpose", "metadata", "label", "missing", *_PAGE_OPTIONS)
 def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[str, ...], **options: Any) -> None:
-    """Score new rows on the components of a saved result.
+    """Score new rows on the components of a saved result, and flag those that do not fit.
 
     \b
     Example:
       reportgen build old.csv -o result.json
       reportgen project result.json new.csv -o scores.csv
+      reportgen project result.json new.csv -o new.html
     """
     given = given_options(options)
-    if output and output.suffix.lower() != ".csv":
-        raise UsageError(f"-o must name a .csv file, not {output}.")
-    from reportgen.analysis.projecting import project_rows
+    if output and output.suffix.lower() not in _PROJECTED:
+        raise UsageError(f"-o must name a file that ends in one of {', '.join(_PROJECTED)}, not {output}.")
+    from reportgen.batch.projecting import project_file
+    from reportgen.cli import printing
     from reportgen.host.plugins import Host
-    from reportgen.reading.files import files_at
-    from reportgen.wording.words import plain_notes
-    from reportgen.writing.files import replacing
-    from reportgen.writing.ownership import require_ours
-    from reportgen.writing.scores import write_scores
-    from reportgen.writing.stored import read_projection
 
-    host = Host(plugins_dir)
-    inputs = [saved, *files_at(table), *filter(None, [given.get("metadata")])]
-    if output is None:
-        output = _SCORES_FILE
-        require_ours(output, inputs)
-    projection = read_projection(saved)
-    chunks, notes = project_rows(projection, table, host, given)
-    with replacing(output, inputs) as file:
-        rows = write_scores(chunks, projection.columns, file)
-    for text in plain_notes(notes):
-        say(f"Note: {text}", err=True)
-    say(f"Scored {rows:,} {'row' if rows == 1 else 'rows'}: {output}")
+    printing.projected(project_file(saved, table, output, Host(plugins_dir), given))
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:

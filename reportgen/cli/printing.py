@@ -12,6 +12,7 @@ from reportgen.host.plugins import Host
 if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
     from reportgen.batch.jobs import Outcome
+    from reportgen.batch.projecting import Projected
 
 _WIDTH = 110
 # `inspect` is where a user looks for the whole list, but a wide table would fill many screens.
@@ -34,6 +35,18 @@ def outcome(result: Outcome) -> Outcome:
     for error in result.errors:
         say(f"Error: {error}" if result.name in error else f"Error: {result.name}: {error}", err=True)
     return result
+
+
+def projected(result: Projected) -> None:
+    from reportgen.wording.words import TERMINAL
+
+    for note in result.notes:
+        say(f"Note: {note}", err=True)
+    for warning in result.warnings:
+        say(f"Warning: {warning}", err=True)
+    say(f"{TERMINAL('scored', result)} {result.file}")
+    if remarks := TERMINAL("misfits", result):
+        _wrapped(remarks, "  ")
 
 
 def problems(host: Host) -> None:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
+from reportgen.pca.outliers import Limits
 from reportgen.pca.rules import Adequacy
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering, Supplementary
+from reportgen.result.comparison import Comparison
 from reportgen.result.context import About, AddedSection, Provenance, Settings
 from reportgen.result.dependence import Dependence
 from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
@@ -47,6 +49,8 @@ class Result:
     outliers: Callable[[], Outliers]
     points: Callable[[], Points]
     projection: Callable[[], Projection]
+    new_row_limits: Callable[[], Limits]
+    comparison: Callable[[], Comparison | None]
     added: Callable[[], Sequence[AddedSection]]
     axis: Callable[[], SpectralAxis | None]
     depth_links: Callable[[], DepthLinks | None]

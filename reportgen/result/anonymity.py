@@ -18,6 +18,7 @@ from reportgen.randomness import generator
 from reportgen.result import Result
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering
+from reportgen.result.comparison import Comparison
 from reportgen.result.context import About, Provenance, Settings, StepTaken
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.pooling import disguised, pooled
@@ -77,6 +78,8 @@ def anonymised(result: Result) -> Result:
         outliers=result.outliers,
         points=points,
         projection=cache(lambda: _projection(result.projection(), result.about.columns)),
+        new_row_limits=result.new_row_limits,
+        comparison=cache(lambda: _comparison(result.comparison())),
         # What a plugin puts in its section cannot be vouched for.
         added=list,
         axis=result.axis,
@@ -158,6 +161,13 @@ def _safe_options(options: Mapping[str, Any], columns: Collection[str]) -> dict[
         elif declaration.names == "columns" and value in columns:
             safe[name] = value
     return safe
+
+
+def _comparison(comparison: Comparison | None) -> Comparison | None:
+    """The earlier result need not be anonymous, and if it was turned the other way its variables are our rows."""
+    if comparison is None:
+        return None
+    return replace(comparison, lost=[], movers=replace(comparison.movers, farthest=[]))
 
 
 def _projection(projection: Projection, columns: Sequence[str]) -> Projection:

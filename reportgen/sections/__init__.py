@@ -13,6 +13,7 @@ from reportgen.sections.content import Content
 
 ORDER = (
     "findings",
+    "comparison",
     "data",
     "spectra",
     "depth",

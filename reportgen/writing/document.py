@@ -1,7 +1,6 @@
 """A report on its way to a file. The rendered HTML is the model from which the PDF and the Word file are converted."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,14 +8,13 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from reportgen.claims.report import Report
-from reportgen.figures import scheme
-from reportgen.figures.painter import draw_figures
 from reportgen.figures.specs import Drawing, Spec
 from reportgen.sections import sections_of
 from reportgen.sections.content import Content
 from reportgen.wording.templating import environment, explained
 from reportgen.writing.first_page import first_page
 from reportgen.writing.markup import inline_svg, script_hash, user_css
+from reportgen.writing.pages import Page
 
 _SHARED_TEMPLATES = (
     "report.html.j2",
@@ -27,7 +25,6 @@ _SHARED_TEMPLATES = (
     "references.j2",
     "notes/columns.j2",
 )
-_BLANK = Drawing("<svg></svg>", 1, 1)
 
 
 class Rendered(NamedTuple):
@@ -36,13 +33,10 @@ class Rendered(NamedTuple):
     body: Markup
 
 
-class Document:
-    """The figures are drawn once, for all formats."""
-
+class Document(Page):
     def __init__(self, report: Report, css: Path | None) -> None:
+        super().__init__(css, report.templates)
         self.report = report
-        self._css = css
-        self._drawings: dict[str, Drawing] = {}
 
     @cached_property
     def sections(self) -> dict[str, Content]:
@@ -57,20 +51,6 @@ class Document:
     @cached_property
     def _applicable(self) -> dict[str, Content]:
         return sections_of(self.report)
-
-    def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
-        """The page, for the screen or for paper. `meanwhile` is work that can be done while the figures are drawn."""
-        with scheme.using(self._scheme):
-            return self._page(paged, self._drawn(paged, meanwhile))
-
-    @cached_property
-    def _scheme(self) -> scheme.Scheme:
-        """The user's colours may be set anywhere in their files, so the page is first made without its figures."""
-        if self._css is None and self.report.templates is None:
-            return scheme.OURS
-        from reportgen.writing.branding import scheme_of
-
-        return scheme_of(self._page(True, dict.fromkeys(self._specs, _BLANK)))
 
     @cached_property
     def _specs(self) -> dict[str, Spec]:
@@ -115,16 +95,5 @@ class Document:
     def _module(self, template: str, context: Mapping[str, Any]) -> Any:
         return environment(self.report.templates).get_template(template).make_module(dict(context))
 
-    def _drawn(self, paged: bool, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
-        def compile_templates() -> None:
-            with explained(self.report.templates):
-                for name in [*_SHARED_TEMPLATES, *(f"sections/{name}.html.j2" for name in self._sections_for(paged))]:
-                    environment(self.report.templates).get_template(name)
-            meanwhile()
-
-        specs = dict(self._specs)
-        if not paged:
-            specs |= {f"{name}-phone": narrow for name, spec in self._specs.items() if (narrow := spec.for_phone())}
-        if wanted := {name: spec for name, spec in specs.items() if name not in self._drawings}:
-            self._drawings |= draw_figures(wanted, compile_templates)
-        return {name: replace(self._drawings[name], phone=self._drawings.get(f"{name}-phone")) for name in self._specs}
+    def _template_names(self, paged: bool) -> list[str]:
+        return [*_SHARED_TEMPLATES, *(f"sections/{name}.html.j2" for name in self._sections_for(paged))]

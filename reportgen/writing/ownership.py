@@ -106,7 +106,7 @@ def _is_undated_package(path: Path, *marks: tuple[str, bytes]) -> bool:
 def _is_our_scores(path: Path) -> bool:
     """A CSV file has no room for a mark, so its heading and its digits must be exactly as we write them."""
     with path.open("rb") as file:
-        if not re.fullmatch(rb"(label|row)(,PC\d+)+(,RC\d+)*\n", file.readline()):
+        if not re.fullmatch(rb"(label|row)(,PC\d+)+(,RC\d+)*(,T2,Q,far_out,off_pattern,unusual)?\n", file.readline()):
             return False
         first_rows = file.read(_HEAD_BYTES)
     has_scores = re.search(rb",-?\d", first_rows)

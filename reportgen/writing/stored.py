@@ -18,9 +18,11 @@ from reportgen.claims.scales import Scale
 from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
 from reportgen.result.context import Provenance
+from reportgen.result.earlier import Earlier
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.rotated import Rotated
 from reportgen.writing.document import Document
+from reportgen.writing.stored_map import read_map, stored_map
 
 FORMAT = 2
 
@@ -68,6 +70,7 @@ def _fields(report: Report) -> dict[str, Any]:
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
         "provenance": _stored_provenance(result.provenance),
         "projection": _stored_projection(result.projection()),
+        "map": stored_map(report),
     }
 
 
@@ -157,18 +160,27 @@ def opened(path: Path) -> Iterator[dict[str, Any]]:
 
 def read_projection(path: Path) -> Projection:
     with opened(path) as result:
-        stored = result["projection"]
-        return Projection(
-            options=stored["options"],
-            origin=_read_origin(stored["origin"], result["provenance"]["sha256"]) if "origin" in stored else Origin(),
-            label=stored["label"],
-            recipe=stored["recipe"],
-            imputer=_read_imputer(stored["imputer"]),
-            center=np.array(stored["center"], float),
-            scale=np.array(stored["scale"], float),
-            columns=stored["columns"],
-            matrix=np.array(stored["matrix"], float),
-        )
+        return _read_projection(result)
+
+
+def read_earlier(path: Path) -> Earlier:
+    with opened(path) as result:
+        return read_map(result, _read_projection(result), path)
+
+
+def _read_projection(result: Mapping[str, Any]) -> Projection:
+    stored = result["projection"]
+    return Projection(
+        options=stored["options"],
+        origin=_read_origin(stored["origin"], result["provenance"]["sha256"]) if "origin" in stored else Origin(),
+        label=stored["label"],
+        recipe=stored["recipe"],
+        imputer=_read_imputer(stored["imputer"]),
+        center=np.array(stored["center"], float),
+        scale=np.array(stored["scale"], float),
+        columns=stored["columns"],
+        matrix=np.array(stored["matrix"], float),
+    )
 
 
 def _read_origin(stored: Mapping[str, Any], sha256: str) -> Origin:

@@ -1,0 +1,88 @@
+"""Which values keep a new row from fitting an earlier result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Flags, Floats
+from reportgen.pca.new_rows import Gauge
+from reportgen.pca.outliers import Limits
+from reportgen.result.earlier import Earlier
+from reportgen.result.placement import Extreme, Misfit, OddValue
+
+# A sentence has room for so many values.
+_MOST_VALUES = 3
+# A value that does less than this part of what the first one does is not named.
+_LEAST_PART = 1 / 4
+
+
+@dataclass(frozen=True)
+class Explainer:
+    """`rescaled` names the variables that are not fitted in their own units."""
+
+    earlier: Earlier
+    gauge: Gauge
+    limits: Limits
+    rescaled: frozenset[str]
+
+    def explain(self, label: str, scaled: Floats, gaps: Flags, own: Floats) -> Misfit:
+        """`scaled` is the row as fitted, with its `gaps` filled, and `own` has its values in the table's units."""
+        t2, q = self._distances(scaled, gaps)
+        odd, mended = self._mended(scaled, gaps) if q > (self.limits.q or np.inf) else ([], scaled)
+        t2_left, q_left = self._distances(mended, gaps)
+        return Misfit(
+            label=label,
+            t2=t2,
+            q=q,
+            surprises=[self._value(index, scaled, mended, own) for index in odd],
+            more=q_left > (self.limits.q or np.inf),
+            extreme=self._extreme(scaled, gaps, own) if min(t2, t2_left) > (self.limits.t2 or np.inf) else None,
+        )
+
+    def _distances(self, scaled: Floats, gaps: Flags) -> tuple[float, float]:
+        t2, q = self.gauge.distances(scaled[None], gaps[None])
+        return float(t2[0]), float(q[0])
+
+    def _mended(self, scaled: Floats, gaps: Flags) -> tuple[list[int], Floats]:
+        """The few values whose change would bring the row nearest to fitting, and the row once they are changed.
+
+        The largest residual is often not the odd value, which drags the others' expectations with it. So each value is
+        set free in turn, and the sum of the two distances, each over its limit, is made least.
+        """
+        weights, q_limit = self.gauge.weights, self.limits.q or np.inf
+        # That sum is a quadratic form, with the matrix I / q_limit + weights @ diag(pulls) @ weights.T.
+        along = 1 / self.gauge.sd**2 / (self.limits.t2 or np.inf)
+        pulls = along - 1 / q_limit
+        diagonal = 1 / q_limit + weights**2 @ pulls
+        chosen: list[int] = []
+        mended, first_gain = scaled.copy(), 0.0
+        while len(chosen) < _MOST_VALUES and self._distances(mended, gaps)[1] > q_limit:
+            slopes = mended / q_limit + weights @ (pulls * (mended @ weights) - along * self.gauge.means)
+            gains = np.where(gaps, 0, slopes**2 / np.maximum(diagonal, np.finfo(float).tiny))
+            gains[chosen] = 0
+            first_gain = first_gain or float(gains.max())
+            if gains.max() <= _LEAST_PART**2 * first_gain:
+                break
+            chosen.append(int(gains.argmax()))
+            block = np.eye(len(chosen)) / q_limit + weights[chosen] * pulls @ weights[chosen].T
+            mended[chosen] -= np.linalg.lstsq(block, slopes[chosen])[0]
+        return chosen, mended
+
+    def _extreme(self, scaled: Floats, gaps: Flags, own: Floats) -> Extreme:
+        projection, scores = self.earlier.projection, self.gauge.standard_scores(scaled)
+        component = int(np.abs(scores).argmax())
+        average = (self.earlier.means - projection.center) / projection.scale
+        parts = np.where(gaps, 0, (scaled - average) * self.gauge.weights[:, component] * np.sign(scores[component]))
+        leading = [index for index in np.argsort(-parts)[:_MOST_VALUES] if parts[index] > _LEAST_PART * parts.max()]
+        return Extreme(
+            component, float(scores[component]), [self._value(each, scaled, average, own) for each in leading]
+        )
+
+    def _value(self, index: int, scaled: Floats, expected: Floats, own: Floats) -> OddValue:
+        earlier, projection = self.earlier, self.earlier.projection
+        unscaled = float(expected[index] * projection.scale[index] + projection.center[index])
+        # A straight line can expect less than nothing of an amount.
+        impossible = unscaled < 0 <= projection.imputer.low[index] < projection.imputer.high[index]
+        known = earlier.variables[index] not in self.rescaled and not impossible
+        high = bool(scaled[index] > expected[index])
+        return OddValue(earlier.shown_variables[index], float(own[index]), unscaled if known else None, high)

@@ -1,0 +1,149 @@
+"""Judge new rows by an earlier result, and gather what a report shows of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.misfits import Explainer
+from reportgen.analysis.naming import distinct_labels
+from reportgen.analysis.projecting import NewRows, RowScorer
+from reportgen.arrays import Flags, Floats, Ints
+from reportgen.options import LEAST_ANONYMOUS
+from reportgen.pca import new_rows
+from reportgen.pca.outliers import Limits, excess
+from reportgen.preparing.labels import labels_of
+from reportgen.randomness import generator, sample_positions
+from reportgen.reading.table import Chunk
+from reportgen.result.earlier import Earlier
+from reportgen.result.placement import Drawn, Judged, Placement
+from reportgen.result.pooling import disguised
+from reportgen.result.rows import Points
+
+# Refitting so many cells a few times takes a moment. The rows stay between these bounds.
+_TESTED_CELLS, _LEAST_TESTED, _MOST_TESTED = 200_000, 200, 5000
+# With the earlier rows, more than these would be drawn as a density, in which a flagged row is lost.
+_MOST_DRAWN, _MOST_FLAGGED_DRAWN = 2500, 500
+_MOST_EXPLAINED = 50
+
+
+def limits_for_new_rows(diagnostics: Diagnostics) -> Limits:
+    model = diagnostics.model
+    sample, design = model.sample, model.design
+    most = int(np.clip(_TESTED_CELLS // sample.values.shape[1], _LEAST_TESTED, _MOST_TESTED))
+    # The design's rows are distinct, and in order of subject and time.
+    rows = design.rows[np.sort(design.scrambled[:most])]
+    return new_rows.tested_limits(
+        model.fit,
+        model.kept,
+        model.filled_sample[rows],
+        np.isnan(sample.values[rows]),
+        None if sample.weights is None else sample.weights[rows],
+        usual=~np.isin(sample.positions[rows], diagnostics.scan.flagged),
+    )
+
+
+@dataclass(frozen=True)
+class _Judge:
+    scorer: RowScorer
+    gauge: new_rows.Gauge
+    limits: Limits
+
+    def judged(self, chunk: Chunk) -> Judged:
+        scaled, gaps = self.scorer.scaled(chunk)
+        t2, q = self.distances(scaled, gaps)
+        limits = self.limits
+        return Judged(self.scorer.scored(chunk, scaled), t2, q, t2 > (limits.t2 or np.inf), q > (limits.q or np.inf))
+
+    def distances(self, scaled: Floats, gaps: Flags) -> tuple[Floats, Floats]:
+        t2, q = self.gauge.distances(scaled, gaps)
+        unscored = np.isnan(scaled[:, 0])
+        return np.where(unscored | (not self.limits.t2), np.nan, t2), np.where(
+            unscored | (not self.limits.q), np.nan, q
+        )
+
+    def excess(self, t2: Floats, q: Floats) -> Floats:
+        return excess(np.nan_to_num(t2), np.nan_to_num(q), self.limits)
+
+    def tally(self, chunk: Chunk) -> "_Tally":
+        scaled, gaps = self.scorer.scaled(chunk)
+        over, scored = self.excess(*self.distances(scaled, gaps)), ~np.isnan(scaled[:, 0])
+        flagged = np.flatnonzero(over > 1)
+        sums = self.gauge.standard_scores(scaled[scored]).sum(axis=0)
+        return _Tally(int(scored.sum()), len(flagged), sums, chunk.start + flagged, over[flagged]).trimmed()
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """`worst` has the positions of the rows that are furthest over a limit, and `excess` how far."""
+
+    rows: int
+    flagged: int
+    sums: Floats
+    worst: Ints
+    excess: Floats
+
+    def trimmed(self) -> "_Tally":
+        kept = np.argsort(-self.excess, kind="stable")[:_MOST_FLAGGED_DRAWN]
+        return _Tally(self.rows, self.flagged, self.sums, self.worst[kept], self.excess[kept])
+
+    def merge(self, other: "_Tally") -> "_Tally":
+        worst, excess = np.append(self.worst, other.worst), np.append(self.excess, other.excess)
+        return _Tally(
+            self.rows + other.rows, self.flagged + other.flagged, self.sums + other.sums, worst, excess
+        ).trimmed()
+
+
+def _judge(earlier: Earlier, rows: NewRows) -> _Judge:
+    normal = new_rows.normal_limits(earlier.eigenvalues, earlier.kept, earlier.rows, len(earlier.variables))
+    return _Judge(rows.scorer, earlier.gauge(earlier.kept), earlier.limits or normal)
+
+
+def judged_rows(earlier: Earlier, rows: NewRows) -> Iterator[Judged]:
+    return rows.table.map(_judge(earlier, rows).judged, "Projecting")
+
+
+def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) -> Placement:
+    judge, table = _judge(earlier, rows), rows.table
+    tally = table.reduce(judge.tally, _Tally.merge, "Projecting")
+    chunk = table.take(np.union1d(sample_positions(len(table), _MOST_DRAWN, generator(0, "points")), tally.worst))
+    chunk = chunk.rows(np.flatnonzero(~np.isnan(rows.scorer.scaled(chunk)[0][:, 0])))
+    scaled, gaps = rows.scorer.scaled(chunk)
+    t2, q = judge.distances(scaled, gaps)
+    over, scores = judge.excess(t2, q), scaled @ earlier.weights[:, :2] / earlier.score_units[:2]
+    if anonymous or not len(chunk):
+        drawn, worst = _disguised(scores), []
+    else:
+        labels = distinct_labels(labels_of(chunk, rows.scorer.label).to_list(), chunk.row_numbers.tolist())
+        drawn = Drawn(scores, t2, q, over, labels)
+        explainer = Explainer(earlier, judge.gauge, judge.limits, rows.recipe.rescaled)
+        own = rows.recipe.in_own_units().encoder(table.names)(chunk)
+        listed = np.argsort(-over, kind="stable")[: min(tally.flagged, _MOST_EXPLAINED)]
+        worst = [explainer.explain(labels[row], scaled[row], gaps[row], own[row]) for row in listed]
+    in_a_crowd = not anonymous or tally.rows >= LEAST_ANONYMOUS
+    return Placement(
+        earlier=earlier,
+        file=file,
+        rows=tally.rows,
+        unscored=len(table) - tally.rows,
+        flagged=tally.flagged,
+        limits=judge.limits,
+        averages=tally.sums / tally.rows if tally.rows and in_a_crowd else np.empty(0),
+        drawn=drawn,
+        worst=worst,
+        # The others can name sheets, rows and cells.
+        notes=[note for note in rows.notes if not anonymous or note.kind == "projected_gaps"],
+        anonymous=anonymous,
+    )
+
+
+def _disguised(scores: Floats) -> Drawn:
+    """No point is flagged, and too few to make a crowd are not drawn."""
+    if len(scores) < LEAST_ANONYMOUS:
+        scores = scores[:0]
+    else:
+        points = Points(scores, np.empty((len(scores), 0), int), np.ones(len(scores), bool))
+        scores = disguised(points, [], scores.shape[1], generator(0, "figures")).scores
+    nothing = np.zeros(len(scores))
+    return Drawn(scores, nothing, nothing, nothing, labels=None)

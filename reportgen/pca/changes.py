@@ -1,0 +1,116 @@
+"""Whether two tables differ, along some directions, by more than two samples of one population would.
+
+Eigenvectors are not compared with each other, since those of close eigenvalues mix freely. Instead a direction is
+multiplied by each table's covariances, as shares of its total variance. Along the direction, the product is its share.
+Across it, the product is zero for as long as the direction is a component. Both are linear in the covariances, so their
+noise is nearly normal, whatever the gaps between eigenvalues.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Flags, Floats
+from reportgen.pca.fit import Scaling
+
+# The chance that two samples of one population differ in anything. Shares, averages, single weights and the weights
+# as a whole each have a quarter of it.
+FALSE_ALARMS = 0.05
+_KINDS_OF_TEST = 4
+# A spread of products rests on fourth moments, for which this many rows give one degree of freedom.
+_ROWS_PER_FREEDOM = 3
+# The standard deviation of normal values, in medians of their distance from the median.
+_SD_PER_MEDIAN = 1.4826
+# The median makes this much use of its rows, against a standard deviation (Rousseeuw and Croux 1993).
+_MEDIAN_EFFICIENCY = 0.37
+
+
+def pairs_by_likeness(cosines: Floats) -> list[tuple[int, int]]:
+    """Pair the rows of a matrix with its columns, the closest pair first, each at most once."""
+    open_pairs, pairs = np.abs(cosines), []
+    for _ in range(min(cosines.shape)):
+        row, column = divmod(int(open_pairs.argmax()), cosines.shape[1])
+        pairs.append((row, column))
+        open_pairs[row, :] = open_pairs[:, column] = -1
+    return pairs
+
+
+def unit_columns(matrix: Floats) -> Floats:
+    return np.asarray(matrix / np.maximum(np.linalg.norm(matrix, axis=0), np.finfo(float).tiny))
+
+
+def share_product(factor: Floats, total: float, direction: Floats) -> Floats:
+    """The covariances are `factor` times its transpose."""
+    return np.asarray(factor @ (direction @ factor) / total)
+
+
+def across(products: Floats, direction: Floats) -> Floats:
+    return np.asarray(products - np.multiply.outer(products @ direction, direction))
+
+
+class Resampler:
+    """`masses`, shape (resamples, rows), says how much each of the `scaled` rows counts in each resample."""
+
+    def __init__(self, scaled: Floats, masses: Floats, scale: Floats, scaling: Scaling) -> None:
+        self._scaled, self._centred = scaled, scaling.centred
+        self._masses = masses / masses.sum(axis=1, keepdims=True)
+        self.means: Floats = self._masses @ scaled
+        squares = self._masses @ scaled**2
+        variances = np.maximum(squares - self.means**2, 0)
+        # Cancellation leaves a column that became constant with a trace of variance.
+        sd = np.sqrt(np.where(variances > 1e-12 * squares, variances, 0))
+        spread = np.array([np.ptp(scaled[each > 0], axis=0) for each in masses]) if scaling.kind == "range" else sd
+        self._divisors = scaling.divisors(sd * scale, spread * scale) / scale
+        self._totals = np.sum((variances if scaling.centred else squares) / self._divisors**2, axis=1, keepdims=True)
+
+    def products(self, direction: Floats) -> Floats:
+        """Each resample's `share_product`, once it is scaled anew. Shape (resamples, variables)."""
+        scores = direction / self._divisors @ self._scaled.T
+        if self._centred:
+            scores -= np.sum(self._masses * scores, axis=1, keepdims=True)
+        return np.asarray((self._masses * scores) @ self._scaled / self._divisors / self._totals.clip(1e-300))
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`widening` takes the spread of the resamples to that of a difference between the two tables.
+
+    `worth` is the number of independent rows in the smaller table, and `directions` the number that are tested.
+    """
+
+    widening: float
+    worth: float
+    directions: int
+
+    def margin(self, resampled: Floats) -> Floats:
+        """How large a difference chance can make in each of the figures that were resampled along the first axis."""
+        from scipy.special import stdtrit
+
+        tail = FALSE_ALARMS / _KINDS_OF_TEST / self.directions / resampled[0].size / 2
+        return np.asarray(-stdtrit(self._freedom(len(resampled)), tail) * self.widening * resampled.std(axis=0, ddof=1))
+
+    def differ_as_a_whole(self, differences: Floats, resampled: Floats) -> bool:
+        """Whether many small differences add up to more than chance, by a scaled χ² with the resamples' two moments."""
+        from scipy.special import fdtri
+
+        sums = np.sum((resampled - resampled.mean(axis=0)) ** 2, axis=1) * self.widening**2
+        if not sums.var():
+            return False
+        tail = FALSE_ALARMS / _KINDS_OF_TEST / self.directions
+        ratio = fdtri(2 * sums.mean() ** 2 / sums.var(), self._freedom(len(resampled)), 1 - tail)
+        return bool(differences @ differences > ratio * sums.mean())
+
+    def _freedom(self, resamples: int) -> float:
+        return 1 / (_ROWS_PER_FREEDOM / self.worth + 1 / resamples)
+
+
+def far_movers(moves: Floats, least: float) -> Flags:
+    """Which rows moved further than the others' moves explain, on some component, and by at least `least`.
+
+    `moves` has shape (rows, components). What all rows did together is no move of one.
+    """
+    from scipy.special import stdtrit
+
+    own = np.abs(moves - np.median(moves, axis=0))
+    reach = -stdtrit(_MEDIAN_EFFICIENCY * len(moves), FALSE_ALARMS / _KINDS_OF_TEST / moves.size / 2)
+    return np.asarray((own > np.maximum(reach * _SD_PER_MEDIAN * np.median(own, axis=0), least)).any(axis=1))

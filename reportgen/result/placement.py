@@ -1,0 +1,84 @@
+"""New rows on the map of an earlier result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reportgen.arrays import Flags, Floats
+from reportgen.notes import Note
+from reportgen.pca.outliers import Limits
+from reportgen.result.earlier import Earlier
+from reportgen.result.rows import Scored
+
+
+class Judged(NamedTuple):
+    """A chunk of new rows. A distance is NaN if it has no limit, or if the row has no scores."""
+
+    scored: Scored
+    t2: Floats
+    q: Floats
+    far_out: Flags
+    off_pattern: Flags
+
+
+@dataclass(frozen=True)
+class OddValue:
+    """`value` is in the table's own units. `expected` is too, and is None for a variable that was transformed."""
+
+    name: str
+    value: float
+    expected: float | None
+    high: bool
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """A row lies `deviations` out on this `component`. The `values` that put it there are set against the averages."""
+
+    component: int
+    deviations: float
+    values: Sequence[OddValue]
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """`surprises` are the values that the row's other values do not lead one to expect, and `more` says that they
+    are not all. `extreme` is set if the row would lie too far out even without them."""
+
+    label: str
+    t2: float
+    q: float
+    surprises: Sequence[OddValue]
+    more: bool
+    extreme: Extreme | None
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The rows that the figures show. `scores` are on two components. Without `labels`, none is a real row."""
+
+    scores: Floats
+    t2: Floats
+    q: Floats
+    excess: Floats
+    labels: Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Of the `rows` that have scores, `flagged` pass a limit. `worst` explains the first few, unless it is anonymous.
+
+    `averages` are the rows' mean scores on the kept components, in the earlier standard deviations.
+    """
+
+    earlier: Earlier
+    file: str
+    rows: int
+    unscored: int
+    flagged: int
+    limits: Limits
+    averages: Floats
+    drawn: Drawn
+    worst: Sequence[Misfit]
+    notes: Sequence[Note]
+    anonymous: bool

@@ -1,0 +1,60 @@
+"""A page with figures, which are drawn once for all formats, in the page's own colours."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from reportgen.figures import scheme
+from reportgen.figures.painter import draw_figures
+from reportgen.figures.specs import Drawing, Spec
+from reportgen.wording.templating import environment, explained
+
+_BLANK = Drawing("<svg></svg>", 1, 1)
+
+
+class Page(ABC):
+    def __init__(self, css: Path | None, templates: Path | None) -> None:
+        self._css, self._templates = css, templates
+        self._drawings: dict[str, Drawing] = {}
+
+    @property
+    @abstractmethod
+    def _specs(self) -> Mapping[str, Spec]:
+        """The figures, by the names that the templates know them by."""
+
+    @abstractmethod
+    def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str: ...
+
+    def _template_names(self, paged: bool) -> list[str]:
+        """The templates to compile while the figures are drawn."""
+        return []
+
+    def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
+        """The page, for the screen or for paper. `meanwhile` is work that can be done while the figures are drawn."""
+        with scheme.using(self._scheme):
+            return self._page(paged, self._drawn(paged, meanwhile))
+
+    @cached_property
+    def _scheme(self) -> scheme.Scheme:
+        """The user's colours may be set anywhere in their files, so the page is first made without its figures."""
+        if self._css is None and self._templates is None:
+            return scheme.OURS
+        from reportgen.writing.branding import scheme_of
+
+        return scheme_of(self._page(True, dict.fromkeys(self._specs, _BLANK)))
+
+    def _drawn(self, paged: bool, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
+        def compile_templates() -> None:
+            with explained(self._templates):
+                for name in self._template_names(paged):
+                    environment(self._templates).get_template(name)
+            meanwhile()
+
+        specs = dict(self._specs)
+        if not paged:
+            specs |= {f"{name}-phone": narrow for name, spec in self._specs.items() if (narrow := spec.for_phone())}
+        if wanted := {name: spec for name, spec in specs.items() if name not in self._drawings}:
+            self._drawings |= draw_figures(wanted, compile_templates)
+        return {name: replace(self._drawings[name], phone=self._drawings.get(f"{name}-phone")) for name in self._specs}

@@ -1,0 +1,60 @@
+"""Write the report of `project`, through the same page as any report."""
+
+from collections.abc import Mapping
+from typing import IO
+
+from reportgen.figures.specs import Drawing, Spec
+from reportgen.options import Options
+from reportgen.resources import VERSION
+from reportgen.result.placement import Placement
+from reportgen.sections import placed
+from reportgen.wording.templating import environment, explained
+from reportgen.wording.words import Words
+from reportgen.writing.markup import inline_svg, user_css
+from reportgen.writing.ownership import sealed
+from reportgen.writing.pages import Page
+
+
+def write_placement(placement: Placement, options: Options, suffix: str, file: IO[bytes]) -> list[str]:
+    """`suffix` is .html, .pdf or .docx. Returns messages for the user."""
+    page = _PlacedPage(placement, options).html(paged=suffix != ".html")
+    if suffix == ".docx":
+        from reportgen.writing.word import write_word
+
+        return write_word(page, options.page_size, file)
+    if suffix == ".pdf":
+        from reportgen.writing.pdf import render_pdf
+
+        content, messages = render_pdf(page)
+        file.write(content)
+        return messages
+    file.write(sealed(page).encode())
+    return []
+
+
+class _PlacedPage(Page):
+    def __init__(self, placement: Placement, options: Options) -> None:
+        super().__init__(options.css, options.templates)
+        self._placement, self._options = placement, options
+        self._content = placed.build(placement, Words("words/figures", options.templates))
+
+    @property
+    def _specs(self) -> Mapping[str, Spec]:
+        return self._content.figures
+
+    def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str:
+        templates = environment(self._templates)
+        context = {
+            "placement": self._placement,
+            "options": self._options,
+            "facts": self._content.facts,
+            "figures": figures,
+            "paged": paged,
+            "version": VERSION,
+            "inline_svg": inline_svg,
+            "user_css": user_css(self._css),
+        }
+        context["row"], context["rows"] = self._placement.earlier.row_noun
+        with explained(self._templates):
+            context["part"] = templates.get_template("parts.j2").make_module(context)
+            return templates.get_template("placed.html.j2").render(context).lstrip()

@@ -1,0 +1,114 @@
+"""The part of a stored result that later tables are drawn on and compared with."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from reportgen.claims.report import Report
+from reportgen.options import Scale
+from reportgen.pca.outliers import Limits
+from reportgen.result.earlier import Earlier, OldMap
+from reportgen.result.fitted import MOST_DESCRIBED, Projection, component_name
+from reportgen.shell import readable
+
+# The map takes at most about half a megabyte, besides its labels.
+_MOST_ROWS = 5000
+_DIGITS = 5
+# A result without a map shows its scaling only roughly, in the deviations of the model for gaps.
+_ROUGHLY = 0.2
+
+
+def stored_map(report: Report) -> dict[str, Any]:
+    result, components = report.result, report.result.components
+    points, individuals, variables = result.points(), result.individuals, result.variables()
+    rows = np.flatnonzero(points.sampled)
+    rows = rows[:: (len(rows) - 1) // _MOST_ROWS + 1]
+    scores = points.scores[rows, : min(max(components.kept, 2), MOST_DESCRIBED)]
+    labels = individuals.details().labels if individuals and individuals.label_column is not None else None
+    limits, stored = result.new_row_limits(), components.offered
+    roots = np.sqrt(components.eigenvalues[:stored])
+    return {
+        "title": report.title or report.name,
+        "row_noun": list(report.row_noun),
+        "variable_noun": list(report.variable_noun),
+        "component_names": components.names(stored),
+        "variable_names": {key: name for key, name in zip(variables.keys, variables.names, strict=True) if key != name},
+        "scale": report.settings.scale,
+        "center": report.settings.center,
+        "whiten": report.settings.whiten,
+        "weighted": report.settings.weight is not None,
+        "anonymous": report.settings.anonymous,
+        "score_means": components.score_means[:stored] / components.score_sd[:stored] * roots,
+        "t2_limit": limits.t2,
+        "q_limit": limits.q,
+        "scores": [[float(f"{score:.{_DIGITS}g}") for score in row] for row in scores.tolist()],
+        "labels": [labels[row] for row in rows.tolist()] if labels else [],
+    }
+
+
+def read_map(result: Mapping[str, Any], projection: Projection, path: Path) -> Earlier:
+    variables, kept = result["variables"], int(result["kept"])
+    weights = np.array([result["weights"][name] for name in variables], float)
+    stored = result.get("map") or _inferred(result, projection, weights.shape[1])
+    old_map = limits = None
+    if "map" in result:
+        old_map = OldMap(np.array(stored["scores"], float).reshape(len(stored["scores"]), -1), stored["labels"])
+        limits = Limits(kept, stored["t2_limit"], stored["q_limit"])
+    if stored["scale"] not in get_args(Scale) or len(projection.center) != len(weights) or kept > weights.shape[1]:
+        raise ValueError("its parts do not agree")
+    return Earlier(
+        file=readable(path.name),
+        title=stored["title"],
+        row_noun=(stored["row_noun"][0], stored["row_noun"][1]),
+        variable_noun=(stored["variable_noun"][0], stored["variable_noun"][1]),
+        anonymous=stored["anonymous"],
+        rows=int(result["rows"]),
+        variables=variables,
+        shown_variables=[stored["variable_names"].get(name, name) for name in variables],
+        names=stored["component_names"],
+        eigenvalues=np.array(result["eigenvalues"], float),
+        total=float(result["total_variance"]),
+        kept=kept,
+        weights=weights,
+        score_means=np.array(stored["score_means"], float),
+        scale=stored["scale"],
+        center=stored["center"],
+        whiten=stored["whiten"],
+        weighted=stored["weighted"],
+        projection=projection,
+        limits=limits,
+        old_map=old_map,
+    )
+
+
+def _inferred(result: Mapping[str, Any], projection: Projection, components: int) -> dict[str, Any]:
+    """What the figures of a result without a map tell of it."""
+    weights = np.array(list(result["weights"].values()), float)
+    center = bool(projection.center.any())
+    return {
+        "title": "",
+        "row_noun": ["row", "rows"],
+        "variable_noun": ["variable", "variables"],
+        "component_names": [component_name(index) for index in range(components)],
+        "variable_names": {},
+        "scale": _inferred_scale(result, projection),
+        "center": center,
+        "whiten": not np.allclose(projection.matrix[:, 0], weights[:, 0]),
+        "weighted": None,
+        "anonymous": not result["labels"],
+        "score_means": np.zeros(components) if center else projection.imputer.mean / projection.scale @ weights,
+    }
+
+
+def _inferred_scale(result: Mapping[str, Any], projection: Projection) -> Scale:
+    scale, total = projection.scale, result["total_variance"]
+    if np.all(scale == 1):
+        return "none"
+    if not projection.center.any():
+        total -= np.sum((projection.imputer.mean / scale) ** 2) * result["rows"] / (result["rows"] - 1)
+    # A standardised variable has a variance of 1, and one that is Pareto-scaled the square of its divisor.
+    misses: dict[Scale, float] = {"standard": abs(total / len(scale) - 1), "pareto": abs(total / (scale @ scale) - 1)}
+    nearest = min(misses, key=misses.__getitem__)
+    return nearest if misses[nearest] < _ROUGHLY else "range"
