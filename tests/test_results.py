@@ -86,7 +86,7 @@ def test_the_project_command(cli, saved, tmp_path):
     cli("project", "r.json", new)
     scores = pd.read_csv(tmp_path / "scores.csv", index_col=0)
     assert list(scores.index) == ["'=1+1"]
-    assert_allclose(scores, analyze(table).scores[:1])
+    assert_allclose(scores.filter(like="PC"), analyze(table).scores[:1])
     assert "Did you mean 'Rent'" in cli(
         "project", "r.json", saved(table.rename(columns={"rent": "Rent"}).to_csv()), status=1
     )

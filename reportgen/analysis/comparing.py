@@ -1,8 +1,9 @@
 """Set a fit against an earlier result: pair the components, and test what has changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -84,15 +85,15 @@ def _as_keywords(before: bool) -> tuple[list[str], list[str]]:
     return (["yes"], ["no"]) if before else (["no"], ["yes"])
 
 
-def _transforms(steps: Sequence[dict[str, object]], shared: set[str]) -> dict[str, object]:
-    """The steps that change the shared variables. What they learn may differ, but not what is logged."""
+def _transforms(steps: Sequence[Mapping[str, Any]], shared: set[str]) -> dict[str, object]:
+    """The stored steps that change the shared variables, with what each does to which. What they learn may differ."""
     found: dict[str, object] = {}
     for step in steps:
-        if isinstance(shifts := step.get("shifts"), dict):
-            if logged := {name: shift for name, shift in shifts.items() if name in shared}:
-                found["log"] = logged
-        elif step["step"] != "dummy":
-            found[str(step["step"])] = None
+        if (by_variable := step.get("shifts", step.get("ways"))) is None:
+            found[step["step"]] = None
+        elif treated := {name: how for name, how in by_variable.items() if name in shared}:
+            found["log" if "shifts" in step else "changes"] = treated
+    found.pop("dummy", None)
     return found
 
 
@@ -213,7 +214,7 @@ class _Comparer:
         if pair.before is not None and pair.now is not None:
             unbiased.append(found - bias_now + bias_before)
         certain = all(each * np.sign(found) > margin for each in unbiased)
-        return replace(pair, share_changed=certain and abs(found) >= _LEAST_SHARE_CHANGE)
+        return replace(pair, share_margin=margin, share_changed=certain and abs(found) >= _LEAST_SHARE_CHANGE)
 
     def _with_weights(self, pair: Pair, old: Floats, new: Floats, certain: Floats) -> Pair:
         sizes = np.where(certain * (new - old) > 0, np.abs(new - old), 0)

@@ -1,12 +1,16 @@
 """Which values keep a new row from fitting an earlier result."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
 from reportgen.pca.new_rows import Gauge
 from reportgen.pca.outliers import Limits
+from reportgen.preparing.recipe import Recipe
+from reportgen.preparing.steps.changes import Changes
 from reportgen.result.earlier import Earlier
 from reportgen.result.placement import Extreme, Misfit, OddValue
 
@@ -18,12 +22,10 @@ _LEAST_PART = 1 / 4
 
 @dataclass(frozen=True)
 class Explainer:
-    """`rescaled` names the variables that are not fitted in their own units."""
-
     earlier: Earlier
     gauge: Gauge
     limits: Limits
-    rescaled: frozenset[str]
+    recipe: Recipe
 
     def explain(self, label: str, scaled: Floats, gaps: Flags, own: Floats) -> Misfit:
         """`scaled` is the row as fitted, with its `gaps` filled, and `own` has its values in the table's units."""
@@ -83,6 +85,20 @@ class Explainer:
         unscaled = float(expected[index] * projection.scale[index] + projection.center[index])
         # A straight line can expect less than nothing of an amount.
         impossible = unscaled < 0 <= projection.imputer.low[index] < projection.imputer.high[index]
-        known = earlier.variables[index] not in self.rescaled and not impossible
+        name, value = earlier.variables[index], float(own[index])
+        known = name not in self.recipe.rescaled or name in self._ways
         high = bool(scaled[index] > expected[index])
-        return OddValue(earlier.shown_variables[index], float(own[index]), unscaled if known else None, high)
+        rounded = _rounded(unscaled, value) if known and not impossible else None
+        return OddValue(earlier.shown_variables[index], value, rounded, high, self._ways.get(name))
+
+    @property
+    def _ways(self) -> dict[str, Any]:
+        """The series whose changes are fitted as they stand. The table holds those in place of their levels."""
+        last = self.recipe.steps[-1] if self.recipe.steps else None
+        return dict(last.ways) if isinstance(last, Changes) else {}
+
+
+def _rounded(expected: float, value: float) -> float:
+    """To two digits of the difference, which is all that an expectation is good for, or else of itself."""
+    size = min(abs(value - expected), abs(expected) or np.inf)
+    return round(expected, 1 - math.floor(math.log10(size))) if size else expected

@@ -17,6 +17,8 @@ _LEAST_SHARED = 8
 _LEAST_MOVE = 0.5
 # If the places before and now agree less than this, the labels are running numbers that name different rows.
 _LEAST_AGREEMENT = 0.3
+# A variable that is gone moves every row that was unusual in it, unless it had less than this part in a component.
+_MOST_LOST = 0.02
 _MOST_LISTED = 10
 
 
@@ -28,6 +30,9 @@ def movers_of(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> Mover
     old_map, label = earlier.old_map, model.prepared.label
     if old_map is None or not old_map.labels or label is None:
         return Movers(0, unfollowed="no_labels")
+    depth = min(max(earlier.kept, 1), old_map.scores.shape[1])
+    if np.sum(earlier.weights[theirs, :depth] ** 2, axis=0).min() < 1 - _MOST_LOST:
+        return Movers(0, unfollowed="variables_lost")
     known = pl.Series(old_map.labels, dtype=pl.String)
 
     def is_known(chunk: Chunk) -> Flags:
@@ -40,7 +45,6 @@ def movers_of(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> Mover
     if len(rows) < _LEAST_SHARED:
         return Movers(len(rows), unfollowed="few_shared")
     labels = labels_of(rows, label).to_list()
-    depth = min(max(earlier.kept, 1), old_map.scores.shape[1])
     gauge, projection = earlier.gauge(depth), earlier.projection
     places = {name: place for place, name in enumerate(old_map.labels)}
     unwhitened = old_map.scores[[places[name] for name in labels], :depth] * earlier.score_units[:depth]

@@ -70,13 +70,14 @@ class _Judge:
         scaled, gaps = self.scorer.scaled(chunk)
         over, scored = self.excess(*self.distances(scaled, gaps)), ~np.isnan(scaled[:, 0])
         flagged = np.flatnonzero(over > 1)
-        sums = self.gauge.standard_scores(scaled[scored]).sum(axis=0)
+        scores = self.gauge.standard_scores(scaled[scored])
+        sums = np.array([scores.sum(axis=0), np.sum(scores**2, axis=0)])
         return _Tally(int(scored.sum()), len(flagged), sums, chunk.start + flagged, over[flagged]).trimmed()
 
 
 @dataclass(frozen=True)
 class _Tally:
-    """`worst` has the positions of the rows that are furthest over a limit, and `excess` how far."""
+    """`sums` are of the scores and of their squares. `worst` has the positions of the rows furthest over a limit."""
 
     rows: int
     flagged: int
@@ -117,11 +118,12 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
     else:
         labels = distinct_labels(labels_of(chunk, rows.scorer.label).to_list(), chunk.row_numbers.tolist())
         drawn = Drawn(scores, t2, q, over, labels)
-        explainer = Explainer(earlier, judge.gauge, judge.limits, rows.recipe.rescaled)
+        explainer = Explainer(earlier, judge.gauge, judge.limits, rows.recipe)
         own = rows.recipe.in_own_units().encoder(table.names)(chunk)
         listed = np.argsort(-over, kind="stable")[: min(tally.flagged, _MOST_EXPLAINED)]
         worst = [explainer.explain(labels[row], scaled[row], gaps[row], own[row]) for row in listed]
     in_a_crowd = not anonymous or tally.rows >= LEAST_ANONYMOUS
+    averages, squares = tally.sums / tally.rows if tally.rows and in_a_crowd else np.empty((2, 0))
     return Placement(
         earlier=earlier,
         file=file,
@@ -129,7 +131,8 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         unscored=len(table) - tally.rows,
         flagged=tally.flagged,
         limits=judge.limits,
-        averages=tally.sums / tally.rows if tally.rows and in_a_crowd else np.empty(0),
+        averages=averages,
+        spreads=np.sqrt(np.maximum(squares - averages**2, 0)),
         drawn=drawn,
         worst=worst,
         # The others can name sheets, rows and cells.

@@ -8,7 +8,7 @@ Aspect = Literal["scale", "center", "steps", "step_settings", "weights", "zeros"
 # Why nothing was tested.
 Obstacle = Literal["preparation", "few_rows"]
 # Why single rows were not followed.
-Unfollowed = Literal["no_labels", "few_shared", "unrelated", "untested"]
+Unfollowed = Literal["no_labels", "variables_lost", "few_shared", "unrelated", "untested"]
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,10 @@ class WeightChange:
 class Pair:
     """An earlier component and the present one that is most like it, by their indices. One may have no partner.
 
-    Shares are of the variables that both tables have. `shift` is how far the rows' average has moved along it, in the
-    earlier standard deviations. The three verdicts are true only beyond chance, and where large enough to matter.
+    Shares are of the variables that both tables have, and chance can change one by `share_margin`. `shift` is how far
+    the rows' average has moved along it, in the earlier standard deviations.
+
+    The three verdicts are true only beyond chance, and where large enough to matter.
     `weights` has the variables that are known to have changed, the largest change first.
     """
 
@@ -41,6 +43,7 @@ class Pair:
     agreement: float
     share_before: float
     share_now: float
+    share_margin: float = 0.0
     shift: float = 0.0
     share_changed: bool = False
     weights_changed: bool = False

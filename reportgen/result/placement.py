@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reportgen.arrays import Flags, Floats
 from reportgen.notes import Note
@@ -23,12 +23,16 @@ class Judged(NamedTuple):
 
 @dataclass(frozen=True)
 class OddValue:
-    """`value` is in the table's own units. `expected` is too, and is None for a variable that was transformed."""
+    """`value` is in the table's own units. `expected` is too, and is None for a variable that was transformed.
+
+    `way` says if they are changes over time, or the logarithms of ratios.
+    """
 
     name: str
     value: float
     expected: float | None
     high: bool
+    way: Literal["changes", "returns"] | None
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,8 @@ class Drawn:
 class Placement:
     """Of the `rows` that have scores, `flagged` pass a limit. `worst` explains the first few, unless it is anonymous.
 
-    `averages` are the rows' mean scores on the kept components, in the earlier standard deviations.
+    `averages` are the rows' mean scores on the kept components, in the earlier standard deviations, and `spreads`
+    their own standard deviations in those units.
     """
 
     earlier: Earlier
@@ -78,6 +83,7 @@ class Placement:
     flagged: int
     limits: Limits
     averages: Floats
+    spreads: Floats
     drawn: Drawn
     worst: Sequence[Misfit]
     notes: Sequence[Note]

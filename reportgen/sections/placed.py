@@ -75,12 +75,14 @@ def _outcome(placement: Placement) -> Outcome:
 
 
 def _drifts(placement: Placement) -> list[tuple[int, float]]:
-    """A few rows that do not fit can pull an average along, so it is told only of a crowd."""
     if placement.rows < _LEAST_FOR_MOST:
         return []
-    least = max(_LEAST_DRIFT, _DRIFT_ERRORS * np.sqrt(1 / placement.rows + 1 / placement.earlier.rows))
+    errors = np.sqrt(np.maximum(placement.spreads, 1) ** 2 / placement.rows + 1 / placement.earlier.rows)
+    least = np.maximum(_LEAST_DRIFT, _DRIFT_ERRORS * errors)
     order = np.argsort(-np.abs(placement.averages))[:_LEADERS].tolist()
-    return [(index, float(placement.averages[index])) for index in order if abs(placement.averages[index]) > least]
+    return [
+        (index, float(placement.averages[index])) for index in order if abs(placement.averages[index]) > least[index]
+    ]
 
 
 def _in_a_plane(scores: Floats) -> Floats:
