@@ -168,7 +168,9 @@ class _Comparer:
             masses *= model.sample.weights[units.rows]
         scaled = model.scaled_sample[np.ix_(units.rows, self.ours)]
         widening = units.shrink * np.sqrt(1 + fit.moments.rows / self.earlier.rows)
-        return changes.Resampler(scaled, masses, fit.scale[self.ours], fit.scaling), float(widening)
+        factors = fit.scaling.factors and tuple(np.array(fit.scaling.factors)[self.ours])
+        scaling = replace(fit.scaling, factors=factors)
+        return changes.Resampler(scaled, masses, fit.scale[self.ours], scaling), float(widening)
 
     def _pair(self, before: int | None, now: int | None, tests: int) -> Pair:
         """A component without a partner is followed into the other table as it stands."""
