@@ -19,6 +19,7 @@ ReadingKind = Literal[
     "uncalculated",
     "dittos",
     "dashes",
+    "missing_code",
     "below_limit",
     "below_unstated_limit",
     "beyond_limit",
@@ -42,6 +43,7 @@ PreparingKind = Literal[
 CautionKind = Literal[
     "strays",
     "sentinel",
+    "unordered",
     "long_format",
     "unproven_total",
     "no_metadata",

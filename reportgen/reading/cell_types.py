@@ -13,7 +13,8 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.progress import track
 from reportgen.reading.convention import Convention
-from reportgen.reading.names import tidy_cells, unique_names
+from reportgen.reading.missing_codes import without_missing_codes
+from reportgen.reading.names import tidy_cells, tidy_columns, unique_names
 from reportgen.reading.notations import TIME_UNITS, stands_in
 from reportgen.reading.number_spelling import LARGEST_EXACT
 from reportgen.reading.raw import RawTable, columns_kept_as_text
@@ -42,12 +43,13 @@ def settled(table: Table, options: Options, conventions: Mapping[str, Convention
     """The table with numbers for the texts that stand for them. A clean one is spared even the import."""
     if not len(table):
         raise ReportgenError("The table has column names but no rows of data.")
-    candidates = _candidates(table, conventions or {})
-    if not candidates and not table.text_cells.dashes:
-        return table
-    from reportgen.reading.settling import settle
+    of_texts = {name: each for name, each in (conventions or {}).items() if each.reads_texts}
+    candidates = _candidates(table, of_texts)
+    if candidates or table.text_cells.dashes:
+        from reportgen.reading.settling import settle
 
-    return settle(table, candidates, options, conventions or {})
+        table = settle(table, candidates, options, of_texts)
+    return without_missing_codes(table, conventions or {}, guess=not options.na_value)
 
 
 def _candidates(table: Table, known: Collection[str]) -> list[int]:
@@ -164,7 +166,7 @@ class CellClassifier:
         empty = {column for column in written if np.isnan(numbers[0, column]) and np.isnan(numbers[:, column]).all()}
         timed = {column for column, units in self._raw.numbers.units.items() if units & TIME_UNITS}
         needed = {*words, *dashes, *self._padded, *self._spelled, *empty, *timed}
-        kept = {column: tidy_cells(texts[column]) for column in sorted(texts.keys() & needed)}
+        kept = tidy_columns({column: texts[column] for column in sorted(texts.keys() & needed)})
         for column in _rounded_columns(numbers, dtypes):
             kept[column] = tidy_cells(_as_text(frame.to_series(column)))
         return TypedCells(numbers, words, dashes, kept)

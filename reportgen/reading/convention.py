@@ -20,6 +20,12 @@ class Convention:
     # The name of an answer scale, and the score for each of its ranks.
     scale: str | None = None
     scores: Mapping[int, float] = field(default_factory=dict)
+    # The number, such as -999, that stands for a gap.
+    missing_code: float | None = None
+
+    @property
+    def reads_texts(self) -> bool:
+        return bool(self.notations or self.dash or self.scale)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -29,6 +35,7 @@ class Convention:
             "time_unit": self.time_unit,
             "scale": self.scale,
             "scores": [[rank, score] for rank, score in self.scores.items()],
+            "missing_code": self.missing_code,
         }
 
     @classmethod
@@ -40,4 +47,5 @@ class Convention:
             time_unit=stored["time_unit"],
             scale=stored["scale"],
             scores=dict(stored["scores"]),
+            missing_code=stored.get("missing_code"),
         )

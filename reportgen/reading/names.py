@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -11,6 +11,8 @@ from reportgen.notes import Note
 # Terminal colour codes and invisible marks, then runs of white space and control characters.
 _INVISIBLE = "\x1b\\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 _SPACING = "[\\s\x00-\x1f\x7f-\x9f]+"
+# Tidying in full is slow, and a few columns are better each spared it if they can be.
+_MOST_TIDIED_SINGLY = 100
 
 
 def tidy(text: str) -> str:
@@ -25,6 +27,15 @@ def tidy_cells(cells: pl.Series) -> pl.Series:
     if not cells.str.contains("[^ -~]|  ").any():
         return cells
     return cells.str.replace_all(_INVISIBLE, "").str.replace_all(_SPACING, " ").str.strip_chars().str.normalize("NFC")
+
+
+def tidy_columns(columns: Mapping[int, pl.Series]) -> dict[int, pl.Series]:
+    """Columns of one length, tidied together, since a wide table has thousands."""
+    if len(columns) <= _MOST_TIDIED_SINGLY:
+        return {column: tidy_cells(cells) for column, cells in columns.items()}
+    joined = tidy_cells(pl.concat(list(columns.values()), rechunk=True))
+    rows = len(joined) // len(columns)
+    return {column: joined.slice(slot * rows, rows) for slot, column in enumerate(columns)}
 
 
 def unique_names(given: Sequence[str]) -> tuple[list[str], frozenset[int], list[Note]]:
