@@ -14,11 +14,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+import xlwt
 from numpy.testing import assert_allclose
 from tables import eigenvalues, factors, towns, words
 
 from reportgen import ReportgenError, analyze
 from reportgen.options import Options
+from reportgen.reading import workbook_xls
 from reportgen.reading.files import read_file
 
 CASES = Path(__file__).parent / "cases" / "formats"
@@ -150,3 +152,24 @@ def test_a_panic_of_polars_is_explained(cli, saved, monkeypatch):
 def test_a_latin_1_file_name(content, cli, saved, tmp_path):
     cli("build", saved(content(), os.fsdecode(b"caf\xe9.data")), "-f", "html,json,xlsx")
     assert "café.data" in (tmp_path / "reports/café.html").read_text(encoding="utf-8")
+
+
+def old_workbook(path, texts):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for row, cells in enumerate([("a", "b", "remark"), *((row % 7, row % 5, text) for row, text in enumerate(texts))]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(path)
+    return path
+
+
+def test_one_long_text_shared_in_an_old_workbook(tmp_path):
+    with pytest.raises(ReportgenError, match="repeats long texts"):
+        analyze(old_workbook(tmp_path / "t.xls", ["x" * 32_000] * 4000))
+
+
+def test_the_texts_of_an_old_workbook_are_measured_across_its_records(tmp_path):
+    texts = ["é" * 9000, "short", "数" * 20_000, "short", "数" * 20_000, *(f"row {row}" for row in range(2000))]
+    path = old_workbook(tmp_path / "t.xls", texts)
+    assert workbook_xls.text_bytes(path.read_bytes()) == len("".join(["a", "b", "remark", *texts]))

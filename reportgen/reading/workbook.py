@@ -9,7 +9,7 @@ import python_calamine as calamine
 
 from reportgen import limits
 from reportgen.errors import ReportgenError
-from reportgen.reading import workbook_xml
+from reportgen.reading import workbook_xls, workbook_xml
 from reportgen.reading.workbook_xml import Outline
 
 Grid = list[list[Any]]
@@ -40,6 +40,8 @@ class Workbook:
             workbook_xml.check_archive(self._archive)
             if "content.xml" in self._archive.namelist():
                 content = self._without_huge_ods_sheets(self._archive) or content
+        else:
+            limits.check_repeated_text(workbook_xls.text_bytes(content), self._size)
         try:
             self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         except calamine.CalamineError as error:
