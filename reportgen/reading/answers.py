@@ -56,10 +56,11 @@ def _scales_of(column: ColumnTexts) -> dict[str, frozenset[int]]:
     if column.texts.height > _MOST_TEXTS:
         return {}
     answers: Counter[str] = Counter()
-    for text, count, is_word in column.texts.select("text", "count", "is_word").iter_rows():
+    for row in column.rows:
+        text = row["text"]
         # "None" was taken for a gap, but is the lowest step of some scales.
-        if (is_word and not is_non_answer(text)) or folded(text) == "none":
-            answers[folded(text)] += count
+        if (row["is_word"] and not is_non_answer(text)) or folded(text) == "none":
+            answers[folded(text)] += row["count"]
     found = {}
     for name, ranks in answer_words.scales().items():
         known = answers.keys() & ranks.keys()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -33,16 +34,21 @@ class ColumnTexts:
     whole: bool
 
     @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """`texts` as plain values. For a handful, these are far quicker than a query."""
+        return self.texts.to_dicts()
+
+    @cached_property
     def notations(self) -> set[Notation]:
-        return set(self.texts["notation"].drop_nulls())
+        return {row["notation"] for row in self.rows} - {None}
 
     @cached_property
     def words(self) -> int:
-        return int(self.texts["count"].filter(self.texts["is_word"]).sum())
+        return sum(row["count"] for row in self.rows if row["is_word"])
 
     def written_as(self, notation: Notation) -> pl.DataFrame:
         """For one of the column's `notations`."""
-        return self._by_notation[notation,]
+        return self.texts if len(self.rows) == 1 else self._by_notation[notation,]
 
     @cached_property
     def _by_notation(self) -> dict[tuple[object, ...], pl.DataFrame]:

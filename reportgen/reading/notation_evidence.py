@@ -32,8 +32,7 @@ def find_notations(column: ColumnTexts) -> Convention | None:
     borne_out = tuple(each for each in sorted(column.notations) if tests[each](column, column.written_as(each)))
     if borne_out == ("limit",) and not column.numbers:
         return None
-    rows = column.texts.iter_rows(named=True)
-    read = sum(row["count"] for row in rows if row["is_word"] and row["notation"] in borne_out)
+    read = sum(row["count"] for row in column.rows if row["is_word"] and row["notation"] in borne_out)
     if not borne_out or column.numbers + read <= column.words - read:
         return None
     return Convention(
@@ -45,7 +44,7 @@ def find_notations(column: ColumnTexts) -> Convention | None:
 
 def _has_limits(column: ColumnTexts, _: pl.DataFrame) -> bool:
     """Beside ranges, as in <18, 18-25 and >65, a bound is one more bracket."""
-    return not column.texts["is_range"].any()
+    return not any(row["is_range"] for row in column.rows)
 
 
 def _below_unstated_limit(column: ColumnTexts) -> float | None:

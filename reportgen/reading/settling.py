@@ -117,12 +117,12 @@ def _with_values(lookup: pl.DataFrame, plain: Collection[int], chunk: Chunk) -> 
 def _remaining_texts(table: Table, scored: Sequence[Scored]) -> TextCells:
     words, strays, units = table.text_cells.words.copy(), dict(table.text_cells.strays), dict(table.text_cells.units)
     for each in scored:
-        column, texts = each.column.position, each.column.texts
-        unread = texts.filter(texts["is_word"] & ~texts["text"].is_in(list(each.values)))
-        words[column] = unread["count"].sum()
+        column = each.column.position
+        unread = [row for row in each.column.rows if row["is_word"] and row["text"] not in each.values]
+        words[column] = sum(row["count"] for row in unread)
         listed = [stray for stray in strays.pop(column, ()) if stray.text not in each.values]
         if words[column]:
-            strays[column] = listed or _first_strays(table, column, unread["text"].to_list())
+            strays[column] = listed or _first_strays(table, column, [row["text"] for row in unread])
         units[column] = set() if "duration" in each.convention.notations else units.get(column, set()) | each.units
     return replace(table.text_cells, words=words, strays=strays, units=units)
 
