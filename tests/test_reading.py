@@ -15,6 +15,7 @@ from numpy.testing import assert_allclose
 from tables import eigenvalues, factors, roles, towns, words
 
 from reportgen import ReportgenError, analyze
+from reportgen.reading.dialect import find_dialect
 
 TOWNS = towns()
 CLEAN = TOWNS.to_csv(index=False)
@@ -203,9 +204,9 @@ def test_strays_are_named_by_cell_and_leave_the_column_numeric(saved):
 
 
 def test_a_number_can_mark_gaps(saved):
-    path = saved(CLEAN.replace(f",{TOWNS.rain[2]},", ",-999,"))
-    assert "-999 in rain looks like a code" in words(path, "findings")
-    assert analyze(path, na_value=-999).findings.gaps.cells == 1
+    path = saved(CLEAN.replace(f",{TOWNS.rain[2]},", ",999999,"))
+    assert "999999 in rain looks like a code" in words(path, "findings")
+    assert analyze(path, na_value=999999).findings.gaps.cells == 1
 
 
 @pytest.mark.parametrize("header", ["1990,1995,2000,2010", "400.5,402.0,403.5,405.0", "101,305,207,411"])
@@ -303,3 +304,17 @@ def test_frames_keep_their_index():
     assert list(analyze(shuffled).scores.index) == list(shuffled.index)
     assert analyze(factors().to_numpy()).variables[0] == "V1"
     assert analyze(TOWNS.convert_dtypes().mask(TOWNS.people[0] == TOWNS)).findings.gaps.cells == 1
+
+
+def test_decimal_commas_do_not_cut_a_long_table(saved):
+    lines = [f"Town {town};people;{1000 + town**2}" for town in range(12)]
+    lines += [f"Town {town};{name};{town * 7 % 11},25" for name in ("rent", "rain", "tax") for town in range(12)]
+    analysis = analyze(saved("\n".join(["town;variable;value", *lines])), pivot=("variable", "value"), label="town")
+    assert (analysis.rows, len(analysis.eigenvalues) > 1) == (12, True)
+    assert "separated by semicolons" in words(analysis)
+
+
+def test_sentences_of_one_length_are_not_cut_at_their_spaces():
+    lines = ["place,sort,remark", *(f"aa,bb,He said something long about this very row {row}" for row in range(9))]
+    assert find_dialect("\n".join(lines), None).delimiter == ","
+    assert find_dialect("a b c\n1,5 2,5 3,5\n2,5 1,5 0,5", None).delimiter == " "

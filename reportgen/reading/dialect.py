@@ -14,6 +14,9 @@ from reportgen.reading.top_rows import TOP_ROWS
 DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
 
 _NUMBER = re.compile(r"\s*[-+(]?[$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
+# A whole field such as 1500,25, with a semicolon, tab or bar beside it.
+_COMMA_NUMBER = r" *[-+]?\d[\d. ]*,\d+ ?[%€]? *"
+_DECIMAL_FIELD = re.compile(rf"(?<=[;\t|]){_COMMA_NUMBER}(?![^;\t|\r])|^{_COMMA_NUMBER}(?=[;\t|])")
 # A sample of this size shows the delimiter as well as the whole would.
 _LINES_SAMPLED = 30
 _CHARACTERS_SAMPLED = 2000
@@ -72,11 +75,20 @@ def find_dialect(head: str, delimiter: str | None) -> Dialect:
     head = re.sub(r'(?<![^,;\t| \n])"[^"]*"(?![^,;\t| \n])', lambda field: field[0].replace("\n", " "), head)
     lines = [line for line in head.split("\n", TOP_ROWS)[:TOP_ROWS] if line.strip()]
     sample = [line[:_CHARACTERS_SAMPLED] for line in lines[:: max(1, len(lines) // _LINES_SAMPLED)]]
-    delimiter = delimiter or max(",;\t| ", key=lambda candidate: (_merit(sample, candidate), candidate != ","))
+    candidates = ",;\t|" if _has_marked_fields(sample) else ",;\t| "
+    delimiter = delimiter or max(candidates, key=lambda candidate: (_merit(sample, candidate), candidate != ","))
     outside_quotes = [re.sub(r'"[^"]*"', "", line) if line.count('"') > 1 else line for line in lines]
     lengths = Counter(len(line.split()) if delimiter == " " else line.count(delimiter) + 1 for line in outside_quotes)
     fields = max(lengths, key=lengths.__getitem__, default=1)
     return Dialect(delimiter, fields, aligned=delimiter == " " or (delimiter == "\t" and _tabs_align(lines)))
+
+
+def _has_marked_fields(lines: Sequence[str]) -> bool:
+    """Whether a mark cuts a line of names and all others alike, as spaces do not: those then only part words."""
+    if len({len(line.split()) for line in lines}) <= 1 or any(map(_NUMBER.fullmatch, lines[0].split())):
+        return False
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    return any(mark in bare[0] and len({line.count(mark) for line in bare}) == 1 for mark in ",;|")
 
 
 def _merit(lines: Sequence[str], delimiter: str) -> float:
@@ -84,6 +96,8 @@ def _merit(lines: Sequence[str], delimiter: str) -> float:
     widths: Counter[int | None] = Counter()
     cells = []
     for line in lines:
+        if delimiter == "," and "," not in _DECIMAL_FIELD.sub("", line):
+            continue
         row = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True), [])
         if len(row) > 1:
             filled = [cell for cell in row if cell]
