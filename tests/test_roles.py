@@ -147,3 +147,54 @@ def test_unfitted_columns_are_named_in_the_terminal_and_in_the_data(cli, saved):
             "Labels: town. Groups, not fitted: coast. Supplementary, not fitted: lat and lon. Set aside: Year, flat0"
             in text
         )
+
+
+SET_ASIDE = {
+    "a month": ({"Mfg_Month": np.random.default_rng(0).permutation(ROWS) % 12 + 1}, "date"),
+    "an hour": ({"hr": np.random.default_rng(0).permutation(ROWS) % 24}, "date"),
+    "places with ties": ({"Overall rank": np.sort([*range(1, ROWS - 1), 7, 30])}, "counter"),
+    "a total of percentages, of which one is not listed": ({"Sum_ox": spread(98, 101)}, "total"),
+}
+
+
+@pytest.mark.parametrize("kind", SET_ASIDE)
+def test_parts_of_dates_places_and_closing_sums_are_set_aside(kind):
+    columns, reason = SET_ASIDE[kind]
+    analysis = analyze((SIZES * 2).assign(**columns), kind="plain")
+    assert {roles(analysis)[name] for name in columns} == {("aside", reason)}
+
+
+LOOKALIKES = {
+    "a count in a month": {"trips_month": [12, *np.minimum(drawn(1, 9), drawn(1, 5, 1))[1:]]},
+    "a heart rate": {"hr": drawn(55, 110)},
+    "a rank that the rows are not sorted by": {"Research rank": drawn(1, 200)},
+    "a total that spreads about 100": {"Total IQ": drawn(70, 130)},
+}
+
+
+@pytest.mark.parametrize("kind", LOOKALIKES)
+def test_their_lookalikes_are_fitted(kind):
+    analysis = analyze((SIZES * 2).assign(**LOOKALIKES[kind]), kind="plain")
+    assert {roles(analysis)[name][0] for name in LOOKALIKES[kind]} == {"measurement"}
+
+
+@pytest.mark.parametrize("order", [["casual", "members", "cnt"], ["cnt", "casual", "members"]])
+def test_the_sum_of_two_neighbours_is_a_total(order):
+    riders = SIZES.assign(casual=drawn(0, 300), members=drawn(50, 900, 1)).eval("cnt = casual + members")
+    found = roles(analyze(riders[[*SIZES, *order]], kind="plain"))
+    assert [found[name][1] for name in ("casual", "members", "cnt")] == ["numbers", "numbers", "total"]
+
+
+def test_a_difference_makes_no_total_of_its_neighbour():
+    goals = SIZES.assign(scored=drawn(20, 90), conceded=drawn(20, 90, 1)).eval("lead = scored - conceded")
+    assert roles(analyze(goals, kind="plain"))["scored"][0] == "measurement"
+
+
+def test_codes_without_an_order_get_a_caution():
+    rng = np.random.default_rng(0)
+    table = factors(300, (4,)).set_axis(list(SIZES), axis=1)
+    thirds = pd.qcut(table["mass"], 3, labels=False).to_numpy()
+    dipping = rng.choice([0, 1, 2, 3], 300, p=[0.45, 0.05, 0.4, 0.1])
+    doubtful = table.assign(zq=np.array([2, 1, 3])[thirds], kp=dipping, grade=thirds, pets=rng.poisson(1.5, 300))
+    assert "zq and kp were fitted as quantities" in words(doubtful, kind="plain")
+    assert "have no order" not in words(doubtful, kind="plain", group=["zq", "kp"])

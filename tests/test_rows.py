@@ -111,3 +111,28 @@ def test_duplicate_rows_are_not_blamed_on_the_variables():
     assert "some rows have exactly the same values as others" in said and "worked out" not in said
     collinear = factors(30, (3,)).assign(twice=lambda frame: 2 * frame.x0)
     assert "worked out exactly" in words(pd.concat([collinear] * 2, ignore_index=True), "variance")
+
+
+EUROSTAT = ["AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "EL"]
+IN_OTHER_WORDS = {
+    "French": (
+        "Allemagne,Brésil,Égypte,Espagne,États-Unis,Grèce,Pays-Bas,Suède,Afrique du Sud,Pays de Galles",
+        "Monde,Union européenne à 27,Zone euro,Afrique subsaharienne,Revenu élevé,Asie de l’Est et Pacifique,OCDE",
+    ),
+    "German": (
+        "Ägypten,Belgien,Dänemark,Frankreich,Italien,Österreich,Polen,Türkei,Südafrika,Niederlande",
+        "Welt,Europäische Union,Euroraum,Nordamerika,Lateinamerika und Karibik,OECD-Länder",
+    ),
+    "Spanish": (
+        "Alemania,Bélgica,España,Francia,Japón,México,Países Bajos,Perú,El Salvador,Estados Unidos de América",
+        "Mundo,Unión Europea,Zona del Euro,América Latina y el Caribe,Países de ingreso bajo,América del Norte",
+    ),
+}
+AREAS = {language: [names.split(",") for names in lists] for language, lists in IN_OTHER_WORDS.items()}
+AREAS["Eurostat's keys"] = [[f"A,PC_GDP,{code}" for code in codes] for codes in (EUROSTAT, ["EU27_2020", "EA20"])]
+
+
+@pytest.mark.parametrize("spelling", AREAS)
+def test_regions_are_known_in_other_languages_and_codes(spelling):
+    countries, regions = AREAS[spelling]
+    assert list(analyze(named(sorted(countries + regions))).scores.index) == sorted(countries)

@@ -60,12 +60,18 @@ def _plain(cells: pl.Series) -> pl.Series:
     return cells.fill_null("").str.to_lowercase().str.replace_all(r"\s*\(.*\)|[*:]", "").str.strip_chars()
 
 
+def _area_names(cells: pl.Series) -> pl.Series:
+    """Without accents, and without the keys that Eurostat joins to the area, as in "A,PC_GDP,DE"."""
+    names = _plain(cells).str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+    return names.str.replace(r"^(?:[^\s,]+,)+([^\s,]+)$", "$1")
+
+
 def _groups_of_countries(table: Table, column: int) -> Ints:
     # A long table may give its first rows to a few countries, so rows are drawn from all over it.
     head = table.head if len(table.head) == len(table) else table.take(spread_rows(table, len(table.head)))
-    texts = _plain(head.text(column).unique())
+    texts = _area_names(head.text(column).unique()).unique()
     least = max(_LEAST_COUNTRIES, _LEAST_SHARE_KNOWN * len(texts))
-    if texts.is_in(countries.COUNTRIES).sum() >= least:
+    if texts.is_in(countries.IN_ANY_LANGUAGE).sum() >= least:
         pattern = countries.GROUP_NAME
     elif texts.is_in(countries.ISO_CODES).sum() >= least:
         pattern = countries.GROUP_CODE
@@ -75,7 +81,7 @@ def _groups_of_countries(table: Table, column: int) -> Ints:
     def is_group(chunk: Chunk) -> Flags:
         cells = chunk.text(column)
         distinct = cells.unique()
-        names = _plain(distinct)
+        names = _area_names(distinct)
         groups = distinct.filter(names.str.contains(pattern) & ~names.is_in(countries.LIKE_A_GROUP))
         return cells.is_in(groups.implode()).fill_null(False).to_numpy()
 

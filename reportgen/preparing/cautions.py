@@ -6,10 +6,13 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.notes import Note
+from reportgen.preparing.decisions import Roles
+from reportgen.preparing.guessing.unordered import unordered_columns
+from reportgen.reading.missing_codes import NEGATIVE_CODES
 from reportgen.reading.table import Table
 
 HEAVY_SKEW = 2.0
-_SENTINELS = (-99999, -9999, -999.99, -999.9, -999, -888, -200, -99.99, -99.9, -99, 99, 999, 999.9, 9999, 99999, 999999)
+_SENTINELS = (*NEGATIVE_CODES, 99, 999, 999.9, 9999, 99999, 999999)
 # A long tail often ends in a single 99, though not this many times the range of the other values away.
 _LIKELIEST_BY_LUCK = 99
 _LEAST_RANGES_AWAY = 3
@@ -26,6 +29,13 @@ def stray_notes(table: Table, columns: Sequence[int], dropped_rows: frozenset[in
             count = int(table.text_cells.words[column]) - len(listed) + len(cells)
             notes.append(Note("strays", column=table.names[column], count=count, cells=cells))
     return notes
+
+
+def unordered_note(table: Table, roles: Roles) -> Note | None:
+    """The columns that may hold class codes, among those that only a guess made measurements."""
+    guessed = set(roles.of("measurement")) & set(roles.because("numbers"))
+    names = [table.names[column] for column in unordered_columns(table, guessed)]
+    return Note("unordered", names=names) if names else None
 
 
 def sentinel_notes(table: Table, columns: Sequence[int]) -> list[Note]:

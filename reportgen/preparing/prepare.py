@@ -12,7 +12,7 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options
-from reportgen.preparing.cautions import sentinel_notes, stray_notes
+from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
 from reportgen.preparing.dropping import Dropper
 from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
 from reportgen.preparing.keys import looks_long
@@ -171,6 +171,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
         *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
+        *filter(None, [unordered_note(table, roles) if len(table) and not are_counts else None]),
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]

@@ -9,9 +9,40 @@ _SPARE_ROWS_NAMED = 3
 _SPARE_ROWS_UNNAMED = 10
 # Rounded parts miss their rounded sum by less than this share.
 _ROUNDING = 2e-3
-# Without a name, the sum of two may be a measure in its own right, and a sum of small counts may be luck.
+# Parts that were saved to a spreadsheet's ten digits miss by less than this one.
+_EXACT = 1e-6
+# Without a name, the sum of any two may be a measure in its own right, and a sum of small counts may be luck.
 _LEAST_PARTS = 3
 _LEAST_DIFFERENT_SUMS = 10
+# An analysis in percent closes to within this much of 100, in all but a few rows.
+_CLOSING_PERCENT = (94, 104)
+_LEAST_SHARE_CLOSING = 0.9
+
+
+def closes_to_100(total: Floats, others: Floats) -> bool:
+    """Whether `total`, which is named like one, adds up percentages, even if the table lacks some of them."""
+    known = total[total > 0]
+    low, high = _CLOSING_PERCENT
+    if len(known) < _SPARE_ROWS_NAMED or np.mean((low <= known) & (known <= high)) < _LEAST_SHARE_CLOSING:
+        return False
+    # A total score may happen to be near 100, but then its parts are missing, or add up exactly.
+    sizes = np.nansum(others, axis=1) / np.maximum(np.count_nonzero(~np.isnan(others), axis=1), 1)
+    parts = sizes[(sizes > 0) & (sizes < low)]
+    return len(parts) >= _LEAST_PARTS and bool(parts.sum() >= low / 2)
+
+
+def sums_of_two_neighbours(lines: Floats) -> list[int]:
+    """The lines that stand right before or after two amounts, and are their sum: men, women, inhabitants."""
+    found = []
+    for first in range(len(lines) - 2):
+        three = lines[first : first + 3]
+        three = three[:, ~np.isnan(three).any(axis=0)]
+        for total, parts in ((2, three[:2]), (0, three[1:])):
+            if np.all(np.abs(parts.sum(axis=0) - three[total]) <= _EXACT * three[total]) and np.all(parts >= 0):
+                sums = three[total, (parts > 0).all(axis=0)]
+                if len(set(sums.tolist())) >= _LEAST_DIFFERENT_SUMS:
+                    found.append(first + total)
+    return found
 
 
 def sums_a_subset(total: Floats, others: Floats) -> bool:

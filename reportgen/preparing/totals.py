@@ -10,7 +10,7 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.preparing import vocabulary
 from reportgen.preparing.decisions import DropReason
-from reportgen.preparing.subset_sums import nested_sums, sums_a_subset
+from reportgen.preparing.subset_sums import closes_to_100, nested_sums, sums_a_subset, sums_of_two_neighbours
 from reportgen.reading.table import Chunk, Table
 
 Summing = Literal["total", "average"]
@@ -40,9 +40,10 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
     for line in np.flatnonzero(tried & names.str.contains(vocabulary.TOTAL).to_numpy())[:20].tolist():
         others = [other for other in range(len(columns)) if other != line and other not in found]
-        if line not in found and sums_a_subset(lines[line], lines[others]):
+        if line not in found and any(test(lines[line], lines[others]) for test in (sums_a_subset, closes_to_100)):
             found[line] = "total"
-    found |= {line: "total" for line in nested_sums(lines) if tried[line] and line not in found}
+    unnamed = nested_sums(lines) + (sums_of_two_neighbours(lines) if len(columns) <= _ALL_TRIED else [])
+    found |= {line: "total" for line in unnamed if tried[line] and line not in found}
     return {columns[line]: kind for line, kind in found.items()}
 
 

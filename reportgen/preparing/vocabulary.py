@@ -51,6 +51,16 @@ ORDERED_ANSWERS = re.compile(
 YEAR = any_word("year|yr|yyyy|fy|année|annee|año|ano|anno|jahr|jaar|год|年|年份|cohort|season|vintage")
 DATE = any_word("date|datum|fecha|datetime|timestamp|dob|дата|日期")
 CALENDAR = re.compile(r"^(?:month|mo|day|weekday|day of week|week|quarter|qtr|hour|mois|jour|monat|tag|mes)$")
+# "Mfg month" and "hr" name a part of a date only if the numbers run through one of its cycles.
+CYCLES = {
+    _last_word("month|mnth|mth|mois|monat|mes|mês|mese|maand"): ((1, 12),),
+    _last_word("weekday|wday|dow|dayofweek|wochentag"): ((0, 6), (1, 7)),
+    _last_word("hour|hr|heure|stunde|hora"): ((0, 23), (1, 24)),
+    _last_word("day|jour|dia|día"): ((1, 31),),
+    _last_word("doy|yday|dayofyear"): ((1, 365), (1, 366)),
+}
+# The place in a list that is sorted by it.
+RANK = _last_word("rank|ranking|rk|pos|position|place|rang|classement|platz|puesto|posición")
 TIME = re.compile(r"^(?:time|t|period|wave|step)$")
 SURE_CATEGORIES = ("class", "group", "cluster", "batch", "site")
 _KINDS = "class|classe|group|groupe|gruppe|grupo|cluster|category|type|kind|species|variety|cultivar"
@@ -61,7 +71,8 @@ CATEGORY = re.compile(
 # These name classes only if the numbers count from 0 or 1: an arm has a girth too.
 PERHAPS_CATEGORY = re.compile(
     r"^(?:arms?|trt|treat|strat(?:um|a)?|inst|institution|cent(?:er|re)|hospital|clinic|school|ward|lab|zone|channel|"
-    r"department|dept|occupation|marital|religion|colou?r|brand|method|location|operator|machine)$"
+    r"department|dept|occupation|marital|religion|colou?r|brand|method|location|operator|machine|season|"
+    r"marriage|marital status|nationality|language|country|city|job|industry|sector|course|team|[a-z]+code)$"
 )
 LABEL = _last_word("name|names|nom|nombre|label|title|country|pays|state|city|sample|gene|player|item|model|名称|地区")
 FREE_TEXT = any_word("comments?|notes?|remarks?|description|feedback|text|review|summary|url|link")
@@ -72,8 +83,8 @@ MEASURE = re.compile(
     r"population|pop|gdp|revenue|sales|income|assets|cost|price|value|balance|budget|volume|cap|users|subscri\w+|"
     r"views|visits|reads|bytes|usd|eur|per)\b|^(?:n|no|num|number) \w"
 )
-_OF_IDENTIFIERS = (IDENTIFIER, RUN_TOGETHER_ID, INDEX, R_INDEX, SERIAL, SUBJECT, BOOKKEEPING)
-_OF_DATES = (YEAR, DATE, CALENDAR, TIME, OCCASION)
+_OF_IDENTIFIERS = (IDENTIFIER, RUN_TOGETHER_ID, INDEX, R_INDEX, SERIAL, SUBJECT, BOOKKEEPING, RANK)
+_OF_DATES = (YEAR, DATE, CALENDAR, TIME, OCCASION, *CYCLES)
 # One search that tells whether any rule of names is worth trying.
 TELLING_NAME = re.compile("|".join(rule.pattern for rule in (*_OF_IDENTIFIERS, *_OF_DATES, CATEGORY, PERHAPS_CATEGORY)))
 

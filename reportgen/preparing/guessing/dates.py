@@ -24,6 +24,8 @@ _DAYS_OF_A_YEAR = (0, 366)
 _LEAST_YEARS_IN_ORDER = 8
 _LEAST_YEARS = 10
 _LEAST_DATES = 5
+# Each half of a year, a week or a day has at least this share of the rows.
+_LEAST_SHARE_PER_HALF = 0.25
 
 
 def by_name(column: Column) -> Guess | None:
@@ -37,7 +39,7 @@ def by_name(column: Column) -> Guess | None:
         return Guess("aside", "date", _rank(column, LabelRank.DATE) if column.whole else LabelRank.NONE)
     calendar = vocabulary.CALENDAR.search(name) and column.whole and _within(column, _DAYS_OF_A_YEAR)
     occasion = vocabulary.OCCASION.search(name) and column.is_laid_out
-    if calendar or occasion or (vocabulary.TIME.search(name) and _ticks(column)):
+    if calendar or occasion or _runs_through_a_cycle(column) or (vocabulary.TIME.search(name) and _ticks(column)):
         return Guess("aside", "date", _rank(column, LabelRank.DATE))
     return None
 
@@ -56,6 +58,18 @@ def by_values(column: Column) -> Guess | None:
         return None
     is_clock = column.never_falls and any(_within(column, span) for span in _UNIX_TIMES)
     return Guess("aside", "date") if is_clock or _are_spreadsheet_days(column) else None
+
+
+def _runs_through_a_cycle(column: Column) -> bool:
+    """Whether it spans the months, weekdays or hours about evenly. A count per month thins out towards its top."""
+    spans = next((spans for name, spans in vocabulary.CYCLES.items() if name.search(column.name)), ())
+    if not column.whole or (column.low, column.high) not in spans or vocabulary.MEASURE.search(column.words):
+        return False
+    # The first rows of a long table, in order of time, may not get through the cycle.
+    if len(column.values) < column.count and column.never_falls:
+        return True
+    upper = np.mean(column.values > (column.low + column.high) / 2)
+    return bool(_LEAST_SHARE_PER_HALF <= upper <= 1 - _LEAST_SHARE_PER_HALF)
 
 
 def _are_spreadsheet_days(column: Column) -> bool:

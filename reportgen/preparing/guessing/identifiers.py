@@ -46,6 +46,8 @@ def by_name(column: Column) -> Guess | None:
         return Guess("aside", "counter")
     if column.counts_rows and (coded or serial):
         return Guess("aside", "counter", _rank(column, LabelRank.COUNTER))
+    if vocabulary.RANK.search(name) and _is_place_in_list(column):
+        return Guess("aside", "counter")
     if column.is_row_name and column.unique and (column.whole or column.rising):
         return Guess("aside", "identifier", _rank(column, LabelRank.ROW_NAME))
     tickets = name == "ticket" and column.table.text_cells.words[column.position]
@@ -125,6 +127,13 @@ def _measures(column: Column) -> bool:
         return False
     some_tie = _LEAST_SHARE_DISTINCT_SCORES * len(column.values) <= len(column.levels) < len(column.values)
     return some_tie or column.on_same_scale >= _LEAST_ON_SAME_SCALE
+
+
+def _is_place_in_list(column: Column) -> bool:
+    """1, 2, 2, 4: it counts the rows but for ties."""
+    if not column.whole or column.low != 1 or not column.never_falls or column.count < _LEAST_ROWS_IN_ORDER:
+        return False
+    return len(column.levels) >= _LEAST_SHARE_OF_RANGE * max(len(column.values), column.values[-1])
 
 
 def _is_score(column: Column) -> bool:
