@@ -52,7 +52,7 @@ def address(client, monkeypatch):
 def table():
     rng = np.random.default_rng(1)
     values = np.exp(factors(ROWS, (4, 3)) / 3 + 4).round(3)
-    values.iloc[[5, 700], 2] *= 5
+    values.iloc[[5, 700], 2] *= 40
     values = values.mask(rng.random(values.shape) < 0.02)
     values.iloc[[0, 300]] = np.nan
     return values.assign(
