@@ -29,8 +29,10 @@ class Depth(Step):
 
     @classmethod
     def learn(cls, training: Training) -> Self:
+        variables = training.variables
+
         def summarise(values: Floats) -> Floats:
-            counts = amounts(values, training.variables, cls.name)
+            counts = amounts(values, variables, cls.name)
             logs = positive_logs(np.column_stack([counts, np.nansum(counts, axis=1)]))
             zeros = np.append((counts == 0).sum(axis=0), 0)
             return np.array([np.nansum(logs, axis=0), (~np.isnan(logs)).sum(axis=0), zeros])

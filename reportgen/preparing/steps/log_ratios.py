@@ -34,8 +34,10 @@ class LogRatios(Step):
 
     @classmethod
     def learn(cls, training: Training) -> Self:
+        variables = training.variables
+
         def tally(values: Floats) -> Floats:
-            parts = amounts(values, training.variables, cls.name)
+            parts = amounts(values, variables, cls.name)
             return np.array([(parts > 0).sum(axis=0), (~np.isnan(parts)).sum(axis=0)])
 
         present, observed = training.added_up(tally)

@@ -38,8 +38,10 @@ class Stabilising(Step):
 
     @classmethod
     def learn(cls, training: Training) -> Self:
+        variables = training.variables
+
         def summarise(values: Floats) -> Floats:
-            counts = amounts(values, training.variables, cls.name)
+            counts = amounts(values, variables, cls.name)
             return np.array([(~np.isnan(counts)).sum(axis=0), np.nansum(counts, axis=0), np.nansum(counts**2, axis=0)])
 
         rows, sums, squares = training.added_up(summarise)
