@@ -152,6 +152,7 @@ def test_unfitted_columns_are_named_in_the_terminal_and_in_the_data(cli, saved):
 SET_ASIDE = {
     "a month": ({"Mfg_Month": np.random.default_rng(0).permutation(ROWS) % 12 + 1}, "date"),
     "an hour": ({"hr": np.random.default_rng(0).permutation(ROWS) % 24}, "date"),
+    "years with 0 for never": ({"yr_renovated": drawn(1940, 2015) * drawn(0, 2, 1)}, "year"),
     "places with ties": ({"Overall rank": np.sort([*range(1, ROWS - 1), 7, 30])}, "counter"),
     "a total of percentages, of which one is not listed": ({"Sum_ox": spread(98, 101)}, "total"),
 }
@@ -166,6 +167,7 @@ def test_parts_of_dates_places_and_closing_sums_are_set_aside(kind):
 
 LOOKALIKES = {
     "a count in a month": {"trips_month": [12, *np.minimum(drawn(1, 9), drawn(1, 5, 1))[1:]]},
+    "a count that is seldom 2": {"kitchens": [1] * 30 + [2] + [1] * 20 + [2] + [1] * 8},
     "a heart rate": {"hr": drawn(55, 110)},
     "a rank that the rows are not sorted by": {"Research rank": drawn(1, 200)},
     "a total that spreads about 100": {"Total IQ": drawn(70, 130)},

@@ -14,8 +14,8 @@ _EXACT = 1e-6
 # Without a name, the sum of any two may be a measure in its own right, and a sum of small counts may be luck.
 _LEAST_PARTS = 3
 _LEAST_DIFFERENT_SUMS = 10
-# An analysis in percent closes to within this much of 100, in all but a few rows.
-_CLOSING_PERCENT = (94, 104)
+# An analysis in percent closes to about 100 in all but a few rows, or to less where water went unmeasured.
+_CLOSING_PERCENT = (88, 104)
 _LEAST_SHARE_CLOSING = 0.9
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.notes import Note
 from reportgen.reading.convention import Convention
-from reportgen.reading.table import Chunk, Store, Table
+from reportgen.reading.table import Chunk, Table
 
 _NINES = (-99999, -9999, -999.99, -999.9, -999, -99.99, -99.9, -99)
 # A round number may as well be a fee or a lost stake, so it must stand out in several columns.
@@ -48,8 +48,8 @@ def without_missing_codes(table: Table, known: Mapping[str, Convention], guess: 
         conventions[name] = replace(conventions.get(name, Convention()), missing_code=code)
         names.setdefault(code, []).append(name)
     notes = [Note("missing_code", value=f"{code:g}", names=each) for code, each in names.items()]
-    store = Store(table.map(partial(_with_gaps, codes), "Reading codes"))
-    return replace(table, store=store, notes=[*table.notes, *notes], conventions=conventions)
+    converted = table.converted(partial(_with_gaps, codes), "Reading codes")
+    return replace(converted, notes=[*table.notes, *notes], conventions=conventions)
 
 
 def _find_codes(table: Table) -> dict[int, float]:

@@ -15,6 +15,8 @@ _LEAST_STEPS = 4
 # Fewer rows than these may follow a plan, or hold only two values, by luck.
 _LEAST_PLANNED_ROWS = 12
 _LEAST_UNPLANNED_ROWS = 20
+# Where 2 is rarer than this beside 1, it is a count, such as that of a house's kitchens.
+_LEAST_SHARE_SECOND_KIND = 0.05
 
 
 def by_name(column: Column) -> Guess | None:
@@ -60,7 +62,7 @@ def by_values(column: Column) -> Guess | None:
     if in_blocks and column.never_falls and runs.min() >= LEAST_BALANCE * runs.max():
         return Guess("group", "design_code")
     # A yes or no is written 0 and 1, and may be fitted. 1 and 2 are two kinds.
-    return _CODED if column.levels == {1, 2} else None
+    return _CODED if column.levels == {1, 2} and np.mean(column.values == 2) >= _LEAST_SHARE_SECOND_KIND else None
 
 
 def _can_group(column: Column) -> bool:

@@ -31,7 +31,7 @@ _LEAST_SHARE_PER_HALF = 0.25
 def by_name(column: Column) -> Guess | None:
     name = column.name
     short_years = column.whole and name in ("year", "yr", "model year")
-    if vocabulary.YEAR.search(name) and (_within(column, _NAMED_YEARS) or short_years):
+    if vocabulary.YEAR.search(name) and (_are_years_or_unknown(column) or short_years):
         return Guess("aside", "year", _rank(column, LabelRank.YEAR))
     # Numbers beyond yyyymmdd are seconds.
     stamps = _within(column, _SPREADSHEET_DAYS) or column.low >= _YYYYMMDD[0]
@@ -58,6 +58,14 @@ def by_values(column: Column) -> Guess | None:
         return None
     is_clock = column.never_falls and any(_within(column, span) for span in _UNIX_TIMES)
     return Guess("aside", "date") if is_clock or _are_spreadsheet_days(column) else None
+
+
+def _are_years_or_unknown(column: Column) -> bool:
+    """A year that is unknown, or a rebuilding that never was, is often written as 0."""
+    if column.low != 0 or not column.whole:
+        return _within(column, _NAMED_YEARS)
+    years = column.values[column.values != 0]
+    return len(years) > 1 and _NAMED_YEARS[0] <= years.min() and column.high <= _NAMED_YEARS[1]
 
 
 def _runs_through_a_cycle(column: Column) -> bool:
