@@ -5,12 +5,13 @@ Usage: uv run python benchmarks/realistic.py [TABLES PER SCENARIO] [FIRST SEED] 
 With --further, the scenarios of further_cases.py are scored instead.
 """
 
-import sys
 import warnings
+from argparse import ArgumentParser
 
 import count_cases
 import numpy as np
 import pandas as pd
+from further_cases import FURTHER
 from realistic_cases import CASES, ONE, THREE, loadings
 
 import reportgen
@@ -23,6 +24,7 @@ ONE_CLOUD = ("one_lognormal", "three_lognormal", "three_counts")
 GAPPY = "three_mcar30"
 # Planted rows make a component if they hold this much of its variance.
 MADE_OF = 0.25
+RULES = ("reportgen", "parallel analysis")
 
 
 def analysed(frame, **options):
@@ -105,17 +107,18 @@ def summary(scores, seeds):
         f"Share of three components with 30% gaps (truly {true_shares(THREE).sum():.1%})": (scores["share"][GAPPY],),
         "One skewed cloud called clusters, worst scenario": (scores["clusters"].max(),),
     }
-    return pd.DataFrame(rows.values(), list(rows), ["reportgen", "parallel analysis"])
+    return pd.DataFrame({name: dict(zip(RULES, row, strict=False)) for name, row in rows.items()}).T
 
 
 if __name__ == "__main__":
-    numbers = [int(word) for word in sys.argv[1:] if word.isdecimal()]
-    count, first = (*numbers, *(40, 0)[len(numbers) :])
-    chosen, further = range(first, first + count), "--further" in sys.argv
-    if further:
-        from further_cases import CASES
-    table = by_scenario(CASES, chosen)
-    print(f"Percent of {count} tables for each of {len(CASES)} scenarios\n")
+    parser = ArgumentParser()
+    parser.add_argument("tables", type=int, nargs="?", default=40)
+    parser.add_argument("seed", type=int, nargs="?", default=0)
+    parser.add_argument("--further", action="store_true")
+    asked = parser.parse_args()
+    chosen = range(asked.seed, asked.seed + asked.tables)
+    table = by_scenario(FURTHER if asked.further else CASES, chosen)
+    print(f"Percent of {asked.tables} tables for each of {len(table)} scenarios\n")
     print(table.to_string(na_rep="", float_format="{:.0f}".format), end="\n\n")
-    overall = table.agg(["mean", "min", "max"]) if further else summary(table, chosen)
+    overall = table.agg(["mean", "min", "max"]) if asked.further else summary(table, chosen)
     print(overall.to_string(na_rep="", float_format="{:.1f}".format))

@@ -85,7 +85,7 @@ def test_an_outlier_is_explained_and_kept():
     assert "Row 11 x5: 15 (" in words(analysis, "unusual")
 
 
-@pytest.mark.parametrize(("rows", "width", "repeats"), [(150, 6, 120), (6000, 6, 60), (500, 80, 40)])
+@pytest.mark.parametrize(("rows", "width", "repeats"), [(150, 6, 120), (6000, 6, 120), (500, 80, 40)])
 def test_intervals_cover_the_truth(rows, width, repeats):
     # With one factor of loading s, the first eigenvalue is 1 + (p − 1)s², shared evenly among the variables.
     share = (1 + (width - 1) * 0.7**2) / width

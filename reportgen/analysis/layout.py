@@ -19,6 +19,8 @@ _PROBED = 40
 _LEAST_SUBJECTS = 12
 # Up to so many levels, it must also look like a list of subjects: numbered, or nested in another category.
 _MOST_GROUPS = 30
+# At least this share of unnamed subjects have several rows. A currency that a few countries share is no subject.
+_LEAST_REPEATING = 0.4
 # A series has at least so many different times, and a subject's visits at least so many.
 _LEAST_TIMES, _LEAST_VISITS = 10, 3
 # In a panel, at least this share of the rows have a subject and a time of their own.
@@ -80,8 +82,10 @@ def _lists_subjects(prepared: Prepared, candidate: Subjects, codes: Ints, catego
     grouping = next((each for each in prepared.groupings if each.column == candidate.column), None)
     if grouping is not None:
         levels = len(grouping.levels)
-    if levels < _LEAST_SUBJECTS or levels > _MOST_GROUPS or grouping is None:
-        return levels >= _LEAST_SUBJECTS
+    if levels < _LEAST_SUBJECTS or np.mean(np.bincount(codes) > 1) < _LEAST_REPEATING:
+        return False
+    if levels > _MOST_GROUPS or grouping is None:
+        return True
     numbered = len({level.rstrip("0123456789") for level in grouping.levels}) == 1
     coarser = [other for other in categories.values() if 0 < other.max() < levels / 2]
     return numbered or any(len(np.unique(codes * levels + other)) == codes.max() + 1 for other in coarser)

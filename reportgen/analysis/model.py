@@ -211,6 +211,8 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
         scaling = replace(scaling, factors=level_factors(prepared, observed.mean))
     if observed and observed.count.min() == len(prepared.table):
         observed = None
+    if observed:
+        _require_a_pair(fitter.sample.values)
     filler, filled_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
     centred_fit = fitter.completed(filled_fit, filler, observed)
     fit = centred_fit if options.center else fitter.completed(fitter.fit(scaling, filler), filler, observed)
@@ -254,6 +256,15 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
         kept=kept,
         components=components,
     )
+
+
+def _require_a_pair(values: Floats) -> None:
+    width = values.shape[1]
+    if width <= MODELLED_VARIABLES and np.count_nonzero(gaps.never_together(values)) == width * (width - 1):
+        raise ReportgenError(
+            f"Too many gaps: no two variables are both known in {gaps.LEAST_TOGETHER} rows, so none can be related. "
+            "If an empty cell means 0, give --missing zero."
+        )
 
 
 class _Fitter:

@@ -105,7 +105,9 @@ def _passed_narrowly(result: Result, index: int) -> bool:
 def _borne_out(result: Result, index: int) -> bool:
     components = result.components
     passed = components.count.axes
-    if passed is None or index >= components.recommended or not result.settings.center:
+    # Weights on log-ratios, or those of an uncentred fit, are of another kind and cannot be compared.
+    comparable = result.settings.center and "log_ratios" not in components.count.allowances
+    if passed is None or index >= components.recommended or not comparable:
         return True
     return bool(np.linalg.norm(components.weights[:, index] @ passed) >= STEADY)
 

@@ -131,6 +131,8 @@ def _regression(stratum: _Stratum) -> Floats:
         shapes.bell_shaped(stratum.scores, shapes.not_bell_shaped(stratum.scores, alike=False))
     )
     explained = np.sum((directions.T @ scores) ** 2, axis=0) / len(scores)
+    # A weighted fit turns its components towards the heavy rows, which then also count most in each contrast.
+    explained /= np.maximum(np.average(scores**2, axis=0, weights=stratum.weights**2), 1)
     return _tail(explained, directions.shape[1], len(scores) - stratum.lost)
 
 

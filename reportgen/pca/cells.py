@@ -8,7 +8,7 @@ from reportgen.arrays import Floats
 from reportgen.pca import gaps
 from reportgen.pca.fit import leading_run
 from reportgen.pca.leading import leading_components
-from reportgen.pca.shapes import LEAST_ROWS, standardised
+from reportgen.pca.shapes import LEAST_ROWS, evenly, standardised
 
 # "parts" are positive shares of a whole. "sum" is any other constant sum, as of ranks or of log-ratios.
 Closure = Literal["open", "parts", "sum"]
@@ -16,6 +16,8 @@ Closure = Literal["open", "parts", "sum"]
 # Rounded shares miss their total by this fraction of what unrelated parts would.
 _CLOSED = 0.1
 _LEAST_PARTS = 3
+# The typical part is found among so many.
+_TYPICAL_PARTS = 500
 # With more zeros than this, logarithms would mostly show how the zeros were replaced.
 _MOST_ZEROS = 0.25
 # A zero is replaced by this fraction of the part's least value (Martín-Fernández and others 2003).
@@ -37,8 +39,8 @@ def closure_of(values: Floats) -> Closure:
         return "open"
     rows = values if complete.all() else values[complete]
     # The sum must vary far less than the parts do, and than the typical part: two large ones that cancel are a pattern.
-    variances = rows.var(axis=0)
-    if totals[complete].var() > _CLOSED**2 * np.median(variances) * len(variances):
+    variances = rows[:, evenly(rows.shape[1], _TYPICAL_PARTS)].var(axis=0)
+    if totals[complete].var() > _CLOSED**2 * np.median(variances) * rows.shape[1]:
         return "open"
     # Ranks and points to be shared out are whole and small, and differ by steps rather than by ratios.
     stepped = rows.max() <= values.shape[1] and np.array_equal(rows, np.round(rows))
@@ -84,7 +86,7 @@ def _squared_distances(values: Floats) -> tuple[Floats, Floats]:
     standard = standardised(values)
     if gaps.can_estimate(rows, width):
         if not known.all() and rows <= gaps.affordable_rows(values):
-            standard = standardised(gaps.expected_covariance(values)[1])
+            standard = standardised(gaps.expected_covariance(values, rounds=gaps.ROUNDS_FOR_A_TEST)[1])
         sizes, vectors = np.linalg.eigh(standard.T @ standard / rows)
         real = sizes > 1e-9 * sizes[-1]
         return (standard @ vectors[:, real]) ** 2 @ (1 / sizes[real]), np.minimum(freedom, real.sum())

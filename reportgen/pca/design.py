@@ -19,6 +19,8 @@ from reportgen.pca.fit import Fit
 _PROBED = 120
 # In a wide table some variables look odd by chance, and fewer than this share of them change nothing.
 _FEW = 0.05
+# Dependent rows look skewed more easily by chance. But a strong skew misleads the tests even if chance made it.
+_MOST_EFFECT_ON_SHAPE = 2.5
 # Three rows are the fewest that can be tested at all.
 LEAST_WORTH = 3
 
@@ -153,9 +155,10 @@ class Design:
 
     def misshapen(self, values: Floats) -> Flags:
         """Which variables of these rows, or of a transform of them, are skewed or have heavy tails."""
-        if len(self.order) > _PROBED and shapes.not_bell_shaped(values[:, self.probed]).mean() < _FEW:
+        effect = min(self.effect, _MOST_EFFECT_ON_SHAPE)
+        if len(self.order) > _PROBED and shapes.not_bell_shaped(values[:, self.probed], effect=effect).mean() < _FEW:
             return np.zeros(len(self.order), bool)
-        return shapes.not_bell_shaped(values)
+        return shapes.not_bell_shaped(values, effect=effect)
 
     @cached_property
     def probed(self) -> Ints:

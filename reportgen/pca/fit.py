@@ -187,7 +187,8 @@ def with_covariance(fit: Fit, covariance: Floats) -> Fit:
         fit,
         moments=moments,
         scale=scale,
-        eigenvalues=eigenvalues[:rank],
+        # The rows may allow fewer components than these covariances have.
+        eigenvalues=eigenvalues[:rank] + np.maximum(eigenvalues[rank:], 0).sum() / rank,
         total=float(np.trace(gram)),
         vectors=vectors,
         wide_table=None,
@@ -210,7 +211,7 @@ def with_variances(fit: Fit, variances: Floats) -> Fit:
         fit,
         moments=moments,
         scale=scale,
-        eigenvalues=eigenvalues[: fit.rank] + noise / fit.rank,
+        eigenvalues=np.maximum(eigenvalues[: fit.rank], _EPSILON * eigenvalues[0]) + noise / fit.rank,
         total=float(eigenvalues.sum()) + noise,
         vectors=vectors,
         wide_table=wide_table,

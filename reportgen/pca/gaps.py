@@ -11,7 +11,8 @@ from reportgen.pca.shapes import standardised
 LEAST_TOGETHER = 3
 # A full covariance matrix needs this many rows per variable, and costs too much beyond so many variables.
 _ROWS_PER_VARIABLE, _MOST_VARIABLES = 2, 200
-_MOST_ROUNDS = 60
+# A test needs fewer rounds than the figures that a report prints.
+_MOST_ROUNDS, ROUNDS_FOR_A_TEST = 40, 10
 # No correlation moves by more than this in the last round, which is below what a report shows.
 _SETTLED = 2e-4
 # The operations that one round may take: about a fiftieth of a second.
@@ -28,7 +29,9 @@ def affordable_rows(values: Floats) -> int:
     return max(int(_ROUND_COST / np.mean(gaps**3 + 30 * gaps**2 + width**2)), 10 * width)
 
 
-def expected_covariance(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+def expected_covariance(
+    values: Floats, weights: Floats | None = None, rounds: int = _MOST_ROUNDS
+) -> tuple[Floats, Floats]:
     """The covariance matrix by EM (Dempster, Laird and Rubin 1977), and the table with its gaps filled by it.
 
     Each round fills the gaps by regression on the row's other cells, and adds back the variance that this leaves
@@ -47,7 +50,7 @@ def expected_covariance(values: Floats, weights: Floats | None = None) -> tuple[
     mean, filled = np.zeros(width), start
     covariance = start.T * shares @ start
     np.fill_diagonal(covariance, 1)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         sizes, vectors = np.linalg.eigh(covariance)
         ridge = max(float(np.median(sizes)) * width * gaps.mean() / rows, 1e-9)
         precision = vectors / (np.maximum(sizes, 0) + ridge) @ vectors.T
@@ -73,10 +76,9 @@ def completed(fit: Fit, values: Floats, filler: Imputer, weights: Floats | None,
 
     `values` are rows of it in a fair order. If they are not all, they show how much the filling has changed.
     """
-    if fit.moments.covariance is None or not can_estimate(*values.shape):
-        return with_variances(fit, np.maximum(observed_sd, fit.moments.sd) ** 2)
     some = values[: affordable_rows(values)]
-    if not np.isnan(some).any() or np.count_nonzero(~np.isnan(some), axis=0).min() < LEAST_TOGETHER:
+    known = np.count_nonzero(~np.isnan(some), axis=0)
+    if fit.moments.covariance is None or not can_estimate(*some.shape) or not LEAST_TOGETHER <= known.min() < len(some):
         return with_variances(fit, np.maximum(observed_sd, fit.moments.sd) ** 2)
     their_weights = None if weights is None else weights[: len(some)]
     as_filled = np.cov(filler.fill(some.copy()).T, aweights=their_weights, ddof=0) * len(some) / (len(some) - 1)

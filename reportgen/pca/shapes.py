@@ -6,8 +6,8 @@ from reportgen.arrays import Flags, Floats, Ints
 
 # Fewer rows cannot show a shape.
 LEAST_ROWS = 20
-# More rows than this would show it no better.
-ENOUGH_ROWS = 4000
+# More rows or variables than this would show it no better.
+ENOUGH_ROWS, _ENOUGH_VARIABLES = 4000, 200
 # Fewer odd variables than this cannot make a pattern of their oddity, nor show how the table is distributed.
 SEVERAL = 3
 # No transform does much to a scale of fewer steps.
@@ -55,16 +55,19 @@ def skewed(values: Floats) -> Flags:
     return _leaning(skew_and_kurtosis(values)[0], len(values), alike=True)
 
 
-def not_bell_shaped(values: Floats, alike: bool = True) -> Flags:
-    """Which variables are skewed or have heavy tails. Those of one table are `alike`, and its components are not."""
+def not_bell_shaped(values: Floats, alike: bool = True, effect: float = 1) -> Flags:
+    """Which variables are skewed or have heavy tails. Those of one table are `alike`, and its components are not.
+
+    `effect` is how many rows are worth one independent row.
+    """
     if len(values) < LEAST_ROWS:
         return np.zeros(values.shape[1], bool)
     skew, kurtosis = skew_and_kurtosis(values)
-    heavy = kurtosis > max(_KURTOSIS, _ERRORS * np.sqrt(24 / len(values)))
-    return np.asarray(_leaning(skew, len(values), alike) | heavy)
+    heavy = kurtosis > max(_KURTOSIS, _ERRORS * np.sqrt(24 * effect / len(values)))
+    return np.asarray(_leaning(skew, len(values) / effect, alike) | heavy)
 
 
-def _leaning(skew: Floats, rows: int, alike: bool) -> Flags:
+def _leaning(skew: Floats, rows: float, alike: bool) -> Flags:
     """Mild skew shows in a table as a whole before it does in any one variable."""
     sizes, error = np.abs(skew), np.sqrt(6 / rows)
     if alike and np.median(sizes) > max(_SHARED_SKEW, _SHARED_SKEW_ERRORS * error):
@@ -74,6 +77,11 @@ def _leaning(skew: Floats, rows: int, alike: bool) -> Flags:
 
 def odd_throughout(values: Floats) -> Flags:
     """Which variables are still skewed or heavy-tailed without their farthest values, which may be slips."""
+    if (
+        values.shape[1] > _ENOUGH_VARIABLES
+        and odd_throughout(values[:, evenly(values.shape[1], _ENOUGH_VARIABLES)]).all()
+    ):
+        return np.ones(values.shape[1], bool)
     rows, trimmed = len(values), values.copy()
     distances = np.nan_to_num(np.abs(values - np.nanmedian(values, axis=0)))
     np.put_along_axis(trimmed, np.argpartition(-distances, _SLIPS, axis=0)[:_SLIPS], np.nan, axis=0)

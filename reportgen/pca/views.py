@@ -28,8 +28,9 @@ MODELLED_VARIABLES = 200
 _LEAST_AS_THEY_STAND = 20
 # Dependent rows give chance a longer tail than their effective number does, so that number is cut by this much.
 _CAUTION = 0.85
-# Ranks blur the large counts, which say the most, so counts are ranked only if their tails are heavier than this.
-_WILD_KURTOSIS = 30
+# Ranks blur the large counts, which say the most, so counts are ranked only if their tails are heavier than this, or
+# if the first component is worth this many variables: its few highest rows would then make patterns of their own.
+_WILD_KURTOSIS, _WIDELY_SHARED = 30, 3.5
 # A transform of series must lower the fourth moment of their changes by this factor to be preferred.
 _CLEARLY_LIGHTER = 0.93
 
@@ -103,9 +104,8 @@ class View:
         if self.values is None or not self.pairwise or not gaps.can_estimate(*self.values.shape):
             return self
         rows = min(len(self.values), gaps.affordable_rows(self.values))
-        covariance = gaps.expected_covariance(
-            self.values[:rows], None if self.weights is None else self.weights[:rows]
-        )[0]
+        weights = None if self.weights is None else self.weights[:rows]
+        covariance, _ = gaps.expected_covariance(self.values[:rows], weights, 2 * gaps.ROUNDS_FOR_A_TEST)
         factors = np.sqrt(self.fit.variances / np.maximum(np.diag(covariance), 1e-300))
         fit = with_covariance(self.fit, covariance * np.outer(factors, factors))
         return View(fit, self.order, min(self.worth, rows), closed_sd=self.closed_sd)
@@ -173,9 +173,14 @@ class _Maker:
         stepped = design.discrete & ("innovations" not in allowances)
         misshapen = design.misshapen(values)
         if (misshapen & stepped).any():
-            misshapen &= ~stepped | (shapes.long_scale(values) & (shapes.skew_and_kurtosis(values)[1] > _WILD_KURTOSIS))
+            widely_shared = self.fit.shares[0] * len(stepped) > _WIDELY_SHARED
+            wild = shapes.skew_and_kurtosis(values)[1] > _WILD_KURTOSIS
+            misshapen &= ~stepped | (shapes.long_scale(values) & (wild | widely_shared))
         normal = not misshapen.any()
-        misshapen &= np.count_nonzero(misshapen) >= shapes.SEVERAL
+        # A table with room for one pattern only is tested exactly by shuffling, whatever its shapes.
+        misshapen &= np.count_nonzero(misshapen) >= shapes.SEVERAL and (
+            design.dependent or identified(1, len(misshapen))
+        )
         if stepped.any():
             allowances.add("steps")
         if design.holed:

@@ -24,6 +24,8 @@ _TOO_FEW_TO_HIDE = 2
 _FILLING_ROUNDS = 4
 # Simulated rows have about so many cells in all, and the tail is measured on so many of the farthest.
 _SIMULATED_CELLS, _TAIL_ROWS = 200_000, 50
+# Real counts are large together more often than simulated ones, so their limit is raised by this factor.
+_SIMULATION_MARGIN = 1.15
 # A reshaped variable is only roughly normal, so its limit for one value is this many deviations further out.
 _ROUGHLY_NORMAL, _CELL_ALARMS = 1.0, 0.004
 # Tails that are carried on from the bulk of the rows are uncertain, so their limit is raised by this factor.
@@ -127,7 +129,9 @@ def _for_the_cells(
     if stepped.any() and width <= MODELLED_VARIABLES:
         order, rows = design.order, max(_SIMULATED_CELLS // width, 40 * _TAIL_ROWS)
         like = factors.rows_like(values[:, order], stepped[order], components, rows, rng)[:, np.argsort(order)]
-        raised = [_exponential_tail(each, tail) for each in distances(like * np.sqrt(fit.variances))]
+        raised = [
+            _SIMULATION_MARGIN * _exponential_tail(each, tail) for each in distances(like * np.sqrt(fit.variances))
+        ]
         plain = _raised(plain, raised, "steps")
     if design.mostly_discrete:
         uneven = width > MODELLED_VARIABLES

@@ -23,10 +23,16 @@ _LEAST_SHARE_READ = 0.8
 _MOST_NUMBERS_IN_TEXT = 3
 # From the coarsest unit to the finest. Whatever else says when comes between days and hours.
 _UNITS = ("year", "quarter|qtr", "month|mo|mois|monat|mes", "week", "day|jour|tag", "hour")
-_SUBJECT = vocabulary.any_word(
-    "subjects?|subj|patients?|participants?|respondents?|individual|person|student|child|customer|user|household|"
-    "animal|mouse|rat|donor|volunteer|firm|company|ticker|pid|id"
+_SUBJECT = re.compile(
+    r"^p?id$|\b(?:subject|subj|patient|participant|respondent|individual|person|student|child|customer|user|household|"
+    r"animal|mouse|rat|donor|volunteer|firm|company|ticker) ?(?:id|no|nr|num|number|code|name)?$"
 )
+# These count rows within a group, so rows that share one have nothing else in common.
+_COUNTER = re.compile(r"^(?:index|idx|rep|replicate|trial|order|serial)(?: (?:no|nr|num|number))?$")
+# Numbers that label the rows are times if they all lie in one of these spans: years, or yyyymmdd.
+_SPANS = ((1800, 2100), (19000101, 21001231))
+# A letter or two may stand before a date, as in D-1/3/90.
+_PREFIX = r"^[A-Za-z]{1,2}[-_ ]"
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,9 @@ def subject_candidates(table: Table, roles: Roles, options: Options) -> list[Sub
     found = [
         Subjects(column, bool(_SUBJECT.search(vocabulary.words_of(table.names[column]))))
         for column in _described(roles, options, table)
-        if column in keys and not _says_when(table, roles, column)
+        if column in keys
+        and not _says_when(table, roles, column)
+        and not _COUNTER.search(vocabulary.words_of(table.names[column]))
     ]
     return sorted(found, key=lambda each: not each.named)[: 2 * _MOST_CANDIDATES]
 
@@ -96,7 +104,9 @@ def _says_when(table: Table, roles: Roles, column: int) -> bool:
         return True
     if decision.role != "label" and decision.reason != "told":
         return False
-    cells = table.head.text(column).drop_nulls()
+    if not table.text_cells.words[column]:
+        return any(low <= table.profile.low[column] and table.profile.high[column] <= high for low, high in _SPANS)
+    cells = table.head.text(column).drop_nulls().str.replace(_PREFIX, "")
     return bool(cells.str.contains(vocabulary.DATE_TEXT).sum() > _LEAST_SHARE_READ * len(cells))
 
 
@@ -112,7 +122,7 @@ def _sortable(rows: Chunk, column: int) -> list[Floats]:
     numbers = rows.numbers[:, column]
     if np.mean(~np.isnan(numbers)) > _LEAST_SHARE_READ:
         return [numbers]
-    cells = rows.text(column).str.to_lowercase().alias("cell")
+    cells = rows.text(column).str.replace(_PREFIX, "").str.to_lowercase().alias("cell")
     hour, minute, second, half = cells.str.extract_groups(_CLOCK).struct.unnest()
     hours = np.where(
         half.is_null(), _floats(hour), _floats(hour) % 12 + 12 * (half == "pm").fill_null(False).to_numpy()
