@@ -63,7 +63,7 @@ def reportgen_datasets() -> list[Dataset]:
         introduction=f"Roll calls of the US Senate in 2015 and 2016. {CODING}\n\n"
         "Some tutorials report 45% for the first component of this table. They do not subtract each vote's average, "
         "so their second component is little more than the average voting record, and it swells the total that the "
-        "shares are taken of. This report centres the votes unless it is built with --no-center, which gives the 45%.",
+        "shares are taken of. An analysis that leaves the votes uncentred gives the 45%.",
         source="Compiled by Bradley Robinson; published with Data Science for Public Policy II.",
         highlight=["Bernie Sanders", "Ted Cruz", "Joe Manchin", "Susan Collins"],
         display_names={f"v{number}": f"Vote {number}" for number in range(1, 494)},

@@ -172,6 +172,14 @@ def test_the_groups_at_the_ends(cases):
         assert by_level.transform("mean").var() / scores.var() == printed(claim["share"])
 
 
+def test_true_and_false_are_named_with_their_column():
+    table = labelled(factors(100, (6,)))
+    case = Case(table.assign(smoker=table.x0 + table.x1 > 0))
+    high = case.truth.scores["PC1"].groupby(case.table["smoker"]).mean().idxmax()
+    assert f"those with smoker = {high} lean this way".lower() in case.page.findings[0].lower()
+    assert not re.search("separates (true|false)", case.page.prose, re.IGNORECASE)
+
+
 def test_a_column_that_was_not_fitted(cases, crabs):
     for case, claim, scores in found(cases, wording.FOLLOWS) + found([crabs], wording.FOLLOWS_AT_HIGH_END):
         r = case.table[claim["name"]].corr(scores)

@@ -32,7 +32,7 @@ ONLY_ACROSS = r"Only left and right is a finding"
 GAPS = rf"{SHARE} of the cells were missing"
 
 # A finding on the first page. Its last line names its components.
-MARK = rf"(?P<mark>Firm|Tentative|Small): (?P<components>.+?), {SHARE} of the variation"
+MARK = rf"(?P<mark>Firm|Tentative|Small|Also): (?P<components>.+?), {SHARE} of the variation"
 AGAINST = r"Rows that are higher in (?P<first>.+?) tend to be lower in (?P<second>.+)"
 TOGETHER = r"Rows that are (?P<level>higher|lower) in (?P<first>.+) also tend to be (?P=level) in (?P<second>.+)"
 OVERALL = (
@@ -41,7 +41,7 @@ OVERALL = (
 )
 RELATIVE = r"Some rows are high in (?P<first>.+) relative to (?P<second>.+)"
 FURTHEST_ROWS = r"(?m)^(?P<highest>.+) goes furthest this way, and (?P<lowest>.+) furthest the other way"
-ALONE = r"picks out the rows that are (?P<level>high|low) in (?P<name>.+)\."
+ALONE = r"set apart mainly by being (?P<level>high|low) in (?P<name>.+)\."
 GROUPS_LEAN = (
     rf"The (?P<high>.+) group leans this way and the (?P<low>.+) group the other; (?P<category>.+) accounts for {SHARE}"
 )

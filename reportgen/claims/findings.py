@@ -13,11 +13,13 @@ from reportgen.claims.separations import Follower, Separation, follower, rotated
 from reportgen.claims.statements import Statement, statement_of
 from reportgen.result import Result
 
-# A `small` component is told only for a column that was not fitted and goes with it.
-Mark = Literal["firm", "tentative", "small"]
+# A `small` component, or a larger `uncounted` one, is told only for a column that was not fitted and goes with it.
+Mark = Literal["firm", "tentative", "small", "uncounted"]
 
 # A plane has a statement for each strand, of which the first page has room for this many, the plain ones.
 _MOST_STRANDS = 3
+# Nobody would call a tenth of the variation small.
+_SMALL = 0.1
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ def small_findings(result: Result, groups: Sequence[Group], components: Sequence
         Finding(
             names=[spectrum.name(index)],
             share=float(spectrum.shares[index]),
-            mark="small",
+            mark="small" if spectrum.shares[index] < _SMALL else "uncounted",
             statements=[],
             separates=separation(result, groups, [index]),
             follows=follower(result, unit_turn(result, index)),

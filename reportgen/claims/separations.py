@@ -8,7 +8,6 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.claims.groups import WORTH_MENTIONING, Group
 from reportgen.result import Result
-from reportgen.result.categories import Level
 from reportgen.result.rows import NO_LEVEL
 
 # From this share of a component, two groups barely overlap.
@@ -38,6 +37,7 @@ class Rival:
 class Separation:
     """`high` and `low` name the levels at either end. A plane has no ends, so there they are empty.
 
+    If they are `coded`, they are given with their category, as "cyl = 4".
     `without_rare` says that `eta_squared` leaves out levels of a row or two, which would swell it.
     """
 
@@ -45,6 +45,7 @@ class Separation:
     eta_squared: float
     high: str
     low: str
+    coded: bool
     without_rare: bool
     rivals: Sequence[Rival]
 
@@ -115,9 +116,11 @@ class _Spread:
         self.without_rare = solid_part < _MOSTLY_SOLID
         self.share = eta_squared * solid_part if self.without_rare else eta_squared
         self.high = self.low = ""
+        self.coded = False
         if means.shape[1] == 1:
-            self.high = _level_name(group, group.levels[solid[means[solid].argmax()]])
-            self.low = _level_name(group, group.levels[solid[means[solid].argmin()]])
+            ends = [group.levels[solid[end]].name for end in (means[solid].argmax(), means[solid].argmin())]
+            self.coded = any(map(_is_code, ends))
+            self.high, self.low = (f"{group.name} = {name}" if self.coded else name for name in ends)
 
 
 def _between(means: Floats, masses: Floats) -> float:
@@ -134,7 +137,7 @@ def _strongest(result: Result, spreads: Sequence[_Spread]) -> Separation | None:
         Rival(other.group.name, other.share, _cramers_v(result, first.group, other.group) >= _CONFOUNDED)
         for other in others[:_MOST_RIVALS]
     ]
-    return Separation(first.group.name, first.share, first.high, first.low, first.without_rare, rivals)
+    return Separation(first.group.name, first.share, first.high, first.low, first.coded, first.without_rare, rivals)
 
 
 def _cramers_v(result: Result, first: Group, second: Group) -> float:
@@ -153,7 +156,5 @@ def _cramers_v(result: Result, first: Group, second: Group) -> float:
     return float(np.sqrt(max(phi_squared - by_chance, 0) / (most - by_chance))) if most > by_chance else 1.0
 
 
-def _level_name(group: Group, level: Level) -> str:
-    name = level.name
-    is_bare = len(name) <= _LONGEST_CODE or not any(map(str.isalpha, name)) or name.lower() in _ANSWERS
-    return f"{group.name} = {name}" if is_bare else name
+def _is_code(name: str) -> bool:
+    return len(name) <= _LONGEST_CODE or not any(map(str.isalpha, name)) or name.lower() in _ANSWERS

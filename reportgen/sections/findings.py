@@ -20,6 +20,8 @@ _MOST_FINDINGS = 3
 # A rotation shares the variation out evenly, so none of its components is minor.
 _MOST_ROTATED = 6
 _MOST_SMALL = 2
+# A column is worth a second finding if it accounts for half as much again there.
+_FAR_BETTER = 1.5
 _WORTH_TELLING, _WORTH_TELLING_IF_FIRM = 0.05, 0.02
 # Cautions that can overturn the findings, and as many of them as the page has room for.
 _SERIOUS = ("sentinel", "long_format", "unproven_total", "dominant")
@@ -106,13 +108,13 @@ def _leading(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _small(report: Report, leading: Sequence[Finding], start: int) -> list[Finding]:
-    """Later components, for the sake of an unfitted column that shows better there than in any before."""
+    """Later components, for the sake of an unfitted column that shows far better there than in any before."""
     if not leading:
         return []
     found: list[Finding] = []
     for finding in small_findings(report.result, report.groups, range(start, tested_depth(report.result))):
         column = finding.main_column
-        if all(each.columns.get(column, 0) < finding.columns[column] for each in [*leading, *found]):
+        if all(_FAR_BETTER * each.columns.get(column, 0) < finding.columns[column] for each in [*leading, *found]):
             found.append(finding)
     return found[:_MOST_SMALL]
 
