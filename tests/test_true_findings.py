@@ -142,6 +142,13 @@ def test_changes_are_told_as_rises_and_falls():
     assert re.search(r"see a rise in x[012].* tend to see a fall in x3\.", text)
 
 
+def test_among_levels_a_change_is_named_as_one():
+    table = factors(300, (4,)).assign(x0=lambda made: made.x0.cumsum(), x1=lambda made: made.x1.cumsum())
+    table = table.assign(x3=-table.x3, date=pd.date_range("2020-01-01", periods=300))
+    text = words(table, "findings", kind="series")
+    assert "the change in x0" in text and "the change in x3" not in text
+
+
 def test_answers_are_told_by_the_labels_of_their_scale():
     answers = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
     steps = (factors(200, (6,)) * [1, 1, 1, 1, 1, -1] + 2).round().clip(0, 4).astype(int)

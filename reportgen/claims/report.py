@@ -145,6 +145,12 @@ class Report:
         return rotation_of(self.result)
 
     @cached_property
+    def changed(self) -> frozenset[str]:
+        """The variables that were analysed as changes, of which "higher" would wrongly suggest the level."""
+        lists = [step.facts.get(way, ()) for step in self.settings.steps for way in ("changes", "returns")]
+        return frozenset(name for names in lists for name in names)
+
+    @cached_property
     def findings(self) -> list[Finding]:
         """Of the rotated components if there are any, and else of the themes."""
         if self.rotation and self.themes:

@@ -99,8 +99,10 @@ def _case(report: Report) -> Case:
 
 
 def _leading(findings: Sequence[Finding]) -> list[Finding]:
-    leading = list(findings[:1])
-    for each in findings[1:_MOST_FINDINGS]:
+    # The average row of an uncentred fit is no pattern, and leaves little for those that are.
+    sure = 2 if findings and findings[0].theme and findings[0].theme.shape == "average" else 1
+    leading = list(findings[:sure])
+    for each in findings[sure:_MOST_FINDINGS]:
         if each.share < (_WORTH_TELLING_IF_FIRM if each.mark == "firm" else _WORTH_TELLING):
             break
         leading.append(each)
