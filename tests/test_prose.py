@@ -51,7 +51,8 @@ def test_size_and_contrast():
 def test_tied_components_are_a_plane():
     first = factors(100, (4,))
     analysis = analyze(
-        pd.concat([first, first.sample(frac=1, random_state=5, ignore_index=True).add_prefix("y")], axis=1)
+        pd.concat([first, first.sample(frac=1, random_state=5, ignore_index=True).add_prefix("y")], axis=1),
+        rotate="none",
     )
     [theme] = analysis.findings.themes
     assert theme.shape == "plane"

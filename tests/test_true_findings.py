@@ -152,7 +152,7 @@ def test_among_levels_a_change_is_named_as_one():
 def test_answers_are_told_by_the_labels_of_their_scale():
     answers = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
     steps = (factors(200, (6,)) * [1, 1, 1, 1, 1, -1] + 2).round().clip(0, 4).astype(int)
-    text = words(steps.map(answers.__getitem__), "findings")
+    text = words(steps.map(answers.__getitem__), "findings", kind="plain", positive="x0")
     assert re.search(r"nearer to “Strongly agree” on x[0-4].* nearer to “Strongly disagree” on x5\.", text)
 
 
@@ -188,7 +188,9 @@ def test_true_and_false_are_named_with_their_column():
 
 
 def test_a_column_that_was_not_fitted(cases, crabs):
-    for case, claim, scores in found(cases, wording.FOLLOWS) + found([crabs], wording.FOLLOWS_AT_HIGH_END):
+    ((_, claim, scores),) = found([crabs], wording.DIFFER_BY_NUMBER)
+    assert crabs.table[claim["name"]].corr(scores) == printed(claim["r"])
+    for case, claim, scores in found(cases, wording.FOLLOWS):
         r = case.table[claim["name"]].corr(scores)
         assert r == printed(claim["r"]) and (r > 0) == (claim["level"] == "higher")
 

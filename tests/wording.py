@@ -51,9 +51,7 @@ DIFFER_BY = (
 )
 RIVAL = rf"\(taken alone, (?P<category>\w+) accounts for {SHARE}"
 FOLLOWS = rf"Such rows tend to be (?P<level>higher|lower) in (?P<name>\w+), which .+\(correlation (?P<r>{NUMBER})\)"
-FOLLOWS_AT_HIGH_END = (
-    rf"The column (?P<name>\w+), which .+ is (?P<level>higher|lower) at its high end \(correlation (?P<r>{NUMBER})\)"
-)
+DIFFER_BY_NUMBER = rf"differ by (?P<name>\w+)\.\nThat column .+ correlates with it at (?P<r>{NUMBER})"
 CONFOUNDED = r"The column (?P<category>\w+) is confounded with (?P<others>[^:]+)"
 
 # What the components mean

@@ -14,6 +14,7 @@ from reportgen.claims.findings import Finding, finding_of, rotated_finding
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.leads import Leads, leads_of, with_bands_named
+from reportgen.claims.links import Leader
 from reportgen.claims.mixture import Mixture, mixture_of
 from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
@@ -149,6 +150,9 @@ class Report:
         """The variables that were analysed as changes, of which "higher" would wrongly suggest the level."""
         lists = [step.facts.get(way, ()) for step in self.settings.steps for way in ("changes", "returns")]
         return frozenset(name for names in lists for name in names)
+
+    def are_changes(self, leaders: Sequence[Leader]) -> bool:
+        return bool(self.changed) and all(leader.name in self.changed for leader in leaders)
 
     @cached_property
     def findings(self) -> list[Finding]:
