@@ -209,6 +209,11 @@ class Analysis:
         return None if scorer is None else self._rows.scores(scorer, self._model.rotated_columns)
 
     @property
+    def ranking(self) -> pd.DataFrame | None:
+        """Each row's index from 0 to 100, rank, fifth, and best and worst rank, or None without `rank=True`."""
+        return self._rows.ranking(self._diagnostics.ranker.listing()) if self._model.options.rank else None
+
+    @property
     def groups(self) -> pd.DataFrame:
         """Rows by categories: each row's level."""
         return self._rows.levels()

@@ -46,6 +46,7 @@ class Keywords(TypedDict, total=False):
     components: int
     variance: float
     whiten: bool
+    rank: bool
     rotate: Rotate
     clusters: int | Literal["auto"]
     positive: Names

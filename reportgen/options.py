@@ -189,6 +189,7 @@ class Options:
     variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)
     whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
     rotate: Rotate | None = _choice("Analysis", get_args(Rotate), "Rotate the kept components [if that is clearer].")
+    rank: bool = _switch("Analysis", "Rank the rows on the first component, as an index from 0 to 100.")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
     compare: Path | None = _option("Analysis", "FILE", "Say what has changed since this JSON result.", parse=Path)

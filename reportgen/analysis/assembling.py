@@ -48,6 +48,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         dependence=_dependence(model, names),
         components=_components(model),
         rotated=rotated_of(diagnostics),
+        ranking=cache(diagnostics.ranker.summary) if model.options.rank else None,
         gaps=_gaps(model),
         covariance=model.covariance,
         correlation=model.correlation,

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.model import Model
+from reportgen.analysis.ranking import Ranker
 from reportgen.analysis.refits import run_refits
 from reportgen.analysis.scan import EXTREMES, Scan, scan_rows
 from reportgen.arrays import Floats, Ints
@@ -68,6 +69,10 @@ class Diagnostics:
         rng = generator(model.options.seed, "clusters")
         count = wanted if isinstance(wanted, int) else None
         return clusters.find_clusters(model.design, model.fit, model.scaled_sample, model.kept, count, rng)
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        return Ranker(self.model)
 
     @cached_property
     def refits(self) -> list[Refit]:

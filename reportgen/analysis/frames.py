@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from reportgen.analysis.model import Model
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.clusters import Clusters
 from reportgen.reading.table import Chunk
+from reportgen.result.ranking import RankedRows
 from reportgen.result.rows import Scored
 
 if TYPE_CHECKING:
@@ -57,6 +58,13 @@ class RowFrames:
         scale, axes = self.model.scaled, self.model.axes.weights[:, : self.model.kept]
         members = self._per_row(lambda chunk: found.assign(scale(chunk) @ axes))
         return pd.Series(members + 1, self.index, name="cluster")
+
+    def ranking(self, chunks: Iterable[RankedRows]) -> pd.DataFrame:
+        import pandas as pd
+
+        columns = zip(*((each.index, each.ranks, each.fifths, each.best, each.worst) for each in chunks), strict=True)
+        names = ("index", "rank", "fifth", "best", "worst")
+        return pd.DataFrame(dict(zip(names, map(np.concatenate, columns), strict=True)), self.index)
 
     def _per_row(self, of_chunk: Callable[[Chunk], Any]) -> np.ndarray:
         return np.concatenate(list(self.model.prepared.table.map(of_chunk, "Scoring")))

@@ -43,6 +43,8 @@ def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], Sp
         typical=lambda: _typical(diagnostics, details().labels),
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,
+        ranked_ends=diagnostics.ranker.ends,
+        ranked=diagnostics.ranker.listing,
         listing=partial(_listing, diagnostics),
     )
 

@@ -150,10 +150,11 @@ class Model:
         if method:
             return rotate(fit, self.kept, method)
         plain = self.options.kind == "plain" and fit.scaling == Scaling() and not self.prepared.recipe.dummies
-        if not plain or self.kept > self.recommended or not might_be_simple(fit, self.kept):
+        rows = self.design.worth(fit)
+        if not plain or self.kept > self.recommended or not might_be_simple(fit, self.kept, rows):
             return None
         rotation = rotate(fit, self.kept, "oblimin")
-        return rotation if clarifies(rotation, fit) else None
+        return rotation if clarifies(rotation, fit, rows) else None
 
     @cached_property
     def scaled(self) -> RowScaler:

@@ -2,14 +2,11 @@
 
 from functools import cache
 
-import numpy as np
-
 from reportgen.analysis.authors_names import given_names
 from reportgen.analysis.diagnostics import Diagnostics
-from reportgen.pca import stability
+from reportgen.pca.resampled_loadings import resampled_masses
 from reportgen.pca.rotated_stability import DRAWS, RotatedStability, can_resample, resample_rotation
 from reportgen.pca.rotation import Rotation
-from reportgen.pca.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.rotated import Rotated
 
@@ -36,7 +33,5 @@ def _stability(diagnostics: Diagnostics, rotation: Rotation) -> RotatedStability
     if not can_resample(rotation):
         return None
     model, rng = diagnostics.model, generator(diagnostics.model.options.seed, "bootstrap")
-    units = units_of(model.design, stability.MOST_ROWS)
-    counts = np.vstack([np.ones(len(units.rows)), units.counts(DRAWS, rng)])
-    masses = counts if model.sample.weights is None else counts * model.sample.weights[units.rows]
-    return resample_rotation(model.fit, rotation, model.scaled_sample[units.rows], masses, units.shrink)
+    rows, masses, shrink = resampled_masses(model.design, DRAWS, rng)
+    return resample_rotation(model.fit, rotation, model.scaled_sample[rows], masses, shrink)

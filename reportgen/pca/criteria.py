@@ -6,14 +6,14 @@ import numpy as np
 
 from reportgen.arrays import Floats
 
-_MOST_STEPS = 1000
+_MOST_STEPS = 2000
 # The stopping rule of R's `stats::varimax`, and the gain from which that is taken to have stopped short.
 _VARIMAX_GAIN, _STOPPED_SHORT = 1e-5, 1e-3
 _MOST_SWEEPS, _LEAST_ANGLE = 50, 1e-6
 _PROMAX_POWER = 4
 # For loadings whose rows have length 1 on average, per variable. It leaves a loading right to about five places.
 _FLAT_GRADIENT = 1e-6
-_MOST_HALVINGS = 12
+_LEAST_DESCENT, _LONGEST_STEP = 1e-4, 1e4
 
 
 def varimax_matrix(loadings: Floats) -> Floats:
@@ -84,17 +84,20 @@ def _descend(loadings: Floats, turn: Floats) -> Floats:
     """Gradient projection (Jennrich 2002) on a stack of loadings, each with a step of its own."""
     value, gradient = _quartimin(loadings, turn)
     steps, moving = np.ones(len(turn)), np.arange(len(turn))
-    for _ in range(_MOST_STEPS * _MOST_HALVINGS):
+    for _ in range(_MOST_STEPS):
         slopes = np.sum(gradient[moving] ** 2, axis=(1, 2))
         moving, slopes = moving[slopes > _FLAT_GRADIENT**2], slopes[slopes > _FLAT_GRADIENT**2]
         if not len(moving):
             break
         tried = _unit_columns(turn[moving] - steps[moving, None, None] * gradient[moving])
         new_value, new_gradient = _quartimin(loadings[moving], tried)
-        better = value[moving] - new_value > slopes * steps[moving] / 2
-        moved = moving[better]
+        better = value[moving] - new_value > _LEAST_DESCENT * slopes * steps[moving]
+        moved, travelled = moving[better], tried - turn[moving]
+        # Barzilai and Borwein's step suits the curvature just met, and crosses a narrow valley in far fewer steps.
+        curvature = np.abs(np.sum(travelled * (new_gradient - gradient[moving]), axis=(1, 2)))
+        suited = np.minimum(np.sum(travelled**2, axis=(1, 2)) / np.maximum(curvature, 1e-300), _LONGEST_STEP)
         turn[moved], value[moved], gradient[moved] = tried[better], new_value[better], new_gradient[better]
-        steps[moving] *= np.where(better, 2, 0.5)
+        steps[moving] = np.where(better, suited, steps[moving] / 2)
     return turn
 
 

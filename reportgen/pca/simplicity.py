@@ -17,26 +17,29 @@ _DISTINCT = 0.7
 # With fewer rows a structure is often simple by luck. With more variables or components, it cannot be told by names.
 _LEAST_ROWS, _ROWS_PER_VARIABLE = 50, 3
 _MOST_VARIABLES, _MOST_COMPONENTS = 100, 10
+# A smaller component is a detail of the larger ones, and no group of variables.
+_LEAST_EIGENVALUE = 0.7
 
 
-def might_be_simple(fit: Fit, components: int) -> bool:
-    """Whether a rotation is worth trying unasked."""
+def might_be_simple(fit: Fit, components: int, rows: float) -> bool:
+    """Whether a rotation is worth trying unasked. The table is worth so many independent `rows`."""
     variables = len(fit.scale)
     return (
         2 <= components <= min(_MOST_COMPONENTS, variables // LEAST_MEMBERS)
         and variables <= _MOST_VARIABLES
-        and fit.moments.effective_rows >= max(_LEAST_ROWS, _ROWS_PER_VARIABLE * variables)
+        and rows >= max(_LEAST_ROWS, _ROWS_PER_VARIABLE * variables)
+        and fit.eigenvalues[components - 1] >= _LEAST_EIGENVALUE
     )
 
 
-def clarifies(rotation: Rotation, fit: Fit) -> bool:
+def clarifies(rotation: Rotation, fit: Fit, rows: float) -> bool:
     """Whether the rotated structure is simple, where the components are mixed or nearly tied."""
     sizes, components = np.abs(rotation.pattern), len(rotation.variances)
     members = np.bincount(sizes.argmax(axis=1)[sizes.max(axis=1) >= _STRONG], minlength=components)
     distinct = np.abs(rotation.between - np.eye(components)).max() <= _DISTINCT
     if _simple_share(sizes) < _SIMPLE or members.min() < LEAST_MEMBERS or not distinct:
         return False
-    tied = near_ties(fit.eigenvalues, fit.moments.effective_rows)[: components - 1].any()
+    tied = near_ties(fit.eigenvalues, rows)[: components - 1].any()
     return bool(tied or _simple_share(np.abs(fit.axes(components).correlations)) <= _MIXED)
 
 

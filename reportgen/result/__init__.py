@@ -13,6 +13,7 @@ from reportgen.result.context import About, AddedSection, Provenance, Settings
 from reportgen.result.dependence import Dependence
 from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
 from reportgen.result.laboratory import DepthLinks, SpectralAxis
+from reportgen.result.ranking import Ranking
 from reportgen.result.rotated import Rotated
 from reportgen.result.rows import Individuals, Outliers, Points
 
@@ -35,6 +36,7 @@ class Result:
     dependence: Dependence
     components: Components
     rotated: Rotated | None
+    ranking: Callable[[], Ranking] | None
     gaps: Gaps | None
     covariance: Callable[[Ints], Floats]
     correlation: Callable[[Ints], Floats]

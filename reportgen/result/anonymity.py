@@ -4,16 +4,16 @@ It is built anew, field by field, from what is known to be safe: numbers, the na
 categories that the user or the plugin named. A new field therefore cannot slip through: it must be decided on here.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from reportgen.notes import Note
-from reportgen.options import DECLARED, EVERY_COLUMN
+from reportgen.options import DECLARED, EVERY_COLUMN, LEAST_ANONYMOUS
 from reportgen.randomness import generator
 from reportgen.result import Result
 from reportgen.result.account import Account
@@ -22,6 +22,7 @@ from reportgen.result.comparison import Comparison
 from reportgen.result.context import About, Provenance, Settings, StepTaken
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.pooling import disguised, pooled
+from reportgen.result.ranking import Ranking
 from reportgen.result.rows import Points
 
 # Facts of notes that are keywords of ours, not the user's text.
@@ -63,6 +64,7 @@ def anonymised(result: Result) -> Result:
         dependence=result.dependence,
         components=result.components,
         rotated=result.rotated,
+        ranking=cache(partial(_ranking, result.ranking)) if result.ranking else None,
         gaps=result.gaps,
         covariance=result.covariance,
         correlation=result.correlation,
@@ -112,6 +114,13 @@ def _settings(result: Result, safe_names: Collection[str]) -> Settings:
         # The user's own notes stay. A plugin's, like its introduction, may name rows.
         notes=result.provenance.options.get("note", ()),
     )
+
+
+def _ranking(ranking: Callable[[], Ranking]) -> Ranking:
+    found = ranking()
+    # Leaving out only a small fifth would not do, since the others and the overall averages give it back.
+    too_few = found.least_profiled < LEAST_ANONYMOUS
+    return replace(found, profiles=None) if too_few else found
 
 
 def _account(account: Account, safe_names: Collection[str]) -> Account:

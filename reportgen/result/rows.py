@@ -11,6 +11,7 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers import Limits
 from reportgen.pca.yardstick import Adjustment
 from reportgen.result.laboratory import Libraries
+from reportgen.result.ranking import RankedRows
 
 NO_LEVEL = -1
 
@@ -129,6 +130,8 @@ class Individuals:
         typical: For each cluster, the labels of the rows nearest to its centre.
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
+        ranked_ends: At most so many rows from either end of the ranking, highest first.
+        ranked: All rows with their ranks, a chunk at a time.
         listing: All rows with their scores on so many components, a chunk at a time.
     """
 
@@ -144,4 +147,6 @@ class Individuals:
     typical: Callable[[], Sequence[Sequence[str]]]
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]
+    ranked_ends: Callable[[int], RankedRows]
+    ranked: Callable[[], Iterator[RankedRows]]
     listing: Callable[[int], Iterator[ListedRows]]

@@ -27,6 +27,7 @@ ORDER = (
     "over_time",
     "features",
     "levels",
+    "ranking",
     "maps",
     "explorer",
     "groups",

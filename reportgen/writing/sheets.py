@@ -1,17 +1,17 @@
 """The workbook's sheets, as rows of plain values. `templates/words/workbook.j2` has their names and headings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.claims.report import Report
-from reportgen.claims.scales import items_of
 from reportgen.claims.variables import summaries_of
 from reportgen.result.rows import Individuals
 from reportgen.wording.words import COLUMNS, Words, plain_notes
+from reportgen.writing.optional_sheets import mixture_sheets, ranking_sheets, rotation_sheets, scale_sheets
+from reportgen.writing.sheet import Sheet, label_heading, matrix_sheet
 
 # Components beyond those kept are often wanted for a look.
 _LEAST_COMPONENTS = 5
@@ -20,31 +20,20 @@ _MOST_CROSSED = 300
 _NAMES_IN_A_NOTE = 50
 
 
-class Sheet(NamedTuple):
-    """`key` finds its name and first headings, which `more_headings` follow. One whose `rows` are [] is left out."""
-
-    key: str
-    rows: Iterable[Sequence[Any]]
-    more_headings: Sequence[str] = ()
-
-
 def sheets_of(report: Report) -> Iterator[Sheet]:
     asked_for = report.settings.kept_by == "components"
     depth = min(report.spectrum.offered, report.kept if asked_for else max(report.kept, _LEAST_COMPONENTS))
     if individuals := report.result.individuals:
         yield _scores(report, individuals, depth)
+    yield from ranking_sheets(report)
     yield from _components(report, depth)
-    yield from _scales(report)
-    yield from _mixture(report, depth)
+    yield from scale_sheets(report)
+    yield from mixture_sheets(report, depth)
     yield from _variables(report)
     yield from _evidence(report)
     yield from _groups(report)
     yield from _checks(report)
     yield from _account(report)
-
-
-def _matrix(key: str, names: Sequence[str], columns: Sequence[str], values: Floats) -> Sheet:
-    return Sheet(key, ([name, *own.tolist()] for name, own in zip(names, values, strict=True)), columns)
 
 
 def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
@@ -57,8 +46,7 @@ def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
                 columns.append(chunk.clusters.tolist())
             yield from zip(*columns, chunk.flagged.tolist(), strict=True)
 
-    label = individuals.label_column
-    headings = [words["row_number"] if label is None else label or words["label"], *result.components.names(depth)]
+    headings = [label_heading(individuals, words), *result.components.names(depth)]
     if result.rotated:
         headings += result.rotated.names
     headings += [category.key for category in result.categories()]
@@ -72,55 +60,16 @@ def _components(report: Report, depth: int) -> Iterator[Sheet]:
     keys, names = report.result.variables().keys, components.names(depth)
     eigenvalues = components.eigenvalues
     variance = [eigenvalues, np.sqrt(eigenvalues), components.shares, components.cumulative, components.left_out]
-    yield _matrix("variance", components.names(len(eigenvalues)), (), np.column_stack(variance))
+    yield matrix_sheet("variance", components.names(len(eigenvalues)), (), np.column_stack(variance))
     correlations, weights = components.correlations[:, :depth], components.weights[:, :depth]
-    yield _matrix("correlations", keys, names, correlations)
-    yield _matrix("weights", keys, names, weights)
-    yield _matrix("contributions", keys, names, weights**2)
-    yield _matrix("cos2", keys, names, correlations**2)
-    yield from _rotated(report)
+    yield matrix_sheet("correlations", keys, names, correlations)
+    yield matrix_sheet("weights", keys, names, weights)
+    yield matrix_sheet("contributions", keys, names, weights**2)
+    yield matrix_sheet("cos2", keys, names, correlations**2)
+    yield from rotation_sheets(report)
     if extras := report.supplementary:
         values = np.array([extra.correlations[:depth] for extra in extras])
-        yield _matrix("supplementary", [extra.name for extra in extras], names[: values.shape[1]], values)
-
-
-def _rotated(report: Report) -> Iterator[Sheet]:
-    rotated, keys = report.result.rotated, report.result.variables().keys
-    if rotated is None or report.rotation is None:
-        return
-    yield _matrix("rotated", keys, rotated.names, rotated.correlations)
-    headings = [*rotated.names, report.words("workbook")["communality"]]
-    yield _matrix("pattern", keys, headings, np.column_stack([rotated.pattern, rotated.communalities]))
-    rows = [
-        [each.name, each.grade, each.share, each.congruence, *rotated.between[each.index].tolist()]
-        for each in report.rotation.components
-    ]
-    yield Sheet("rotated_components", rows, rotated.names)
-
-
-def _scales(report: Report) -> Iterator[Sheet]:
-    if not report.scales:
-        return
-    rows: list[list[Any]] = []
-    for scale in report.scales:
-        found = scale.reliability
-        figures = [found.alpha, *found.interval, found.mean_r] if found else []
-        rows.append([scale.name, len(scale.items), len(scale.reversed), *figures])
-    yield Sheet("scales", rows)
-    items = []
-    for each in items_of(report.result, report.scales):
-        figures = [each.loading, each.communality, each.with_rest, each.without]
-        items.append([each.key, each.scale, each.reversed, *(None if np.isnan(x) else x for x in figures), each.kmo])
-    yield Sheet("items", items)
-
-
-def _mixture(report: Report, depth: int) -> Iterator[Sheet]:
-    if report.settings.kind != "mixed":
-        return
-    mixture, names = report.mixture, report.spectrum.names(depth)
-    yield Sheet("by_column", [[each.column, *each.parts[:depth].tolist()] for each in mixture.contributions], names)
-    levels = [[each.column, each.level or True, each.share, *each.means[:depth].tolist()] for each in mixture.levels]
-    yield Sheet("levels", levels, [report.words("workbook")("mean", name) for name in names])
+        yield matrix_sheet("supplementary", [extra.name for extra in extras], names[: values.shape[1]], values)
 
 
 def _variables(report: Report) -> Iterator[Sheet]:
@@ -134,11 +83,11 @@ def _variables(report: Report) -> Iterator[Sheet]:
         ),
     )
     if report.variables <= _MOST_CROSSED:
-        yield _matrix("correlation_matrix", keys, keys, result.correlation(every))
-        yield _matrix("covariance_matrix", keys, keys, result.covariance(every))
+        yield matrix_sheet("correlation_matrix", keys, keys, result.correlation(every))
+        yield matrix_sheet("covariance_matrix", keys, keys, result.covariance(every))
     else:
-        yield _matrix("correlation_matrix", shown.names, shown.names, shown.matrix)
-        yield _matrix("covariance_matrix", shown.names, shown.names, shown.covariances)
+        yield matrix_sheet("correlation_matrix", shown.names, shown.names, shown.matrix)
+        yield matrix_sheet("covariance_matrix", shown.names, shown.names, shown.covariances)
     yield Sheet("pairs", [[pair.first, pair.second, pair.r, pair.covariance] for pair in shown.pairs])
 
 

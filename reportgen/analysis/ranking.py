@@ -1,0 +1,127 @@
+"""Rank the rows on the first component."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.analysis.model import Model
+from reportgen.analysis.naming import distinct_labels
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.ranks import FIFTHS, Ladder, Rivals, settled
+from reportgen.pca.resampled_loadings import resampled_loadings, resampled_masses
+from reportgen.preparing.labels import labels_of
+from reportgen.randomness import generator
+from reportgen.reading.table import Chunk
+from reportgen.result.ranking import RankedRows, Ranking
+
+# Half as many resamples are drawn of a table with more cells than this.
+_DRAWS, _SMALL_TABLE = 200, 100_000
+# Ranks move against so many rivals: every row at either end, where ranks are read one by one, and a sample between.
+_RIVALS_PER_END, _RIVALS_BETWEEN = 250, 4500
+# So many rows, times the resamples, are ranked in memory at a time.
+_BATCH = 50_000
+
+
+@dataclass(frozen=True)
+class Ranker:
+    model: Model
+
+    def summary(self) -> Ranking:
+        model, rivals = self.model, self._rivals
+        fifths = self._ladder.fifths(settled(model.scaled_sample @ self._scorer))
+        belongs = fifths == np.arange(1, FIFTHS + 1)[:, None]
+        masses = belongs * (1.0 if model.sample.weights is None else model.sample.weights)
+        values = model.prepared.in_own_units(model.sample.chunk)
+        known, counted = masses @ ~np.isnan(values), belongs * 1.0 @ ~np.isnan(values)
+        positions = self._rival_positions
+        best, worst = rivals.ranges(rivals.rows, self._ladder.ranks(self._scores[positions]))
+        weights = 1.0 if self._weights is None else self._weights[positions]
+        return Ranking(
+            sizes=np.bincount(self._ladder.fifths(self._ladder.scores), minlength=FIFTHS + 1)[1:],
+            profiles=masses @ np.nan_to_num(values) / np.where(known > 0, known, np.nan),
+            profiled_rows=len(values),
+            least_profiled=int(counted[counted > 0].min()),
+            keeping_their_fifth=rivals.keeping_their_fifth(rivals.counts * weights),
+            typical_range=float(np.median((worst - best + 1)[rivals.counts == rivals.counts.max()])),
+            resamples=rivals.scorers.shape[1] - 1,
+        )
+
+    def ends(self, most: int) -> RankedRows:
+        """At most so many rows from either end, highest first."""
+        positions = self._ends(most)
+        chunk = self.model.prepared.table.take(positions)
+        found, order = self._ranked(chunk, positions), np.argsort(-self._scores[positions], kind="stable")
+        labels = distinct_labels(list(found.labels), chunk.row_numbers.tolist())
+        columns = (found.ranks, found.index, found.fifths, found.best, found.worst)
+        return RankedRows([labels[row] for row in order], *(column[order] for column in columns))
+
+    def listing(self) -> Iterator[RankedRows]:
+        """All rows, in the table's order."""
+        for chunk in self.model.prepared.table.map(lambda chunk: chunk, "Ranking"):
+            for start in range(0, len(chunk), _BATCH):
+                rows = np.arange(start, min(start + _BATCH, len(chunk)))
+                yield self._ranked(chunk.rows(rows), chunk.start + rows)
+
+    def _ranked(self, chunk: Chunk, positions: Ints) -> RankedRows:
+        scores, ladder = self._scores[positions], self._ladder
+        ranks = ladder.ranks(scores)
+        best, worst = self._rivals.ranges(self.model.scaled(chunk), ranks)
+        labels = labels_of(chunk, self.model.prepared.label).to_list()
+        return RankedRows(labels, ranks, ladder.index(scores), ladder.fifths(scores), best, worst)
+
+    @cached_property
+    def _scorer(self) -> Floats:
+        return np.asarray(self.model.axes.weights[:, 0] / np.sqrt(self.model.fit.eigenvalues[0]))
+
+    @cached_property
+    def _scores(self) -> Floats:
+        scale, scorer = self.model.scaled, self._scorer
+        return np.concatenate(
+            list(self.model.prepared.table.map(lambda chunk: settled(scale(chunk) @ scorer), "Ranking"))
+        )
+
+    @cached_property
+    def _weights(self) -> Floats | None:
+        prepared = self.model.prepared
+        if prepared.weight is None:
+            return None
+        return np.concatenate([each for each in prepared.table.map(prepared.weights, "Ranking") if each is not None])
+
+    @cached_property
+    def _ladder(self) -> Ladder:
+        return Ladder.of(self._scores, self._weights)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return np.argsort(self._scores, kind="stable")
+
+    def _ends(self, most: int) -> Ints:
+        return np.union1d(self._order[:most], self._order[-most:])
+
+    @cached_property
+    def _rival_positions(self) -> Ints:
+        """Those between the ends are evenly spaced in rank, and so do not depend on the table's order."""
+        between = self._order[_RIVALS_PER_END:-_RIVALS_PER_END]
+        chosen = np.linspace(0, len(between) - 1, min(len(between), _RIVALS_BETWEEN)).round().astype(int)
+        return np.union1d(self._ends(_RIVALS_PER_END), between[chosen])
+
+    @cached_property
+    def _rivals(self) -> Rivals:
+        model, positions = self.model, self._rival_positions
+        at_an_end = np.isin(positions, self._ends(_RIVALS_PER_END))
+        each_between = (len(self._scores) - at_an_end.sum()) / max(np.count_nonzero(~at_an_end), 1)
+        rows = model.scaled(model.prepared.table.take(positions))
+        return Rivals(rows, np.where(at_an_end, 1.0, each_between), self._scorers())
+
+    def _scorers(self) -> Floats:
+        """Each resample's own first component, whichever of the fit's it resembles. A tie thus shows in the ranks."""
+        model = self.model
+        draws = _DRAWS if model.scaled_sample.size <= _SMALL_TABLE else _DRAWS // 2
+        rows, masses, shrink = resampled_masses(model.design, draws, generator(model.options.seed, "bootstrap"))
+        scorers = [self._scorer]
+        for loadings, divisors in resampled_loadings(model.fit, 1, model.scaled_sample[rows], masses, shrink):
+            weights = loadings[:, 0] * (1 if loadings[:, 0] @ self._scorer >= 0 else -1)
+            scorers.append(weights / divisors / max(float(weights @ weights), 1e-300))
+        return np.column_stack(scorers)

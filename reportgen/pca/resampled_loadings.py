@@ -1,0 +1,54 @@
+"""The leading components of each resample, for every variable."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.pca.design import Design
+from reportgen.pca.fit import Fit
+from reportgen.pca.stability import MOST_ROWS, depth_needed
+from reportgen.pca.units import units_of
+
+
+class Resampled(NamedTuple):
+    """`loadings` has shape (variables, components), largest first. The resample scaled each variable by a further
+    division by `divisors`."""
+
+    loadings: Floats
+    divisors: Floats
+
+
+def resampled_masses(design: Design, draws: int, rng: np.random.Generator) -> tuple[Ints, Floats, float]:
+    """The rows of the design that are resampled, with the `masses` and the `shrink` for `resampled_loadings`."""
+    units = units_of(design, MOST_ROWS)
+    counts = np.vstack([np.ones(len(units.rows)), units.counts(draws, rng)])
+    return units.rows, counts if design.weights is None else counts * design.weights[units.rows], units.shrink
+
+
+def resampled_loadings(fit: Fit, count: int, scaled: Floats, masses: Floats, shrink: float) -> Iterator[Resampled]:
+    """Scale and fit afresh for each row of `masses`, which weighs the rows of `scaled`.
+
+    The first is the sample itself. Each other's departure from it, times `shrink`, is added to the fit's own
+    covariances. New components are sought among the fit's leading ones, which in a narrow table are all.
+    """
+    weights = fit.axes(depth_needed(count)).weights
+    shares = masses / masses.sum(axis=1, keepdims=True)
+    variances = np.maximum(shares @ scaled**2 - (shares @ scaled) ** 2, 0)
+    # Cancellation leaves a column that became constant with a trace of variance.
+    sd = np.sqrt(np.where(variances > 1e-12 * variances.max(axis=0), variances, 0)) * fit.scale
+    divisors = np.array([fit.scaling.divisors(each, fit.scale) for each in sd])
+    divisors = np.where((sd > 0) & (sd[0] > 0), divisors / divisors[0], 1.0)
+
+    def with_scores(draw: int) -> Floats:
+        scores = scaled @ (weights / divisors[draw, :, None])
+        about = scores - shares[draw] @ scores if fit.scaling.centred else scores
+        return np.asarray(scaled.T @ (about * shares[draw, :, None]) / divisors[draw, :, None])
+
+    fitted, sampled = weights * fit.eigenvalues[: weights.shape[1]], with_scores(0)
+    for draw in range(1, len(masses)):
+        crossed = fitted + shrink * (with_scores(draw) - sampled)
+        eigenvalues, vectors = np.linalg.eigh(weights.T @ crossed)
+        roots = np.sqrt(np.maximum(eigenvalues[::-1][:count], 1e-12 * fit.total))
+        yield Resampled(crossed @ vectors[:, ::-1][:, :count] / roots, divisors[draw] ** shrink)

@@ -1,0 +1,41 @@
+"""The rows ranked on the first component."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What holds for the ranking as a whole. Fifths run from the lowest to the highest.
+
+    Attributes:
+        sizes: The rows in each fifth.
+        profiles: Each fifth's averages in the table's own units, shape (fifths, variables); NaN for an empty one.
+            None in an anonymous result whose fifths are too small.
+        profiled_rows: How many rows those averages are of.
+        least_profiled: The fewest values that any of them is of.
+        keeping_their_fifth: The share of the rows that a resample leaves in their fifth.
+        typical_range: How many places the median row's 95% range spans.
+    """
+
+    sizes: Ints
+    profiles: Floats | None
+    profiled_rows: int
+    least_profiled: int
+    keeping_their_fifth: float
+    typical_range: float
+    resamples: int
+
+
+@dataclass(frozen=True)
+class RankedRows:
+    """Rank 1 has the highest `index` and is in fifth 5. `best` and `worst` bound each rank in 95% of the resamples."""
+
+    labels: Sequence[str]
+    ranks: Ints
+    index: Floats
+    fifths: Ints
+    best: Ints
+    worst: Ints

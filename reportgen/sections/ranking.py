@@ -1,0 +1,86 @@
+"""The rows ranked on the first component."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.claims.links import NAMEABLE
+from reportgen.claims.report import Report
+from reportgen.pca.stability import near_ties
+from reportgen.result.ranking import RankedRows, Ranking
+from reportgen.sections.content import Content
+
+# The gravest first. `chance`: the component could be noise. `tied`: the second is as large. `one_of_several`: the
+# findings are rotated components, which it blends. `tentative`: its verdict has another doubt.
+Doubt = Literal["chance", "tied", "one_of_several", "tentative"]
+
+# A table of up to so many rows is listed whole, and a longer one by its ends.
+_MOST_LISTED, _PER_END = 60, 15
+_MOST_PROFILED, _NAMED_PER_SIDE = 12, 4
+# With less of the variation than this, the index leaves out more than it holds.
+_MOST_OF_IT = 0.5
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    correlation: float
+    is_share: bool
+    means: Floats
+    sd: float
+
+
+@dataclass(frozen=True)
+class Index:
+    """`rising` and `falling` name the variables most tied to it. `listed` is None in an anonymous report."""
+
+    ranking: Ranking
+    doubt: Doubt | None
+    partial: bool
+    rising: Sequence[str]
+    falling: Sequence[str]
+    profiles: Sequence[Profile]
+    listed: RankedRows | None
+    per_end: int | None
+
+
+def build(report: Report) -> Content | None:
+    result = report.result
+    if result.ranking is None:
+        return None
+    ranking, variables, ties = result.ranking(), result.variables(), result.components.correlations[:, 0]
+    strongest = np.argsort(-np.abs(ties), kind="stable").tolist()
+    named = [row for row in strongest if abs(ties[row]) >= min(NAMEABLE, abs(ties[strongest[0]]))]
+    is_share = [source.form != "number" for source in variables.sources]
+    profiles = [
+        Profile(
+            variables.names[row], ties[row], variables.sources[row].form != "number", means[:, row], variables.sd[row]
+        )
+        for row in sorted(strongest[:_MOST_PROFILED], key=lambda row: -ties[row])
+        if (means := ranking.profiles) is not None
+    ]
+    whole = report.rows <= _MOST_LISTED
+    index = Index(
+        ranking=ranking,
+        doubt=_doubt(report),
+        partial=bool(report.spectrum.shares[0] < _MOST_OF_IT),
+        rising=[variables.names[row] for row in named if ties[row] > 0][:_NAMED_PER_SIDE],
+        falling=[variables.names[row] for row in named if ties[row] < 0][:_NAMED_PER_SIDE],
+        profiles=profiles,
+        listed=result.individuals.ranked_ends(_MOST_LISTED if whole else _PER_END) if result.individuals else None,
+        per_end=None if whole else _PER_END,
+    )
+    return Content(index)
+
+
+def _doubt(report: Report) -> Doubt | None:
+    if not report.count.recommended:
+        return "chance"
+    if near_ties(report.spectrum.eigenvalues, report.result.dependence.worth)[0]:
+        return "tied"
+    if report.rotation:
+        return "one_of_several"
+    return None if report.verdicts and report.verdicts[0].grade == "firm" else "tentative"
