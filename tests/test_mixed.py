@@ -135,6 +135,14 @@ def test_the_first_page_speaks_of_answers():
     assert re.search(r"Households with \w+: (own|lack).* stand opposite those with", page)
 
 
+def test_an_arch_is_called_one():
+    rng = np.random.default_rng(0)
+    steps = np.digitize(rng.normal(size=(300, 1)) + rng.normal(0, 0.35, (300, 8)), (-0.5, 0.5))
+    ladder = pd.DataFrame(np.array(["poor", "fair", "good"])[steps], columns=list("abcdefgh"))
+    assert "bent into an arch" in analyze(ladder).to_html()
+    assert "bent into an arch" not in analyze(households()).to_html()
+
+
 def test_safi(fields):
     analysis = analyze(fields / "safi_assets.csv")
     assert_allclose(analysis.eigenvalues[:3], [5.236892, 3.286276, 1.765755], atol=1e-6)

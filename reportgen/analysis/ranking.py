@@ -54,8 +54,8 @@ class Ranker:
         chunk = self.model.prepared.table.take(positions)
         found, order = self._ranked(chunk, positions), np.argsort(-self._scores[positions], kind="stable")
         labels = distinct_labels(list(found.labels), chunk.row_numbers.tolist())
-        columns = (found.ranks, found.index, found.fifths, found.best, found.worst)
-        return RankedRows([labels[row] for row in order], *(column[order] for column in columns))
+        ranks, fifths, best, worst = (each[order] for each in (found.ranks, found.fifths, found.best, found.worst))
+        return RankedRows([labels[row] for row in order], ranks, found.index[order], fifths, best, worst)
 
     def listing(self) -> Iterator[RankedRows]:
         """All rows, in the table's order."""
@@ -78,9 +78,8 @@ class Ranker:
     @cached_property
     def _scores(self) -> Floats:
         scale, scorer = self.model.scaled, self._scorer
-        return np.concatenate(
-            list(self.model.prepared.table.map(lambda chunk: settled(scale(chunk) @ scorer), "Ranking"))
-        )
+        chunks = self.model.prepared.table.map(lambda chunk: settled(scale(chunk) @ scorer), "Ranking")
+        return np.concatenate(list(chunks))
 
     @cached_property
     def _weights(self) -> Floats | None:

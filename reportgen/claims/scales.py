@@ -14,7 +14,7 @@ from reportgen.result import Result
 # The usual bar for comparing groups by a scale.
 ADEQUATE_ALPHA = 0.7
 # What a sentence on the first page has room for.
-_LISTED_CHARACTERS = 130
+_LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,9 @@ class Scale:
 
     @property
     def can_be_listed(self) -> bool:
-        return sum(len(item.name) + len(", ") for item in self.items) <= _LISTED_CHARACTERS
+        """Whether a sentence can name all the items. Questions would run into each other."""
+        names = [item.name for item in self.items]
+        return len(", ".join(names)) <= _LISTED_CHARACTERS and max(len(name.split()) for name in names) <= _LISTED_WORDS
 
     @property
     def quality(self) -> Literal["adequate", "low", "none"]:

@@ -43,7 +43,8 @@ class Ladder:
     def fifths(self, scores: Floats) -> Ints:
         """From 1, the lowest, to 5. Tied rows go together, to the fifth that holds their middle."""
         ends = [self.below[np.searchsorted(self.scores, scores, side=side)] for side in ("left", "right")]
-        return np.minimum((FIFTHS * np.mean(ends, axis=0) / self.below[-1]).astype(int), FIFTHS - 1) + 1
+        fifths: Ints = (FIFTHS * np.mean(ends, axis=0) / self.below[-1]).astype(int)
+        return np.minimum(fifths, FIFTHS - 1) + 1
 
     def index(self, scores: Floats) -> Floats:
         """From 0 at the lowest score to 100 at the highest."""

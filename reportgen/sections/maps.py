@@ -63,7 +63,7 @@ def build(report: Report) -> Content | None:
     figures: dict[str, specs.Spec] = {}
     # Otherwise the first page's map already shows all that this one would.
     names_more = cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
-    if report.groups or names_more or "findings" in report.settings.skipped:
+    if report.groups or report.rotation or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
     # The weights of spectra are curves, and as arrows they would be a tangle.
     if not cloud.flat and report.result.axis() is None:

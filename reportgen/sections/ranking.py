@@ -56,9 +56,7 @@ def build(report: Report) -> Content | None:
     named = [row for row in strongest if abs(ties[row]) >= min(NAMEABLE, abs(ties[strongest[0]]))]
     is_share = [source.form != "number" for source in variables.sources]
     profiles = [
-        Profile(
-            variables.names[row], ties[row], variables.sources[row].form != "number", means[:, row], variables.sd[row]
-        )
+        Profile(variables.names[row], ties[row], is_share[row], means[:, row], variables.sd[row])
         for row in sorted(strongest[:_MOST_PROFILED], key=lambda row: -ties[row])
         if (means := ranking.profiles) is not None
     ]

@@ -15,15 +15,21 @@ _LEAST_COLUMNS, _MOST_FOLLOW = 4, 0.75
 _FOLLOWS, _LEANS = 0.2, 0.15
 # What a sentence has room for at each end.
 _NAMED = 3
+# The share of the second component that a parabola in the first must hold, among enough rows to show a curve.
+_ARCH, _LEAST_FOR_ARCH = 0.5, 30
 
 
 @dataclass(frozen=True)
 class Answers:
-    """`counts_yeses` says that nearly every yes/no column is highest at the `high` end."""
+    """`counts_yeses` says that nearly every yes/no column is highest at the `high` end.
+
+    `arch_of` names the first component if this, the second, is mostly a curve of it: the arch or Guttman effect.
+    """
 
     high: Sequence[Source]
     low: Sequence[Source]
     counts_yeses: bool
+    arch_of: str | None
 
 
 def read(report: Report, theme: Interpretation) -> Answers | None:
@@ -37,4 +43,12 @@ def read(report: Report, theme: Interpretation) -> Answers | None:
         return [sources[leader.index] for leader in side.leaders[:_NAMED]]
 
     high, low = named(theme.bundles[0].high), named(theme.bundles[0].low)
-    return Answers(high, low, bool(counts_yeses and high)) if high or low else None
+    arch_of = report.spectrum.name(0) if theme.components[0].index == 1 and _is_arch(report) else None
+    return Answers(high, low, bool(counts_yeses and high), arch_of) if high or low else None
+
+
+def _is_arch(report: Report) -> bool:
+    first, second = report.cloud.scores[report.cloud.sampled, :2].T
+    powers = np.vander(first / first.std(), 3)
+    residuals = second - powers @ np.linalg.lstsq(powers, second)[0]
+    return len(first) >= _LEAST_FOR_ARCH and bool(residuals.var() <= (1 - _ARCH) * second.var())
