@@ -52,7 +52,8 @@ _LEAST_IN_A_FAMILY = 3
 
 _BACKGROUND = any_word(
     r"age|agegroup|alter|edad|educ\w*|edu|degree|income|salary|gender|sex|marital|children|kids|siblings|class|grade|year|"
-    r"years|semester|tenure|race|ethnic\w*|religion|occupation|employment|region|urban|hand|engnat|orientation|ses|size"
+    r"years|semester|tenure|race|ethnic\w*|religion|occupation|employment|region|urban|hand|engnat|orientation|ses|size|"
+    r"time|wave|form|version|order|condition|film|drug|source"
 )
 # Numbered like this, columns were named by a program or an instrument, and not by a questionnaire.
 _MECHANICAL = re.compile(r"v|x|var|col|column|feature|feat|f|attr|attribute|dim|unnamed|")
@@ -103,7 +104,9 @@ def _is_background(table: Table, column: int) -> bool:
     words = words_of(table.names[column])
     if column in table.hints.ordered or len(words.split()) >= _WORDS_IN_A_QUESTION:
         return False
-    return bool(_NEVER_ITEMS.match(words) or (_BACKGROUND.search(words) and not re.search(r"\d", words)))
+    # `income1` is the first of several items on income, and `p1edu` one parent's education.
+    is_numbered = words[-1:].isdecimal()
+    return bool(_NEVER_ITEMS.match(words) or (_BACKGROUND.search(re.sub(r"\d", " ", words)) and not is_numbered))
 
 
 def _usual_scale(answers: Sequence[Floats]) -> tuple[int, int] | None:
