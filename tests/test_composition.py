@@ -41,6 +41,7 @@ COMPOSITIONS = {
     "a constant total": lambda: parts().round(1).assign(Total=100),
     "a measured total": lambda: parts().mul(LOSSES, axis=0).round(2).assign(Total=lambda table: table.sum(axis=1)),
     "oxides that miss 100": lambda: rocks().iloc[:, 2:].mul(LOSSES, axis=0).round(2),
+    "a gain on ignition": lambda: rocks().assign(LOI=np.linspace(-0.5, 2, 60)),
     "a depth": lambda: parts().assign(depth=np.random.default_rng(0).uniform(5, 90, 60)),
     "oxides in rows": lambda: rocks().drop(columns="rock").set_index("sample").T,
 }
@@ -56,6 +57,12 @@ def test_a_composition_as_people_save_it(name):
 def test_doubtful_sums_get_a_hint():
     assert recognised(parts() * 0.37) == ("plain", "composition")
     assert recognised(parts().mul(LOSSES, axis=0)) == ("plain", "composition")
+
+
+def test_oxides_without_a_sum_get_a_hint_and_are_the_parts_when_told():
+    table = rocks().assign(Zr=np.random.default_rng(0).uniform(50, 400, 60)).drop(columns="SiO2")
+    assert recognised(table) == ("plain", "composition")
+    assert analyze(table, kind="composition").findings.account.named("supplementary") == ["Zr"]
 
 
 def test_rankings_indicators_and_steady_measurements_stay_plain():

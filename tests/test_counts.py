@@ -105,6 +105,11 @@ def test_counts_without_telling_names_or_whole_values_get_a_hint():
         assert len(analyze(doubtful, kind="counts").scores) == 12
 
 
+def test_many_samples_of_fewer_unnamed_features_are_not_turned():
+    counts = np.random.default_rng(0).poisson(np.geomspace(2, 3000, 40), (120, 40))
+    assert len(analyze(pd.DataFrame(counts).add_prefix("sp "), kind="counts").scores) == 120
+
+
 def test_logged_values_and_genotypes_stay_plain():
     table = gene_counts()[0].set_index("gene")
     for other in (np.log2(table + 1), table % 3):

@@ -57,6 +57,14 @@ def test_baseline_is_called_so_until_it_is_corrected(cli, saved):
     assert "baseline" not in words(path, transform="msc") + words(spectra())
 
 
+def test_a_noisy_end_is_named_but_a_narrow_peak_is_not():
+    rng, noisy, peaked = np.random.default_rng(1), spectra(), spectra()
+    noisy.iloc[:, -10:] += rng.normal(0, 0.05, (50, 10)) + rng.normal(0, 0.08, (50, 1))
+    assert "They are noisy at 2,4" in words(noisy, "findings") and "instrument’s doing" in words(noisy, "findings")
+    peaked.iloc[:, 80:85] += np.outer(rng.uniform(0, 1, 50), [0.1, 0.6, 1, 0.4, 0.1])
+    assert analyze(peaked).findings.noise is None and analyze(spectra()).findings.noise is None
+
+
 def test_the_drawn_spectra_are_the_measured_and_the_fitted_ones():
     table = spectra(scatter=0.1).drop(columns=[f"{position} nm" for position in range(1380, 1520, 7)])
     figures = analyze(table, transform="snv")._document.sections["spectra"].figures

@@ -16,6 +16,7 @@ from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.leads import Leads, leads_of, with_bands_named
 from reportgen.claims.links import Leader
 from reportgen.claims.mixture import Mixture, mixture_of
+from reportgen.claims.noise import Noise, noise_of
 from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
 from reportgen.claims.rotation import Rotation, rotation_of
@@ -94,6 +95,10 @@ class Report:
     def leads(self, component: int) -> Leads:
         """The variables or bands that weigh most in this component."""
         return leads_of(self.result, self.spectrum.weights[:, component], self.words("figures"))
+
+    @cached_property
+    def noise(self) -> Noise | None:
+        return noise_of(self.result, self.words("figures"))
 
     @cached_property
     def depth_marks(self) -> DepthMarks | None:

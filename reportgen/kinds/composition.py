@@ -29,15 +29,20 @@ _PARTS_PER_OTHER = 4
 # Other numbers are looked for this far from either end, and parts in so many rows.
 _MOST_OTHERS = 12
 _ROWS_READ = 300
+# So many oxides are a chemical analysis, whatever they add up to.
+_LEAST_OPEN_OXIDES = 5
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
 
 
 @dataclass(frozen=True)
 class _Parts:
-    """The parts at `slots` add up to about `total`; if `exact`, as nearly as their rounding allows."""
+    """The parts at `slots` add up to about `total`; if `exact`, as nearly as their rounding allows.
+
+    Oxides are parts even without a total, as when iron is listed twice or some were not analysed.
+    """
 
     slots: Ints
-    total: float
+    total: float | None
     exact: bool
 
 
@@ -87,12 +92,20 @@ def _in_rows(plain: Prepared, options: Options) -> _Parts | None:
 
 
 def _find_parts(values: Floats, names: Sequence[str]) -> _Parts | None:
-    """The oxides, or else the run of columns whose sum is most nearly constant. Longer runs win a tie."""
+    """The oxides, or else neighbouring columns with a constant sum."""
     rows, width = values.shape
     if rows < _LEAST_ROWS or width < _LEAST_PARTS:
         return None
-    if (oxides := _closed(values, np.flatnonzero(_are_oxides(names)))) is not None:
-        return oxides
+    # A loss on ignition can be a gain, and is then no part.
+    oxides = np.flatnonzero(_are_oxides(names) & (values.min(axis=0) >= 0))
+    if parts := _closed(values, oxides) or _closed_run(values):
+        return parts
+    return _Parts(oxides, None, exact=False) if len(oxides) >= _LEAST_OPEN_OXIDES else None
+
+
+def _closed_run(values: Floats) -> _Parts | None:
+    """The run of columns whose sum is most nearly constant. Longer runs win a tie."""
+    rows, width = values.shape
     running = np.column_stack([np.zeros(rows), np.cumsum(values, axis=1)])
     starts, ends = np.meshgrid(np.arange(width)[:_MOST_OTHERS], np.arange(width + 1)[-_MOST_OTHERS:])
     long_enough = ends - starts >= _LEAST_PARTS

@@ -87,15 +87,23 @@ def _layout(plain: Prepared, options: Options) -> _Layout | None:
     named = feature_names.by_names(names)
     may_turn = not (named or options.transpose or table.joined)
     named_rows = _named_rows(plain) if may_turn else None
-    if may_turn and (named_rows or len(table) > len(columns)):
-        columns = columns[[not _annotates(name) for name in names]]
+    samples = columns[[not _annotates(name) for name in names]] if may_turn else columns[:0]
+    if len(samples) and (
+        named_rows or (len(table) > len(columns) and _rows_differ_more(table.head.numbers[:, samples]))
+    ):
         # Only a table that may well be of counts is worth a pass.
         rows = table.take(spread_rows(table, _ROWS_READ)) if named_rows else table.head
-        return _Layout(True, named_rows, np.nan_to_num(rows.numbers[:, columns].T), whole, [])
+        return _Layout(True, named_rows, np.nan_to_num(rows.numbers[:, samples].T), whole, [])
     named = named or feature_names.by_heading(plain.turned_by)
     others = [table.names[column] for column in np.setdiff1d(numeric, columns)]
     others += feature_names.outside_the_identifiers(names)
     return _Layout(False, named, np.nan_to_num(table.head.numbers[:, columns]), whole, others)
+
+
+def _rows_differ_more(counts: Floats) -> bool:
+    """The totals of features lie further apart than those of samples."""
+    by_row, by_column = (np.log1p(np.nansum(counts, axis=side)).std() for side in (1, 0))
+    return bool(by_row > by_column)
 
 
 def _annotates(name: str) -> bool:

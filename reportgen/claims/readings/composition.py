@@ -42,6 +42,11 @@ class Balances:
     theme: Interpretation
     balances: Sequence[Balance]
 
+    @property
+    def distinct(self) -> list[Balance]:
+        """Components that are read together may be led by the same two parts."""
+        return list({frozenset([*each.above[:1], *each.below[:1]]): each for each in self.balances}.values())
+
 
 def has_log_ratios(result: Result) -> bool:
     """Whether the variables are centred log-ratios and nothing else."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.leads import Leads
+from reportgen.claims.separations import Follower, follower, unit_turn
 from reportgen.result import Result
 
 if TYPE_CHECKING:
@@ -14,18 +15,19 @@ if TYPE_CHECKING:
 
 # Weights are only baseline if an offset, a tilt and the mean spectrum make up this much of them.
 _ONLY_BASELINE = 0.95
-# A band that holds half of a component, and lies wholly in this outer part of the axis, is probably the detector's.
-_EDGE, _MOSTLY = 0.03, 0.5
+# A component is in doubt if this much of its squared weights lies where the spectra are noisy.
+_MUCH_IN_NOISE = 0.4
 
 
 @dataclass(frozen=True)
 class Bands:
-    """`leads` has those of each of the theme's components."""
+    """`leads` has those of each of the theme's components, and `followers` the other columns that go with any."""
 
     theme: Interpretation
     leads: list[Leads]
     baseline: bool
-    at_an_end: bool
+    noisy: bool
+    followers: list[Follower]
 
 
 def read(report: "Report", theme: Interpretation) -> Bands | None:
@@ -34,12 +36,10 @@ def read(report: "Report", theme: Interpretation) -> Bands | None:
     indices = [each.index for each in theme.components]
     leads = [report.leads(index) for index in indices]
     baseline = indices == [0] and is_baseline(report.result)
-    return Bands(theme, leads, baseline, at_an_end=len(leads) == 1 and _is_at_an_end(leads[0], report.variables))
-
-
-def _is_at_an_end(leads: Leads, points: int) -> bool:
-    bands = [lead.band for lead in leads.all if lead.band]
-    return sum(each.share for each in bands if min(each.last, points - 1 - each.first) < _EDGE * points) >= _MOSTLY
+    in_noise = report.spectrum.weights[report.noise.slots][:, indices] if report.noise else np.zeros(1)
+    followers = [follower(report.result, unit_turn(report.result, index)) for index in indices]
+    noisy = bool(np.sum(in_noise**2) / len(indices) >= _MUCH_IN_NOISE)
+    return Bands(theme, leads, baseline, noisy, [each for each in followers if each])
 
 
 def is_baseline(result: Result) -> bool:
