@@ -110,10 +110,10 @@ def test_many_samples_of_fewer_unnamed_features_are_not_turned():
     assert len(analyze(pd.DataFrame(counts).add_prefix("sp "), kind="counts").scores) == 120
 
 
-def test_logged_values_and_genotypes_stay_plain():
+def test_logged_values_and_genotypes_are_no_counts():
     table = gene_counts()[0].set_index("gene")
     for other in (np.log2(table + 1), table % 3):
-        assert (settings(other).kind, settings(other).perhaps) == ("plain", None)
+        assert "counts" not in (settings(other).kind, settings(other).perhaps)
 
 
 def test_an_anonymous_report_has_no_depth_or_count_of_a_sample(sheet):

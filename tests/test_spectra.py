@@ -109,4 +109,4 @@ def test_any_table_can_be_declared_spectra():
 def test_gasoline(fields):
     analysis = analyze(fields / "gasoline.csv")
     assert_allclose(100 * analysis.explained[:4], [72.565, 11.338, 6.954, 4.600], atol=5e-4)
-    assert re.search(r"octane.*correlation −?0\.72.*PC4", words(analysis, "findings"))
+    assert re.search(r"1,200–1,224.*octane.* −?0\.72.*Firm: PC4", words(analysis, "findings"))

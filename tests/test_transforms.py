@@ -151,7 +151,7 @@ RECIPES = [
     (lambda: taxon_counts().iloc[:, 2:150], ["depth", "clr"], ["Aitchison", "Martín"]),
     (lambda: rocks().iloc[:, 2:], ["clr"], ["Aitchison"]),
     (lambda: curves(scatter=0.1), ["snv", "derivative", "derivative"], ["Barnes", "Savitzky"]),
-    (lambda: curves(scatter=0.1), ["msc"], ["Geladi"]),
+    (lambda: curves(scatter=0.1) - 0.5, ["msc"], ["Geladi"]),
 ]
 
 

@@ -118,7 +118,13 @@ def _small(report: Report, leading: Sequence[Finding], start: int) -> list[Findi
         column = finding.main_column
         if all(_FAR_BETTER * each.columns.get(column, 0) < finding.columns[column] for each in [*leading, *found]):
             found.append(finding)
-    return found[:_MOST_SMALL]
+    # One that is counted has a reading and a grade of its own.
+    read = {
+        each.names[0]: each
+        for each in report.findings
+        if each.theme and not each.names[1:] and report.reading(each.theme)
+    }
+    return [read.get(finding.names[0], finding) for finding in found[:_MOST_SMALL]]
 
 
 def _untold_shares(report: Report, told: Sequence[str]) -> list[float]:
