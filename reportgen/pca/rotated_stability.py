@@ -12,7 +12,7 @@ from reportgen.pca.stability import match_components
 
 DRAWS = 100
 # Turning a hundred resamples of more loadings or components than these would take longer than the whole report.
-_MOST_LOADINGS, _MOST_COMPONENTS = 3000, 20
+_MOST_LOADINGS, _MOST_COMPONENTS = 6000, 30
 
 
 @dataclass(frozen=True)

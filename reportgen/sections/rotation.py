@@ -13,9 +13,9 @@ from reportgen.pca.rotation import CROSS_LOADING, SALIENT
 from reportgen.result.rotated import Rotated
 from reportgen.sections.content import Content
 
-# As many columns as fit across a page, and as many rows as fill three.
+# As many columns as fit across a page, and as many rows as fill four.
 _MOST_COMPONENTS = 10
-_MOST_ROWS, _ABRIDGED = 120, 40
+_MOST_ROWS, _ABRIDGED = 160, 40
 _MOST_TIES = 20
 _CITATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
 
@@ -30,6 +30,11 @@ class Row:
     home: int | None
     communality: float
 
+    @property
+    def highest(self) -> list[int]:
+        """The two components on which it loads most."""
+        return sorted(range(len(self.loadings)), key=lambda index: -abs(self.loadings[index]))[:2]
+
 
 @dataclass(frozen=True)
 class Tie:
@@ -43,7 +48,7 @@ class Tie:
 
 @dataclass(frozen=True)
 class Loadings:
-    """The table has the first `shown` components."""
+    """Only the first `shown` components get columns. If there are more, each variable has its two highest loadings."""
 
     rotated: Rotated
     rotation: Rotation
@@ -60,7 +65,7 @@ def build(report: Report) -> Content | None:
     if rotated is None or rotation is None:
         asked = report.settings.rotate not in (None, "none") and report.settings.kind != "survey"
         return Content() if asked else None
-    pattern, names = rotated.pattern[:, :_MOST_COMPONENTS], report.result.variables().names
+    pattern, names = rotated.pattern, report.result.variables().names
     homes = {member.index: each.index for each in rotation.components for member in each.members}
     rows = [
         Row(index, names[index], pattern[index].tolist(), homes.get(index), float(rotated.communalities[index]))
@@ -68,7 +73,7 @@ def build(report: Report) -> Content | None:
     ]
     turn = rotated.matrix[:, :_MOST_COMPONENTS]
     supplementary = [Tie(each.name, "", None, each.correlations[: report.kept] @ turn) for each in report.supplementary]
-    loadings = Loadings(rotated, rotation, pattern.shape[1], rows, _levels(report, turn), supplementary[:_MOST_TIES])
+    loadings = Loadings(rotated, rotation, turn.shape[1], rows, _levels(report, turn), supplementary[:_MOST_TIES])
     return Content(loadings, citations=_CITATIONS[rotated.method])
 
 

@@ -12,8 +12,8 @@ from reportgen.sections.content import Content
 _LEAST_KMO = 0.5
 # Leaving an item out is worth a remark if α would rise by this much.
 _WORTHWHILE_GAIN = 0.02
-# Three pages of items. Beyond that, only the doubtful ones are listed.
-_MOST_ITEMS = 120
+# Four pages of items. Beyond that, only the doubtful ones are listed.
+_MOST_ITEMS = 160
 
 
 @dataclass(frozen=True)
