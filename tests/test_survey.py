@@ -151,6 +151,25 @@ def test_the_first_page_names_each_scale():
     assert f"reliability (α) of {R['alpha']:.2f}" in text and "15 items across 400 respondents" in text
 
 
+def test_an_anonymous_survey_keeps_its_scales():
+    table = questionnaire()
+    table.loc[:2, "tidy1"] = 99
+    text = section(analyze(table, anonymous=True), "findings")
+    assert "three values off that scale" in text and "form one scale" in text
+
+
+@pytest.mark.slow
+def test_many_scales_are_tabulated_by_their_highest_loadings():
+    table = pd.concat(
+        [questionnaire(900, seed)[ITEMS].add_prefix(f"{letter}_") for seed, letter in enumerate("abcd")], axis=1
+    )
+    analysis = analyze(table)
+    assert [each.grade for each in analysis.findings.rotation.components] == ["firm"] * 12
+    home = analysis.rotated_pattern.loc["d_tidy1"]
+    assert re.search(rf"d_tidy1 ?{home.idxmax()} ?{home.max():.2f}", section(analysis, "rotation"))
+    assert "Across the 12 scales, α ranged from" in section(analysis, "scales")
+
+
 def test_workbook_and_json(cli, tmp_path):
     questionnaire().to_csv(tmp_path / "q.csv", index=False)
     cli("build", "q.csv", "-o", "r.json")

@@ -52,7 +52,7 @@ class OffScale(Step):
         return cls(stored["items"], stored["low"], stored["high"], stored["cells"])
 
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
-        return {"items": len(self.items), "low": self.low, "high": self.high, "cells": self.cells}
+        return {"items": len(self.items), "low": self.low, "high": self.high, "count": self.cells}
 
     def rescaled(self, before: Sequence[str]) -> Sequence[str]:
         return ()
