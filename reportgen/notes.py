@@ -38,6 +38,7 @@ PreparingKind = Literal[
     "merged_levels",
     "not_logged",
     "projected_gaps",
+    "unknown_levels",
 ]
 
 CautionKind = Literal[

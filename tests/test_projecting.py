@@ -161,3 +161,10 @@ def test_the_stored_bounds_are_no_rows_values(tmp_path):
     imputer = json.loads(analyze(table, anonymous=True).save(tmp_path / "r.json").read_text())["projection"]["imputer"]
     assert np.all(table.min() < imputer["low"]) and np.all(imputer["high"] < table.max())
     assert np.all(imputer["low"] < table.min() + table.std() / 4)
+
+
+def test_a_level_that_was_not_fitted_is_told(cli, saved):
+    cli("build", saved(towns().to_csv(index=False)), "--dummy", "coast", "-o", "r.json")
+    assert "level" not in cli("project", "r.json", "table.csv")
+    new = saved(towns().replace("west", "east").to_csv(index=False), "new.csv")
+    assert "In 8 new rows, coast is missing or has a level that was not fitted" in cli("project", "r.json", new)

@@ -22,7 +22,7 @@ from reportgen.result.fitted import MOST_DESCRIBED
 # Two variables have the same components whatever their values.
 _LEAST_SHARED = 2
 # Fewer independent rows cannot show their own noise.
-_LEAST_WORTH = 8
+_LEAST_WORTH = 10
 _RESAMPLES, _RESAMPLED_ROWS = 200, 2000
 # Enough rows make any change certain. These are the least that are worth a reader's time: one point of a share, a
 # fifth of a standard deviation, a tenth of the largest weight, and for the weights as a whole a turn of 8 degrees.
@@ -216,7 +216,7 @@ class _Comparer:
         if pair.before is not None and pair.now is not None:
             unbiased.append(found - bias_now + bias_before)
         certain = all(each * np.sign(found) > margin for each in unbiased)
-        return replace(pair, share_margin=margin, share_changed=certain and abs(found) >= _LEAST_SHARE_CHANGE)
+        return replace(pair, share_margin=min(margin, 1), share_changed=certain and abs(found) >= _LEAST_SHARE_CHANGE)
 
     def _with_weights(self, pair: Pair, old: Floats, new: Floats, certain: Floats) -> Pair:
         sizes = np.where(certain * (new - old) > 0, np.abs(new - old), 0)

@@ -18,6 +18,7 @@ from reportgen.result.placement import Extreme, Misfit, OddValue
 _MOST_VALUES = 3
 # A value that does less than this part of what the first one does is not named.
 _LEAST_PART = 1 / 4
+_NEARLY_AS_ODD = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,14 @@ class Explainer:
         diagonal = 1 / q_limit + weights**2 @ pulls
         chosen: list[int] = []
         mended, first_gain = scaled.copy(), 0.0
-        while len(chosen) < _MOST_VALUES and self._distances(mended, gaps)[1] > q_limit:
+        while len(chosen) < _MOST_VALUES:
             slopes = mended / q_limit + weights @ (pulls * (mended @ weights) - along * self.gauge.means)
             gains = np.where(gaps, 0, slopes**2 / np.maximum(diagonal, np.finfo(float).tiny))
             gains[chosen] = 0
             first_gain = first_gain or float(gains.max())
-            if gains.max() <= _LEAST_PART**2 * first_gain:
+            # Even once the row fits, a value that is nearly as odd as the first must not go unnamed.
+            fits = self._distances(mended, gaps)[1] <= q_limit
+            if gains.max() <= (_NEARLY_AS_ODD if fits else _LEAST_PART) ** 2 * first_gain:
                 break
             chosen.append(int(gains.argmax()))
             block = np.eye(len(chosen)) / q_limit + weights[chosen] * pulls @ weights[chosen].T

@@ -136,7 +136,7 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         drawn=drawn,
         worst=worst,
         # The others can name sheets, rows and cells.
-        notes=[note for note in rows.notes if not anonymous or note.kind == "projected_gaps"],
+        notes=[note for note in rows.notes if not anonymous or note.kind in ("projected_gaps", "unknown_levels")],
         anonymous=anonymous,
     )
 

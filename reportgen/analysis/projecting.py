@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.roles import assign_roles
+from reportgen.preparing.steps.indicators import Dummy
 from reportgen.reading.table import Chunk, Table
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.rows import Scored
@@ -87,9 +89,16 @@ def read_new_rows(projection: Projection, source: object, host: Host, given: Map
     notes = [note for note in table.notes if note.kind in _READING_NOTES] + stray_notes(table, measured)
     if gaps := int(np.sum(len(table) - table.profile.count[measured])):
         notes.append(Note("projected_gaps", count=gaps, filled=options.missing != "drop"))
+    notes += filter(None, (_unknown_levels(table, dummy) for dummy in recipe.dummies))
     return NewRows(
         recipe.rewritten(table), recipe, RowScorer(projection, encode, label, options.missing == "drop"), notes
     )
+
+
+def _unknown_levels(table: Table, dummy: Dummy) -> Note | None:
+    column = table.names.index(dummy.column)
+    count = table.reduce(lambda chunk: int(np.isnan(dummy.indicators(chunk.text(column))[0]).sum()), add, "Checking")
+    return Note("unknown_levels", column=dummy.column, count=count) if count else None
 
 
 def _recipe_of(projection: Projection) -> Recipe:
