@@ -29,6 +29,7 @@ from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
 from reportgen.options import Options, checked
+from reportgen.processes import claim_polars
 from reportgen.result.fitted import Projection
 from reportgen.sections import check_section_names
 from reportgen.wording.words import plain_notes
@@ -248,6 +249,7 @@ class Analysis:
 
     def write(self, path: Path, inputs: Iterable[Path] = ()) -> list[str]:
         """As `save`, but returns its warnings, and also refuses to overwrite these other `inputs`."""
+        claim_polars()
         writer = writer_for(path)
         with replacing(path, [*self._loaded.inputs, *inputs]) as file:
             messages: list[str] = writer.write(self._document, file)
@@ -255,6 +257,7 @@ class Analysis:
 
     def to_html(self) -> str:
         """The report as one standalone page."""
+        claim_polars()
         return html.page_of(self._document)
 
     def _repr_html_(self) -> str:

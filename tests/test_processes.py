@@ -156,3 +156,28 @@ def test_a_hang_up_leaves_no_draft_and_no_process(sources, three_datasets, tmp_p
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert (process.returncode, list(tmp_path.glob("reports/*"))) == (130, [])
     assert not any(child.is_running() for child in children)
+
+
+@pytest.mark.parametrize("call", ["reportgen.analyze('food')", "first.project(STATES)", "first.to_html()"])
+def test_a_pool_forked_after_a_first_analysis_fails_at_once(call, run):
+    script = f"""
+import multiprocessing, reportgen
+from reportgen.resources import TEMPLATES
+STATES = TEMPLATES.parent / "data" / "states-1977.csv"
+first = reportgen.analyze("states")
+def work():
+    {call}
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply_async(work).get(60)
+"""
+    assert "ReportgenError: This process was forked" in run(sys.executable, "-c", script).stderr
+
+
+def test_a_workbook_that_cannot_be_written_gets_one_message(run, tmp_path):
+    # A limit on the size of files stands for a full disk. It would cut Python's own cached files short too.
+    script = (
+        "import resource, reportgen.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); reportgen.cli.run()"
+    )
+    finished = run(sys.executable, "-B", "-c", script, "build", "states", "-o", "r.xlsx")
+    assert finished.stderr.strip().endswith("Cannot write r.xlsx: File too large.") and "Trace" not in finished.stderr
+    assert list(tmp_path.iterdir()) == []

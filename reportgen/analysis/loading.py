@@ -16,6 +16,7 @@ from reportgen.host.plugins import DatasetEntry, Host, blamed
 from reportgen.kinds import Recognition, prepare_by_kind
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
+from reportgen.processes import claim_polars
 from reportgen.reading import frames
 from reportgen.reading.cell_types import classify_cells, settled
 from reportgen.reading.convention import Convention
@@ -63,6 +64,8 @@ class Loaded:
 
 
 def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
+    # A plugin's function may use Polars before any table is read.
+    claim_polars()
     dataset = entry.dataset
     explicit = overridden(dataset.defaults(), given)
     options = Options(**explicit)
@@ -110,6 +113,7 @@ def read_table(
     conventions: Mapping[str, Convention] | None = None,
 ) -> Table:
     """`source` is a path, a DataFrame, or an iterable of DataFrames. `conventions` are those of an earlier table."""
+    claim_polars()
     if isinstance(source, (str, os.PathLike)):
         if str(source) != STANDARD_INPUT and not Path(source).exists():
             raise ReportgenError(f"There is no file {os.fspath(source)!r}.")
