@@ -196,8 +196,11 @@ class _Comparer:
         )
         if len(own) == 2:
             sign = np.copysign(1, cosine)
+            # Among many variables and few rows, some margins come out far too narrow by luck.
+            margins = judge.margin(noise)
+            margins = np.maximum(margins, np.median(margins))
             # The weights are shown as the present component points.
-            certain = np.where(np.abs(sideways) > judge.margin(noise), sideways * (sign if by_old else 1), 0)
+            certain = np.where(np.abs(sideways) > margins, sideways * (sign if by_old else 1), 0)
             pair = self._with_weights(pair, old * sign, new, certain)
         return self._with_shift(pair, old * np.copysign(1, cosine), judge) if by_old else pair
 
