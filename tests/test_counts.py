@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from tables import words
 
 from reportgen import analyze
+from reportgen.kinds.feature_names import by_names
 
 
 @pytest.fixture
@@ -108,6 +109,24 @@ def test_counts_without_telling_names_or_whole_values_get_a_hint():
 def test_many_samples_of_fewer_unnamed_features_are_not_turned():
     counts = np.random.default_rng(0).poisson(np.geomspace(2, 3000, 40), (120, 40))
     assert len(analyze(pd.DataFrame(counts).add_prefix("sp "), kind="counts").scores) == 120
+
+
+@pytest.mark.parametrize(
+    ("pattern", "named"),
+    [
+        ("06100{}P14Rik", "genes"),
+        ("AC0040{}.1", "genes"),
+        ("Slc{}a1", "genes"),
+        ("Gm100{}", "genes"),
+        ("ASV_{}", "taxa"),
+        ("k__Bacteria;g__{}", "taxa"),
+        ("Prevotella_{}", "taxa"),
+        ("SKU100{}", None),
+        ("Store {}", None),
+    ],
+)
+def test_names_of_features(pattern, named):
+    assert by_names([pattern.format(number) for number in range(10, 60)]) == named
 
 
 def test_logged_values_and_genotypes_are_no_counts():

@@ -17,7 +17,8 @@ _GENE_IDS = (
 # Most symbols follow no pattern, but these large families are in any list of a few hundred.
 _GENE_FAMILIES = (
     r"(?i)^(?:M?RP[LS]\d+[A-Z]?|ZNF\d+|ZFP\d+|SLC\d+A\d+|TMEM\d+[A-Z]?|CCDC\d+|C\d+orf\d+|FAM\d+[A-Z]|ABC[A-G]\d+|"
-    r"CYP\d+[A-Z]\d+|COL\d+A\d|NDUF[ABSV]\d+|PSM[A-E]\d+|KRT\d+|RAB\d+[A-Z]?|EIF\d[A-Z]\d?|CXCL\d+|ACTB|GAPDH)$"
+    r"CYP\d+[A-Z]\d+|COL\d+A\d|NDUF[ABSV]\d+|PSM[A-E]\d+|KRT\d+|RAB\d+[A-Z]?|EIF\d[A-Z]\d?|CXCL\d+|ACTB|GAPDH|"
+    r"\w{7,8}\d\dRik|A[CLP]\d{6}\.\d+|RP\d+-\d+[A-Z]\d+\.\d+|LINC\d{5})$|(?-i:^(?:Gm|CG|Rv)\d{4,5}c?$)"
 )
 _TAXON_IDS = (
     r"(?i)^(?:z?otu|asv|sotu|esv|denovo|taxon|taxa|species)[ _.-]?\d|(?:^|[;|. ])[dkpcofgs]__"
