@@ -1,8 +1,11 @@
 """What can become of a column or a row, and why. templates/notes/ words every role and reason."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 # In the order in which an account lists them.
@@ -101,14 +104,22 @@ class Roles:
 
     decisions: Sequence[Guess]
 
+    @cached_property
+    def _alike(self) -> dict[Guess, list[int]]:
+        """The columns of each decision. A table of genes has too many to go through for every question."""
+        columns = defaultdict(list)
+        for column, decision in enumerate(self.decisions):
+            columns[decision].append(column)
+        return columns
+
     def of(self, *roles: Role) -> list[int]:
-        return [column for column, decision in enumerate(self.decisions) if decision.role in roles]
+        return sorted(chain.from_iterable(found for guess, found in self._alike.items() if guess.role in roles))
 
     def one(self, role: Role) -> int | None:
         return next(iter(self.of(role)), None)
 
     def because(self, *reasons: Reason) -> list[int]:
-        return [column for column, decision in enumerate(self.decisions) if decision.reason in reasons]
+        return sorted(chain.from_iterable(found for guess, found in self._alike.items() if guess.reason in reasons))
 
     def changing(self, changes: Mapping[int, Guess]) -> "Roles":
         return Roles([changes.get(column, decision) for column, decision in enumerate(self.decisions)])
