@@ -92,7 +92,7 @@ def test_a_row_without_scores_is_not_judged(placed):
     new = with_misfits()
     new.iloc[3, 0] = np.nan
     assert placed(shops(200, 0, "Old"), new, missing="drop").loc["Fresh 3"].isna().all()
-    assert "One more could not be placed" in placed(shops(200, 0, "Old"), new, "new.html", missing="drop")
+    assert "one further new row could not be placed" in placed(shops(200, 0, "Old"), new, "new.html", missing="drop")
 
 
 @pytest.mark.parametrize(

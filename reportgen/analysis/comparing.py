@@ -196,9 +196,10 @@ class _Comparer:
         )
         if len(own) == 2:
             sign = np.copysign(1, cosine)
-            # Among many variables and few rows, some margins come out far too narrow by luck.
             margins = judge.margin(noise)
-            margins = np.maximum(margins, np.median(margins))
+            if len(margins) > self.worth:
+                # Among many variables and few rows, some margins come out far too narrow by luck.
+                margins = np.maximum(margins, np.median(margins))
             # The weights are shown as the present component points.
             certain = np.where(np.abs(sideways) > margins, sideways * (sign if by_old else 1), 0)
             pair = self._with_weights(pair, old * sign, new, certain)
