@@ -295,7 +295,7 @@ def test_survey_items_stay_numbers_and_coded_categories_do_not(tmp_path):
     assert roles(analysis)["x1"] == ("measurement", "survey_item")
     assert analysis.findings.gaps.cells == 1
     assert set(analysis.groups.party) == {"Left", "Centre", "Right"}
-    assert "I walk to work" in words(analysis, "findings") and "nearer to “Always”" in words(analysis, "findings")
+    assert "I walk to work" in words(analysis, "data") and "nearer to “Always”" in words(analysis, "findings")
 
 
 def test_frames_keep_their_index():
