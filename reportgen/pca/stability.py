@@ -12,6 +12,8 @@ MOST_ROWS = 2000
 _REFITTED_VARIABLES = 60
 _SPARE_COMPONENTS = 20
 _WIDEST_TIE = 0.5
+# An eigenvalue under this share of the largest is rounding error.
+_NO_VARIANCE = 1e-13
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,8 @@ def bootstrap(
     elif fit.scaling.centred:
         lengths = lengths - np.sum(means[1:, :size] ** 2, axis=1) * rows / fit.moments.rows
     eigenvalues, vectors = np.linalg.eigh(analysed)
+    # Rounding decides the directions in which a resample does not vary, so none of them may pass for a component.
+    vectors *= (eigenvalues > _NO_VARIANCE * eigenvalues[:, -1:])[:, None, :]
     matches, congruence = match_components(basis.T @ vectors)
     directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
     directions /= divisors[:, :, None]
