@@ -111,8 +111,11 @@ def stored(analysis, path):
             "components": 2,
         },
         {"anonymous": True, "group": "site", "weight": "mass", "transform": "snv"},
+        {"kind": "mixed"},
+        {"kind": "counts", "column": "x*"},
+        {"kind": "composition", "column": "x*"},
     ],
-    ids=lambda options: " ".join(options),
+    ids=lambda options: options.get("kind") or " ".join(options) or "defaults",
 )
 def test_the_result_is_the_local_one(options, parts, address, tmp_path):
     here, there = analyze(parts, **options), analyze(parts, scheduler=address, **options)

@@ -165,3 +165,15 @@ def test_other_limits_give_the_way_out(saved, monkeypatch):
     monkeypatch.setattr(limits, "SMALLER_SIDE", 5)
     with pytest.raises(ReportgenError, match="--column"):
         analyze(factors())
+
+
+def test_rounding_decides_no_interval_and_no_covariance():
+    """Resamples lose the rare columns, and a balanced pair has a covariance of exactly 0."""
+    rare = pd.DataFrame(np.eye(60, 3)).add_prefix("rare")
+    data = pd.concat([factors(60), rare], axis=1).assign(even=[0.1, 0.7] * 30, third=[0.3, 0.3, 1.9, 1.9] * 15)
+    sources = [data, [data[:7], data[7:31], data[31:]]]
+    options = {"kind": "plain", "column": "*", "components": 6, "rotate": "none"}
+    whole, chunked = (analyze(source, **options) for source in sources)
+    ours, theirs = (each._diagnostics.stability.resamples for each in (whole, chunked))
+    assert_allclose(ours.correlations, theirs.correlations, atol=1e-7)
+    assert whole.covariance_matrix.loc["even", "third"] == chunked.covariance_matrix.loc["even", "third"] == 0

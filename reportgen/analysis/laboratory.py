@@ -3,9 +3,11 @@
 import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.arrays import Floats
 from reportgen.preparing.axis import find_axis, region_starts, unit_in
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.depth import Depth
+from reportgen.reading.table import Chunk
 from reportgen.result.laboratory import DepthLinks, Libraries, SpectralAxis
 
 # Depths that differ by less than this share were rarefied or normalised already.
@@ -31,13 +33,15 @@ def axis_of(prepared: Prepared) -> SpectralAxis:
 def libraries_of(diagnostics: Diagnostics) -> Libraries:
     prepared = diagnostics.model.prepared
     positions, slots = np.unique(diagnostics.scan.points.positions, return_inverse=True)
-    counts = prepared.table.take(positions).numbers[:, prepared.roles.of("measurement")]
-    first_step = next(iter(prepared.recipe.steps), None)
-    return Libraries(
-        totals=np.nansum(counts, axis=1)[slots],
-        detected=np.count_nonzero(counts > 0, axis=1)[slots],
-        factors=first_step.factors(counts)[slots] if isinstance(first_step, Depth) else None,
-    )
+    columns, first_step = prepared.roles.of("measurement"), next(iter(prepared.recipe.steps), None)
+
+    def measured(chunk: Chunk) -> Floats:
+        counts = chunk.numbers[:, columns]
+        factors = [first_step.factors(counts)] if isinstance(first_step, Depth) else []
+        return np.array([np.nansum(counts, axis=1), np.count_nonzero(counts > 0, axis=1), *factors])
+
+    totals, detected, *factors = np.hstack(list(prepared.table.map_rows(positions, measured)))[:, slots]
+    return Libraries(totals=totals, detected=detected.astype(np.int64), factors=factors[0] if factors else None)
 
 
 def depth_links_of(diagnostics: Diagnostics) -> DepthLinks | None:

@@ -36,6 +36,8 @@ from reportgen.result.fitted import component_name
 # With up to this many variables, the result holds every component.
 _ALL_COMPONENTS = 100
 _LEADING_COMPONENTS = 10
+# A correlation this small is rounding error.
+_ROUNDED_ZERO = 1e-13
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,9 @@ class Model:
         return RowScaler(self.prepared.encode, yardstick.filler, fit.center, fit.scale, yardstick.symmetry)
 
     def covariance(self, columns: Ints) -> Floats:
-        return self._where_observed(self.fit.covariance(columns), columns)
+        # A covariance of exactly 0, as in a balanced design, must not be printed as its rounding error.
+        related = np.abs(self.fit.correlation(columns)) > _ROUNDED_ZERO
+        return self._where_observed(np.where(related, self.fit.covariance(columns), 0), columns)
 
     def correlation(self, columns: Ints) -> Floats:
         return self._where_observed(self.fit.correlation(columns), columns)

@@ -217,10 +217,14 @@ class Table:
         def fetched(chunk: Chunk) -> Chunk:
             return chunk if columns is None else chunk.only(columns)
 
+        parts = list(self.map_rows(positions, fetched))
+        return stacked(parts) if parts else fetched(Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64)))
+
+    def map_rows(self, positions: Ints, convert: Callable[[Chunk], Summary]) -> Iterator[Summary]:
+        """Like `map`, for the rows at these ascending positions."""
         homes = np.searchsorted(self._starts, positions, side="right") - 1
         visited = [self._some_rows(home, positions[homes == home]) for home in sorted(set(homes.tolist()))]
-        parts = list(self.store.map(fetched, visited, "Fetching rows"))
-        return stacked(parts) if parts else fetched(Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64)))
+        return self.store.map(convert, visited, "Fetching rows")
 
     def without(self, dropped: Flags) -> Table:
         if not dropped.any():
