@@ -112,7 +112,7 @@ def stored(analysis, path):
         },
         {"anonymous": True, "group": "site", "weight": "mass", "transform": "snv"},
         {"kind": "mixed"},
-        {"kind": "counts", "column": "x*"},
+        {"kind": "counts", "transpose": False, "column": "x*"},
         {"kind": "composition", "column": "x*"},
     ],
     ids=lambda options: options.get("kind") or " ".join(options) or "defaults",
