@@ -4,13 +4,20 @@ Usage: uv run python benchmarks/speed.py [--repeats N] [--only TEXT] [--tables D
 """
 
 import argparse
+import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
 from measuring import REPORTGEN, hardware, made_table, measure
 
 from reportgen.host.downloads import data_dir
@@ -18,19 +25,57 @@ from reportgen.host.downloads import data_dir
 HERE = Path(__file__).parent
 FOOD = HERE.parent / "data" / "food-consumption.csv"
 SHAPES = [(5_000, 30), (200, 20_000), (20_000, 1_000), (1_000_000, 50)]
+GAPPY = [(490, 11, 0.02), (1_010, 139, 0.01), (11_000, 26, 0.07)]
+
+
+class Case(NamedTuple):
+    """`table` makes or finds the file. `options` are for reportgen alone: the notebook takes every table as it is."""
+
+    name: str
+    table: Callable[[], Path]
+    options: tuple = ()
+    suffix: str = "html"
 
 
 def cases(folder):
-    """Each case's name, a function that gives its table, and its output format."""
-    yield "food to HTML", lambda: FOOD, "html"
+    yield Case("food to HTML", lambda: FOOD)
     votes = data_dir() / "votes.csv"
     if votes.exists():
-        yield "100 × 493 votes", lambda: votes, "html"
+        yield Case("100 × 493 votes", lambda: votes)
     else:
-        yield "101 × 645 votes", lambda: FOOD.with_name("senate-109.csv"), "html"
+        yield Case("101 × 645 votes", lambda: FOOD.with_name("senate-109.csv"))
     for rows, columns in SHAPES:
-        yield f"{rows:,} × {columns:,}", lambda rows=rows, columns=columns: made_table(folder, rows, columns), "html"
-    yield "food to PDF", lambda: FOOD, "pdf"
+        yield Case(f"{rows:,} × {columns:,}", partial(made_table, folder, rows, columns))
+    for rows, columns, share in GAPPY:
+        yield Case(f"{rows:,} × {columns:,}, {share:.0%} gaps", partial(gappy_table, folder, rows, columns, share))
+    yield from real_cases()
+    yield Case("food to PDF", lambda: FOOD, suffix="pdf")
+
+
+def real_cases():
+    """Tables that are not ours to ship, if their folders are named as for the tests."""
+    fields, tables = (Path(os.environ.get(f"REPORTGEN_TEST_{name}", "absent")) for name in ("FIELDS", "TABLES"))
+    options = {
+        "airway_counts.csv.gz": ("--metadata", fields / "airway_metadata.csv"),
+        "bladder_expression.csv.gz": ("--transpose", "--metadata", fields / "bladder_samples.csv"),
+    }
+    metadata = {each[-1] for each in options.values()}
+    for path in [tables / "penguins.csv", *sorted(fields.glob("*.csv*"))]:
+        if path.exists() and path not in metadata:
+            yield Case(path.name, partial(Path, path), options.get(path.name, ()))
+
+
+def gappy_table(folder, rows, columns, share):
+    """Like real tables, it has skewed columns, ratings, and gaps that are commoner in some columns than in others."""
+    path = folder / f"{rows}x{columns}-gaps.csv"
+    if not path.exists():
+        table, rng = pd.read_csv(made_table(folder, rows, columns)), np.random.default_rng(1)
+        for slot, name in enumerate(table.columns[2:]):
+            standard = (table[name] - table[name].mean()) / table[name].std()
+            forms = (table[name], np.exp(0.8 * standard).round(3), (3 + 1.1 * standard).round().clip(1, 5))
+            table[name] = forms[slot % 3].mask(rng.random(rows) < min(share * rng.exponential(), 0.4))
+        table.to_csv(path, index=False)
+    return path
 
 
 def has_r():
@@ -41,19 +86,19 @@ def has_r():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
-    parser.add_argument("--only", default="", help="run the cases whose name contains this")
+    parser.add_argument("--only", default="", help="run the cases whose name has this regular expression")
     parser.add_argument("--tables", type=Path, help="keep the generated tables in this folder")
     parser.add_argument("--no-r", action="store_true")
     arguments = parser.parse_args()
     with_r = not arguments.no_r and has_r()
     print(f"{hardware()}\n\n| Input | reportgen | Notebook | Ratio | FactoMineR | Ratio |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for name, table, kind in cases(arguments.tables or Path(scratch)):
-            if arguments.only not in name:
+        for name, table, options, kind in cases(arguments.tables or Path(scratch)):
+            if not re.search(arguments.only, name):
                 continue
             source, target = table(), Path(scratch, f"report.{kind}")
             commands = [
-                [REPORTGEN, "build", source, "-o", target],
+                [REPORTGEN, "build", source, "-o", target, *options],
                 [sys.executable, HERE / "notebook.py", source, target],
             ]
             # The first round warms the file cache, and is the one whose memory is sampled.
@@ -61,7 +106,7 @@ def main():
             rounds = [[measure(command).seconds for command in commands] for _ in range(arguments.repeats)]
             ours, notebook = (statistics.median(times) for times in zip(*rounds, strict=True))
             r_cells = "| |"
-            if with_r and kind == "html":
+            if with_r and kind == "html" and "gaps" not in name and ".csv" not in name:
                 r = measure(["Rscript", HERE / "factominer.R", source, target], memory=True)
                 r_cells = f"{r.seconds:.1f} s, {r.megabytes:,.0f} MB | {r.seconds / ours:.1f}× |"
             print(
