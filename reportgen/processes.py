@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import ReportgenError
@@ -48,6 +49,11 @@ def can_fork() -> bool:
     return sys.platform == "linux" and not {"numpy", "polars"} & sys.modules.keys()
 
 
+def is_threadless() -> bool:
+    """Whether this process could fork, whatever it has imported. Only Linux shows the threads that libraries start."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").iterdir())) == 1
+
+
 class Worker:
     """A process that calls `prepare` at once, and then one function at a time.
 
@@ -55,10 +61,11 @@ class Worker:
     waiting task when one worker dies.
     """
 
-    def __init__(self, prepare: Callable[[], object]) -> None:
+    def __init__(self, prepare: Callable[[], object], threadless: bool = False) -> None:
+        """`threadless` vouches that this process has started no thread, whatever it has imported."""
         import multiprocessing
 
-        context: Any = multiprocessing.get_context("fork" if can_fork() else "spawn")
+        context: Any = multiprocessing.get_context("fork" if threadless or can_fork() else "spawn")
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs, self._connection, prepare))
         with _stop_signals_held():

@@ -49,7 +49,7 @@ def test_the_helper_draws_the_figures(run, tmp_path):
     ("failure", "cause"), [("os.kill(os.getpid(), signal.SIGKILL)", "SIGKILL"), ("1 / 0", "ZeroDivisionError")]
 )
 def test_a_failed_helper_is_reported_and_the_report_is_still_drawn(failure, cause, run, tmp_path):
-    script = TELLS_WHO_DREW.format(sabotage=f"painter._warm_up = lambda: {failure}")
+    script = TELLS_WHO_DREW.format(sabotage=f"painter.warm_up = lambda: {failure}")
     done = run(sys.executable, "-c", script, "build", "food")
     [warning] = done.stderr.splitlines()
     assert done.returncode == 0 and cause in warning and "drawn by the command" in done.stdout

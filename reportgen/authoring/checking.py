@@ -10,7 +10,7 @@ from reportgen.api import Analysis
 from reportgen.errors import ReportgenError, did_you_mean
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.writing import WRITERS
-from reportgen.writing.pdf import load_weasyprint
+from reportgen.writing.typesetting import load_weasyprint
 
 Verdict = tuple[Literal["OK", "Warning", "Error"], str]
 

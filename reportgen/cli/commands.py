@@ -2,16 +2,17 @@
 
 import glob
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
+from reportgen import helper
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
-from reportgen.figures.painter import helper_process
 from reportgen.resources import VERSION
 from reportgen.writing import WRITERS
 
@@ -66,9 +67,8 @@ def build(
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
     given, (folder, kinds, file) = given_options(options), _destination(output, formats)
     sources = _expanded(sources)
-    draws = any(WRITERS[kind].has_figures for kind in kinds)
     # Several sources keep the other cores busy without a helper.
-    with helper_process(wanted=len(sources) == 1 and not everything and draws):
+    with helper.started(_warm_ups(kinds) if len(sources) == 1 and not everything else []):
         from reportgen.batch import planning, running
         from reportgen.cli import printing
         from reportgen.host.plugins import Host
@@ -192,6 +192,15 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
     from reportgen.host.plugins import Host
 
     printing.projected(project_file(saved, table, output, Host(plugins_dir), given))
+
+
+def _warm_ups(suffixes: Sequence[str]) -> list[Callable[[], None]]:
+    """What the helper process can load for these formats while the table is analysed."""
+    from reportgen.figures import painter
+    from reportgen.writing import typesetting
+
+    warm_ups = [painter.warm_up] if any(WRITERS[suffix].has_figures for suffix in suffixes) else []
+    return [*warm_ups, typesetting.warm_up] if "pdf" in suffixes else warm_ups
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:

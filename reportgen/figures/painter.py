@@ -1,26 +1,21 @@
-"""Draw figures, on the second core where that is safe.
-
-Importing matplotlib takes as long as analysing a small table. The command line therefore starts a helper process
-first of all, which imports it meanwhile, and draws while the templates compile. The helper ends with the command.
-"""
+"""Draw figures, in the helper process if there is one."""
 
 from __future__ import annotations
 
-import logging
-import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from reportgen import helper
 from reportgen.figures import scheme
-from reportgen.processes import Worker, WorkerError, can_fork, usable_cores
+from reportgen.processes import Worker, is_threadless
 
 if TYPE_CHECKING:
     from reportgen.figures.specs import Drawing, Spec
 
-_helper: ContextVar[Worker | None] = ContextVar("figure_helper", default=None)
+# Starting a process takes about as long as drawing one figure.
+_WORTH_SHARING = 4
+_USUAL_FIGURES = ("maps", "circle", "scree", "steps", "heat", "distances")
 
 
 def draw_all(specs: Mapping[str, Spec], colours: scheme.Scheme = scheme.OURS) -> dict[str, Drawing]:
@@ -39,51 +34,29 @@ def draw_all(specs: Mapping[str, Spec], colours: scheme.Scheme = scheme.OURS) ->
 
 def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
     """Draw the figures and call `meanwhile`, at the same time if there is a helper."""
-    helper, colours = _helper.get(), scheme.current()
-    if helper is None:
-        meanwhile()
-        return draw_all(specs, colours)
-    helper.submit(draw_all, specs, colours)
-    try:
-        meanwhile()
-    except Exception:
-        # An answer left in the pipe would be taken for the next report's figures.
-        _drawings_from(helper)
-        raise
-    drawings = _drawings_from(helper)
+    colours = scheme.current()
+    drawings: dict[str, Drawing] | None = helper.run(_draw_on_two_cores, specs, colours, meanwhile=meanwhile)
     return draw_all(specs, colours) if drawings is None else drawings
 
 
-@contextmanager
-def helper_process(wanted: bool) -> Iterator[None]:
-    """Within the block, `draw_figures` uses a helper, if there is a core for it and it can start at once."""
-    if not wanted or usable_cores() == 1 or not can_fork():
-        yield
-        return
-    helper = Worker(_warm_up)
-    token = _helper.set(helper)
+def _draw_on_two_cores(specs: Mapping[str, Spec], colours: scheme.Scheme) -> dict[str, Drawing]:
+    """In the helper. The command is waiting by now, so a copy of the helper takes its core and half of the figures."""
+    if len(specs) < _WORTH_SHARING or not is_threadless():
+        return draw_all(specs, colours)
+    # A figure's form for phones sorts next to it, and takes about as long.
+    names = sorted(specs)
+    second = Worker(lambda: None, threadless=True)
     try:
-        yield
+        second.submit(draw_all, {name: specs[name] for name in names[1::2]}, colours)
+        drawings = draw_all({name: specs[name] for name in names[::2]}, colours)
+        return drawings | dict(second.result())
     finally:
-        _helper.reset(token)
-        helper.stop()
+        second.stop()
 
 
-def _drawings_from(helper: Worker) -> dict[str, Drawing] | None:
-    try:
-        drawings: dict[str, Drawing] = helper.result()
-    except WorkerError as error:
-        _helper.set(None)
-        logging.getLogger("reportgen").warning(
-            "Warning: The process that draws the figures failed (%s). Drawing them without it.", error
-        )
-        return None
-    return drawings
+def warm_up() -> None:
+    from reportgen.figures import panel
 
-
-def _warm_up() -> None:
-    # The main process has the other core.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from reportgen.figures.panel import warm_up
-
-    warm_up()
+    panel.warm_up()
+    for module in _USUAL_FIGURES:
+        import_module(f"reportgen.figures.{module}")

@@ -3,6 +3,8 @@
 Figures are planned in the palette's colours. Whatever paints one asks `shown` what it has become.
 """
 
+from __future__ import annotations
+
 import colorsys
 import math
 import re
@@ -11,9 +13,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reportgen.figures import palette
-from reportgen.figures.specs import Drawing
+
+if TYPE_CHECKING:
+    # The helper process is forked after this module is loaded, and must be before NumPy is.
+    from reportgen.figures.specs import Drawing
 
 # Colours nearer than this in RGB, from 0 to 1, pass for one another as small dots.
 _ALIKE = 0.35

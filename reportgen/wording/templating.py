@@ -3,15 +3,17 @@
 import base64
 import mimetypes
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from traceback import extract_tb
 from typing import NoReturn
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.debug import rewrite_traceback_stack
 from markupsafe import Markup
+from platformdirs import user_cache_path
 
 from reportgen import resources
 from reportgen.errors import ReportgenError
@@ -41,6 +43,23 @@ _FILTERS = (
 )
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Our templates as bytecode, which Jinja checks against their source. Compiling them takes longer than a PCA."""
+
+    def __init__(self) -> None:
+        super().__init__(str(user_cache_path("reportgen") / "templates" / f"{resources.VERSION}-{jinja2.__version__}"))
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        # A home that cannot be written to only costs time.
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 @cache
 def environment(overrides: Path | None = None) -> jinja2.Environment:
     """A template in `overrides` replaces ours of the same name, which it can extend as `default/NAME`."""
@@ -54,6 +73,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,
         optimized=False,
+        bytecode_cache=None if overrides else _CompiledTemplates(),
     )
 
     def find(name: str) -> Path:

@@ -1,7 +1,7 @@
 """A page with figures, which are drawn once for all formats, in the page's own colours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -31,10 +31,10 @@ class Page(ABC):
         """The templates to compile while the figures are drawn."""
         return []
 
-    def html(self, paged: bool, meanwhile: Callable[[], object] = lambda: None) -> str:
-        """The page, for the screen or for paper. `meanwhile` is work that can be done while the figures are drawn."""
+    def html(self, paged: bool) -> str:
+        """The page, for the screen or for paper."""
         with scheme.using(self._scheme):
-            return self._page(paged, self._drawn(paged, meanwhile))
+            return self._page(paged, self._drawn(paged))
 
     @cached_property
     def _scheme(self) -> scheme.Scheme:
@@ -45,12 +45,11 @@ class Page(ABC):
 
         return scheme_of(self._page(True, dict.fromkeys(self._specs, _BLANK)))
 
-    def _drawn(self, paged: bool, meanwhile: Callable[[], object]) -> Mapping[str, Drawing]:
+    def _drawn(self, paged: bool) -> Mapping[str, Drawing]:
         def compile_templates() -> None:
             with explained(self._templates):
                 for name in self._template_names(paged):
                     environment(self._templates).get_template(name)
-            meanwhile()
 
         specs = dict(self._specs)
         if not paged:

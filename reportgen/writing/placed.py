@@ -23,7 +23,7 @@ def write_placement(placement: Placement, options: Options, suffix: str, file: I
 
         return write_word(page, options.page_size, file)
     if suffix == ".pdf":
-        from reportgen.writing.pdf import render_pdf
+        from reportgen.writing.typesetting import render_pdf
 
         content, messages = render_pdf(page)
         file.write(content)
