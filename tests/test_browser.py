@@ -8,6 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from tables import NASTY, factors, nasty, noise
+from test_page import LETTERS
 from test_pdf import long_names
 
 from reportgen import analyze
@@ -162,3 +163,12 @@ def test_sorting_and_downloads_keep_text_as_text(visit):
     assert set(NASTY) <= texts
     page.fill("#explorer-search", "</script>")
     expect(page.locator("#explorer-matches")).to_contain_text("</script><b>")
+
+
+@pytest.mark.parametrize("name", ["airway_counts.csv.gz", "skye.csv", "gasoline.csv", "ecb.csv", "bfi.csv"])
+def test_the_figures_of_each_kind_of_data_are_legible_on_a_phone(name, visit, fields):
+    metadata = {"metadata": fields / "airway_metadata.csv"} if "airway" in name else {}
+    page = visit(analyze(fields / name, **metadata), 375)
+    assert min(figure["smallest"] for figure in page.evaluate(LETTERS)) >= 9.95
+    assert page.evaluate(LABEL_FAULTS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -8,7 +8,6 @@ from reportgen.figures import palette
 from reportgen.figures.lettering import fitted
 from reportgen.figures.panel import Panel, Sheet, legend_height, tick_text
 from reportgen.figures.samples_spec import DepthPanels
-from reportgen.figures.specs import FULL_WIDTH
 from reportgen.figures.theme import TEXT_SIZE
 
 _ACROSS, _CELL_HEIGHT, _LEFT = 3, 112, 30
@@ -17,10 +16,10 @@ _MOST_TICKS = 4
 
 def draw(spec: DepthPanels) -> tuple[Sheet, list[bool]]:
     count, named = len(spec.titles), [each for each in spec.series if each.name]
-    lines = -(-count // _ACROSS)
+    lines = -(-count // (2 if spec.narrow else _ACROSS))
     across = -(-count // lines)
-    width = FULL_WIDTH / max(across, 2)
-    sheet = Sheet(FULL_WIDTH, 12 + lines * _CELL_HEIGHT + legend_height(named, FULL_WIDTH - _LEFT, spec.legend_title))
+    width = spec.width / max(across, 2)
+    sheet = Sheet(spec.width, 12 + lines * _CELL_HEIGHT + legend_height(named, spec.width - _LEFT, spec.legend_title))
     depths, ticks = np.log(spec.depths), _ticks(spec.depths)
     for index, title in enumerate(spec.titles):
         left, bottom = index % across * width + _LEFT, 12 + (lines - 1 - index // across) * _CELL_HEIGHT + 18
@@ -36,7 +35,7 @@ def draw(spec: DepthPanels) -> tuple[Sheet, list[bool]]:
             sheet.text(x, bottom - 11, tick_text(tick, 10 * tick), 7, ha="center", color=palette.MUTED)
         panel.scatter(points, spec.members, spec.series)
         sheet.text(left, frame[3] + 4, fitted(title, TEXT_SIZE, frame[2] - left))
-    sheet.text((_LEFT + across * width) / 2, 4, spec.axis_name, ha="center")
+    sheet.text((_LEFT + across * width) / 2, 4, fitted(spec.axis_name, TEXT_SIZE, spec.width - _LEFT), ha="center")
     sheet.legend(named, _LEFT, spec.legend_title)
     return sheet, []
 

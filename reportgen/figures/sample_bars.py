@@ -8,18 +8,17 @@ from reportgen.figures import palette
 from reportgen.figures.lettering import fitted, width_of
 from reportgen.figures.panel import Panel, Sheet, legend_height
 from reportgen.figures.samples_spec import SampleBars
-from reportgen.figures.specs import FULL_WIDTH
 
 _LEFT, _PLOT_HEIGHT = 48, 105
-_NAME_SIZE, _LONGEST_NAME = 6.5, 80
+_NAME_SIZE, _LONGEST_NAME = 7, 80
 
 
 def draw(spec: SampleBars) -> tuple[Sheet, list[bool]]:
     count, named = len(spec.heights), [each for each in spec.series if each.name]
-    right = FULL_WIDTH - 8
+    right = spec.width - 8
     below = room_for_names(spec.names, right - _LEFT)
     bottom = below or 18
-    sheet = Sheet(FULL_WIDTH, bottom + _PLOT_HEIGHT + 6 + legend_height(named, FULL_WIDTH - _LEFT, spec.legend_title))
+    sheet = Sheet(spec.width, bottom + _PLOT_HEIGHT + 6 + legend_height(named, spec.width - _LEFT, spec.legend_title))
     panel = Panel(sheet, (_LEFT, bottom, right, bottom + _PLOT_HEIGHT), (0, 0, count, 1.05 * spec.heights.max()))
     panel.axis(1, spec.axis_names[1], grid=True)
     places = np.arange(count)

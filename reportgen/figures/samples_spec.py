@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
-from reportgen.figures.specs import FULL_WIDTH, Series, Spec
+from reportgen.figures.specs import Narrowable, Series
 
 
 @dataclass(frozen=True)
-class SampleBars(Spec):
+class SampleBars(Narrowable):
     """A bar for each sample, in the order given. Their `names` are left out where they are too many."""
 
     module = "sample_bars"
@@ -21,7 +21,7 @@ class SampleBars(Spec):
 
 
 @dataclass(frozen=True)
-class DepthPanels(Spec):
+class DepthPanels(Narrowable):
     """Each column of `scores` against `depths`, which lie on a logarithmic axis."""
 
     module = "depth_panels"
@@ -35,7 +35,7 @@ class DepthPanels(Spec):
 
 
 @dataclass(frozen=True)
-class FeatureHeat(Spec):
+class FeatureHeat(Narrowable):
     """`values` has shape (features, samples), and colours run to ± `reach`.
 
     Each of the `blocks` is a name and the number of features in it. Each of the `strips` above the map is a category's
@@ -52,7 +52,7 @@ class FeatureHeat(Spec):
 
 
 @dataclass(frozen=True)
-class Ternary(Spec):
+class Ternary(Narrowable):
     """Each row of `shares`, and of the line `path`, adds up to 1."""
 
     module = "ternary"
@@ -62,4 +62,3 @@ class Ternary(Spec):
     members: Ints
     series: Sequence[Series]
     legend_title: str
-    width: float = FULL_WIDTH

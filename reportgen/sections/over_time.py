@@ -74,6 +74,7 @@ def _weights(report: Report, axis: Axis, depth: int) -> Curves:
         series=list(map(Series, report.spectrum.names(depth), palette.GROUPS, palette.MARKERS)),
         axis_names=("", report.words("series")["weight_axis"]),
         ticks=list(enumerate(names)),
+        legend_title=report.words("figures")["components"],
         zero=True,
         dots=len(names) <= _FEW_POINTS,
     )
