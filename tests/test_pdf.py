@@ -50,7 +50,7 @@ def test_nothing_overflows_and_no_page_is_half_empty(name, tmp_path, caplog):
             assert last["size"] < 10 and not (8.3 < last["size"] < 8.8 and "Semi" in last["fontname"]), (
                 f"stranded heading on {page}"
             )
-            assert last["bottom"] > page.height * 0.55 or page is pdf.pages[-1], page
+            assert last["bottom"] > page.height * (0.25 if page is pdf.pages[-1] else 0.55), page
     assert not [record for record in caplog.records if record.levelname in ("WARNING", "ERROR")]
 
 

@@ -74,5 +74,6 @@ def _map(report: Report, levels: Sequence[LevelPlace]) -> Map:
         series=series,
         axis_names=(axis_name(report, 0), axis_name(report, 1)),
         labels=[Label(_name(report, each), each.means[:2], needed=True) for each in levels],
-        tallest=340,
+        tallest=280,
+        legend_title=report.words("figures")["markers"],
     )

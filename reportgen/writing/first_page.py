@@ -16,13 +16,15 @@ from reportgen.figures.specs import Drawing
 _PAGE = {"A4": 735, "Letter": 685}
 _LINE, _LINE_CHARACTERS = 13.4, 100
 _HEADINGS, _SPARE = 105, 35
+# The figure shrinks a little to make room for the contents, and further to stay on the page itself.
+_SCALE_WITH_CONTENTS, _LEAST_SCALE, _MOST_SCALE = 0.9, 0.75, 1.2
 
 
 class FirstPage(NamedTuple):
-    """`ends_before` is sections, contents, or empty if the page ends wherever it is full."""
+    """`has_contents` says that they fit too, and end the page. Otherwise it ends wherever it is full."""
 
     figure_scale: float
-    ends_before: str
+    has_contents: bool
 
 
 def first_page(report: Report, title: str, findings: Markup, figure: Drawing, entries: int) -> FirstPage:
@@ -33,7 +35,6 @@ def first_page(report: Report, title: str, findings: Markup, figure: Drawing, en
     long_title = 25 * (len(title) // 40)
     room = _PAGE[report.settings.page_size] - _HEADINGS - _SPARE - text - long_title
     contents = 35 + math.ceil(entries / 2) * 12.5
-    for ends_before, left, least in (("sections", room - contents, 1.0), ("contents", room, 0.75)):
-        if left >= least * figure.height:
-            return FirstPage(round(min(left / figure.height, 1.2), 2), ends_before)
-    return FirstPage(0.75, "")
+    has_contents = room - contents >= _SCALE_WITH_CONTENTS * figure.height
+    scale = (room - contents if has_contents else room) / figure.height
+    return FirstPage(round(min(max(scale, _LEAST_SCALE), _MOST_SCALE), 2), has_contents)
