@@ -46,6 +46,7 @@ def test_a_yes_no_column_is_one_variable_that_is_high_at_yes(spelling):
     assert_allclose(analysis.eigenvalues[:3], R["eigenvalues"], rtol=1e-7)
 
 
+@pytest.mark.slow
 def test_labelled_codes_in_which_no_is_the_higher(tmp_path):
     table = households()
     table[ANSWERS] = np.where(table[ANSWERS] == "yes", 1.0, 2.0)
@@ -77,6 +78,7 @@ def test_gaps_are_imputed():
     assert_allclose(analysis.eigenvalues[:2], R["eigenvalues"][:2], rtol=0.03)
 
 
+@pytest.mark.slow
 def test_the_users_roles_win():
     def columns(**options):
         return {each.column for each in analyze(households(), **options).findings.mixture.contributions}
@@ -106,6 +108,7 @@ def test_other_tables_stay_plain(name):
 
 
 @pytest.mark.parametrize("suffix", ["html", "json", "xlsx"])
+@pytest.mark.slow
 def test_anonymous_outputs_have_no_level_that_was_not_named(cli, tmp_path, suffix):
     table = households().assign(yacht=["yes"] + ["no"] * 299)
     table.to_csv(tmp_path / "h.csv", index=False)
@@ -127,6 +130,7 @@ def test_a_glob_does_not_name_a_category_for_an_anonymous_report():
         analyze(households(), anonymous=True, dummy="w*")
 
 
+@pytest.mark.slow
 def test_the_first_page_speaks_of_answers():
     table = households()
     assert "with a “yes” in one column tend to have more" in analyze(table.iloc[:, :-3]).to_html()
@@ -135,6 +139,7 @@ def test_the_first_page_speaks_of_answers():
     assert re.search(r"Households with \w+: (own|lack).* stand opposite those with", page)
 
 
+@pytest.mark.slow
 def test_an_arch_is_called_one():
     rng = np.random.default_rng(0)
     steps = np.digitize(rng.normal(size=(300, 1)) + rng.normal(0, 0.35, (300, 8)), (-0.5, 0.5))

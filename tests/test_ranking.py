@@ -64,6 +64,7 @@ def test_fifths_are_of_the_weights():
     assert_allclose(table.people.groupby(ranking.fifth).sum() / table.people.sum(), 0.2, atol=0.012)
 
 
+@pytest.mark.slow
 def test_a_weak_or_tied_component_is_said_to_be_so():
     assert "This ranking" not in section(towns())
     assert "should not be used" in section(towns(noise=100))
@@ -73,6 +74,7 @@ def test_a_weak_or_tied_component_is_said_to_be_so():
     assert moving[0] > 10 * moving[1]
 
 
+@pytest.mark.slow
 def test_the_report_and_the_workbook(cli, tmp_path):
     table = towns(40)
     table.to_csv(tmp_path / "t.csv", index_label="town")
@@ -85,6 +87,7 @@ def test_the_report_and_the_workbook(cli, tmp_path):
     assert_allclose([row[1:] for row in list(book["Fifths"].values)[1:]], table.groupby(ranking.fifth).mean().T)
 
 
+@pytest.mark.slow
 def test_an_anonymous_ranking_has_no_row(cli, tmp_path):
     text = section(towns(), anonymous=True)
     assert "Averages in each fifth" in text and "Town" not in text and "95% range" not in text

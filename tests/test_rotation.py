@@ -97,6 +97,7 @@ def test_the_author_turns_and_names_rotated_components():
     assert analysis.findings.rotation.components[1].name == "Speed"
 
 
+@pytest.mark.slow
 def test_components_of_noise_or_of_two_variables_are_tentative():
     forced = analyze(abilities(sizes=(5, 5)), components=3, rotate="oblimin").findings.rotation
     assert forced.components[-1].doubt == "chance"
@@ -117,6 +118,7 @@ def test_weak_groups_in_few_rows_are_unsteady():
     assert found.components[0].doubt == "unsteady"
 
 
+@pytest.mark.slow
 def test_outputs_and_projection(cli, tmp_path):
     abilities(100).to_csv(tmp_path / "t.csv", index=False)
     analysis = analyze(tmp_path / "t.csv", rotate="promax")
@@ -132,6 +134,7 @@ def test_outputs_and_projection(cli, tmp_path):
     assert_allclose([row[1:4] for row in sheet[1:]], analysis.rotated_pattern)
 
 
+@pytest.mark.slow
 def test_groups_and_supplementary_columns_on_the_rotated_scores():
     table = abilities()
     table = table.assign(side=np.where(table.b0 > 0, "up", "down"), aim=table.c0 + table.a1**2)

@@ -128,6 +128,7 @@ def test_a_habit_of_agreeing_is_no_scale():
     assert (report.count.recommended, report.kept) == (4, 3)
 
 
+@pytest.mark.slow
 def test_one_scale_rises_with_most_of_its_items():
     table = questionnaire()[ITEMS[:5]].assign(calm1=lambda table: 6 - table.calm1)
     analysis = analyze(table)
@@ -136,6 +137,7 @@ def test_one_scale_rises_with_most_of_its_items():
     assert f"α = {R['alpha']:.2f}".replace("0.", ".") in section(analysis, "scales")
 
 
+@pytest.mark.slow
 def test_the_section_names_the_items_to_review():
     table, rng = questionnaire(), np.random.default_rng(2)
     table["both1"] = np.round((table.calm1 + table.tidy1 + rng.random(len(table)) - 0.5) / 2).astype(int)
@@ -145,6 +147,7 @@ def test_the_section_names_the_items_to_review():
     assert "conducted on the 17 items (N = 400) with oblique (direct oblimin) rotation" in text
 
 
+@pytest.mark.slow
 def test_the_first_page_names_each_scale():
     text = section(analyze(questionnaire()), "findings")
     assert re.search(r"(calm[1345](, | and )?){4} form one scale with calm2, which runs the other way", text)
@@ -170,6 +173,7 @@ def test_many_scales_are_tabulated_by_their_highest_loadings():
     assert "Across the 12 scales, α ranged from" in section(analysis, "scales")
 
 
+@pytest.mark.slow
 def test_workbook_and_json(cli, tmp_path):
     questionnaire().to_csv(tmp_path / "q.csv", index=False)
     cli("build", "q.csv", "-o", "r.json")
@@ -180,6 +184,7 @@ def test_workbook_and_json(cli, tmp_path):
     assert_allclose([items[name][-1] for name in ITEMS], R["kmo"], atol=1e-7)
 
 
+@pytest.mark.slow
 def test_bfi(fields):
     assert [
         "".join(sorted({item.name[0] for item in scale.items})) for scale in analyze(fields / "bfi.csv").findings.scales
