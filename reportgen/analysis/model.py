@@ -1,4 +1,4 @@
-"""Fit a prepared table: fill its gaps, find the components and count them."""
+"""A fitted table: its components, and how many of them are kept."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,26 +6,25 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.analysis.blocks import TableBlocks
-from reportgen.analysis.layout import FoundLayout, find_layout
+from reportgen.analysis.fitter import Fitter, require_a_pair
+from reportgen.analysis.layout import FoundLayout
 from reportgen.analysis.mixed_data import level_factors
 from reportgen.analysis.orienting import guides, signs_as_before, signs_of_kind, signs_towards
-from reportgen.analysis.sampling import Sample, draw_sample
+from reportgen.analysis.sampling import Sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.pca import gaps, stability
-from reportgen.pca.count import Count, count_components
+from reportgen.pca.count import Count
 from reportgen.pca.design import Design
-from reportgen.pca.fit import Axes, Fit, Scaling, fit_components
-from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
+from reportgen.pca.fit import Axes, Fit, Scaling
+from reportgen.pca.impute import Imputer, learn_imputer
 from reportgen.pca.moments import ObservedMoments, gather_observed
 from reportgen.pca.reliability import count_scales
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
 from reportgen.pca.simplicity import clarifies, might_be_simple
 from reportgen.pca.symmetry import Symmetry
-from reportgen.pca.views import MODELLED_VARIABLES
 from reportgen.pca.yardstick import Yardstick, yardstick_of
 from reportgen.preparing.prepare import Prepared, require_fittable
 from reportgen.randomness import generator
@@ -209,7 +208,7 @@ class Model:
 
 def fit_model(prepared: Prepared, options: Options) -> Model:
     require_fittable(prepared)
-    fitter = _Fitter(prepared, options)
+    fitter = Fitter(prepared, options)
     scaling = Scaling(options.scale, options.center)
     observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
     if observed and options.kind == "mixed":
@@ -217,7 +216,7 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     if observed and observed.count.min() == len(prepared.table):
         observed = None
     if observed:
-        _require_a_pair(fitter.sample.values)
+        require_a_pair(fitter.sample.values)
     filler, filled_fit, count = fitter.find_structure(replace(scaling, centred=True), observed)
     centred_fit = fitter.completed(filled_fit, filler, observed)
     fit = centred_fit if options.center else fitter.completed(fitter.fit(scaling, filler), filler, observed)
@@ -261,71 +260,3 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
         kept=kept,
         components=components,
     )
-
-
-def _require_a_pair(values: Floats) -> None:
-    width = values.shape[1]
-    if width <= MODELLED_VARIABLES and np.count_nonzero(gaps.never_together(values)) == width * (width - 1):
-        raise ReportgenError(
-            f"Too many gaps: no two variables are both known in {gaps.LEAST_TOGETHER} rows, so none can be related. "
-            "If an empty cell means 0, give --missing zero."
-        )
-
-
-class _Fitter:
-    def __init__(self, prepared: Prepared, options: Options) -> None:
-        self._prepared, self._seed = prepared, options.seed
-        names = prepared.variables
-        category_sizes = [len(dummy.levels) for dummy in prepared.recipe.dummies]
-        measured = len(names) - sum(category_sizes)
-        by_name = np.array(sorted(range(len(names)), key=names.__getitem__))
-        self.name_order = np.argsort(by_name)
-        self.sample = draw_sample(prepared, prepared.table, options.seed)
-        order = np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))])
-        self.layout = find_layout(prepared, self.sample, options, order)
-        self.design = Design(
-            values=self.sample.values,
-            order=order,
-            table_rows=len(prepared.table),
-            weights=self.sample.weights,
-            given=self.layout.layout,
-            category_sizes=category_sizes,
-        )
-
-    def blocks(self, filler: Imputer | None, weighted: bool = True) -> TableBlocks:
-        prepared = self._prepared
-        return TableBlocks(prepared.table, prepared.encode, prepared.weights if weighted else None, filler)
-
-    def fit(self, scaling: Scaling, filler: Imputer | None, weighted: bool = True) -> Fit:
-        shape = len(self._prepared.table), len(self.name_order)
-        return fit_components(self.blocks(filler, weighted), shape, scaling, self.name_order)
-
-    def completed(self, fit: Fit, filler: Imputer | None, observed: ObservedMoments | None) -> Fit:
-        """With the variance that filled cells lack."""
-        if filler is None or observed is None:
-            return fit
-        rows = np.argsort(self.design.scrambling, kind="stable")
-        weights = None if self.sample.weights is None else self.sample.weights[rows]
-        return gaps.completed(fit, self.sample.values[rows], filler, weights, observed.sd)
-
-    def find_structure(self, scaling: Scaling, observed: ObservedMoments | None) -> tuple[Imputer | None, Fit, Count]:
-        """Count the components, fill the gaps with as many, and fit.
-
-        A table too wide to be counted pair by pair is counted with means in its gaps, which can make a component of
-        their pattern. So it is counted again once imputed, and the lower count is taken, unless that is none.
-        """
-        filler = mean_imputer(observed.mean) if observed else None
-        fit = self.fit(scaling, filler)
-        count = count_components(fit, self.design, generator(self._seed, "count"))
-        while observed and count.recommended:
-            start = fit.axes(count.recommended).weights
-            filler = learn_imputer(self.sample.values, self.sample.weights, observed.mean, start)
-            fit = self.fit(scaling, filler)
-            if len(self.name_order) <= MODELLED_VARIABLES:
-                break
-            imputed = replace(self.design, values=filler.fill(self.sample.values.copy()))
-            again = count_components(fit, imputed, generator(self._seed, "count"))
-            if not 0 < again.recommended < count.recommended:
-                break
-            count = replace(again, as_fitted=False, allowances=again.allowances | {"gaps"})
-        return filler, fit, count

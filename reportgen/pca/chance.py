@@ -12,7 +12,7 @@ from reportgen.pca.shapes import standardised
 from reportgen.pca.views import View
 
 # Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
-_TRACY_WIDOM = {0.8: -0.1653, 0.9: 0.4501, 0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
+_TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
 _TW_MEAN, _TW_SD = -1.2065, 1.2680
 _BATCH_CELLS = 1_000_000
 

@@ -149,7 +149,7 @@ def _against_model(view: View, index: int, rng: np.random.Generator, recheck: bo
     for null in nulls.after(view, index, rng):
         # Steps weaken every link, so a component that parallel analysis has passed needs its margin only over the
         # model's own eigenvalue, without the noise of sampling.
-        lenient = recheck and view.margins is not None and null.exact is not None
+        lenient = recheck and view.margins is not None
         base = null.exact if lenient and null.exact is not None else null.mean[0]
         above_average = max(null.limit(LEVEL)[0], MARGIN * base, view.average)
         below_average = max(null.limit(STRICT_LEVEL)[0], MARGIN_BELOW_AVERAGE * null.mean[0], FLOOR * view.average)

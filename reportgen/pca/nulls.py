@@ -20,6 +20,7 @@ _MOST_MODELLED_CELLS, _MOST_SHUFFLED_CELLS = 100_000, 10_000_000
 _SIMULATED_VARIABLES = 80
 # A few rows have too few different shuffles.
 _LEAST_SHUFFLED = 8
+# With this many rows to each variable, correlations are as good as normal, whatever the cells.
 _PLENTY = 100
 
 
@@ -38,7 +39,6 @@ def unrelated(view: View, design: Design, rng: np.random.Generator) -> Iterator[
         else:
             root = factors.root_of(_within_categories(view, design) if latent is None else latent)
             yield chance.simulated(root, variances, rows, _draws(view.width * min(view.width, rows)), rng), "simulated"
-    # With many rows to each variable, and every pair measured, correlations are as good as normal.
     if imitate and (cells <= _MOST_MODELLED_CELLS or rows < _PLENTY * view.width or not view.measured.all()):
         draws = 4000 if cells <= 300 else int(np.clip(600_000 // cells, 30 if cells <= 100_000 else 12, 300))
         yield chance.imitated(view, latent, draws, rng), "shuffled" if latent is None else "simulated"

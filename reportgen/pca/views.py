@@ -18,6 +18,8 @@ from reportgen.pca.design import LEAST_WORTH, Design
 from reportgen.pca.factors import Margins, identified
 from reportgen.pca.fit import Fit, Scaling, fit_components, with_covariance
 
+# "steps" are ratings and the like, and "margins" says that the factor models shared them. "innovations" are what
+# is new in each row. "sample" says that the rows are only some of the table's.
 Allowance = Literal[
     "apart", "log_ratios", "closure", "ranks", "steps", "row_scales", "gaps", "innovations", "sample", "margins"
 ]

@@ -15,6 +15,8 @@ from reportgen.pca.outliers import Limits
 from reportgen.pca.symmetry import Symmetry, learn_symmetry
 from reportgen.pca.views import MODELLED_VARIABLES
 
+# The fit leaves out rows that lie "apart" or have "slips", or is of variables without their "skew". The limits are
+# raised for "steps" or heavy "tails".
 Adjustment = Literal["apart", "skew", "steps", "tails", "slips"]
 Gross = dict[int, tuple[int, float]]
 
