@@ -1,4 +1,4 @@
-"""Other members of the families in realistic_cases.py, and mixtures of them. No threshold was set with these."""
+"""Other members of the families in realistic_cases.py, and mixtures of them."""
 
 from functools import partial
 

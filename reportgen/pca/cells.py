@@ -8,16 +8,15 @@ from reportgen.arrays import Floats
 from reportgen.pca import gaps
 from reportgen.pca.fit import leading_run
 from reportgen.pca.leading import leading_components
-from reportgen.pca.shapes import LEAST_ROWS, evenly, standardised
+from reportgen.pca.shapes import LEAST_ROWS, standardised
 
 # "parts" are positive shares of a whole. "sum" is any other constant sum, as of ranks or of log-ratios.
 Closure = Literal["open", "parts", "sum"]
 
 # Rounded shares miss their total by this fraction of what unrelated parts would.
 _CLOSED = 0.1
-_LEAST_PARTS = 3
-# The typical part is found among so many.
-_TYPICAL_PARTS = 500
+# More variables than the larger number are channels or genes that a step has levelled, and no parts of a whole.
+_LEAST_PARTS, _MOST_PARTS = 3, 200
 # With more zeros than this, logarithms would mostly show how the zeros were replaced.
 _MOST_ZEROS = 0.25
 # A zero is replaced by this fraction of the part's least value (Martín-Fernández and others 2003).
@@ -35,11 +34,11 @@ _LEAST_CELLS = 500
 def closure_of(values: Floats) -> Closure:
     totals = values.sum(axis=1)
     complete = ~np.isnan(totals)
-    if values.shape[1] < _LEAST_PARTS or np.count_nonzero(complete) < LEAST_ROWS // 2:
+    if not _LEAST_PARTS <= values.shape[1] <= _MOST_PARTS or np.count_nonzero(complete) < LEAST_ROWS // 2:
         return "open"
     rows = values if complete.all() else values[complete]
     # The sum must vary far less than the parts do, and than the typical part: two large ones that cancel are a pattern.
-    variances = rows[:, evenly(rows.shape[1], _TYPICAL_PARTS)].var(axis=0)
+    variances = rows.var(axis=0)
     if totals[complete].var() > _CLOSED**2 * np.median(variances) * rows.shape[1]:
         return "open"
     # Ranks and points to be shared out are whole and small, and differ by steps rather than by ratios.

@@ -10,6 +10,8 @@ LEAST_ROWS = 20
 ENOUGH_ROWS, _ENOUGH_VARIABLES = 4000, 200
 # Fewer odd variables than this cannot make a pattern of their oddity, nor show how the table is distributed.
 SEVERAL = 3
+# Zeros are in excess if they outnumber ones by this factor. This share of such a variable then counts as low.
+_EXCESS_ZEROS, _LOW_COUNTS = 2.2, 0.6
 # No transform does much to a scale of fewer steps.
 _LONG_SCALE = 7
 # A variable is discrete if this share of its cells repeat a neighbour in the sorted column, on a scale of at most
@@ -105,6 +107,22 @@ def long_scale(values: Floats) -> Flags:
     """Which variables have enough different values for a transform to change their shape."""
     ordered = np.sort(values, axis=0)
     return np.asarray(np.count_nonzero(ordered[1:] > ordered[:-1], axis=0) >= _LONG_SCALE)
+
+
+def zero_inflated(values: Floats) -> Flags:
+    """Which variables have far more of their lowest value than of the next, as counts with false zeros do."""
+    at_lowest = values == np.fmin.reduce(values)
+    at_next = values == np.fmin.reduce(np.where(at_lowest, np.nan, values))
+    return np.asarray(at_lowest.sum(axis=0) > np.maximum(_EXCESS_ZEROS * at_next.sum(axis=0), _COMMONEST * len(values)))
+
+
+def upper_counts(values: Floats, columns: Flags) -> Floats:
+    """With the low values of these columns made one, since a zero says little there, and their high ones drawn in."""
+    counts = values[:, columns] - np.fmin.reduce(values[:, columns])
+    floor = np.nanquantile(counts, _LOW_COUNTS, axis=0, method="lower")
+    evened = values.copy(order="K")
+    evened[:, columns] = np.log(np.maximum(counts, floor) + np.nanmean(counts, axis=0))
+    return evened
 
 
 def normal_scores(values: Floats) -> Floats:

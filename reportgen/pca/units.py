@@ -15,6 +15,8 @@ UnitKind = Literal["rows", "subjects", "stretches"]
 _LEAST_UNITS = 8
 # A stretch of time is this many times as long as the rows that are worth one.
 _STRETCH = 3
+# A series understates its own persistence, by about this much over the number of independent rows that it is worth.
+_HIDDEN = 6
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ def units_of(design: Design, most_rows: int) -> Units:
         captured = dependence.design_effect(design.even_probe, dependence.Layout(codes))
         units = int(codes.max()) + 1
         left_over = max(design.effect / captured, 1) * units / (units - 1)
+        if design.layout.times is not None:
+            left_over *= 1 + _HIDDEN * min(design.effect / len(design.rows), 1 / _LEAST_UNITS)
         left_over *= float(stdtrit(max(units / left_over - 1, 2), 0.975) / ndtri(0.975)) ** 2
     # Copies go wherever the row that they copy goes.
     place = np.full(len(design.values), -1)

@@ -21,7 +21,17 @@ from reportgen.pca.fit import Fit, Scaling, fit_components, with_covariance
 # "steps" are ratings and the like, and "margins" says that the factor models shared them. "innovations" are what
 # is new in each row. "sample" says that the rows are only some of the table's.
 Allowance = Literal[
-    "apart", "log_ratios", "closure", "ranks", "steps", "row_scales", "gaps", "innovations", "sample", "margins"
+    "zeros",
+    "apart",
+    "log_ratios",
+    "closure",
+    "ranks",
+    "steps",
+    "row_scales",
+    "gaps",
+    "innovations",
+    "sample",
+    "margins",
 ]
 
 # Up to so many variables, a factor model is fitted to a table with steps or gaps, and gaps are met pair by pair.
@@ -176,6 +186,10 @@ class _Maker:
         misshapen = design.misshapen(values)
         if (misshapen & stepped).any():
             widely_shared = self.fit.shares[0] * len(stepped) > _WIDELY_SHARED
+            inflated = misshapen & stepped & shapes.long_scale(values) & shapes.zero_inflated(values)
+            if not widely_shared and np.count_nonzero(inflated) >= shapes.SEVERAL:
+                values, misshapen = shapes.upper_counts(values, inflated), misshapen & ~inflated
+                allowances.add("zeros")
             wild = shapes.skew_and_kurtosis(values)[1] > _WILD_KURTOSIS
             misshapen &= ~stepped | (shapes.long_scale(values) & (wild | widely_shared))
         normal = not misshapen.any()
@@ -188,7 +202,7 @@ class _Maker:
         if design.holed:
             allowances.add("gaps")
         closed_sd = None
-        if design.closure != "open" and len(design.order) <= MODELLED_VARIABLES:
+        if design.closure != "open":
             allowances.add("closure")
             closed_sd = np.sqrt(np.nansum((values - np.nanmean(values, axis=0)) ** 2, axis=0))[design.order]
         ranked = shapes.bell_shaped(values, misshapen)
