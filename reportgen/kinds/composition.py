@@ -26,9 +26,9 @@ _MOST_SPREAD = 0.25
 _MOST_ZEROS = 0.2
 # The parts are the table's subject if there are this many to each other number. One other, such as a depth, is allowed.
 _PARTS_PER_OTHER = 4
-# Other numbers are looked for this far from either end, and parts in so many rows.
+# Other numbers are looked for this far from either end, and parts in so many rows, or in fewer of a wide table.
 _MOST_OTHERS = 12
-_ROWS_READ = 300
+_ROWS_READ, _CELLS_READ, _LEAST_ROWS_READ = 300, 300_000, 40
 # So many oxides are a chemical analysis, whatever they add up to.
 _LEAST_OPEN_OXIDES = 5
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
@@ -76,7 +76,8 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
 def _values(plain: Prepared) -> Floats:
     """Rows from all over the table's head. An empty cell adds nothing to its row."""
     numbers = plain.table.head.numbers
-    return np.nan_to_num(numbers[:: len(numbers) // _ROWS_READ + 1][:, plain.roles.of("measurement")])
+    most = max(min(_ROWS_READ, _CELLS_READ // numbers.shape[1]), _LEAST_ROWS_READ)
+    return np.nan_to_num(numbers[:: len(numbers) // most + 1][:, plain.roles.of("measurement")])
 
 
 def _in_rows(plain: Prepared, options: Options) -> _Parts | None:
@@ -113,10 +114,12 @@ def _closed_run(values: Floats) -> _Parts | None:
     sums = running[:, ends] - running[:, starts]
     typical = np.median(sums, axis=0)
     misses = np.quantile(np.abs(sums - typical), _MOST_ROWS, axis=0) / np.maximum(np.abs(typical), 1e-300)
+    # Any long run has a steady sum. Standard deviations bound the parts' spread, and spare most runs the full test.
+    variances = np.append(0, np.cumsum(values.var(axis=0)))
+    widest = _MOST_SPREAD * np.sqrt(variances[ends] - variances[starts])
+    possible = (misses <= _ANALYTICAL_ERROR) & (np.median(np.abs(sums - typical), axis=0) <= widest)
     for run in np.lexsort((starts - ends, misses.round(6))):
-        if misses[run] > _ANALYTICAL_ERROR:
-            break
-        if parts := _closed(values, np.arange(starts[run], ends[run])):
+        if possible[run] and (parts := _closed(values, np.arange(starts[run], ends[run]))):
             return parts
     return None
 

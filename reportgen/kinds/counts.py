@@ -87,10 +87,9 @@ def _layout(plain: Prepared, options: Options) -> _Layout | None:
     named = feature_names.by_names(names)
     may_turn = not (named or options.transpose or table.joined)
     named_rows = _named_rows(plain) if may_turn else None
+    may_turn &= bool(named_rows) or len(table) > len(columns)
     samples = columns[[not _annotates(name) for name in names]] if may_turn else columns[:0]
-    if len(samples) and (
-        named_rows or (len(table) > len(columns) and _rows_differ_more(table.head.numbers[:, samples]))
-    ):
+    if len(samples) and (named_rows or _rows_differ_more(table.head.numbers[:, samples])):
         # Only a table that may well be of counts is worth a pass.
         rows = table.take(spread_rows(table, _ROWS_READ)) if named_rows else table.head
         return _Layout(True, named_rows, np.nan_to_num(rows.numbers[:, samples].T), whole, [])

@@ -4,8 +4,9 @@ import numpy as np
 
 from reportgen.arrays import Floats
 
-# So many curves stand for all.
+# So many curves stand for all. Long ones are measured so precisely that fewer show how smooth they are.
 CURVES_READ = 60
+_POINTS_READ, _LEAST_CURVES = 120_000, 9
 
 
 def smoothness(curves: Floats) -> float:
@@ -15,6 +16,7 @@ def smoothness(curves: Floats) -> float:
     higher of the two is taken.
     """
     values = _standard(curves)
+    values = values[:: max(len(values) // max(_POINTS_READ // curves.shape[1], _LEAST_CURVES), 1)]
     if not len(values):
         return 0
     # Equal values share a rank, or their order would make a curve of them.

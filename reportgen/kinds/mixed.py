@@ -72,7 +72,7 @@ def _columns(plain: Prepared, options: Options) -> _Columns:
     yes_no = [each for each in free if are_yes_and_no(each.levels)]
     categories = [each for each in free if not are_yes_and_no(each.levels)]
     labels = table.hints.value_labels
-    worded = [column for column in measurements if are_yes_and_no(labels.get(column, {}).values())]
+    worded = [column for column in measurements if column in labels and are_yes_and_no(labels[column].values())]
     labelled = [find_levels(table, column, options.na_value, 2) for column in worded]
     is_binary = profile.whole & (profile.low == 0) & (profile.high == 1)
     coded = [table.names[column] for column in measurements if is_binary[column] and column not in worded]

@@ -1,6 +1,7 @@
 """A smooth curve over wavelengths, or the like, for each sample; either way round."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,13 +35,17 @@ class _Layout:
     curves: Floats
     others: list[str]
 
+    @cached_property
+    def smoothness(self) -> float:
+        return smoothness(self.curves)
+
 
 def recognise(plain: Prepared, options: Options) -> Evidence | None:
     layout = _layout(plain, options)
     if layout is None or len(layout.curves) < LEAST_ROWS or len(layout.others) > len(layout.positions):
         return None
     has_unit = unit_in(layout.affixes) is not None
-    if smoothness(layout.curves) < (_SMOOTH_WITH_UNIT if has_unit else _SMOOTH):
+    if layout.smoothness < (_SMOOTH_WITH_UNIT if has_unit else _SMOOTH):
         return None
     facts = {"in_columns": layout.in_columns}
     if has_unit:
@@ -68,7 +73,7 @@ def _layout(plain: Prepared, options: Options) -> _Layout | None:
     if options.transpose or plain.table.joined:
         return in_rows
     # Samples may be numbered too, and then only the values tell which way the curves run.
-    return max(filter(None, [in_rows, _in_columns(plain)]), key=lambda each: smoothness(each.curves), default=None)
+    return max(filter(None, [in_rows, _in_columns(plain)]), key=lambda each: each.smoothness, default=None)
 
 
 def _in_rows(plain: Prepared) -> _Layout | None:

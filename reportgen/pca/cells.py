@@ -85,7 +85,7 @@ def _squared_distances(values: Floats) -> tuple[Floats, Floats]:
     standard = standardised(values)
     if gaps.can_estimate(rows, width):
         if not known.all() and rows <= gaps.affordable_rows(values):
-            standard = standardised(gaps.expected_covariance(values, rounds=gaps.ROUNDS_FOR_A_TEST)[1])
+            standard = standardised(gaps.expected_covariance(values, test_rounds=gaps.ROUNDS_FOR_A_TEST)[1])
         sizes, vectors = np.linalg.eigh(standard.T @ standard / rows)
         real = sizes > 1e-9 * sizes[-1]
         return (standard @ vectors[:, real]) ** 2 @ (1 / sizes[real]), np.minimum(freedom, real.sum())

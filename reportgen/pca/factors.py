@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
+from reportgen.pca.leading import followed_eigenvectors
 from reportgen.pca.shapes import standardised
 
 # Normal values are looked up on a grid of so many steps between these ends.
@@ -99,8 +100,9 @@ def _common_part(correlation: Floats, factors: int, margins: Margins | None, mea
     """
     reduced = correlation.copy()
     communalities = np.ones(len(correlation))
+    vectors = None
     for _ in range(_MOST_ROUNDS):
-        values, vectors = np.linalg.eigh(reduced)
+        values, vectors = followed_eigenvectors(reduced, factors, vectors)
         loadings = vectors[:, -factors:] * np.sqrt(np.maximum(values[-factors:], 0))
         loadings /= np.sqrt(np.maximum((loadings**2).sum(axis=1) / np.maximum(most, 1e-12), 1))[:, None]
         latent = loadings @ loadings.T

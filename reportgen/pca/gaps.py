@@ -5,7 +5,8 @@ import numpy as np
 from reportgen.arrays import Flags, Floats
 from reportgen.pca.fit import Fit, with_covariance, with_variances
 from reportgen.pca.impute import Imputer
-from reportgen.pca.shapes import standardised
+from reportgen.pca.shapes import standardising
+from reportgen.pca.stacks import inverses
 
 # Two variables that share fewer rows than this have no correlation to speak of.
 LEAST_TOGETHER = 3
@@ -15,6 +16,8 @@ _ROWS_PER_VARIABLE, _MOST_VARIABLES = 2, 200
 _MOST_ROUNDS, ROUNDS_FOR_A_TEST = 40, 10
 # No correlation moves by more than this in the last round, which is below what a report shows.
 _SETTLED = 2e-4
+# For a test, it is enough that no variable's unexplained variance moves by more than this share.
+_SETTLED_FOR_A_TEST = 0.01
 # The operations that one round may take: about a fiftieth of a second.
 _ROUND_COST = 30_000_000
 
@@ -30,45 +33,48 @@ def affordable_rows(values: Floats) -> int:
 
 
 def expected_covariance(
-    values: Floats, weights: Floats | None = None, rounds: int = _MOST_ROUNDS
+    values: Floats, weights: Floats | None = None, test_rounds: int | None = None
 ) -> tuple[Floats, Floats]:
     """The covariance matrix by EM (Dempster, Laird and Rubin 1977), and the table with its gaps filled by it.
 
     Each round fills the gaps by regression on the row's other cells, and adds back the variance that this leaves
-    unexplained. A small ridge keeps the regressions from fitting noise.
+    unexplained. A small ridge keeps the regressions from fitting noise. With `test_rounds`, the result is a rougher one.
     """
     rows, width = values.shape
     gaps = np.isnan(values)
     shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
-    start = standardised(values, weights)
-    origin = shares @ np.where(gaps, 0, values) / np.maximum(shares @ ~gaps, 1e-300)
-    unit = np.sqrt(shares @ np.where(gaps, 0, values - origin) ** 2 / np.maximum(shares @ ~gaps, 1e-300))
+    start, origin, unit = standardising(values, weights)
     # Rows with equally many gaps are solved together.
     counts = np.count_nonzero(gaps, axis=1)
     batches = [np.flatnonzero(counts == count) for count in np.unique(counts[counts > 0])]
-    holes = [np.nonzero(gaps[batch])[1].reshape(len(batch), -1) for batch in batches]
-    mean, filled = np.zeros(width), start
-    covariance = start.T * shares @ start
+    holes = [np.nonzero(gaps[batch])[1].reshape(len(batch), -1).T.copy() for batch in batches]
+    everywhere, missing_shares, missing = np.flatnonzero(gaps), shares @ gaps, gaps.mean()
+    # Each row is weighted once and for all, which the regressions do not notice.
+    roots = np.sqrt(np.maximum(shares, 1e-200))
+    mean, filled = np.zeros(width), np.multiply(start, roots[:, None], order="C")
+    covariance, noise = filled.T @ filled, np.zeros(width)
     np.fill_diagonal(covariance, 1)
-    for _ in range(rounds):
+    for _ in range(test_rounds or _MOST_ROUNDS):
         sizes, vectors = np.linalg.eigh(covariance)
-        ridge = max(float(np.median(sizes)) * width * gaps.mean() / rows, 1e-9)
+        ridge = max(float(np.median(sizes)) * width * missing / rows, 1e-9)
         precision = vectors / (np.maximum(sizes, 0) + ridge) @ vectors.T
-        filled = np.where(gaps, 0, start - mean)
+        filled.put(everywhere, 0)
         pulls, unexplained = filled @ precision, np.zeros(width * width)
         for batch, columns in zip(batches, holes, strict=True):
-            cells = columns[:, :, None] * width + columns[:, None, :]
-            left = np.linalg.inv(precision.ravel()[cells])
-            filled[batch[:, None], columns] = -np.einsum("ijk,ik->ij", left, pulls[batch[:, None], columns])
-            unexplained += np.bincount(cells.ravel(), (left * shares[batch, None, None]).ravel(), width * width)
-        shift = shares @ filled
-        filled -= shift
+            pairs, cells = columns[:, None] * width + columns, batch * width + columns
+            left = inverses(precision.take(pairs))
+            filled.put(cells, -np.einsum("jki,ki->ji", left, pulls.take(cells)))
+            unexplained += np.bincount(pairs.ravel(), (left * shares[batch]).ravel(), width * width)
+        shift = roots @ filled
+        filled -= np.outer(roots, shift)
         mean += shift
-        previous, covariance = covariance, filled.T * shares @ filled + unexplained.reshape(width, width)
-        covariance -= np.diag(ridge * (shares @ gaps))
-        if np.abs(covariance - previous).max() < _SETTLED:
+        previous, covariance = covariance, filled.T @ filled + unexplained.reshape(width, width)
+        covariance -= np.diag(ridge * missing_shares)
+        earlier_noise, noise = noise, 1 / np.diag(precision)
+        will_do = test_rounds and np.abs(earlier_noise / noise - 1).max() < _SETTLED_FOR_A_TEST
+        if will_do or np.abs(covariance - previous).max() < _SETTLED:
             break
-    return covariance * np.outer(unit, unit) * rows / (rows - 1), (filled + mean) * unit + origin
+    return covariance * np.outer(unit, unit) * rows / (rows - 1), (filled / roots[:, None] + mean) * unit + origin
 
 
 def completed(fit: Fit, values: Floats, filler: Imputer, weights: Floats | None, observed_sd: Floats) -> Fit:
@@ -101,7 +107,8 @@ def never_together(values: Floats) -> Flags:
     # Two variables that are each known in over half of the rows must share some.
     sparse = np.flatnonzero(2 * known.sum(axis=0) < len(values) + LEAST_TOGETHER)
     apart = np.zeros((values.shape[1],) * 2, bool)
-    apart[sparse] = known[:, sparse].T.astype(np.float32) @ known < LEAST_TOGETHER
+    if len(sparse):
+        apart[sparse] = known[:, sparse].T.astype(np.float32) @ known < LEAST_TOGETHER
     np.fill_diagonal(apart, False)
     return apart | apart.T
 

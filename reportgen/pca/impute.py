@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.leading import leading_components
+from reportgen.pca.stacks import solved
 
 _MOST_ROUNDS = 50
 _FARTHEST = 3.5
@@ -46,14 +47,18 @@ class Imputer:
         products = np.einsum("ji,jk->jik", self.vectors, shrunk).reshape(len(shrunk), -1)
         step = max(1, _BATCH_CELLS // max(values.shape[1], rank**2))
         for rows in np.split(holed, range(step, len(holed), step)):
-            own, holes = values[rows], gaps[rows]
+            standard, holes = values[rows], gaps[rows]
+            cells = np.flatnonzero(holes)
+            slots, columns = np.divmod(cells, values.shape[1])
+            standard -= self.mean
+            standard /= self.sd
             # One extreme cell must not send the estimates of its whole row off the scale.
-            standard = np.clip((own - self.mean) / self.sd, -_FARTHEST, _FARTHEST)
-            standard[holes] = 0
-            known = standard @ self.vectors
-            system = np.eye(rank) - (holes @ products).reshape(-1, rank, rank)
-            scores = np.linalg.solve(system, known[:, :, None])[:, :, 0]
-            values[rows] = np.where(holes, np.clip(scores @ (shrunk.T * self.sd) + self.mean, self.low, self.high), own)
+            np.clip(standard, -_FARTHEST, _FARTHEST, out=standard)
+            standard[slots, columns] = 0
+            systems = np.eye(rank)[:, :, None] - (products.T @ holes.T.astype(float)).reshape(rank, rank, -1)
+            scores = solved(systems, (self.vectors.T @ standard.T)[:, None])[:, 0]
+            estimates = (scores.T @ (shrunk.T * self.sd)).take(cells) + self.mean[columns]
+            values[rows[slots], columns] = np.clip(estimates, self.low[columns], self.high[columns])
         return values
 
 
@@ -63,7 +68,7 @@ def mean_imputer(mean: Floats) -> Imputer:
 
 def _bounds(values: Floats, mean: Floats) -> tuple[Floats, Floats]:
     """Each variable's range, narrowed a little unless a crowd shares its end, so that any result may store it."""
-    squares = np.nan_to_num(values - mean) ** 2
+    squares = np.fmax((values - mean) ** 2, 0)
     step = _BOUND_STEP * np.sqrt(squares.sum(axis=0) / np.maximum(np.sum(~np.isnan(values), axis=0), 1))
 
     def narrowed(end: Floats) -> Floats:
@@ -82,13 +87,14 @@ def learn_imputer(
     model = mean_imputer(mean)
     if rank < 1:
         return model
-    gaps = np.isnan(values)
+    gaps = np.nonzero(np.isnan(values))
     low, high = _bounds(values, mean)
     shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
     filled, vectors = model.fill(values.copy()), start[:, :rank]
     for _ in range(rounds):
         mean = shares @ filled
-        standard = (filled - mean) * np.sqrt(shares)[:, None]
+        standard = filled - mean
+        standard *= np.sqrt(shares)[:, None]
         sd = np.sqrt(np.einsum("ij,ij->j", standard, standard))
         sd[sd == 0] = 1
         standard /= sd
@@ -97,7 +103,8 @@ def learn_imputer(
         residual = max(np.einsum("ij,ij->", standard, standard) - eigenvalues.sum(), 0)
         noise = residual * rows * width / min(width, rows - 1) / ((rows - 1 - rank) * (width - rank))
         model = Imputer(mean, sd, vectors, np.clip(1 - noise / np.maximum(eigenvalues, 1e-300), 0, 1 - 1e-6), low, high)
-        previous, filled = filled, model.fill(values.copy())
-        if not gaps.any() or np.sum(((filled - previous) / sd) ** 2) < _SETTLED**2 * gaps.sum():
+        previous, filled[gaps] = filled[gaps], np.nan
+        moves = (model.fill(filled)[gaps] - previous) / sd[gaps[1]]
+        if moves @ moves <= _SETTLED**2 * len(moves):
             break
     return model

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit
-from reportgen.pca.stability import MOST_ROWS, depth_needed
+from reportgen.pca.stability import MOST_ROWS, depth_needed, second_moments
 from reportgen.pca.units import units_of
 
 
@@ -41,7 +41,16 @@ def resampled_loadings(fit: Fit, count: int, scaled: Floats, masses: Floats, shr
     divisors = np.array([fit.scaling.divisors(each, fit.scale) for each in sd])
     divisors = np.where((sd > 0) & (sd[0] > 0), divisors / divisors[0], 1.0)
 
+    # Where there are few more variables than components, all cross-products cost less than each resample's scores.
+    narrow = len(weights) <= 2 * weights.shape[1]
+    moments = second_moments(scaled, shares, len(weights)) if narrow else None
+
     def with_scores(draw: int) -> Floats:
+        if moments is not None:
+            mean = shares[draw] @ scaled * fit.scaling.centred
+            return np.asarray(
+                (moments[draw] - np.outer(mean, mean)) / divisors[draw] / divisors[draw, :, None] @ weights
+            )
         scores = scaled @ (weights / divisors[draw, :, None])
         about = scores - shares[draw] @ scores if fit.scaling.centred else scores
         return np.asarray(scaled.T @ (about * shares[draw, :, None]) / divisors[draw, :, None])

@@ -32,17 +32,26 @@ def evenly(count: int, most: int) -> Ints:
 
 def standardised(values: Floats, weights: Floats | None = None) -> Floats:
     """With 0 at the gaps, and throughout a constant column."""
-    known = ~np.isnan(values)
-    weights = np.ones(len(values)) if weights is None else weights
-    mass = np.maximum(weights @ known, 1e-300)
-    centred = np.where(known, values, 0.0)
-    mean = weights @ centred / mass
-    centred -= mean
-    centred *= known
-    sd = np.sqrt(np.einsum("i,ij,ij->j", weights, centred, centred) / mass)
+    return standardising(values, weights)[0]
+
+
+def standardising(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+    """The same, with each variable's mean and standard deviation."""
+    gaps = np.isnan(values)
+    masses = np.ones(len(values)) if weights is None else weights
+    if gaps.any():
+        mass, centred = np.maximum(masses @ ~gaps, 1e-300), np.where(gaps, 0.0, values)
+        mean = masses @ centred / mass
+        centred -= mean
+        centred *= ~gaps
+    else:
+        mass = np.maximum(masses.sum(), 1e-300)
+        mean = masses @ values / mass
+        centred = values - mean
+    sd = np.sqrt(np.einsum("ij,ij->j", centred, centred if weights is None else centred * weights[:, None]) / mass)
     # Rounding leaves a constant with a trace of spread.
     centred /= np.where(sd > 1e-14 * np.abs(mean), sd, np.inf)
-    return centred
+    return centred, mean, sd
 
 
 def skew_and_kurtosis(values: Floats) -> tuple[Floats, Floats]:

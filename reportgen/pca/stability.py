@@ -66,16 +66,18 @@ def bootstrap(
     masses: Floats = np.ones(rows) if weights is None else weights[chosen]
     counts = np.vstack([np.ones(rows), units.counts(draws, rng)])
     shares = counts * masses / (counts @ masses)[:, None]
-    means, crossed = shares @ columns, _second_moments(columns, shares)
-    covariances: Floats = crossed - means[:, :, None] * means[:, None, :]
-    analysed: Floats = covariances if fit.scaling.centred else crossed
+    means, crossed = shares @ columns, second_moments(columns, shares, size)
+    # Those of every column with the first `size`. No others are needed but each column's own variance.
+    covariances: Floats = crossed - means[:, :, None] * means[:, None, :size]
+    variances: Floats = shares @ columns**2 - means**2
+    analysed: Floats = (covariances if fit.scaling.centred else crossed)[:, :size]
     lengths: Floats = shares @ np.einsum("ij,ij->i", scaled, scaled)[chosen]
     if rows < fit.moments.rows or fit.completed:
-        covariances, analysed, lengths = _recentred(
-            fit, axes, watched, size, refitted, units.shrink, covariances, analysed, lengths
+        covariances, variances, analysed, lengths = _recentred(
+            fit, axes, watched, size, refitted, units.shrink, covariances, variances, analysed, lengths
         )
-    covariances, analysed, lengths = covariances[1:], analysed[1:, :size, :size], lengths[1:]
-    sd = np.sqrt(np.maximum(np.einsum("dii->di", covariances), 0))
+    covariances, analysed, lengths = covariances[1:], analysed[1:], lengths[1:]
+    sd = np.sqrt(np.maximum(variances[1:], 0))
     # Cancellation leaves a column that became constant with a trace of variance.
     sd[sd < 1e-6 * sd.max(axis=0)] = 0
     divisors = np.ones((draws, size))
@@ -96,7 +98,7 @@ def bootstrap(
     matches, congruence = match_components(basis.T @ vectors)
     directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
     directions /= divisors[:, :, None]
-    with_scores = covariances[:, :, :size] @ directions
+    with_scores = covariances @ directions
     score_sd = np.sqrt(np.maximum(np.einsum("dik,dik->dk", directions, with_scores[:, :size]), 1e-300))
     slots = watched if refitted else np.arange(size, columns.shape[1])
     correlations = with_scores[:, slots] / np.where(sd > 0, sd, np.inf)[:, slots, None] / score_sd[:, None, :]
@@ -106,20 +108,20 @@ def bootstrap(
     )
 
 
-def _second_moments(columns: Floats, shares: Floats) -> Floats:
-    """For each row of `shares`, the weighted mean of the rows' outer products, as one matrix product."""
-    width = columns.shape[1]
-    moments = np.empty((len(shares), width, width))
+def second_moments(columns: Floats, shares: Floats, size: int) -> Floats:
+    """For each row of `shares`, the weighted mean product of every column with each of the first `size`."""
     turned = np.ascontiguousarray(columns.T)
-    for column in range(width):
-        moments[:, column, column:] = moments[:, column:, column] = shares @ (turned[column:] * turned[column]).T
-    return moments
+    moments = np.empty((len(turned), size, len(shares)))
+    for column in range(size):
+        moments[column:, column] = (turned[column:] * turned[column]) @ shares.T
+        moments[column, column:] = moments[column:size, column]
+    return np.ascontiguousarray(moments.transpose(2, 0, 1))
 
 
 def _recentred(
     fit: Fit, axes: Axes, watched: Ints, size: int, refitted: bool, shrink: float, *sampled: Floats
 ) -> tuple[Floats, ...]:
-    """Move the sample's covariances, analysed moments and totals to those of all rows. Entry 0 is the sample itself."""
+    """Move the covariances, variances, analysed moments and totals to those of all rows. Entry 0 is the sample's."""
     offset = (fit.moments.mean - fit.center) / fit.scale
     chosen = np.arange(size) if refitted else watched
     covariance = fit.covariance(chosen) / np.outer(fit.scale[chosen], fit.scale[chosen])
@@ -130,10 +132,8 @@ def _recentred(
         analysed = np.block([[np.diag(eigenvalues), across.T], [across, analysed]])
         shift = np.concatenate([offset @ weights, offset[watched]])
         covariance = analysed - np.outer(shift, shift)
-    return tuple(
-        whole + shrink * (each - each[0])
-        for whole, each in zip((covariance, analysed, fit.total), sampled, strict=True)
-    )
+    wholes = (covariance[:, :size], np.diag(covariance), analysed[:size, :size], fit.total)
+    return tuple(whole + shrink * (each - each[0]) for whole, each in zip(wholes, sampled, strict=True))
 
 
 def match_components(congruence: Floats) -> tuple[Ints, Floats]:

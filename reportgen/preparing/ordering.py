@@ -94,8 +94,10 @@ def _described(roles: Roles, options: Options, table: Table) -> list[int]:
 
 
 def _says_when(table: Table, roles: Roles, column: int) -> bool:
-    name, decision = vocabulary.words_of(table.names[column]), roles.decisions[column]
-    if vocabulary.BIRTH.search(name) or decision.reason in ("constant", "empty", "blank", "mostly_empty"):
+    decision = roles.decisions[column]
+    if decision.reason in ("constant", "empty", "blank", "mostly_empty"):
+        return False
+    if vocabulary.BIRTH.search(name := vocabulary.words_of(table.names[column])):
         return False
     if decision.reason in ("date", "year"):
         return True

@@ -84,10 +84,10 @@ class Prepared:
         """Which variables are 1 for yes and 0 for no, short of the levels of categories."""
         profile, columns = self.table.profile, self.source_columns
         coded = (profile.whole & (profile.low == 0) & (profile.high == 1))[columns] & (columns >= 0)
-        worded = [column for step in self.recipe.steps if isinstance(step, YesNo) for column in step.columns]
-        return np.asarray(
-            (coded & ~np.isin(self.variables, list(self.recipe.rescaled))) | np.isin(self.variables, worded)
-        )
+        worded = {column for step in self.recipe.steps if isinstance(step, YesNo) for column in step.columns}
+        rescaled = set(self.recipe.rescaled)
+        pairs = zip(self.variables, coded.tolist(), strict=True)
+        return np.array([name in worded or (is_coded and name not in rescaled) for name, is_coded in pairs], bool)
 
     @cached_property
     def label(self) -> int | None:

@@ -2,6 +2,8 @@
 
 import re
 
+_JOINT, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z0-9])"), re.compile(r"[^\W_]+")
+
 
 def any_word(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b")
@@ -13,8 +15,7 @@ def _last_word(words: str) -> re.Pattern[str]:
 
 def words_of(name: str) -> str:
     """`PatientID_2` becomes `patient id 2`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name.replace("#", " no "))
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+    return " ".join(_WORD.findall(_JOINT.sub(" ", name.replace("#", " no ")).lower()))
 
 
 IDENTIFIER = re.compile(

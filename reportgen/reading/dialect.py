@@ -71,8 +71,8 @@ def _one_space(found: re.Match[bytes]) -> bytes:
 
 
 def find_dialect(head: str, delimiter: str | None) -> Dialect:
-    # A quoted field may span lines.
-    head = re.sub(r'(?<![^,;\t| \n])"[^"]*"(?![^,;\t| \n])', lambda field: field[0].replace("\n", " "), head)
+    # A quoted field may span lines. A pattern that begins with the mark is found far sooner.
+    head = re.sub(r'"(?<![^,;\t| \n]")[^"]*"(?![^,;\t| \n])', lambda field: field[0].replace("\n", " "), head)
     lines = [line for line in head.split("\n", TOP_ROWS)[:TOP_ROWS] if line.strip()]
     sample = [line[:_CHARACTERS_SAMPLED] for line in lines[:: max(1, len(lines) // _LINES_SAMPLED)]]
     candidates = ",;\t|" if _has_marked_fields(sample) else ",;\t| "

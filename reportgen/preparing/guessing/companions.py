@@ -92,7 +92,7 @@ def _stage_positions(evidence: Evidence) -> list[Column]:
 def _uncertainties(evidence: Evidence, free: set[int]) -> list[int]:
     names = evidence.table.names
     # One search of all the names spares a table without such columns the rest.
-    if not _ERROR.search(_spelled(" ".join(names))):
+    if not _ERROR.search(_spelled(" ".join(names[position] for position in free))):
         return []
     words = {position: _spelled(names[position]) for position in sorted(free)}
     by_words = {text: position for position, text in words.items()}

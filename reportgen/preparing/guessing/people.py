@@ -115,6 +115,8 @@ def _are_places(texts: pl.Series) -> bool:
 
 
 def has_given_names(texts: pl.Series) -> bool:
+    if len(texts) < _LEAST_GIVEN:
+        return False
     plain = texts.str.normalize("NFD").str.replace_all(r"\p{M}", "").str.to_lowercase()
     given = plain.str.extract_all(r"\p{L}+").list.eval(pl.element().is_in(GIVEN_NAMES)).list.any()
     found = int((given | texts.str.contains(_TITLED)).sum())

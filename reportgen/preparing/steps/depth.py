@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.preparing.steps.amounts import amounts, positive_logs
 from reportgen.preparing.steps.step import Batch, Step, Training
 
@@ -44,15 +44,18 @@ class Depth(Step):
         return cls(tuple(reference.tolist()) if enough else None, total)
 
     @cached_property
-    def _log_reference(self) -> Floats:
-        return positive_logs(np.array(self.reference))
+    def _shared(self) -> tuple[Ints, Floats]:
+        """The variables that have a reference, and its logarithm."""
+        reference = np.array(self.reference)
+        return np.flatnonzero(reference > 0), np.log(reference[reference > 0])
 
     def factors(self, counts: Floats) -> Floats:
         """One for each row, and NaN for a row without counts."""
         sums = np.nansum(counts, axis=1)
         factors: Floats = np.where(sums > 0, sums / self.total, np.nan)
         if self.reference is not None:
-            ratios = positive_logs(counts) - self._log_reference
+            slots, log_reference = self._shared
+            ratios = positive_logs(counts[:, slots]) - log_reference
             comparable = ~np.isnan(ratios).all(axis=1)
             factors[comparable] = np.exp(np.nanmedian(ratios[comparable], axis=1))
         return factors

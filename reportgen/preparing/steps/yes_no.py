@@ -42,14 +42,13 @@ class YesNo(Step):
         return cls({each.name: _own_spellings(each) for each in training.categories})
 
     def apply(self, batch: Batch) -> Floats:
-        added = [
-            batch.text(column)
-            .str.to_lowercase()
-            .replace_strict({**_MEANINGS, **spellings}, default=None, return_dtype=pl.Float64)
-            .to_numpy()
-            for column, spellings in self.columns.items()
-        ]
-        return np.vstack([batch.values.T, *added]).T
+        cells = pl.concat([batch.text(column) for column in self.columns]).str.to_lowercase()
+        added = _meanings(cells, _MEANINGS).reshape(len(self.columns), -1)
+        for slot, spellings in enumerate(self.columns.values()):
+            if spellings:
+                own = cells.slice(slot * added.shape[1], added.shape[1])
+                added[slot] = _meanings(own, {**_MEANINGS, **spellings})
+        return np.vstack([batch.values.T, added]).T
 
     def to_json(self) -> dict[str, Any]:
         return {"columns": {column: dict(spellings) for column, spellings in self.columns.items()}}
@@ -67,6 +66,10 @@ class YesNo(Step):
     @property
     def other_columns(self) -> Sequence[str]:
         return list(self.columns)
+
+
+def _meanings(cells: pl.Series, meanings: Mapping[str, int]) -> Floats:
+    return cells.replace_strict(meanings, default=None, return_dtype=pl.Float64).to_numpy(writable=True)
 
 
 def _own_spellings(grouping: Grouping) -> dict[str, int]:
