@@ -48,11 +48,11 @@ def oblimin_turn(loadings: Floats) -> Floats:
 
 
 def _varimax_by_svd(unit: Floats) -> Floats:
-    matrix, reached = np.eye(unit.shape[-1]), 0.0
+    matrix, reached, crossed = np.eye(unit.shape[-1]), 0.0, _transposed(unit) @ unit
     for _ in range(_MOST_STEPS):
-        turned = unit @ matrix
-        squares = turned**2
-        gradient = _transposed(unit) @ (turned * (squares - squares.mean(axis=-2, keepdims=True)))
+        turned, with_turned = unit @ matrix, crossed @ matrix
+        mean_squares = np.sum(matrix * with_turned, axis=-2, keepdims=True) / unit.shape[-2]
+        gradient = _transposed(unit) @ (turned * turned * turned) - with_turned * mean_squares
         left, singular, right = np.linalg.svd(gradient)
         matrix = left @ right
         if np.all(singular.sum(axis=-1) <= reached * (1 + _VARIMAX_GAIN)):

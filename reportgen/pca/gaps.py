@@ -38,7 +38,7 @@ def expected_covariance(
     """The covariance matrix by EM (Dempster, Laird and Rubin 1977), and the table with its gaps filled by it.
 
     Each round fills the gaps by regression on the row's other cells, and adds back the variance that this leaves
-    unexplained. A small ridge keeps the regressions from fitting noise. With `test_rounds`, the result is a rougher one.
+    unexplained. A small ridge keeps the regressions from fitting noise. `test_rounds` asks for a rougher result.
     """
     rows, width = values.shape
     gaps = np.isnan(values)

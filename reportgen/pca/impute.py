@@ -55,7 +55,8 @@ class Imputer:
             # One extreme cell must not send the estimates of its whole row off the scale.
             np.clip(standard, -_FARTHEST, _FARTHEST, out=standard)
             standard[slots, columns] = 0
-            systems = np.eye(rank)[:, :, None] - (products.T @ holes.T.astype(float)).reshape(rank, rank, -1)
+            systems = (-products.T @ holes.astype(float).T).reshape(rank, rank, -1)
+            systems[range(rank), range(rank)] += 1
             scores = solved(systems, (self.vectors.T @ standard.T)[:, None])[:, 0]
             estimates = (scores.T @ (shrunk.T * self.sd)).take(cells) + self.mean[columns]
             values[rows[slots], columns] = np.clip(estimates, self.low[columns], self.high[columns])

@@ -49,28 +49,33 @@ def rows_apart(values: Floats, worth: float) -> Flags:
 
 
 def _concentrated(scores: Floats, distances: Floats) -> Flags:
-    core = distances <= np.quantile(distances, _CORE)
+    core = _nearest(distances)
     for _ in range(_MOST_STEPS):
-        distances = _squared_distances(scores, scores[core])
-        previous, core = core, distances <= np.quantile(distances, _CORE)
+        previous, core = core, _nearest(_squared_distances(scores, scores[core]))
         if np.array_equal(previous, core):
             break
     return core
 
 
-def _scatter(core: Floats) -> Floats:
-    centred = core - core.mean(axis=0)
+def _nearest(distances: Floats) -> Flags:
+    last = int(_CORE * (len(distances) - 1))
+    return np.asarray(distances <= np.partition(distances, last)[last])
+
+
+def _centre_and_scatter(core: Floats) -> tuple[Floats, Floats]:
+    centre = np.ones(len(core)) @ core / len(core)
     # The scores have variance 1; the trace that is added keeps a flat core from having no inverse.
-    return np.asarray(centred.T @ centred / len(core) + 1e-9 * np.eye(core.shape[1]))
+    return centre, (core.T @ core / len(core) - np.outer(centre, centre) + 1e-9 * np.eye(core.shape[1]))
 
 
 def _volume(core: Floats) -> float:
-    return float(np.linalg.slogdet(_scatter(core))[1])
+    return float(np.linalg.slogdet(_centre_and_scatter(core)[1])[1])
 
 
 def _squared_distances(scores: Floats, core: Floats) -> Floats:
-    centred = scores - core.mean(axis=0)
-    return np.asarray(np.einsum("ij,ij->i", centred @ np.linalg.inv(_scatter(core)), centred))
+    centre, scatter = _centre_and_scatter(core)
+    centred = scores - centre
+    return np.asarray(np.einsum("ij,ij->i", centred @ np.linalg.inv(scatter), centred))
 
 
 def _limit(squares: Floats, dimensions: int, fitted: float, tail: float) -> float:

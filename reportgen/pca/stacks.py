@@ -16,7 +16,9 @@ def solved(systems: Floats, right: Floats) -> Floats:
     both = np.concatenate([systems, right], axis=1)
     for pivot in range(size):
         row = both[pivot, pivot + 1 :] / both[pivot, pivot]
-        both[:, pivot + 1 :] -= both[:, pivot, None] * row
+        # One equation at a time stays in the processor's cache.
+        for equation in both:
+            equation[pivot + 1 :] -= equation[pivot] * row
         both[pivot, pivot + 1 :] = row
     return both[:, size:]
 
