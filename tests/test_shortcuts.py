@@ -5,6 +5,8 @@ import pytest
 
 from reportgen.pca.leading import followed_eigenvectors
 from reportgen.pca.stacks import inverses
+from reportgen.reading.spool import Spool
+from reportgen.reading.threads import in_turn
 
 
 @pytest.mark.parametrize(("size", "count"), [(1, 50), (3, 5), (5, 200), (12, 200)])
@@ -25,3 +27,26 @@ def test_followed_eigenvectors_track_a_matrix_whose_diagonal_shrinks():
     assert vectors.shape[1] < 90
     np.testing.assert_allclose(values[-3:], exact_values[-3:], rtol=1e-8)
     np.testing.assert_allclose(np.abs(vectors[:, -3:]), np.abs(exact_vectors[:, -3:]), atol=1e-5)
+
+
+def test_threads_keep_the_order_run_little_ahead_and_pass_errors_on():
+    started = []
+
+    def work(number):
+        started.append(number)
+        return 10 // (20 - number)
+
+    outcomes = in_turn(work, range(100))
+    assert [next(outcomes) for _ in range(20)] == [10 // (20 - number) for number in range(20)]
+    with pytest.raises(ZeroDivisionError):
+        next(outcomes)
+    assert max(started) < 25
+
+
+def test_a_spool_that_expects_too_much_goes_to_its_file_at_once_and_keeps_the_order(monkeypatch):
+    monkeypatch.setattr("reportgen.reading.spool.MEMORY_BYTES", 1000)
+    spool, items = Spool(expected=20), [np.full(size, size) for size in (10, 11, 1, 12)]
+    for item in items:
+        spool.append(item, item.nbytes)
+    assert [spool[slot].tolist() for slot in range(4)] == [item.tolist() for item in items]
+    assert [spool[slot] is item for slot, item in enumerate(items)] == [True, False, False, False]

@@ -31,7 +31,7 @@ def classify_cells(raw: RawTable, options: Options, conventions: Mapping[str, Co
         raise ReportgenError("The table is empty.")
     names, unnamed, renamed = unique_names(raw.names)
     classifier = CellClassifier(raw, options)
-    store = Store(track(classifier.chunks(), "Reading", raw.expected_chunks))
+    store = Store(track(classifier.chunks(), "Reading", raw.expected_chunks), raw.expected_chunks)
     hints, notes = raw.hints.for_columns(len(names)), [*classifier.notes(), *renamed]
     table = settled(Table(names, store, classifier.text_cells(), unnamed, hints, notes), options, conventions)
     if raw.first_line is not None and not (options.column or options.exclude):

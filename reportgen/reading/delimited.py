@@ -26,8 +26,8 @@ from reportgen.reading.top_rows import LEAST_TOP_ROWS, TOP_ROWS
 # Semicolons are the delimiter where the comma is the decimal mark, and commas where it is not.
 _TRUSTED_MARKS: dict[str, TrustedMarks] = {",": "both", ";": "neither"}
 # Wide tables cost something per column in every block, so their blocks grow, up to a few times the usual size.
-_BLOCK_BYTES_PER_COLUMN = 2000
-_LARGEST_BLOCKS = 4
+_BLOCK_BYTES_PER_COLUMN = 16_000
+_LARGEST_BLOCKS = 5
 # A block of short lines is cut at a few chunks' worth, or at this many, whose texts are slow to hold.
 _CHUNKS_PER_BLOCK = 3
 _MOST_BLOCK_LINES = 400_000

@@ -52,7 +52,9 @@ def is_standard(block: bytes, delimiter: str, fields: int) -> bool:
         return True
     separator = delimiter.encode()
     characters = np.frombuffer(block, np.uint8)
-    marks = np.flatnonzero(characters == _QUOTE)
+    # Few characters sort before the mark, and the line feed is one, so a single search finds both.
+    low = np.flatnonzero(characters <= _QUOTE)
+    marks, line_ends = (low[characters[low] == wanted] for wanted in (_QUOTE, ord("\n")))
     if len(marks) % 2:
         return False
     opening, closing = marks[::2], marks[1::2]
@@ -61,7 +63,6 @@ def is_standard(block: bytes, delimiter: str, fields: int) -> bool:
     outside = characters.take(np.append(opening - 1, closing + 1), mode="clip")
     if not np.all(is_boundary[outside] | (outside == _QUOTE)):
         return False
-    line_ends = np.flatnonzero(characters == ord("\n"))
     marks_before = np.searchsorted(marks, line_ends)
     lines = 1 + np.bincount(marks_before[marks_before % 2 == 1] // 2, minlength=len(opening))
     alone = is_boundary[characters[opening + 1]] & (characters.take(opening - 1, mode="clip") != _QUOTE)

@@ -17,7 +17,9 @@ Item = TypeVar("Item")
 
 
 class Spool(Generic[Item]):
-    def __init__(self) -> None:
+    def __init__(self, expected: int | None = None) -> None:
+        """If the `expected` number of items would not fit, none but the first is held: the file is as quick."""
+        self._expected = expected or 1
         self._held: list[Item] = []
         self._bytes = 0
         # For each item in the file: where it starts, and the size of each of its parts.
@@ -26,7 +28,8 @@ class Spool(Generic[Item]):
 
     def append(self, item: Item, size: int) -> None:
         self._bytes += size
-        if self._bytes <= MEMORY_BYTES or not self._held:
+        fits = not self._extents and max(self._bytes, size * self._expected) <= MEMORY_BYTES
+        if fits or not self._held:
             self._held.append(item)
             return
         try:
@@ -52,7 +55,7 @@ class Spool(Generic[Item]):
     def __getstate__(self) -> dict[str, object]:
         """A temporary file cannot be pickled, so a copy holds every item in memory."""
         held = [self[position] for position in range(len(self))]
-        return {"_held": held, "_bytes": self._bytes, "_extents": [], "_file": None}
+        return {"_expected": 1, "_held": held, "_bytes": self._bytes, "_extents": [], "_file": None}
 
     def __getitem__(self, position: int) -> Item:
         if position < len(self._held):

@@ -19,6 +19,7 @@ from reportgen.reading.convention import Convention
 from reportgen.reading.profile import Profile
 from reportgen.reading.raw import Hints
 from reportgen.reading.spool import Spool
+from reportgen.reading.threads import in_turn
 
 if TYPE_CHECKING:
     from reportgen.reading.cluster.store import ClusterStore
@@ -33,6 +34,8 @@ _LEAST_HEAD_ROWS = 200
 _HEAD_CELLS = 500_000
 # Polars keeps this much for each text, besides its characters.
 _BYTES_PER_TEXT = 16
+# Fewer chunks are not worth a second thread. With more columns, each thread's cross-products would take too much room.
+_LEAST_CHUNKS_SHARED, _MOST_COLUMNS_SHARED = 3, 2000
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,8 @@ class Selection:
 class Store:
     """Chunks on this machine. A `ClusterStore` has the same `starts`, `map`, `reduce` and `converted`."""
 
-    def __init__(self, chunks: Iterable[Chunk]) -> None:
-        self.chunks: Spool[Chunk] = Spool()
+    def __init__(self, chunks: Iterable[Chunk], expected: int | None = None) -> None:
+        self.chunks: Spool[Chunk] = Spool(expected)
         self.starts = [0]
         for chunk in filter(len, chunks):
             self.append(chunk)
@@ -119,10 +122,13 @@ class Store:
         visited: Sequence[Selection],
         task: str,
     ) -> Summary:
-        return reduce(merge, self.map(summarise, visited, task))
+        if len(visited) < _LEAST_CHUNKS_SHARED or self.chunks[0].numbers.shape[1] > _MOST_COLUMNS_SHARED:
+            return reduce(merge, self.map(summarise, visited, task))
+        summaries = in_turn(lambda each: summarise(each.of(self.chunks[each.index])), visited)
+        return reduce(merge, track(summaries, task, len(visited)))
 
     def converted(self, convert: Callable[[Chunk], Chunk], visited: Sequence[Selection], task: str) -> Store:
-        return Store(self.map(convert, visited, task))
+        return Store(self.map(convert, visited, task), len(visited))
 
 
 @dataclass(frozen=True)
@@ -179,9 +185,9 @@ class Table:
     ) -> Summary:
         """Summarise each chunk by itself, and merge the summaries from first to last. `task` names the progress bar.
 
-        Both functions may run on another machine. So they hold no table and change nothing outside themselves, and
-        summaries are plain values that pickle. `merge` is associative, and may reuse its first argument. An empty
-        table is one empty chunk.
+        Both functions may run on another machine or thread. So they hold no table and change nothing outside
+        themselves, and summaries are plain values that pickle. `merge` is associative, and may reuse its first
+        argument. An empty table is one empty chunk.
         """
         if not len(self):
             return summarise(self.take(np.empty(0, np.int64)))

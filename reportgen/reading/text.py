@@ -17,15 +17,18 @@ from reportgen.notes import Note
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030")
 # Enough for the layout, and few enough to look at in Python.
 HEAD_BYTES = 64 * 1024
-# About one chunk of numbers.
-BLOCK_BYTES = 16 * limits.MB
+# Reading holds about a dozen blocks' worth at once. Smaller ones are slower.
+BLOCK_BYTES = 8 * limits.MB
+# So many bytes stay in the processor's cache while they are compared and counted.
+_SLAB_BYTES = 256 * 1024
 
 
 def count_of(block: bytes, character: str) -> int:
     """Several times as quick as `bytes.count`."""
     if character.encode() not in block:
         return 0
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+    characters, starts = np.frombuffer(block, np.uint8), range(0, len(block), _SLAB_BYTES)
+    return sum(int(np.count_nonzero(characters[start : start + _SLAB_BYTES] == ord(character))) for start in starts)
 
 
 def _has_odd_quotes(block: bytes) -> bool:
@@ -80,7 +83,7 @@ class Text:
         while block:
             tidied, more = tidy(block), HEAD_BYTES
             # Cut off from its end, a field's opening mark may have been tidied as text, so both forms must pair up.
-            while (_has_odd_quotes(block) or _has_odd_quotes(tidied)) and not self.finished:
+            while not self.finished and (_has_odd_quotes(block) or (tidied is not block and _has_odd_quotes(tidied))):
                 if len(block) > size + limits.LINE_BYTES:
                     break
                 block += self.lines(more)
