@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.pca import gaps
 from reportgen.pca.fit import leading_run
 from reportgen.pca.leading import leading_components
@@ -29,6 +29,8 @@ _UNEVEN, _UNEVEN_ERRORS = 0.04, 4.0
 _TAKEN_OUT, _CLEARLY_REAL = 10, 1.5
 # In a smaller table, the scales would be mostly noise themselves.
 _LEAST_CELLS = 500
+# So many rows of a long table can show that it is nowhere near uneven, and spare it the full test.
+_TRIAL_ROWS, _TRIAL_ROWS_PER_VARIABLE = 1500, 20
 
 
 def closure_of(values: Floats) -> Closure:
@@ -55,26 +57,37 @@ def log_ratios(parts: Floats) -> Floats:
     return np.asarray(logs - (np.nansum(logs, axis=1) / np.maximum(known.sum(axis=1), 1))[:, None])
 
 
-def row_scales(values: Floats) -> Floats | None:
+def row_scales(values: Floats, fair: Ints) -> Floats | None:
     """How noisy each row is, or None if the rows differ no more than normal ones do.
 
     The scales are those of a multivariate t distribution, whose degrees of freedom match the spread of the distances.
+    `fair` orders the rows so that the first few are a fair sample.
     """
-    from scipy.special import polygamma
-
     if len(values) < LEAST_ROWS or values.size < _LEAST_CELLS:
         return None
+    if len(values) >= 2 * (tried := max(_TRIAL_ROWS, _TRIAL_ROWS_PER_VARIABLE * values.shape[1])):
+        excess, error, _ = _unevenness(*_squared_distances(values[fair[:tried]]))
+        if excess + _UNEVEN_ERRORS * error < _UNEVEN:
+            return None
     squares, freedom = _squared_distances(values)
-    usable = (freedom >= 2) & (squares > 0)
-    if np.count_nonzero(usable) < LEAST_ROWS:
-        return None
-    expected = float(np.mean(polygamma(1, freedom[usable] / 2)))
-    excess = np.log(squares[usable] / freedom[usable]).var() - expected
-    if excess < max(_UNEVEN, _UNEVEN_ERRORS * expected * np.sqrt(3 / len(values))):
+    excess, error, typical = _unevenness(squares, freedom)
+    if excess < max(_UNEVEN, _UNEVEN_ERRORS * error):
         return None
     tail_freedom = 1 + 2 / excess
-    typical = np.median(squares[usable] / freedom[usable])
     return np.asarray(np.sqrt((tail_freedom + squares / typical) / (tail_freedom + freedom)))
+
+
+def _unevenness(squares: Floats, freedom: Floats) -> tuple[float, float, float]:
+    """The variance of the log distances beyond that of normal rows, its standard error, and the typical square."""
+    from scipy.special import polygamma
+
+    usable = (freedom >= 2) & (squares > 0)
+    if np.count_nonzero(usable) < LEAST_ROWS:
+        return 0, np.inf, 1
+    each, rows = np.unique(freedom[usable], return_counts=True)
+    expected = float(np.average(polygamma(1, each / 2), weights=rows))
+    ratios = squares[usable] / freedom[usable]
+    return float(np.log(ratios).var()) - expected, expected * np.sqrt(3 / len(squares)), float(np.median(ratios))
 
 
 def _squared_distances(values: Floats) -> tuple[Floats, Floats]:

@@ -15,6 +15,8 @@ from reportgen.pca.views import View
 _TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
 _TW_MEAN, _TW_SD = -1.2065, 1.2680
 _BATCH_CELLS = 1_000_000
+# With so many rows to each table drawn, two columns are seldom shifted alike in two tables.
+_ROWS_PER_SHIFT = 20
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Gener
     spectra = []
     for count in _batches(draws, known.size):
         if latent is None:
-            tables = rng.permuted(np.tile(pool, (count, 1, 1)), axis=2)
+            tables = _shuffled(pool, count, rng)
         else:
             tables = pool @ rng.standard_normal((count, *known.shape), np.float32)
             tables = tables if view.margins is None else view.margins.apply(tables)
@@ -68,6 +70,16 @@ def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Gener
             matrices = _smaller_gram(_rescaled(tables.astype(float), variances))
         spectra.append(np.linalg.eigvalsh(matrices))
     return _summarise(spectra)
+
+
+def _shuffled(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """So many tables, in each of which every one of the `columns` is in a random order of its own."""
+    width, rows = columns.shape
+    if rows < _ROWS_PER_SHIFT * count:
+        return rng.permuted(np.tile(columns, (count, 1, 1)), axis=2)
+    # A shuffled column that is shifted round is another, and a shift takes a fraction of the time.
+    shifts = np.lib.stride_tricks.sliding_window_view(np.tile(rng.permuted(columns, axis=1), 2), rows, axis=1)
+    return shifts[np.arange(width), rng.integers(rows, size=(count, width))]
 
 
 def _spread_out(values: Floats, rows: int) -> Floats:

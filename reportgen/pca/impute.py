@@ -12,7 +12,8 @@ from reportgen.pca.stacks import solved
 _MOST_ROUNDS = 50
 _FARTHEST = 3.5
 _SETTLED = 1e-3
-_BATCH_CELLS = 2_000_000
+# A batch of rows stays in the processor's cache, unless they are very long.
+_BATCH_CELLS, _LEAST_BATCH_ROWS = 100_000, 32
 # A bound that would be some row's own value is drawn in to whole steps from the mean, in standard deviations.
 _BOUND_STEP, _MOST_BOUND_STEPS = 0.25, 16
 
@@ -45,7 +46,7 @@ class Imputer:
             return values
         shrunk = self.vectors * self.shrinkage
         products = np.einsum("ji,jk->jik", self.vectors, shrunk).reshape(len(shrunk), -1)
-        step = max(1, _BATCH_CELLS // max(values.shape[1], rank**2))
+        step = max(_LEAST_BATCH_ROWS, _BATCH_CELLS // max(values.shape[1], rank**2))
         for rows in np.split(holed, range(step, len(holed), step)):
             standard, holes = values[rows], gaps[rows]
             cells = np.flatnonzero(holes)

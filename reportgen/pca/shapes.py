@@ -138,21 +138,23 @@ def normal_scores(values: Floats) -> Floats:
     """Each value's place in a normal distribution, by its rank in its column. Ties share the middle of their ranks."""
     from scipy.special import ndtri
 
-    columns = np.ascontiguousarray(values.T)
-    order = np.argsort(columns, axis=1)
-    ordered = np.take_along_axis(columns, order, axis=1)
-    places = np.arange(len(values))
-    rises = np.ones((len(columns), len(values) + 1), bool)
-    rises[:, 1:-1] = ordered[:, 1:] != ordered[:, :-1]
-    first = np.maximum.accumulate(np.where(rises[:, :-1], places, 0), axis=1)
-    last = np.minimum.accumulate(np.where(rises[:, :0:-1], places[::-1], len(values)), axis=1)[:, ::-1]
-    rows = np.count_nonzero(~np.isnan(columns), axis=1)[:, None]
-    if rows.min() == len(values):
-        scores = ndtri(np.arange(1, 2 * len(values)) / (2 * len(values)))[first + last]
+    # Infinity sorts last, as NaN does, and several times as fast.
+    columns, length = np.fmin(values.T, np.inf, order="C"), len(values)
+    order = (np.argsort(columns, axis=1) + length * np.arange(len(columns))[:, None]).ravel()
+    ordered = columns.take(order)
+    rises = np.append(True, ordered[1:] != ordered[:-1])
+    rises[::length] = True
+    # Each run of equal values gets one score.
+    starts = np.flatnonzero(rises)
+    sizes, (owners, places) = np.diff(starts, append=len(order)), np.divmod(starts, length)
+    rows = np.count_nonzero(columns < np.inf, axis=1)
+    if rows.min() == length:
+        scores = ndtri(np.arange(2 * length) / (2 * length))[2 * places + sizes]
     else:
-        scores = np.where(places < rows, ndtri((first + last + 1) / (2 * np.maximum(rows, 1))), np.nan)
-    np.put_along_axis(ordered, order, scores, axis=1)
-    return ordered.T
+        # The run of gaps lies beyond 1, where there is no quantile.
+        scores = ndtri((2 * places + sizes) / np.maximum(2 * rows, 0.5)[owners])
+    columns.put(order, np.repeat(scores, sizes))
+    return columns.T
 
 
 def bell_shaped(values: Floats, columns: Flags) -> Floats:

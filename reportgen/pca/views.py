@@ -206,7 +206,7 @@ class _Maker:
             allowances.add("closure")
             closed_sd = np.sqrt(np.nansum((values - np.nanmean(values, axis=0)) ** 2, axis=0))[design.order]
         ranked = shapes.bell_shaped(values, misshapen)
-        scales = None if design.mostly_discrete else cells.row_scales(ranked[:, design.probed])
+        scales = None if design.mostly_discrete else cells.row_scales(ranked[:, design.probed], self._fair_order(slots))
         if scales is not None:
             allowances.add("row_scales")
             # Scales that come from the table itself add noise, as in Tyler's (1987) estimator of shape.

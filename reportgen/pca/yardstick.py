@@ -79,14 +79,19 @@ def yardstick_of(
     if not fitted.all():
         adjustments.add("apart" if design.apart.any() else "slips")
     if adjustments:
-        fit, filler = _refitted(fit, filler, values[fitted], components)
+        enough = fitted if len(design.fair) <= shapes.ENOUGH_ROWS else _fair_rows(design, fitted)
+        fit, filler = _refitted(fit, filler, values[fitted], values[enough], components)
     axes = fit.axes(min(components, fit.rank)).weights
     filled_share = float(np.isnan(values).mean()) if filler else 0
     limits = outliers.outlier_limits(fit.eigenvalues, axes.shape[1], rows - int(np.sum(~fitted)), filled_share)
     plain = Yardstick(fit, filler, symmetry, axes, limits, gross, frozenset(adjustments))
     if not shaped:
         return plain
-    return _for_the_cells(plain, values[design.fair[usual[design.fair]][: shapes.ENOUGH_ROWS]], stepped, design, rng)
+    return _for_the_cells(plain, values[_fair_rows(design, usual)], stepped, design, rng)
+
+
+def _fair_rows(design: Design, among: Flags) -> Ints:
+    return np.asarray(design.fair[among[design.fair]][: shapes.ENOUGH_ROWS])
 
 
 def _slips(values: Floats, columns: Flags, stepped: Flags) -> Gross:
@@ -108,12 +113,15 @@ def _beyond_the_tails(reshaped: Floats, columns: Ints, usual: Flags) -> Gross:
     return {row: (int(columns[ratios[row].argmax()]), float(ratios[row].max())) for row in rows}
 
 
-def _refitted(fit: Fit, filler: Imputer | None, values: Floats, components: int) -> tuple[Fit, Imputer | None]:
+def _refitted(
+    fit: Fit, filler: Imputer | None, values: Floats, some: Floats, components: int
+) -> tuple[Fit, Imputer | None]:
+    """How to fill the gaps of `values` is learnt from `some` of them."""
     if filler:
         start = fit.axes(min(len(filler.shrinkage), components)).weights
         known = ~np.isnan(values)
         mean = np.nansum(values, axis=0) / np.maximum(known.sum(axis=0), 1)
-        filler = learn_imputer(values, None, mean, start, _FILLING_ROUNDS)
+        filler = learn_imputer(some, None, mean, start, _FILLING_ROUNDS)
         filler.fill(values)
     return fit_components(OneBlock(values), values.shape, fit.scaling, fit.name_order), filler
 
@@ -138,7 +146,7 @@ def _for_the_cells(
     if design.mostly_discrete:
         uneven = width > MODELLED_VARIABLES
     else:
-        uneven = cells.row_scales(values[:, design.probed]) is not None
+        uneven = cells.row_scales(values[:, design.probed], np.arange(len(values))) is not None
     if uneven or (plain.symmetry and len(plain.symmetry.columns) >= shapes.SEVERAL):
         # Reshaping bends straight links a little, which also lengthens the tail.
         scaled = fit.scaled(plain.filler.fill(values) if plain.filler else values)

@@ -12,6 +12,8 @@ from reportgen.arrays import Flags, Floats, Ints
 _WOBBLE = 4e-16
 # A few rows rule out most columns as whole numbers, and spare them the full test.
 _TRIAL_ROWS = 8
+# NumPy goes through columns this short several times as fast if it can take them row by row.
+_FEW_ROWS = 32
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Profile:
 
     @staticmethod
     def of(numbers: Floats) -> Profile:
+        if len(numbers) < _FEW_ROWS:
+            numbers = np.ascontiguousarray(numbers)
         count, total = np.full(numbers.shape[1], len(numbers)), numbers.sum(axis=0)
         if len(holed := np.flatnonzero(np.isnan(total))):
             gaps = np.isnan(numbers[:, holed])
@@ -33,7 +37,7 @@ class Profile:
             total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
         whole = np.ones(numbers.shape[1], bool)
         for rows in (numbers[:_TRIAL_ROWS], numbers):
-            candidates = rows[:, whole & (count > 0)]
+            candidates = rows if (whole & (count > 0)).all() else rows[:, whole & (count > 0)]
             whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
         low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
         return Profile(count, low, high, total, whole)
