@@ -112,15 +112,19 @@ class Fit:
             assert self.moments.covariance is not None, "a tall table keeps its covariances"
             return np.asarray(self.moments.covariance[np.ix_(columns, columns)])
         chosen, offset = self.wide_table[:, columns], _offset(self.moments, self.center, self.scale)[columns]
-        crossed: Floats = chosen.T @ chosen - np.outer(offset, offset)
-        crossed *= np.outer(self.scale[columns], self.scale[columns])
+        chosen, offset = chosen * self.scale[columns], offset * self.scale[columns]
+        crossed: Floats = chosen.T @ chosen
+        if offset.any():
+            crossed -= np.outer(offset, offset)
         if self.completed:
             np.fill_diagonal(crossed, self.moments.sd[columns] ** 2)
         return crossed
 
     def correlation(self, columns: Ints) -> Floats:
         sd = self.moments.sd_divisor[columns]
-        return np.asarray(np.clip(self.covariance(columns) / np.outer(sd, sd), -1, 1))
+        matrix = self.covariance(columns)
+        matrix /= np.outer(sd, sd)
+        return np.clip(matrix, -1, 1, out=matrix)
 
     def scaled(self, values: Floats) -> Floats:
         """Centre and scale `values`, in place."""

@@ -131,15 +131,16 @@ def _unbroken_range(values: Floats) -> tuple[int, int]:
     """The lowest and the highest value, without any codes for gaps that stand apart at either end."""
     distinct = np.unique(values)
     runs = np.split(distinct, np.flatnonzero(np.diff(distinct) > 1) + 1) if len(distinct) <= 2 * _MOST_STEPS else []
-    usual = [run for run in runs if not np.isin(run, _GAP_CODES).all()] or [distinct]
+    usual = [run for run in runs if set(run.tolist()).difference(_GAP_CODES)] or [distinct]
     return int(usual[0][0]), int(usual[-1][-1])
 
 
 def _is_on_scale(values: Floats, low: int, high: int, named: bool) -> bool:
     on = (values >= low) & (values <= high)
-    coded = ~on & np.isin(values, _GAP_CODES) & (np.isin(values, (low - 1, high + 1), invert=True))
-    slips = np.count_nonzero(~on & ~coded)
-    if not on.any() or coded.mean() > _MOST_GAP_CODES or slips > max(_MOST_SLIPS * len(values), named):
+    off = values[~on]
+    coded = np.count_nonzero(np.isin(off, _GAP_CODES) & (off != low - 1) & (off != high + 1)) if len(off) else 0
+    slips = len(off) - coded
+    if not on.any() or coded / len(values) > _MOST_GAP_CODES or slips > max(_MOST_SLIPS * len(values), named):
         return False
     # Two values at the bottom of the scale are a yes and a no.
     is_binary = values[on].max() <= low + 1

@@ -34,7 +34,10 @@ def closes_to_100(total: Floats, others: Floats) -> bool:
 def sums_of_two_neighbours(lines: Floats) -> list[int]:
     """The lines that stand right before or after two amounts, and are their sum: men, women, inhabitants."""
     found = []
-    for first in range(len(lines) - 2):
+    # Most neighbours are ruled out all at once, by a sum that is clearly missed at either end.
+    left, middle, right = lines[:-2], lines[1:-1], lines[2:]
+    missed = np.abs(np.abs(left - right) - middle) > 2 * _EXACT * np.maximum(left, right)
+    for first in np.flatnonzero(~missed.any(axis=1)).tolist():
         three = lines[first : first + 3]
         three = three[:, ~np.isnan(three).any(axis=0)]
         for total, parts in ((2, three[:2]), (0, three[1:])):

@@ -166,11 +166,11 @@ class Column:
     @cached_property
     def standard_ranks(self) -> Floats:
         """Centred, of length 1, and 0 at gaps: the product of two is their rank correlation."""
-        ranks = pl.Series(self.table.head.numbers[:_ROWS_CORRELATED, self.position]).fill_nan(None).rank()
-        if ranks.drop_nulls().n_unique() < 2:
-            return np.zeros(len(ranks))
-        centred: Floats = (ranks - ranks.mean()).fill_null(0).to_numpy()
-        return centred / float(np.linalg.norm(centred))
+        values = self.table.head.numbers[:_ROWS_CORRELATED, self.position]
+        known, centred = ~np.isnan(values), np.zeros(len(values))
+        _, levels, uses = np.unique(values[known], return_inverse=True, return_counts=True)
+        centred[known] = (np.cumsum(uses) - uses / 2 - len(levels) / 2)[levels]
+        return centred / (float(np.linalg.norm(centred)) or 1)
 
     @cached_property
     def is_related(self) -> bool:

@@ -26,4 +26,4 @@ takashi tariq tatiana teresa thomas tim timothy tom tomas tomasz tyler ursula va
 vladimir walter wang wei william wolfgang xin yan yasmin yuki yusuf zainab zara zhang zoe
 """
 
-GIVEN_NAMES = _NAMES.split()
+GIVEN_NAMES = frozenset(_NAMES.split())

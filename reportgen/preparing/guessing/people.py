@@ -118,6 +118,8 @@ def has_given_names(texts: pl.Series) -> bool:
     if len(texts) < _LEAST_GIVEN:
         return False
     plain = texts.str.normalize("NFD").str.replace_all(r"\p{M}", "").str.to_lowercase()
-    given = plain.str.extract_all(r"\p{L}+").list.eval(pl.element().is_in(GIVEN_NAMES)).list.any()
-    found = int((given | texts.str.contains(_TITLED)).sum())
+    words, given = plain.str.extract_all(r"\p{L}+"), texts.str.contains(_TITLED)
+    if present := GIVEN_NAMES.intersection(words.explode().unique().to_list()):
+        given |= words.list.eval(pl.element().is_in(list(present))).list.any()
+    found = int(given.sum())
     return found >= max(_LEAST_GIVEN, _LEAST_SHARE_GIVEN * len(texts)) and not _are_places(texts)

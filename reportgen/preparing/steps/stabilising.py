@@ -86,13 +86,14 @@ def _trend(means: Floats, dispersions: Floats) -> tuple[float, float]:
 
     Where that has no positive solution, all features get one dispersion.
     """
-    design = np.column_stack([np.ones(len(means)), 1 / means])
+    design = np.array([np.ones(len(means)), 1 / means])
     coefficients = np.array(_START)
     for _ in range(_MOST_ROUNDS):
-        expected = design @ coefficients
+        expected = coefficients @ design
         ratios = dispersions / expected
         near = (ratios > _LEAST_RATIO) & (ratios < _MOST_RATIO)
-        previous, coefficients = coefficients, np.linalg.lstsq(design[near] / expected[near, None], ratios[near])[0]
+        weighted = design * (near / expected)
+        previous, coefficients = coefficients, np.linalg.lstsq(weighted @ weighted.T, weighted @ ratios)[0]
         if near.sum() < _LEAST_FOR_TREND or coefficients.min() <= 0:
             return max(float(np.median(dispersions)), _LEAST_DISPERSION), 0.0
         if np.allclose(coefficients, previous, rtol=1e-8, atol=0):
