@@ -40,6 +40,15 @@ ORDER = (
     "methods",
     "details",
 )
+_ONLY_FOR: Mapping[str, Kind] = {
+    "over_time": "series",
+    "depth": "counts",
+    "features": "counts",
+    "traits": "counts",
+    "spectra": "spectra",
+    "ratios": "composition",
+    "levels": "mixed",
+}
 # Neighbouring channels, parts of a whole, and thousands of genes in a few samples all correlate for no reason of
 # interest. The lesson is drawn from such a pair.
 _GIVE_WAY: Mapping[Kind, tuple[str, ...]] = {
@@ -51,7 +60,8 @@ _GIVE_WAY: Mapping[Kind, tuple[str, ...]] = {
 
 def sections_of(report: Report) -> dict[str, Content]:
     """The sections that apply, in order."""
-    names = [name for name in ORDER if name not in _GIVE_WAY.get(report.settings.kind, ())]
+    kind = report.settings.kind
+    names = [name for name in ORDER if _ONLY_FOR.get(name, kind) == kind and name not in _GIVE_WAY.get(kind, ())]
     built = {name: import_module(f"reportgen.sections.{name}").build(report) for name in names}
     return {name: content for name, content in built.items() if content is not None}
 

@@ -29,8 +29,6 @@ class Depths:
 
 def build(report: Report) -> Content | None:
     individuals, marks = report.result.individuals, report.depth_marks
-    if report.settings.kind != "counts":
-        return None
     if individuals is None:
         return Content() if marks else None
     libraries, labels = individuals.libraries(), individuals.details().labels

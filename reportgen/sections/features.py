@@ -34,7 +34,7 @@ class Features:
 
 def build(report: Report) -> Content | None:
     individuals, spectrum = report.result.individuals, report.spectrum
-    if report.settings.kind != "counts" or individuals is None:
+    if individuals is None:
         return None
     count = min(max(report.kept, 2), _MOST_COMPONENTS, report.cloud.scores.shape[1])
     blocks = _leading(spectrum.weights[:, :count])

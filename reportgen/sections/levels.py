@@ -31,8 +31,6 @@ class Levels:
 
 
 def build(report: Report) -> Content | None:
-    if report.settings.kind != "mixed":
-        return None
     citations = ["pages"] if report.settings.scale == "standard" else []
     mixture, depth = report.mixture, report.spectrum.tabulated
     parts = np.array([each.parts[:depth] for each in mixture.contributions])

@@ -44,8 +44,6 @@ class OverTime:
 
 
 def build(report: Report) -> Content | None:
-    if report.settings.kind != "series":
-        return None
     depth = min(report.kept, _MOST_COMPONENTS)
     axis, individuals = axis_of(report.result) if depth else None, report.result.individuals
     history = individuals.history() if individuals and depth else None

@@ -40,7 +40,7 @@ class Ratios:
 
 
 def build(report: Report) -> Content | None:
-    if report.settings.kind != "composition" or not has_log_ratios(report.result):
+    if not has_log_ratios(report.result):
         return None
     weights = report.spectrum.weights[:, : report.spectrum.tabulated]
     searched = strongest_in_turn(weights, _MOST_SEARCHED)

@@ -33,7 +33,7 @@ class Traits:
 
 def build(report: Report) -> Content | None:
     groups, numbers = report.groups, report.supplementary
-    if report.settings.kind != "counts" or not (groups or numbers):
+    if not (groups or numbers):
         return None
     traits = [
         Trait("category", each.name, len(each.levels) + each.withheld, each.eta_squared, each.beats_chance)
