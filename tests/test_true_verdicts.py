@@ -10,6 +10,8 @@ from pages import names_in, number_in, printed
 from scipy.linalg import block_diag
 from tables import factors, labelled, with_correlations
 
+from reportgen import analyze
+
 DOUBTS = {"narrow": wording.NARROW, "tied": wording.TIED, "unsteady": wording.UNSTEADY, "few rows": wording.FEW_ROWS}
 
 
@@ -159,3 +161,9 @@ def test_the_first_page_warns_of_a_component_that_a_refit_moves(cases):
     for change in ("outliers", "logs"):
         assert re.search(wording.CHANGES[change], claim["changes"], re.IGNORECASE)
     assert not cases.shops.page.says(wording.WOULD_CHANGE)
+
+
+def test_four_rows_make_nothing_firm():
+    values = np.random.default_rng(0).normal(size=(4, 300)) + np.outer([-3, -3, 3, 3], np.ones(300))
+    [verdict] = analyze(values, components=1).findings.verdicts
+    assert verdict.beats_chance and (verdict.grade, verdict.few_rows) == ("tentative", 2)

@@ -21,6 +21,8 @@ NARROW = 1.03
 _ROWS_PER_CARRIER = 25
 # In a smaller table, one row often holds half by chance.
 _LEAST_ROWS_FOR_CARRIERS = 8
+# Fewer rows have too few different resamples to show anything, so whichever of them hold half are too few.
+_LEAST_ROWS_TO_BE_FIRM = 5
 # Unusual rows make a component if they hold this part of it, and this many times their share of the rows.
 _MADE_BY_UNUSUAL, _TIMES_FAIR_SHARE = 0.25, 3
 
@@ -118,11 +120,11 @@ def _part_of_unusual_rows(result: Result, part: float) -> float:
 
 
 def _rows_holding_half(heaviest: Floats, rows: int) -> int:
-    if rows < _LEAST_ROWS_FOR_CARRIERS:
-        return 0
-    parts = heaviest[: max(rows // _ROWS_PER_CARRIER, 1)]
-    needed = int(np.searchsorted(np.cumsum(parts), 0.5)) + 1
-    return needed if needed <= len(parts) else 0
+    needed = int(np.searchsorted(np.cumsum(heaviest), 0.5)) + 1
+    if rows < _LEAST_ROWS_TO_BE_FIRM:
+        return needed
+    too_few = min(max(rows // _ROWS_PER_CARRIER, 1), len(heaviest))
+    return needed if rows >= _LEAST_ROWS_FOR_CARRIERS and needed <= too_few else 0
 
 
 def _heaviest_labels(result: Result, index: int, count: int) -> list[str]:
