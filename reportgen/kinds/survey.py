@@ -15,6 +15,9 @@ _LEAST_ROWS = 30
 _MOST_COLUMNS = 1000
 # A scale ends at an answer that people give, in most items. Counts thin out, each to an end of its own.
 _LEAST_AT_TOP, _MOST_REACH_TOP = 0.01, 0.5
+_RARE_TOP, _SOME_END_ELSEWHERE = 0.06, 0.2
+# A value farther above the top than this is a code for a gap.
+_TAIL_STEPS = 3
 # Species and rare events are mostly absent.
 _MOSTLY_ZERO = 0.6
 
@@ -35,7 +38,8 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
         return None
     # Graded traits of named things, such as the flavours of whiskies, are no questionnaire.
     otherwise = not items.named and (_could_be_counts(items) or plain.has_named_rows)
-    strong = prevail and len(items.columns) >= _least_items(items) and not otherwise
+    thins_out = not labelled and _thins_out(items, plain)
+    strong = prevail and len(items.columns) >= _least_items(items) and not otherwise and not thins_out
     return Evidence(strong, {"items": len(items.columns), "low": items.low, "high": items.high})
 
 
@@ -50,6 +54,14 @@ def _least_items(items: Items) -> int:
     if items.named:
         return _LEAST_NAMED
     return _LEAST_UNNAMED if len(items.usage) <= _LONGEST_SHORT_SCALE else _LEAST_ON_LONG_SCALE
+
+
+def _thins_out(items: Items, plain: Prepared) -> bool:
+    """Whether the top is where a tail of counts happens to end: rare, and missed or passed by some of the columns."""
+    among = [column for column in plain.roles.of("measurement") if items.columns[0] <= column <= items.columns[-1]]
+    ends = plain.table.profile.high[among]
+    elsewhere = (ends != items.high) & (ends <= items.high + _TAIL_STEPS)
+    return bool(items.usage[-1] < _RARE_TOP and elsewhere.mean() >= _SOME_END_ELSEWHERE)
 
 
 def _could_be_counts(items: Items) -> bool:

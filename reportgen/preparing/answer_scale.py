@@ -14,32 +14,9 @@ from reportgen.reading.table import Table
 # From "never, sometimes, often" to "0 to 10".
 _LEAST_STEPS, _MOST_STEPS = 3, 11
 # What questionnaires write for "no answer", "refused" or "does not apply".
-_GAP_CODES = (
-    -9999,
-    -999,
-    -99,
-    -98,
-    -88,
-    -77,
-    -9,
-    -8,
-    -7,
-    -3,
-    -2,
-    -1,
-    8,
-    9,
-    66,
-    77,
-    88,
-    97,
-    98,
-    99,
-    888,
-    998,
-    999,
-    9999,
-)
+_CODES_BELOW = (-9999, -999, -99, -98, -88, -77, -9, -8, -7, -3, -2, -1)
+_CODES_ABOVE = (8, 9, 66, 77, 88, 97, 98, 99, 888, 998, 999, 9999)
+_GAP_CODES = _CODES_BELOW + _CODES_ABOVE
 _MOST_GAP_CODES = 0.4
 # Any other value off the scale is a slip of the keyboard only if it is this rare.
 _MOST_SLIPS = 0.01
@@ -154,12 +131,15 @@ def _named_as_items(table: Table, columns: Sequence[int]) -> set[int]:
         if found := re.match(r"(\D*)\d", words_of(table.names[column])):
             stems[column] = found[1].strip()
     families = Counter(stems.values())
+    # People number their questions from 1, and programs their columns from 0.
+    from_zero = {stem for column, stem in stems.items() if re.fullmatch(r"\D*0", table.names[column])}
     named = set()
     for column in columns:
         text = table.hints.descriptions.get(column, table.names[column])
         numbered = column in stems and (families[stems[column]] > 1 or len(stems) >= len(columns) / 2)
         # V1 to V20 say nothing, but F1 to F5 beside E1 to E5 are the items of a scale.
-        mechanical = numbered and len(families) < _LEAST_IN_A_FAMILY and _MECHANICAL.fullmatch(stems[column])
+        by_program = numbered and (stems[column] in from_zero or _MECHANICAL.fullmatch(stems[column]))
+        mechanical = by_program and len(families) < _LEAST_IN_A_FAMILY
         is_question = len(words_of(text).split()) >= _WORDS_IN_A_QUESTION
         if column in table.hints.value_labels or is_question or (numbered and not mechanical):
             named.add(column)
