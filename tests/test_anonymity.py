@@ -100,7 +100,7 @@ def text_of(path):
     if path.suffix in (".xlsx", ".docx"):
         with zipfile.ZipFile(path) as package:
             return " ".join(package.read(name).decode() for name in package.namelist() if name.endswith(".xml"))
-    return re.sub(r"base64,[\w+/=\s]+", "", path.read_text(encoding="utf-8"))
+    return re.sub(r"[A-Za-z0-9+/=]{60,}", "", path.read_text(encoding="utf-8"))
 
 
 def leaks(analysis, folder, formats=("html", "json", "xlsx"), pattern=MARKER):

@@ -13,7 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 from tables import STATES, words
 
-from reportgen import Dataset, ReportgenError, analyze, project
+from reportgen import ReportgenError, analyze, project
 from reportgen.sections import ORDER
 
 
@@ -89,14 +89,15 @@ def test_a_note_without_a_section_is_reported(tmp_path):
         analyze("food", note={"clusters": "Mine"}).save(tmp_path / "r.html")
 
 
-def test_a_plugin_sets_them_all_and_the_user_adds_to_them():
+def test_a_plugin_sets_them_all_and_the_user_adds_to_them(saved):
     options = {
         "name": {"PC1": "Theirs", "PC2": "Stays"},
         "note": {"data": "Of Alaska."},
         "skip": "lesson",
         "author": "P",
     }
-    dataset = Dataset("mine", STATES, options=options)
+    offer = f"Dataset('mine', {str(STATES)!r}, options={options})"
+    dataset = saved(f"from reportgen import *\n@hookimpl\ndef reportgen_datasets(): return [{offer}]", "mine.py")
     page = analyze(dataset, name={"PC1": "Ours"}, skip="count").to_html()
     assert "Theirs" not in page and all(text in page for text in ("Ours", "Stays", "Of Alaska.", '"byline">P<'))
     assert 'id="lesson"' not in page and 'id="count"' not in page

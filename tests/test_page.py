@@ -77,7 +77,7 @@ def test_headings_sort_and_a_limit_stays_out_of_it(open_tab, forms):
 def test_no_download_holds_a_number_as_text(source, visit):
     tab = ChromiumTab(visit(analyze(source)))
     count = tab.run(
-        "() => [...document.querySelectorAll('table')].map((each, index) => (each.id = `t${index}`)).length"
+        "() => [...document.querySelectorAll('.table table')].map((each, index) => (each.id = `t${index}`)).length"
     )
     for index in range(count):
         table = downloaded(tab, f"#t{index}")

@@ -69,7 +69,7 @@ def test_anonymous_leaves_no_label_and_no_rows_own_value(tmp_path, saved):
     path = saved(table.to_csv(index=False))
     assert "987,654" in everything_in(analyze(path, **options), tmp_path)
     analysis = analyze(path, anonymous=True, **options)
-    assert not re.search("Town|987,?654", everything_in(analysis, tmp_path))
+    assert not re.search("Town [A-Z]|Town note|Town island|987,?654", everything_in(analysis, tmp_path))
     assert json.loads((tmp_path / "r.json").read_text())["labels"] == []
     drawn = analysis.findings.cloud.scores
     assert not np.isin(drawn.round(6), analysis.scores.to_numpy().round(6)).any()

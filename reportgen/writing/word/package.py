@@ -37,7 +37,8 @@ def blank_document(title: str, author: str, language: str) -> Document:
     # Word puts the editor's name here, which tells a later build that the file is no longer ours to replace.
     properties.last_modified_by = "reportgen"
     properties.title = title[:_LONGEST_PROPERTY]
-    properties.author = author[:_LONGEST_PROPERTY]
+    if author:
+        properties.author = author[:_LONGEST_PROPERTY]
     properties.language = language[:_LONGEST_PROPERTY]
     mode = w(
         "compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=_WORD_VERSION
