@@ -5,13 +5,12 @@ helper first of all, and it imports them meanwhile. It ends with the command.
 """
 
 import logging
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from reportgen.processes import Worker, WorkerError, can_fork, usable_cores
+from reportgen.processes import Worker, WorkerError, can_fork, usable_cores, use_one_thread
 
 _helper: ContextVar[Worker | None] = ContextVar("helper", default=None)
 
@@ -25,7 +24,7 @@ def started(warm_ups: Sequence[Callable[[], object]]) -> Iterator[None]:
 
     def prepare() -> None:
         # The main process has the other core, and without threads the helper can fork in its turn.
-        os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+        use_one_thread()
         for warm_up in warm_ups:
             warm_up()
 

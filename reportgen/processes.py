@@ -44,6 +44,11 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def use_one_thread() -> None:
+    """Have the linear algebra libraries start no threads. This must come before NumPy is imported."""
+    os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+
+
 def can_fork() -> bool:
     """Forking is safe only on Linux, and only before a numerical library has started its threads."""
     return sys.platform == "linux" and not {"numpy", "polars"} & sys.modules.keys()

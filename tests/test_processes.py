@@ -181,3 +181,9 @@ def test_a_workbook_that_cannot_be_written_gets_one_message(run, tmp_path):
     finished = run(sys.executable, "-B", "-c", script, "build", "states", "-o", "r.xlsx")
     assert finished.stderr.strip().endswith("Cannot write r.xlsx: File too large.") and "Trace" not in finished.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_forked_painters_share_no_open_font():
+    code = "from reportgen.figures.lettering import width_of; import psutil; width_of('a', 9); "
+    code += "print([file.path for file in psutil.Process().open_files() if file.path.endswith('.ttf')])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -3,7 +3,7 @@
 import glob
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,14 @@ from reportgen import helper
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
+from reportgen.processes import can_fork, use_one_thread
 from reportgen.resources import VERSION
 from reportgen.writing import WRITERS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
 _PAGE_OPTIONS = ("title", "author", "templates", "css", "page_size", "anonymous")
+# On the matrices of a smaller file, threads wait for each other longer than they work, above all on a busy machine.
+_SMALL_FILE_BYTES = 10_000_000
 _PROJECTED = (".csv", ".html", ".pdf", ".docx")
 # After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
 _LONGEST_SUFFIX = 4
@@ -67,6 +70,8 @@ def build(
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
     given, (folder, kinds, file) = given_options(options), _destination(output, formats)
     sources = _expanded(sources)
+    if can_fork() and not any(map(_is_large, sources)):
+        use_one_thread()
     # Several sources keep the other cores busy without a helper.
     with helper.started(_warm_ups(kinds) if len(sources) == 1 and not everything else []):
         from reportgen.batch import planning, running
@@ -192,6 +197,12 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
     from reportgen.host.plugins import Host
 
     printing.projected(project_file(saved, table, output, Host(plugins_dir), given))
+
+
+def _is_large(source: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(source).is_dir() or Path(source).stat().st_size > _SMALL_FILE_BYTES
+    return False
 
 
 def _warm_ups(suffixes: Sequence[str]) -> list[Callable[[], None]]:

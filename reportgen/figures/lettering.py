@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
+from io import BytesIO
 
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -18,7 +19,8 @@ _WORD = re.compile(r"[^\s_,]+")
 
 @cache
 def _face(strong: bool) -> FT2Font:
-    return FT2Font(str(FACES[strong]))
+    # From memory: forked processes would share an open file, and move each other's place in it.
+    return FT2Font(BytesIO(FACES[strong].read_bytes()))
 
 
 @cache
