@@ -1,7 +1,7 @@
 """The rows and variables as the maps draw them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,7 @@ _ARROWS_PER_COMPONENT = 10
 MOST_EXPLORED = 20
 
 
-@dataclass(frozen=True)
-class Arrows:
+class Arrows(NamedTuple):
     """Variables for the plots. `tips` are their biplot arrows, and `named` marks those that the text names."""
 
     names: Sequence[str]
@@ -32,8 +31,7 @@ class Arrows:
     named: Flags
 
 
-@dataclass(frozen=True)
-class Cloud:
+class Cloud(NamedTuple):
     """The rows that are drawn: all, or a sample (`sampled`) plus those that stand out.
 
     `codes` has a column for each of `groups`. `labels` is None in an anonymous report, and `own_labels` is False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +17,13 @@ _MOST_TRAITS = 3
 _LEAST_DEPARTURE = 0.3
 
 
-@dataclass(frozen=True)
-class Trait:
+class Trait(NamedTuple):
     name: str
     mean: float
     overall: float
 
 
-@dataclass(frozen=True)
-class Cluster:
+class Cluster(NamedTuple):
     number: int
     size: int
     above: Sequence[Trait]

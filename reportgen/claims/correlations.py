@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,8 +36,7 @@ class Pair:
     indices: tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Correlations:
+class Correlations(NamedTuple):
     """`names` orders both matrices, related variables together. `searched` is how many variables `pairs` considered.
 
     `example` is the strongest pair that makes a cloud. A pair that was never observed together has NaN.

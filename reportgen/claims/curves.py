@@ -1,7 +1,6 @@
 """Whether the variables lie along an axis, and what shape a component's weights take along it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,16 +21,14 @@ _MOST_OF_THE_CURVE = 2 / 3
 _MOST_PROBED = 60
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """`order` lists the variables along the axis, and `positions` their places on it."""
 
     order: Ints
     positions: Floats
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """Neighbouring variables that move one way. `rises` is with a high score."""
 
     first: str
@@ -39,8 +36,7 @@ class Stretch:
     rises: bool
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     shape: CurveShape
     stretches: list[Stretch]
 

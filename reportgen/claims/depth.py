@@ -1,7 +1,7 @@
 """Whether sequencing depth has left its mark on the components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ _FALSE_ALARMS = 0.05
 _STRONG = 0.5
 
 
-@dataclass(frozen=True)
-class DepthMarks:
+class DepthMarks(NamedTuple):
     """An entry for each of the shown `components`. It `follows` depth if the link is strong and beyond chance."""
 
     components: Sequence[str]

@@ -1,7 +1,7 @@
 """The rows at either end of a component."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,13 @@ from reportgen.result import Result
 _PER_END = 3
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     label: str
     score: float
     values: Floats
 
 
-@dataclass(frozen=True)
-class Ends:
+class Ends(NamedTuple):
     """Each end starts with its most extreme row."""
 
     component: str

@@ -1,7 +1,7 @@
 """Which categories and supplementary variables go with the components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ WORTH_MENTIONING = 0.25
 LEAST_TESTED = 5
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """A category, and whether its η² on each component is more than chance would give."""
 
     name: str

@@ -1,8 +1,7 @@
 """What the components mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -28,8 +27,7 @@ MANY_VARIABLES = 40
 _NEARLY_THE_CATEGORY = 0.8
 
 
-@dataclass(frozen=True)
-class Interpretation:
+class Interpretation(NamedTuple):
     """Of one component, or of a run of near-tied ones that only make sense together.
 
     `all_follow` says that every variable goes with it, and `by_category` that the category which it `separates`

@@ -6,6 +6,7 @@ perfectly and have no part in making it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,8 +34,7 @@ class Lead:
     band: Band | None = None
 
 
-@dataclass(frozen=True)
-class Leads:
+class Leads(NamedTuple):
     """The largest first."""
 
     high: Sequence[Lead]

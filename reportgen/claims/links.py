@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,8 +62,7 @@ class Side:
         return len(self.names) + self.others
 
 
-@dataclass(frozen=True)
-class Bundle:
+class Bundle(NamedTuple):
     """Variables that rise together, and those that then fall."""
 
     high: Side
@@ -74,8 +74,7 @@ class Bundle:
         return [side for side in (self.high, self.low) if side.names]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A variable's correlation and weight on each of the components.
 
     `interval` is the 95% range of its one correlation or, in a plane, of its multiple correlation `strength`.

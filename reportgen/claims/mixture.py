@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from reportgen.result import Result
 from reportgen.result.fitted import Form
 
 
-@dataclass(frozen=True)
-class Contribution:
+class Contribution(NamedTuple):
     """A column's `parts` in each component, which add up to 1 over the columns. A category's are those of its levels
     together."""
 
@@ -21,8 +20,7 @@ class Contribution:
     parts: Floats
 
 
-@dataclass(frozen=True)
-class LevelPlace:
+class LevelPlace(NamedTuple):
     """The average scores of the `share` of the rows that have a level, or that answer yes (`level` is then empty)."""
 
     column: str
@@ -32,8 +30,7 @@ class LevelPlace:
     correlations: Floats
 
 
-@dataclass(frozen=True)
-class Mixture:
+class Mixture(NamedTuple):
     """The first three count columns. `contributions` start with the largest on the first component."""
 
     yes_no: int

@@ -1,7 +1,7 @@
 """The stretches of spectra that are noisy, as where a detector runs out or the sample absorbs all the light."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,7 @@ _SERIOUS = 0.2
 _BLOCK = 200
 
 
-@dataclass(frozen=True)
-class Noise:
+class Noise(NamedTuple):
     """The variables at `slots` lie in the `stretches`, which come largest first and hold `share` of the variation."""
 
     stretches: Sequence[str]

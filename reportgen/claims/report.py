@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from reportgen.claims.cloud import Cloud, cloud_of
 from reportgen.claims.clusters import Clusters, clusters_of
@@ -50,8 +51,7 @@ class Unusual:
     worst: Sequence[Outlier]
 
 
-@dataclass(frozen=True)
-class Sampling:
+class Sampling(NamedTuple):
     """How many rows each approximate step used. `intervals` is False where ranges show stability only."""
 
     resamples: int

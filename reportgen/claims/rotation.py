@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -50,8 +50,7 @@ class RotatedComponent:
         return "tentative" if self.doubt else "firm"
 
 
-@dataclass(frozen=True)
-class Rotation:
+class Rotation(NamedTuple):
     """`unplaced` names the variables without a salient loading. `closest` is the most correlated pair of components."""
 
     components: Sequence[RotatedComponent]

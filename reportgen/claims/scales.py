@@ -1,8 +1,7 @@
 """A questionnaire's scales: the items of each component, and how reliable their sum is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,7 @@ ADEQUATE_ALPHA = 0.7
 _LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(NamedTuple):
     """`reliability` is with the reverse-keyed items turned, in the order of `items`. A single item has none."""
 
     name: str
@@ -70,8 +68,7 @@ def _scale(result: Result, name: str, share: float, items: Sequence[Member]) -> 
     return Scale(name, share, items, reliability(covariance, result.dependence.worth) if known else None)
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     """`with_rest` is its correlation with the rest of its `scale`, and `without` that scale's α if it were left out,
     which is a `gain` over α as it is. What does not exist is NaN."""
 

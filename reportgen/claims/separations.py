@@ -1,7 +1,7 @@
 """Which category, or which column that was not fitted, a component goes with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ _LONGEST_CODE = 2
 _ANSWERS = ("true", "false", "yes", "no")
 
 
-@dataclass(frozen=True)
-class Rival:
+class Rival(NamedTuple):
     """A further category on the same component. If it is `confounded` with the first, either could be the cause."""
 
     group: str
@@ -33,8 +32,7 @@ class Rival:
     confounded: bool
 
 
-@dataclass(frozen=True)
-class Separation:
+class Separation(NamedTuple):
     """`high` and `low` name the levels at either end. A plane has no ends, so there they are empty.
 
     If they are `coded`, they are given with their category, as "cyl = 4".
@@ -58,8 +56,7 @@ class Separation:
         return [rival.group for rival in self.rivals if rival.confounded]
 
 
-@dataclass(frozen=True)
-class Follower:
+class Follower(NamedTuple):
     """A column of numbers that was not fitted, and its correlation with a component."""
 
     name: str

@@ -5,9 +5,8 @@ both. So "rows that are higher in A tend to be lower in B" is held against the c
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -30,8 +29,7 @@ _LONGEST_IN_A_SENTENCE, _CHARACTERS_PER_SIDE = 34, 36
 _LISTED_PER_SIDE = 2
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     """The `first` variables rise with the pattern, or fall if it is `falling`.
 
     `listed` says that the names are too long for a sentence.

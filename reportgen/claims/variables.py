@@ -1,7 +1,7 @@
 """Which variables the tables show, and what they say of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ MOST_SUMMARISED = 40
 _ABRIDGED = 20
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(NamedTuple):
     """In the table's own units. `low` and `high` are some row's values, so they are None in an anonymous report."""
 
     name: str
@@ -27,8 +26,7 @@ class Variable:
     gaps: int
 
 
-@dataclass(frozen=True)
-class Loadings:
+class Loadings(NamedTuple):
     """Correlations and weights, shape (variables, components), of the variables that are summarised."""
 
     names: Sequence[str]

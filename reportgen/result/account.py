@@ -1,13 +1,12 @@
 """The account of the table: what each column and dropped row became, and what deserves caution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.notes import Note
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """The columns that have one role for one reason."""
 
     role: str
@@ -15,8 +14,7 @@ class Columns:
     names: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     columns: Sequence[Columns]
     steps: Sequence[Note]
     dropped: Sequence[Note]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.arrays import Flags, Floats
 
@@ -42,8 +43,7 @@ class Category:
     withheld: int = 0
 
 
-@dataclass(frozen=True)
-class Clustering:
+class Clustering(NamedTuple):
     """`category` has a level for each cluster, named by its number. `profiles` gives each of those levels' averages
     in the table's own units, shape (levels, variables).
 
@@ -57,8 +57,7 @@ class Clustering:
     distinct: bool
 
 
-@dataclass(frozen=True)
-class Supplementary:
+class Supplementary(NamedTuple):
     """A column of numbers that was not fitted, and its correlation with each scored component, tested likewise."""
 
     name: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Aspect = Literal["scale", "center", "steps", "step_settings", "weights", "zeros"]
 # Why nothing was tested.
@@ -11,8 +11,7 @@ Obstacle = Literal["preparation", "few_rows"]
 Unfollowed = Literal["no_labels", "variables_lost", "few_shared", "unrelated", "untested"]
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     """One way in which the tables were prepared differently. `before` and `now` are keywords of ours."""
 
     aspect: Aspect
@@ -20,8 +19,7 @@ class Difference:
     now: Sequence[str]
 
 
-@dataclass(frozen=True)
-class WeightChange:
+class WeightChange(NamedTuple):
     variable: str
     before: float
     now: float
@@ -55,8 +53,7 @@ class Pair:
         return self.share_changed or self.weights_changed or self.shifted
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """A row's place on the earlier `component`, in that one's standard deviations from its average."""
 
     label: str

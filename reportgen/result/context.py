@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from reportgen.figures.specs import Drawing
 from reportgen.options import KeyedTexts, Kind, PageSize, Rotate, Scale, command_line
@@ -10,8 +10,7 @@ from reportgen.options import KeyedTexts, Kind, PageSize, Rotate, Scale, command
 KeptBy = Literal["recommended", "components", "variance"]
 
 
-@dataclass(frozen=True)
-class About:
+class About(NamedTuple):
     """A noun is a singular and a plural. `columns` names every column of the prepared table, fitted or not.
 
     `verbs` are a plugin's words for what rows with a high value do, and rows with a low one.
@@ -28,8 +27,7 @@ class About:
     columns: Sequence[str]
 
 
-@dataclass(frozen=True)
-class StepTaken:
+class StepTaken(NamedTuple):
     """A transform, and the facts with which `templates/steps/NAME.j2` words it."""
 
     name: str
@@ -87,8 +85,7 @@ class Provenance:
         return command_line(self.source, self.options)
 
 
-@dataclass(frozen=True)
-class AddedSection:
+class AddedSection(NamedTuple):
     """A plugin's section. `abridged` says that its table had more rows or columns than these."""
 
     title: str

@@ -1,11 +1,10 @@
 """How the rows depend on each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Dependence:
+class Dependence(NamedTuple):
     """What the tests allowed for. `worth` is how many independent rows of equal weight would say as much.
 
     `serial` rows follow each other by the `time` columns or, if there are none, in the order of the file. `subject`

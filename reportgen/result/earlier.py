@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from reportgen.pca.outliers import Limits
 from reportgen.result.fitted import Projection
 
 
-@dataclass(frozen=True)
-class OldMap:
+class OldMap(NamedTuple):
     """Some of the fitted rows. `scores` has shape (rows, leading components), and is whitened if the result is.
 
     `labels` is empty if the rows had none, or if the result is anonymous: its points are then no real rows.

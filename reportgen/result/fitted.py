@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -86,8 +86,7 @@ class Components:
         return [self.name(index) for index in range(count)]
 
 
-@dataclass(frozen=True)
-class AnswerScale:
+class AnswerScale(NamedTuple):
     """The ends of the scale that most survey items share. `of_all` says that every variable has it."""
 
     low: float
@@ -97,8 +96,7 @@ class AnswerScale:
     of_all: bool
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """The column that a variable comes from, by `key` and as shown. Only a category's variable has a `level`."""
 
     key: str
@@ -128,8 +126,7 @@ class Variables:
     sources: Sequence[Source]
 
 
-@dataclass(frozen=True)
-class Gaps:
+class Gaps(NamedTuple):
     """`rank` is the number of components with which they were imputed; with none, means fill them.
 
     `by_em` says that the covariances are EM's. Otherwise only the variances make up for what filled cells lack.
@@ -141,8 +138,7 @@ class Gaps:
     by_em: bool
 
 
-@dataclass(frozen=True)
-class Stability:
+class Stability(NamedTuple):
     """`heaviest`, shape (judged components, a few rows), has the largest parts that single rows hold of each one's
     variance, descending. `held_by_flagged` is the part that all unusual rows hold.
     `held_rows` is how many rows the refits used."""
@@ -187,8 +183,7 @@ class Origin:
     withheld: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Projection:
+class Projection(NamedTuple):
     """New rows are read with `options`, go through `recipe`, which is in its stored form, and have their gaps filled.
 
     Their scores are then (values − center) / scale @ matrix, named by `columns`.

@@ -1,12 +1,11 @@
 """What spectra and counts add to a result."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.arrays import Floats, Ints
 
 
-@dataclass(frozen=True)
-class SpectralAxis:
+class SpectralAxis(NamedTuple):
     """The variables at `slots` stand at the ascending `positions`. It resumes after a cut at each of `resumes`.
 
     `unit` is a keyword of ours, or None if the names do not say. `descending` is the way it runs in the table.
@@ -19,16 +18,14 @@ class SpectralAxis:
     descending: bool
 
 
-@dataclass(frozen=True)
-class DepthLinks:
+class DepthLinks(NamedTuple):
     """The correlation of each scored component with the logarithm of the samples' total counts, and its p-value."""
 
     correlations: Floats
     p_values: Floats
 
 
-@dataclass(frozen=True)
-class Libraries:
+class Libraries(NamedTuple):
     """For each of the points: its total count, how many features it has, and its size factor if one was applied."""
 
     totals: Floats

@@ -1,7 +1,6 @@
 """New rows on the map of an earlier result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from reportgen.arrays import Flags, Floats
@@ -21,8 +20,7 @@ class Judged(NamedTuple):
     off_pattern: Flags
 
 
-@dataclass(frozen=True)
-class OddValue:
+class OddValue(NamedTuple):
     """`value` is in the table's own units. `expected` is too, and is None for a variable that was transformed.
 
     `way` says if they are changes over time, or the logarithms of ratios.
@@ -35,8 +33,7 @@ class OddValue:
     way: Literal["changes", "returns"] | None
 
 
-@dataclass(frozen=True)
-class Extreme:
+class Extreme(NamedTuple):
     """A row lies `deviations` out on this `component`. The `values` that put it there are set against the averages."""
 
     component: int
@@ -44,8 +41,7 @@ class Extreme:
     values: Sequence[OddValue]
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(NamedTuple):
     """`surprises` are the values that the row's other values do not lead one to expect, and `more` says that they
     are not all. `extreme` is set if the row would lie too far out even without them."""
 
@@ -57,8 +53,7 @@ class Misfit:
     extreme: Extreme | None
 
 
-@dataclass(frozen=True)
-class Drawn:
+class Drawn(NamedTuple):
     """The rows that the figures show. `scores` are on two components. Without `labels`, none is a real row."""
 
     scores: Floats
@@ -68,8 +63,7 @@ class Drawn:
     labels: Sequence[str] | None
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(NamedTuple):
     """Of the `rows` that have scores, `flagged` pass a limit. `worst` explains the first few, unless it is anonymous.
 
     `averages` are the rows' mean scores on the kept components, in the earlier standard deviations, and `spreads`

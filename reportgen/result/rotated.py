@@ -1,7 +1,7 @@
 """The rotated components."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from reportgen.pca.rotated_stability import RotatedStability
 from reportgen.pca.rotation import Method
 
 
-@dataclass(frozen=True)
-class Rotated:
+class Rotated(NamedTuple):
     """`matrix` turns the kept scores, at variance 1, into rotated scores of variance 1.
 
     `pattern` and `correlations` (the structure) have shape (variables, components), and are equal under varimax.

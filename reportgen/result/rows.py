@@ -16,8 +16,7 @@ from reportgen.result.ranking import RankedRows
 NO_LEVEL = -1
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(NamedTuple):
     """The rows that may be drawn: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
 
     `scores` has shape (points, components). `codes` has a column for each category's `slot`, with NO_LEVEL for a gap.
@@ -39,8 +38,7 @@ class Outliers:
     adjustments: frozenset[Adjustment]
 
 
-@dataclass(frozen=True)
-class Extra:
+class Extra(NamedTuple):
     """A supplementary column's value at each of the points. `asked` says that it is to colour them."""
 
     name: str
@@ -48,8 +46,7 @@ class Extra:
     asked: bool
 
 
-@dataclass(frozen=True)
-class PointDetails:
+class PointDetails(NamedTuple):
     """One entry for each of the points. `excess` is how many times over its nearer limit a row is."""
 
     labels: Sequence[str]
@@ -86,16 +83,14 @@ class Outlier:
     causes: Sequence[Cause]
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     """The points in time. `times` are the different ones, in order, and `slots` gives each point's place among them."""
 
     times: Sequence[str]
     slots: Ints
 
 
-@dataclass(frozen=True)
-class ListedRows:
+class ListedRows(NamedTuple):
     """A chunk of all the rows. `scores` ends with the rotated ones, and `levels` has a list for each category."""
 
     labels: Sequence[str]
@@ -113,8 +108,7 @@ class Scored(NamedTuple):
     scores: Floats
 
 
-@dataclass(frozen=True)
-class Individuals:
+class Individuals(NamedTuple):
     """Everything that names a row or gives one of its values.
 
     Attributes:

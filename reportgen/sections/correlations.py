@@ -1,6 +1,6 @@
 """How the variables move together."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.correlations import STRONG
 from reportgen.claims.report import Report
@@ -15,8 +15,7 @@ _MOST_ROOMY = 12
 _SEEN_AT_A_GLANCE = 3
 
 
-@dataclass(frozen=True)
-class Matrices:
+class Matrices(NamedTuple):
     """`pairs` is how many were searched, and `strong` the bar for counting one."""
 
     pairs: int

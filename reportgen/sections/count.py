@@ -1,8 +1,7 @@
 """How many components to keep, and how far each can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.claims.verdicts import STEADY
@@ -17,8 +16,7 @@ _NARROW_MISS = 0.97
 _SIGNIFICANT = 0.05
 
 
-@dataclass(frozen=True)
-class Test:
+class Test(NamedTuple):
     name: str
     eigenvalue: float
     limit: float
@@ -29,8 +27,7 @@ class Test:
         return self.decided != "floor" and self.eigenvalue > _NARROW_MISS * self.limit
 
 
-@dataclass(frozen=True)
-class Counting:
+class Counting(NamedTuple):
     """`correlated` is the outcome of Bartlett's test, and `steady` the congruence that passes.
 
     `small` names the counted components under the `floor`, which is a fraction of an average variable.

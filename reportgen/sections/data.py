@@ -1,7 +1,7 @@
 """The table, and how it was prepared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.notes import Note
@@ -12,8 +12,7 @@ from reportgen.sections.step_sources import sources_of
 _MOST_CAUTIONS = 6
 
 
-@dataclass(frozen=True)
-class Data:
+class Data(NamedTuple):
     cautions: Sequence[Note]
     further_cautions: int
     has_ranges: bool

@@ -1,7 +1,7 @@
 """Sequencing depth, by sample and against each component."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from reportgen.sections.plots.colouring import by_category
 _SHALLOW = 0.1
 
 
-@dataclass(frozen=True)
-class Depths:
+class Depths(NamedTuple):
     """Each range is a lowest and a highest. The `shallow` samples are under `shallow_under` of the median."""
 
     totals: tuple[float, float]

@@ -1,7 +1,7 @@
 """What became of each column and row, and the full table of correlations and weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.links import TABULATED
 from reportgen.claims.report import Report
@@ -12,8 +12,7 @@ from reportgen.sections.content import Content
 _MOST_CAUTIONS = 40
 
 
-@dataclass(frozen=True)
-class Details:
+class Details(NamedTuple):
     cautions: Sequence[Note]
     has_loadings: bool
 

@@ -2,8 +2,7 @@
 
 import base64
 import json
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -27,8 +26,7 @@ _MOST_SPARED = 500
 _MOST_VALUES = 100_000
 
 
-@dataclass(frozen=True)
-class Explorer:
+class Explorer(NamedTuple):
     """Paper has no explorer, so its data is made only when a template asks."""
 
     report: Report

@@ -1,7 +1,7 @@
 """A heat map of the features that lead the first components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ _MOST_SAMPLES = 400
 _COLOURED_PERCENTILE = 95
 
 
-@dataclass(frozen=True)
-class Features:
+class Features(NamedTuple):
     """`last_step` says what the values are."""
 
     components: list[str]

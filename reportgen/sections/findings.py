@@ -1,8 +1,7 @@
 """The first page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reportgen.claims.findings import Finding, small_findings
 from reportgen.claims.groups import tested_depth
@@ -31,8 +30,7 @@ _MANY_GAPS = 0.05
 _FEW_ROWS = 30
 
 
-@dataclass(frozen=True)
-class Sensitivity:
+class Sensitivity(NamedTuple):
     """The `checks` under which these components would change, or some rotated ones if it names none."""
 
     components: Sequence[str]
@@ -43,8 +41,7 @@ class Sensitivity:
         return all(check.outcome == "mixed" for check in self.checks)
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(NamedTuple):
     """Of the kept components, `firm` are so. The `told` ones are given in full, and the `smaller` only counted.
 
     `confounded` gives the categories from which one cannot be told apart. `abridged` is an example of a name that was

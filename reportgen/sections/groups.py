@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.findings import small_findings
 from reportgen.claims.groups import MOST_GROUPS, Group, real_components
@@ -30,8 +31,7 @@ class Mapped:
         return f"groups-{self.index + 1}"
 
 
-@dataclass(frozen=True)
-class Groups:
+class Groups(NamedTuple):
     """`levels` are the largest of the first group. `has_small` says that some `components` are not counted."""
 
     components: Sequence[str]

@@ -1,6 +1,6 @@
 """How PCA works, shown on the most correlated pair."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _SIMULATED_POINTS = 30
 _JITTER = 0.13
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     """`share` is what the pair's first axis keeps. `strongest` is False if a more correlated pair draws only a line."""
 
     pair: Pair

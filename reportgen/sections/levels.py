@@ -1,7 +1,7 @@
 """A mixed table: its levels on the map, and each column's part in the components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ _MOST_LEVELS, _MOST_ROWS = 36, 600
 _RARE = 5
 
 
-@dataclass(frozen=True)
-class Levels:
+class Levels(NamedTuple):
     """`rare` are the levels of very few rows that still hold more than their share of a kept component."""
 
     components: Sequence[str]

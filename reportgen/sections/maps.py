@@ -1,8 +1,7 @@
 """The rows and variables on a map."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -30,8 +29,7 @@ _MOST_SUPPLEMENTARY = 8
 _CLOUD_PERCENTILE, _ARROW_REACH = 98, 0.9
 
 
-@dataclass(frozen=True)
-class Further:
+class Further(NamedTuple):
     """A map of later components. One that has PC1 across `adds` only its other one."""
 
     figure: str
@@ -41,8 +39,7 @@ class Further:
     share: float
 
 
-@dataclass(frozen=True)
-class Maps:
+class Maps(NamedTuple):
     """`best_shown` is the variable of which the circle shows most. `shows_chance` says that an axis is noise."""
 
     story: Story

@@ -1,15 +1,14 @@
 """What the components mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.sections.content import Content
 from reportgen.sections.plots.spectral import weight_curves
 
 
-@dataclass(frozen=True)
-class Undescribed:
+class Undescribed(NamedTuple):
     """The kept components that get no description, because they are too many or could be `chance`."""
 
     names: Sequence[str]

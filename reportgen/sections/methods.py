@@ -1,7 +1,7 @@
 """The methods, their sources, and how to repeat the analysis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.pca import association, count, outliers
@@ -21,8 +21,7 @@ _THRESHOLDS = {
 }
 
 
-@dataclass(frozen=True)
-class Methods:
+class Methods(NamedTuple):
     """`ran` says, for each work that the paragraph can cite, whether its method was used.
 
     `tested` is how many components the categories and supplementary columns were tested on, or 0 if there are none.

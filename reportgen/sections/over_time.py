@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ _PREFIXES, _LEAST_TICKS = (4, 7, 10), 3
 _FEW_POINTS = 40
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(NamedTuple):
     """A component's scores over time, with the times of the highest and the lowest."""
 
     figure: str
@@ -34,8 +33,7 @@ class Course:
     lowest: str
 
 
-@dataclass(frozen=True)
-class OverTime:
+class OverTime(NamedTuple):
     """`curves` names the components whose weights are drawn. `averaged` says that several rows share a time."""
 
     curves: Sequence[str]

@@ -1,7 +1,6 @@
 """The report of `project`: new rows on an earlier map. It stands by itself, and is no part of an analysis's report."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -30,8 +29,7 @@ _LEADING_PART, _LEADERS = 0.6, 2
 _OLD, _NEW, _FLAGGED = range(3)
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """`drifts` has a component and the new rows' average on it. `old_drawn` counts the earlier points."""
 
     outcome: Outcome

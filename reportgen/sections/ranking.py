@@ -1,8 +1,7 @@
 """The rows ranked on the first component."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -24,8 +23,7 @@ _MOST_PROFILED, _NAMED_PER_SIDE = 12, 4
 _MOST_OF_IT = 0.5
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     name: str
     correlation: float
     is_share: bool
@@ -33,8 +31,7 @@ class Profile:
     sd: float
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(NamedTuple):
     """`rising` and `falling` name the variables most tied to it. `listed` is None in an anonymous report."""
 
     ranking: Ranking

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +29,7 @@ class Pair:
     factor: float
 
 
-@dataclass(frozen=True)
-class Ratios:
+class Ratios(NamedTuple):
     """`variation` has the variance of the log-ratio of each two of `names`."""
 
     names: Sequence[str]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,8 +37,7 @@ class Row:
         return sorted(range(len(self.loadings)), key=lambda index: -abs(self.loadings[index]))[:2]
 
 
-@dataclass(frozen=True)
-class Tie:
+class Tie(NamedTuple):
     """The average rotated scores of a level's `rows`, or a supplementary column's correlations with them."""
 
     column: str
@@ -46,8 +46,7 @@ class Tie:
     values: Floats
 
 
-@dataclass(frozen=True)
-class Loadings:
+class Loadings(NamedTuple):
     """Only the first `shown` components get columns. If there are more, each variable has its two highest loadings."""
 
     rotated: Rotated

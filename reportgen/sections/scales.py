@@ -1,7 +1,7 @@
 """A questionnaire's scales and items, and a results paragraph in APA style."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.claims.scales import ADEQUATE_ALPHA, Item, Scale, items_of
@@ -16,8 +16,7 @@ _WORTHWHILE_GAIN = 0.02
 _MOST_ITEMS = 160
 
 
-@dataclass(frozen=True)
-class Scales:
+class Scales(NamedTuple):
     """`weakening` are the items without which their scale would be more reliable."""
 
     scales: Sequence[Scale]

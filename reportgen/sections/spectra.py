@@ -1,6 +1,7 @@
 """The spectra, as measured and as fitted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _MOST_DRAWN = 80
 _RIBBON = 2
 
 
-@dataclass(frozen=True)
-class Spectra:
+class Spectra(NamedTuple):
     """`drawn` is 0 where only the mean is."""
 
     extent: str

@@ -1,8 +1,7 @@
 """The samples' traits against the components, in one table. It stands for the section on groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reportgen.arrays import Flags, Floats
 from reportgen.claims.depth import shown_components
@@ -13,8 +12,7 @@ from reportgen.sections.content import Content
 _MOST_OF_A_FORM = 12
 
 
-@dataclass(frozen=True)
-class Trait:
+class Trait(NamedTuple):
     """`shares` are the parts of each component's variation that it accounts for. `levels` is 0 for a number."""
 
     form: Literal["category", "number", "depth"]
@@ -24,8 +22,7 @@ class Trait:
     real: Flags
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(NamedTuple):
     components: Sequence[str]
     traits: Sequence[Trait]
     omitted: int

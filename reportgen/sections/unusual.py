@@ -1,6 +1,6 @@
 """The rows that were flagged."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ _HANDFUL = 3
 _MANY_FLAGS = 0.02
 
 
-@dataclass(frozen=True)
-class Flagged:
+class Flagged(NamedTuple):
     """`by_one_value` says that some listed row is within both limits, and was flagged for a single gross value.
 
     `shaped` says that the limits allow for values that are not normal, and `reshaped` that variables were transformed.

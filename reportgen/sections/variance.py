@@ -1,7 +1,6 @@
 """How much each component holds."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reportgen.claims.report import Report
 from reportgen.sections.content import Content
@@ -16,8 +15,7 @@ _LEAST_ROWS, _MOST_ROWS = 10, 30
 _WIDEST_ALIGNED_RATIO = 300
 
 
-@dataclass(frozen=True)
-class Variance:
+class Variance(NamedTuple):
     """`shown` is the number of components in the table, whose eigenvalues are rounded to `scale` if there is one."""
 
     shown: int

@@ -1,9 +1,8 @@
 """A component of a composition, read as a ratio between parts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,7 @@ if TYPE_CHECKING:
 _MOST_PER_SIDE, _MOST_RATIOS = 3, 5
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Ratio(NamedTuple):
     """Its logarithm correlates at `r` with the component, whose standard deviation multiplies it by `factor`."""
 
     above: str
@@ -27,8 +25,7 @@ class Ratio:
     factor: float
 
 
-@dataclass(frozen=True)
-class Balance:
+class Balance(NamedTuple):
     """The parts `above` rise along the `component` relative to those `below`. The ratio that changes most is first."""
 
     component: str
@@ -37,8 +34,7 @@ class Balance:
     ratios: Sequence[Ratio]
 
 
-@dataclass(frozen=True)
-class Balances:
+class Balances(NamedTuple):
     theme: Interpretation
     balances: Sequence[Balance]
 

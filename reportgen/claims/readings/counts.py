@@ -1,7 +1,6 @@
 """A component of counts, read by the features that weigh most in it and by the samples' traits."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.leads import Leads
@@ -11,8 +10,7 @@ if TYPE_CHECKING:
     from reportgen.claims.report import Report
 
 
-@dataclass(frozen=True)
-class Features:
+class Features(NamedTuple):
     """`leads` and `separations` have an entry for each of the theme's components."""
 
     theme: Interpretation

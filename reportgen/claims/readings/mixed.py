@@ -1,7 +1,7 @@
 """A component of a mixed table, as the answers found at either end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ _NAMED = 3
 _ARCH, _LEAST_FOR_ARCH = 0.5, 30
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(NamedTuple):
     """`counts_yeses` says that nearly every yes/no column is highest at the `high` end.
 
     `arch_of` names the first component if this, the second, is mostly a curve of it: the arch or Guttman effect.

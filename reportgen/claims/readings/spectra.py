@@ -1,7 +1,6 @@
 """A component of spectra, read as bands."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -19,8 +18,7 @@ _ONLY_BASELINE = 0.95
 _MUCH_IN_NOISE = 0.4
 
 
-@dataclass(frozen=True)
-class Bands:
+class Bands(NamedTuple):
     """`leads` has those of each of the theme's components, and `followers` the other columns that go with any."""
 
     theme: Interpretation
