@@ -94,7 +94,7 @@ def _layout(plain: Prepared, options: Options) -> _Layout | None:
         rows = table.take(spread_rows(table, _ROWS_READ)) if named_rows else table.head
         return _Layout(True, named_rows, np.nan_to_num(rows.numbers[:, samples].T), whole, [])
     named = named or feature_names.by_heading(plain.turned_by)
-    others = [table.names[column] for column in np.setdiff1d(numeric, columns)]
+    others = [table.names[column] for column in np.setdiff1d(numeric, columns, assume_unique=True)]
     others += feature_names.outside_the_identifiers(names)
     return _Layout(False, named, np.nan_to_num(table.head.numbers[:, columns]), whole, others)
 

@@ -82,7 +82,7 @@ def _in_rows(plain: Prepared) -> _Layout | None:
     if axis is None or len(axis.slots) < _LEAST_POINTS:
         return None
     curves = plain.table.head.numbers[:CURVES_READ, columns[axis.slots[np.argsort(axis.positions)]]]
-    others = [names[slot] for slot in np.setdiff1d(np.arange(len(names)), axis.slots)]
+    others = [names[slot] for slot in np.delete(np.arange(len(names)), axis.slots).tolist()]
     return _Layout(False, axis.positions, f"{plain.turned_by} {axis.affixes}".strip(), curves, others)
 
 

@@ -22,7 +22,9 @@ _LEAST_FOR_DIVISOR = 12
 def originals(values: Floats) -> Ints:
     """For each row, the row that it copies, which is itself for most."""
     everyone = np.arange(len(values))
-    if len(np.unique(values[:, 0], equal_nan=True)) == len(values):
+    # Equal rows have equal sums, so a table in which few sums recur has few copies.
+    sums = np.sort(np.nansum(values * np.sqrt(np.arange(2, values.shape[1] + 2)), axis=1))
+    if np.count_nonzero(sums[1:] == sums[:-1]) < _NEGLIGIBLE * len(values):
         return everyone
     cells = np.ascontiguousarray(np.where(np.isnan(values), np.inf, values + 0.0))
     as_bytes = cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()

@@ -87,7 +87,7 @@ def yardstick_of(
     plain = Yardstick(fit, filler, symmetry, axes, limits, gross, frozenset(adjustments))
     if not shaped:
         return plain
-    return _for_the_cells(plain, values[_fair_rows(design, usual)], stepped, design, rng)
+    return _for_the_cells(plain, values, _fair_rows(design, usual), stepped, design, rng)
 
 
 def _fair_rows(design: Design, among: Flags) -> Ints:
@@ -127,9 +127,9 @@ def _refitted(
 
 
 def _for_the_cells(
-    plain: Yardstick, values: Floats, stepped: Flags, design: Design, rng: np.random.Generator
+    plain: Yardstick, values: Floats, fair: Ints, stepped: Flags, design: Design, rng: np.random.Generator
 ) -> Yardstick:
-    """Raise the limits to what stepped variables, or rows of uneven noisiness, give in a clean table."""
+    """Raise the limits to what stepped variables, or rows of uneven noisiness, give in clean `fair` rows."""
     fit, tail = plain.fit, outliers.FALSE_ALARMS / design.table_rows / 2
     width, components = plain.axes.shape
 
@@ -138,7 +138,7 @@ def _for_the_cells(
 
     if stepped.any() and width <= MODELLED_VARIABLES:
         order, rows = design.order, max(_SIMULATED_CELLS // width, 40 * _TAIL_ROWS)
-        like = factors.rows_like(values[:, order], stepped[order], components, rows, rng)[:, np.argsort(order)]
+        like = factors.rows_like(values[fair][:, order], stepped[order], components, rows, rng)[:, np.argsort(order)]
         raised = [
             _SIMULATION_MARGIN * _exponential_tail(each, tail) for each in distances(like * np.sqrt(fit.variances))
         ]
@@ -146,10 +146,10 @@ def _for_the_cells(
     if design.mostly_discrete:
         uneven = width > MODELLED_VARIABLES
     else:
-        uneven = cells.row_scales(values[:, design.probed], np.arange(len(values))) is not None
+        uneven = cells.row_scales(values[:, design.probed][fair], np.arange(len(fair))) is not None
     if uneven or (plain.symmetry and len(plain.symmetry.columns) >= shapes.SEVERAL):
         # Reshaping bends straight links a little, which also lengthens the tail.
-        scaled = fit.scaled(plain.filler.fill(values) if plain.filler else values)
+        scaled = fit.scaled(plain.filler.fill(values[fair]) if plain.filler else values[fair])
         raised = [_from_the_bulk(each, tail) * (_BULK_MARGIN if uneven else 1) for each in distances(scaled)]
         plain = _raised(plain, raised, "tails" if uneven else "skew")
     return plain

@@ -64,4 +64,5 @@ def _positions(numbers: list[str]) -> Floats:
     # In 998, "1,000" the comma groups thousands, and in "998,5" it is the decimal mark.
     grouped = all(re.fullmatch(r"\d{1,3}(?:\.\d+)?|\d{1,2},\d{3}", number) for number in numbers)
     comma = "" if grouped and not any(number.startswith("0,") for number in numbers) else "."
-    return np.array([float(re.sub(r"^\.", "-", each).replace(",", comma).replace("_", ".")) for each in numbers])
+    signed = (f"-{number[1:]}" if number.startswith(".") else number for number in numbers)
+    return np.array([float(each.replace(",", comma).replace("_", ".")) for each in signed])

@@ -23,8 +23,7 @@ def tidy(text: str) -> str:
 
 
 def tidy_cells(cells: pl.Series) -> pl.Series:
-    cells = cells.str.strip_chars()
-    if not cells.str.contains("[^ -~]|  ").any():
+    if not cells.str.contains("[^ -~]|  |^ | $").any():
         return cells
     return cells.str.replace_all(_INVISIBLE, "").str.replace_all(_SPACING, " ").str.strip_chars().str.normalize("NFC")
 
