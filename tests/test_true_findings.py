@@ -10,6 +10,7 @@ import pytest
 import wording
 from oracle import Case, correlations_between
 from pages import names_in, number_in, printed
+from series_tables import yields
 from tables import ROOT, factors, labelled, noise, shops, with_correlations, words
 
 from reportgen import analyze
@@ -167,6 +168,15 @@ def test_the_rows_at_the_ends(cases):
     assert any(scores.name.startswith("RC") for _, _, scores in claims)
     for _, claim, scores in claims:
         assert (claim["highest"], claim["lowest"]) == (scores.idxmax(), scores.idxmin())
+
+
+def test_the_rows_at_the_high_and_low_end_of_a_curve():
+    table = yields().set_index("date")
+    analysis = analyze(table, positive="30Y")
+    high, low = re.search(r"(\S+) is at the high end, and (\S+) at the low end", words(analysis, "findings")).groups()
+    changes = table.diff().dropna()
+    level = (changes / changes.std()).sum(axis=1)
+    assert (high, low) == (level.idxmax(), level.idxmin())
 
 
 def test_the_groups_at_the_ends(cases):
