@@ -127,6 +127,7 @@ def test_no_marker_gets_through(shape, seed, tmp_path):
     assert leaks(analyze(tmp_path / "t.xlsx", anonymous=True, **options), tmp_path, formats) == []
 
 
+@pytest.mark.slow
 def test_no_marker_gets_through_from_metadata(tmp_path):
     table = wide(np.random.default_rng(5))
     table[["place", "sort", "remark"]][2:].to_csv(tmp_path / "about.csv", index=False)
@@ -134,6 +135,7 @@ def test_no_marker_gets_through_from_metadata(tmp_path):
     assert leaks(analysis, tmp_path) == []
 
 
+@pytest.mark.slow
 def test_a_named_category_shows_its_large_levels_only(tmp_path):
     analysis = analyze(wide(np.random.default_rng(1)), group="rare", anonymous=True)
     shown = {text[-9:] for _, text in leaks(analysis, tmp_path, pattern=f"{MARKER}[a-z]{{6}}")}
@@ -149,6 +151,7 @@ def test_a_named_category_shows_its_large_levels_only(tmp_path):
         ("transposed.csv", {"transpose": True, "exclude": "Anna Lindqvist"}),
     ],
 )
+@pytest.mark.slow
 def test_no_name_of_a_person_gets_through(file, options, tmp_path):
     table = pd.read_csv(SHARING / file)
     cells = table.columns[1:] if options else table.select_dtypes(exclude="number").to_numpy().ravel()

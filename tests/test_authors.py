@@ -17,6 +17,7 @@ from reportgen import ReportgenError, analyze, project
 from reportgen.sections import ORDER
 
 
+@pytest.mark.slow
 def test_a_name_replaces_the_number_wherever_a_reader_meets_it(tmp_path):
     analysis = analyze("states", name={"PC1": "Hard <times>", "pc2": "Size"})
     page = analysis.to_html()
@@ -49,6 +50,7 @@ def test_a_slip_is_named(options, message):
 
 
 @pytest.mark.parametrize("variable", ["Murder", "Life Exp", "Area"])
+@pytest.mark.slow
 def test_positive_turns_only_the_component_that_the_variable_is_most_tied_to(variable, tmp_path):
     usual, turned = analyze("states"), analyze("states", positive=variable)
     ties = usual.scores.iloc[:, : usual.kept].corrwith(pd.read_csv(STATES, index_col="state")[variable])
@@ -79,16 +81,19 @@ def test_a_skipped_section_leaves_no_heading_entry_or_link():
         assert 'id="explorer-data"' not in page
 
 
+@pytest.mark.slow
 def test_a_note_opens_its_section_as_text():
     analysis = analyze("food", note=[("data", "We <b>checked</b> it.\n\nTwice."), ("data", "Really.")])
     assert "We <b>checked</b> it. Twice. Really. The analysis uses" in words(analysis, "data")
 
 
+@pytest.mark.slow
 def test_a_note_without_a_section_is_reported(tmp_path):
     with pytest.warns(UserWarning, match="--note clusters"):
         analyze("food", note={"clusters": "Mine"}).save(tmp_path / "r.html")
 
 
+@pytest.mark.slow
 def test_a_plugin_sets_them_all_and_the_user_adds_to_them(saved):
     options = {
         "name": {"PC1": "Theirs", "PC2": "Stays"},

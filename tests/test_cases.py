@@ -18,6 +18,7 @@ def name_of(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=name_of)
+@pytest.mark.slow
 def test_the_reading_is_right(case, tmp_path):
     target = tmp_path / "result.json"
     words = ["build", str(FOLDER / case["file"]), *case["options"], "--kind", "plain", "-o", str(target)]

@@ -65,6 +65,7 @@ READ_AS = {
 
 
 @pytest.mark.parametrize("kind", READ_AS)
+@pytest.mark.slow
 def test_texts_that_stand_for_numbers(kind, written):
     name, texts, values = READ_AS[kind]
     path = written(**{name: texts})
@@ -87,6 +88,7 @@ STAY_TEXT = {
 
 
 @pytest.mark.parametrize("kind", STAY_TEXT)
+@pytest.mark.slow
 def test_categories_that_look_like_numbers_are_not_fitted(kind, written):
     name, texts = STAY_TEXT[kind]
     assert analyze(written(**{name: texts})).variables == ["x0", "x1"]
@@ -98,6 +100,7 @@ def test_none_is_a_level_among_words_and_a_gap_among_numbers(written):
     assert analysis.means["dose"] == pytest.approx(3.6, abs=0.5)
 
 
+@pytest.mark.slow
 def test_nd_may_mean_no_data_and_so_is_named_as_a_gap(written):
     assert "“ND” in line 3" in words(written(lead=["0.4", "ND", *["1.25", "0.7"] * 11]))
 
@@ -136,6 +139,7 @@ def test_an_item_is_scored_on_the_whole_scale_though_it_uses_a_part(written):
     assert_allclose(numbers(path, "c")[:3], [4, 5, NAN])
 
 
+@pytest.mark.slow
 def test_a_slip_is_a_named_gap_and_an_unknown_step_is_not_scored(written):
     path = written(a=AGREEMENT, b=AGREEMENT[::-1], c=["Agre", "Ａｇｒｅｅ", *AGREEMENT * 5], d=["Kind of", *AGREEMENT])
     assert_allclose(numbers(path, "c")[:3], [NAN, 4, 1])
@@ -143,6 +147,7 @@ def test_a_slip_is_a_named_gap_and_an_unknown_step_is_not_scored(written):
     assert "d" not in analyze(path, kind="plain").variables
 
 
+@pytest.mark.slow
 def test_the_report_says_what_each_text_became(written):
     report = words(written(lead=["0.5", "<0.012", "0.9"], a=AGREEMENT, b=AGREEMENT[::-1], c=AGREEMENT[1:]))
     assert "“<0.012” became 0.006" in report

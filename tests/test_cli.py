@@ -42,6 +42,7 @@ def test_the_command_and_the_library_write_the_same_bytes(tmp_path):
         ), kind
 
 
+@pytest.mark.slow
 def test_the_rerun_command_reproduces_the_report(cli, saved, tmp_path):
     import shlex
 
@@ -53,6 +54,7 @@ def test_the_rerun_command_reproduces_the_report(cli, saved, tmp_path):
     assert (tmp_path / "again.html").read_text(encoding="utf-8") == analysis.to_html()
 
 
+@pytest.mark.slow
 def test_all_skips_what_is_not_downloaded_and_writes_an_index(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("REPORTGEN_DATA_DIR", str(tmp_path / "nothing"))
     output = cli("build", "--all", "-f", "json")
@@ -86,6 +88,7 @@ def test_the_index_links_the_report_and_names_failed_sources(cli, saved, tmp_pat
     assert "&lt;b&gt;.csv failed" in index and "fod failed" in index and "private" not in index
 
 
+@pytest.mark.slow
 def test_outputs_overwrite_neither_inputs_nor_each_other(cli, saved, tmp_path):
     towns().to_excel(tmp_path / "t.xlsx", index=False)
     before = (tmp_path / "t.xlsx").read_bytes()

@@ -39,6 +39,7 @@ def shops(rows=100, seed=0):
     return factors(rows, seed=seed).rename(index=lambda row: f"Marker {row}")
 
 
+@pytest.mark.slow
 def test_directions_are_kept_unless_the_author_turns_them(compared):
     before, now = contrast("x0", 0), contrast("x1", 1)
     assert analyze(before).weights.PC1.x0 > 0 > analyze(now).weights.PC1.x0
@@ -49,6 +50,7 @@ def test_directions_are_kept_unless_the_author_turns_them(compared):
     assert compared(before, now, positive="x1").weights.PC1.x1 > 0
 
 
+@pytest.mark.slow
 def test_rotated_components_keep_their_directions_too(compared):
     table, options = factors(200) * [1, -1, 1, -1, 1, 1, 1], {"rotate": "varimax"}
     for guide in ("x0", "x1"):
@@ -56,6 +58,7 @@ def test_rotated_components_keep_their_directions_too(compared):
         assert turned.loc[guide, turned.loc[guide].abs().idxmax()] > 0
 
 
+@pytest.mark.slow
 def test_components_that_trade_places_are_followed(compared):
     def table(first, second, seed):
         blocks = [factors(500, (4,), strength, seed + block) for block, strength in enumerate((first, second))]
@@ -70,6 +73,7 @@ def test_components_that_trade_places_are_followed(compared):
     assert "PC1 has grown" in text and "PC2 has shrunk" in text and "weighs" not in text
 
 
+@pytest.mark.slow
 def test_a_changed_weight_is_named(compared):
     now = factors(400, seed=1)
     now["x1"] = np.random.default_rng(9).normal(size=400)
@@ -79,6 +83,7 @@ def test_a_changed_weight_is_named(compared):
     assert re.search(r"clearest change is in x1\s*\(from 0\.[45]", words(analysis, "comparison"))
 
 
+@pytest.mark.slow
 def test_a_shifted_average_is_measured(compared):
     before, now = factors(300), factors(300, seed=1) - [1, 1, 1, 1, 0, 0, 0]
     analysis, old = compared(before, now), analyze(before)
@@ -93,6 +98,7 @@ def test_two_samples_of_one_population_seldom_differ(compared):
     assert sum(any(pair.changed for pair in each.pairs) for each in found) <= 5
 
 
+@pytest.mark.slow
 def test_only_the_row_that_moved_is_listed(compared):
     before = shops()
     now = pd.concat([before[20:], shops(20, seed=1).rename(index=str.lower)])[::-1].copy()
@@ -106,6 +112,7 @@ def test_only_the_row_that_moved_is_listed(compared):
     assert comparison(compared(before, shops(seed=2))).movers.unfollowed == "unrelated"
 
 
+@pytest.mark.slow
 def test_variables_may_differ(compared):
     before, now = shops(300), shops(300).drop(columns="x0").assign(extra=np.sin(np.arange(300.0)))
     analysis = compared(before, now)
@@ -124,6 +131,7 @@ def test_variables_may_differ(compared):
         ({"weight": "x6"}, "Only this analysis gives the rows weights"),
     ],
 )
+@pytest.mark.slow
 def test_other_preparation_is_said_and_nothing_is_tested(options, sentence, compared):
     text = words(compared(factors() + 9, factors(seed=1) + 20, **options), "comparison")
     assert "prepared differently" in text and sentence in text and "now lie" not in text
@@ -147,6 +155,7 @@ def test_the_preparation_of_a_result_without_a_map_is_inferred(scale, center, tm
     assert comparison(analyze(table, scale=scale, center=center, compare=path)).differences == []
 
 
+@pytest.mark.slow
 def test_an_anonymous_report_names_nothing_of_the_earlier_result(compared):
     before = shops().assign(Marker_lost=np.sin(np.arange(100.0)))
     now = shops()
@@ -155,6 +164,7 @@ def test_an_anonymous_report_names_nothing_of_the_earlier_result(compared):
     assert not re.search("Marker[ _]", analysis.to_html()) and "one moved far more" in words(analysis, "comparison")
 
 
+@pytest.mark.slow
 def test_the_command_and_a_plugin(cli, saved, tmp_path):
     cli("build", saved(shops().to_csv()), "-o", "earlier.json")
     assert "Against earlier.json: no component has changed" in cli("build", "table.csv", "--compare", "earlier.json")

@@ -20,6 +20,7 @@ def recognised(table):
     return settings.kind, settings.perhaps
 
 
+@pytest.mark.slow
 def test_findings_are_ratios_with_their_true_figures():
     table = rocks()
     analysis = analyze(table)
@@ -48,6 +49,7 @@ COMPOSITIONS = {
 
 
 @pytest.mark.parametrize("name", COMPOSITIONS)
+@pytest.mark.slow
 def test_a_composition_as_people_save_it(name):
     analysis = analyze(COMPOSITIONS[name]())
     assert analysis.findings.settings.kind == "composition" and analysis.weights.shape[0] == 8
@@ -77,6 +79,7 @@ def test_three_parts_are_drawn_in_a_triangle_unless_anonymous():
     assert not analyze(table, anonymous=True)._document.sections["ratios"].figures
 
 
+@pytest.mark.slow
 def test_without_log_ratios_nothing_is_told_as_a_ratio():
     assert "ratio of" not in words(rocks(), log=True)
 

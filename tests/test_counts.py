@@ -24,6 +24,7 @@ def steps(analysis):
     return [step.name for step in analysis.findings.settings.steps]
 
 
+@pytest.mark.slow
 def test_genes_in_rows_give_the_treatment_and_then_the_batch(sheet):
     analysis = analyze(gene_counts()[0], metadata=sheet)
     assert steps(analysis) == ["depth", "vst"] and analysis.findings.settings.scale == "none"
@@ -33,6 +34,7 @@ def test_genes_in_rows_give_the_treatment_and_then_the_batch(sheet):
     assert all(int(lead.name[1:]) < 200 for lead in analysis.findings.leads(0).all)
 
 
+@pytest.mark.slow
 def test_the_traits_table_has_each_share(sheet):
     table, samples = gene_counts()
     analysis = analyze(table, metadata=sheet)
@@ -42,6 +44,7 @@ def test_the_traits_table_has_each_share(sheet):
         assert f"{name} {' '.join(shares)}" in words(analysis, "traits").replace("*", "")
 
 
+@pytest.mark.slow
 def test_the_heat_map_has_the_heaviest_genes_in_the_order_of_the_scores():
     analysis = analyze(gene_counts()[0])
     heat, weights = analysis._document.sections["features"].figures["features"], analysis.weights["PC1"]
@@ -71,12 +74,14 @@ def samples_in_rows(table):
 
 
 @pytest.mark.parametrize("saved_as", [with_summary_rows, as_feature_counts, samples_in_rows])
+@pytest.mark.slow
 def test_each_layout_gives_the_same_result(saved_as, saved):
     table = gene_counts()[0]
     path = saved(saved_as(table).to_csv(sep="\t", index=saved_as is samples_in_rows), "counts.txt")
     assert_allclose(analyze(path).eigenvalues, analyze(table).eigenvalues)
 
 
+@pytest.mark.slow
 def test_sparse_taxa_get_log_ratios_that_are_free_of_depth():
     table = taxon_counts()
     table.insert(2, "age", np.random.default_rng(1).integers(20, 70, 40))
@@ -86,6 +91,7 @@ def test_sparse_taxa_get_log_ratios_that_are_free_of_depth():
     assert "may be technical" not in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_a_component_that_follows_depth_is_called_technical():
     analysis = analyze(gene_counts()[0], transform="vst")
     depth = np.log(gene_counts()[0].iloc[:, 1:].sum())
@@ -93,11 +99,13 @@ def test_a_component_that_follows_depth_is_called_technical():
     assert f"PC1 also goes with sequencing depth (r = {r:.2f})" in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_a_failed_sample_is_named():
     table = gene_counts()[0]
     assert "S03 has under 10% of the median depth" in words(table.assign(S03=table.S03 // 50), "depth")
 
 
+@pytest.mark.slow
 def test_counts_without_telling_names_or_whole_values_get_a_hint():
     table = gene_counts()[0]
     for doubtful in (table.rename(columns={"gene": "word"}), table.set_index("gene") * 0.37):
@@ -129,12 +137,14 @@ def test_names_of_features(pattern, named):
     assert by_names([pattern.format(number) for number in range(10, 60)]) == named
 
 
+@pytest.mark.slow
 def test_logged_values_and_genotypes_are_no_counts():
     table = gene_counts()[0].set_index("gene")
     for other in (np.log2(table + 1), table % 3):
         assert "counts" not in (settings(other).kind, settings(other).perhaps)
 
 
+@pytest.mark.slow
 def test_an_anonymous_report_has_no_depth_or_count_of_a_sample(sheet):
     table = gene_counts()[0]
     own = ["S01", *(f"{total:,}" for total in table.iloc[:, 1:].sum().agg(["min", "max"]))]

@@ -55,6 +55,7 @@ def test_the_template_examples(cli, saved, tmp_path):
     assert 'alt="Our logo"' in report(tmp_path, "states") and "checked all 50 states" in report(tmp_path, "states")
 
 
+@pytest.mark.slow
 def test_the_python_example(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"(?s)```python\n(.*?)```", page("python.md"))[1], {})

@@ -23,6 +23,7 @@ def table(shape):
 @every_shape
 @pytest.mark.parametrize("scale", ["standard", "none"])
 @pytest.mark.parametrize("whiten", [False, True])
+@pytest.mark.slow
 def test_matches_scikit_learn(shape, scale, whiten):
     data = table(shape)
     ours = analyze(data, scale=scale, whiten=whiten)
@@ -37,6 +38,7 @@ def test_matches_scikit_learn(shape, scale, whiten):
 
 
 @every_shape
+@pytest.mark.slow
 def test_order_of_rows_and_columns_changes_nothing(shape):
     data = table(shape)
     one, other = analyze(data), analyze(data.sample(frac=1, random_state=1).sample(frac=1, axis=1, random_state=2))
@@ -47,6 +49,7 @@ def test_order_of_rows_and_columns_changes_nothing(shape):
 
 
 @every_shape
+@pytest.mark.slow
 def test_units_and_a_large_offset_change_nothing(shape):
     data = table(shape)
     plain = analyze(data)
@@ -94,6 +97,7 @@ def test_constant_columns_are_set_aside_by_name():
     assert roles(analysis)["flat"] == roles(analysis)["wobbly"] == ("aside", "constant")
 
 
+@pytest.mark.slow
 def test_constants_count_when_nothing_is_centred_or_scaled():
     data = factors().assign(flat=3.0, zero=0.0)
     analysis = analyze(data, center=False, scale="none", clusters=2)
@@ -101,6 +105,7 @@ def test_constants_count_when_nothing_is_centred_or_scaled():
     assert "the average row" in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_choosing_the_components():
     assert list(analyze("states", components=1).scores.columns) == ["PC1"]
     assert analyze("states", variance=0.9).kept == 5

@@ -72,6 +72,7 @@ def test_our_pdf_is_the_users_once_annotated(saved):
         require_ours(saved(revised, "t.pdf"), [])
 
 
+@pytest.mark.slow
 def test_the_index_replaces_only_an_untouched_index(cli, saved, tmp_path):
     words = ["build", "s.csv", "nowhere", "-f", "json"]
     cli(*words, status=1)
@@ -84,6 +85,7 @@ def test_the_index_replaces_only_an_untouched_index(cli, saved, tmp_path):
         assert index.read_bytes() == theirs
 
 
+@pytest.mark.slow
 def test_projecting_replaces_only_its_own_scores(cli, saved):
     cli("build", "s.csv", "-o", "r.json", "--rotate", "varimax", "--components", "2")
     for _ in range(2):

@@ -65,6 +65,7 @@ def test_typed_percentages_join_the_scale_of_stored_ones(tmp_path):
     assert_allclose(read_file(tmp_path / "t.xlsx", Options()).head.numbers[:, 0], [0.5, 0.82, 0.61, 0.7])
 
 
+@pytest.mark.slow
 def test_formulas_without_values_are_named():
     assert "The formulas in ratio were saved without their values" in words(CASES / "x_formula.xlsx")
 
@@ -105,6 +106,7 @@ NESTINGS = {
 
 
 @pytest.mark.parametrize("nesting", NESTINGS)
+@pytest.mark.slow
 def test_one_long_text_repeated_in_parquet(nesting, tmp_path):
     texts = pa.DictionaryArray.from_arrays(np.zeros(600, np.int32), ["x" * 500_000])
     table = pa.Table.from_pandas(factors(600, (2,))).append_column("text", NESTINGS[nesting](texts))
@@ -125,6 +127,7 @@ def test_one_long_text_shared_in_a_workbook(tmp_path):
 @pytest.mark.parametrize(
     "record", [lambda key: {key: 1}, lambda key: {"a": 1, "inner": {key: 1}}], ids=["flat", "nested"]
 )
+@pytest.mark.slow
 def test_json_records_with_keys_of_their_own(record, saved):
     with pytest.raises(ReportgenError, match="different keys"):
         analyze(saved(json.dumps([record(f"k{number}") for number in range(30_000)])))
@@ -149,6 +152,7 @@ def test_a_panic_of_polars_is_explained(cli, saved, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
 @pytest.mark.parametrize("content", [TOWNS.to_csv, TOWNS.to_parquet], ids=["csv", "parquet"])
+@pytest.mark.slow
 def test_a_latin_1_file_name(content, cli, saved, tmp_path):
     cli("build", saved(content(), os.fsdecode(b"caf\xe9.data")), "-f", "html,json,xlsx")
     assert "café.data" in (tmp_path / "reports/café.html").read_text(encoding="utf-8")

@@ -85,6 +85,7 @@ def test_a_late_quirk_is_handled_like_an_early_one(quirk, table, small_chunks, s
     assert quirk != "a stray" or "“lost” in line 21002" in words(late)
 
 
+@pytest.mark.slow
 def test_a_marked_gap_does_not_touch_a_label(table, small_chunks, saved):
     small_chunks()
     holed = table.replace({"r7": "NA", "r23000": "NA"})
@@ -94,12 +95,14 @@ def test_a_marked_gap_does_not_touch_a_label(table, small_chunks, saved):
     assert list(analysis.scores.index) == list(holed.name)
 
 
+@pytest.mark.slow
 def test_a_totals_row_ends_a_long_table(table, small_chunks):
     small_chunks()
     with_total = pd.concat([table, table.sum(numeric_only=True).to_frame().T])
     assert_allclose(analyze(with_total).eigenvalues, eigenvalues(table))
 
 
+@pytest.mark.slow
 def test_late_thousands_points_in_a_decimal_comma_file(small_chunks, saved):
     small_chunks()
     data = (factors(ROWS, (3,)) * 10).round(1)
@@ -151,6 +154,7 @@ def test_an_ods_sheet_of_repeats(tmp_path):
         analyze(tmp_path / "t.ods")
 
 
+@pytest.mark.slow
 def test_a_parquet_file_of_repeats(tmp_path):
     pl.select(pl.repeat(1, 5_000_000, dtype=pl.Int8).alias(str(column)) for column in range(40)).write_parquet(
         tmp_path / "t.parquet", row_group_size=5_000_000

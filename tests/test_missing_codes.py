@@ -31,6 +31,7 @@ VALUES = {
 
 
 @pytest.mark.parametrize("kind", CODES)
+@pytest.mark.slow
 def test_a_code_gives_the_result_of_an_empty_cell(kind):
     code, cells, table = CODES[kind]
     analysis = analyze(having(code, cells, table))
@@ -43,6 +44,7 @@ def test_what_could_be_a_value_stays_one(kind):
     assert analyze(having(*VALUES[kind])).findings.gaps is None
 
 
+@pytest.mark.slow
 def test_listed_codes_replace_the_guess():
     table = having(-999, [(3, "mass")])
     assert analyze(table, na_value="NA").findings.gaps is None

@@ -19,6 +19,7 @@ R = json.loads((Path(__file__).parent / "reference" / "survey_values.json").read
 ANSWERS = [*ASSETS, "goats", "cattle", "plough"]
 
 
+@pytest.mark.slow
 def test_factominer():
     analysis, larger = analyze(households()), np.sqrt(300 / 299)
     mixture = analysis.findings.mixture
@@ -36,6 +37,7 @@ def test_row_weights():
 
 
 @pytest.mark.parametrize("spelling", [(True, False), ("Y", "N"), ("Oui", "Non"), (1, 0), ("Checked", "Unchecked")])
+@pytest.mark.slow
 def test_a_yes_no_column_is_one_variable_that_is_high_at_yes(spelling):
     table = households()
     owned = (table[list(ASSETS)] == "yes").sum(axis=1)
@@ -55,6 +57,7 @@ def test_labelled_codes_in_which_no_is_the_higher(tmp_path):
     assert_allclose(analyze(tmp_path / "h.sav").scores, analyze(households()).scores, atol=1e-8)
 
 
+@pytest.mark.slow
 def test_a_component_rises_with_yes_though_its_largest_weight_is_negative():
     table = households()
     table["need"] = -(table[list(ASSETS)] == "yes").sum(axis=1) + np.random.default_rng(0).normal(0, 0.2, len(table))
@@ -63,6 +66,7 @@ def test_a_component_rises_with_yes_though_its_largest_weight_is_negative():
     assert analyze(table, positive="need").weights.PC1.need > 0
 
 
+@pytest.mark.slow
 def test_new_rows_are_projected_however_they_spell_yes():
     table = households()
     analysis = analyze(table)
@@ -88,6 +92,7 @@ def test_the_users_roles_win():
     assert columns(kind="mixed", column=["walls", "rooms", "t*"]) == {"walls", "rooms", "table", "television"}
 
 
+@pytest.mark.slow
 def test_dummy_takes_globs():
     fitted = analyze(households(), kind="plain", dummy=["t*", "w?lls"]).weights.index
     assert {name.split("=")[0] for name in fitted} == {"rooms", "hectares", "table", "television", "walls"}
@@ -125,6 +130,7 @@ def test_anonymous_outputs_have_no_level_that_was_not_named(cli, tmp_path, suffi
     assert "yacht" not in analyze(table, anonymous=True).weights.index
 
 
+@pytest.mark.slow
 def test_a_glob_does_not_name_a_category_for_an_anonymous_report():
     with pytest.raises(ReportgenError, match="a glob chose it"):
         analyze(households(), anonymous=True, dummy="w*")
@@ -148,6 +154,7 @@ def test_an_arch_is_called_one():
     assert "bent into an arch" not in analyze(households()).to_html()
 
 
+@pytest.mark.slow
 def test_safi(fields):
     analysis = analyze(fields / "safi_assets.csv")
     assert_allclose(analysis.eigenvalues[:3], [5.236892, 3.286276, 1.765755], atol=1e-6)

@@ -72,6 +72,7 @@ FOLDERS = {
 
 
 @pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.slow
 def test_parts_are_one_table_in_order(name, folder):
     analysis = analyze(folder(FOLDERS[name]))
     check(analysis)
@@ -112,6 +113,7 @@ def test_keys_are_decoded_and_never_fitted(tmp_path):
     assert list(analysis.scores.index) == list(range(1, 91))
 
 
+@pytest.mark.slow
 def test_the_command_builds_a_folder_and_says_what_it_read(cli, folder, tmp_path):
     path = folder({**FOLDERS["plain"], "notes.pdf": b"%PDF"})
     cli("build", "table/", "-f", "json")
@@ -151,6 +153,7 @@ def test_what_is_not_one_table_is_named(files, message, folder):
         analyze(folder(files))
 
 
+@pytest.mark.slow
 def test_a_folder_is_projected_and_no_part_is_overwritten(cli, folder, tmp_path):
     path = folder(FOLDERS["plain"])
     cli("build", path, "-o", "result.json")
@@ -167,6 +170,7 @@ def test_the_hash_is_that_of_the_parts_hashes(cli, folder, tmp_path):
     assert hashlib.sha256(lines.encode()).hexdigest() in (tmp_path / "result.json").read_text()
 
 
+@pytest.mark.slow
 def test_a_plugin_package_takes_the_folder_along(cli, folder, tmp_path):
     cli("new-plugin", "towns", "--from", folder(FOLDERS["plain"]), "--package")
     check(analyze(tmp_path / "reportgen-towns/reportgen_towns/table"))
@@ -191,6 +195,7 @@ def test_an_earlier_part_settles_the_decimal_mark(folder):
     assert list(table.head.numbers[:, 0]) == [1.5, 2.25, 1.234, 5.678]
 
 
+@pytest.mark.slow
 def test_a_stray_is_found_by_its_row_in_the_whole_table(folder):
     last = THIRDS[2].astype({"rent": object})
     last.loc[30, "rent"] = "see note"

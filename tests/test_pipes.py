@@ -41,6 +41,7 @@ def test_standard_input(kind, tmp_path):
     assert_allclose(json.loads((tmp_path / "stdin.json").read_text())["eigenvalues"], eigenvalues(TOWNS))
 
 
+@pytest.mark.slow
 def test_the_report_repeats_the_command_with_its_dash(tmp_path):
     CliRunner().invoke(main, ["build", "-", "-o", str(tmp_path / "t.html")], input=CLEAN)
     assert "<code>reportgen build -</code>" in (tmp_path / "t.html").read_text(encoding="utf-8")

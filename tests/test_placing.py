@@ -73,11 +73,13 @@ def test_the_limit_of_t2_is_that_for_a_new_row():
         (100, (4, 3), lambda table: table + 20, {"center": False, "scale": "none"}),
     ],
 )
+@pytest.mark.slow
 def test_rows_like_the_old_are_seldom_flagged(rows, sizes, shape, options, placed):
     table = (shape or pd.DataFrame)(factors(rows + 1000, sizes))
     assert placed(table[:rows], table[rows:], kind="plain", **options).unusual.mean() < 0.01
 
 
+@pytest.mark.slow
 def test_each_flag_is_explained(placed):
     text = placed(shops(200, 0, "Old"), with_misfits(), "new.html")
     assert "Two of the 20 new rows do not fit" in text
@@ -88,6 +90,7 @@ def test_each_flag_is_explained(placed):
     )
 
 
+@pytest.mark.slow
 def test_a_row_without_scores_is_not_judged(placed):
     new = with_misfits()
     new.iloc[3, 0] = np.nan
@@ -109,6 +112,7 @@ def test_the_edges(old, options, rows, sentence, placed):
     assert sentence in placed(old, factors(rows, seed=1) / 2, "new.html", **options)
 
 
+@pytest.mark.slow
 def test_an_anonymous_result_stores_and_shows_no_row(placed):
     old = shops(200, 0, "Marker")
     text = placed(old, with_misfits(), "new.html", anonymous=True)

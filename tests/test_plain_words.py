@@ -57,6 +57,7 @@ def test_verbs_must_be_a_pair(cli, saved):
     assert "must be two phrases" in cli("check", plugin, status=1)
 
 
+@pytest.mark.slow
 def test_long_questions_keep_what_tells_them_apart_in_prose_and_figures():
     page = parse(analyze(SURVEY, kind="plain").to_html())
     maps = "\n".join(lines_of(page.find(".//section[@id='maps']")))
@@ -94,6 +95,7 @@ def test_labels_that_would_read_alike_in_a_figure_keep_their_differences():
     assert fitted_apart([*names, "Income"], 8, 90) == ["Life… female", "Life… male", "Income"]
 
 
+@pytest.mark.slow
 def test_options_are_named_only_in_the_methods_and_the_appendix():
     table = np.exp(2 * factors(60, (6,))).assign(x0=lambda made: made.x0 * 1000)
     table = pd.concat([table, table.sum().to_frame().T], ignore_index=True)
@@ -106,6 +108,7 @@ def test_options_are_named_only_in_the_methods_and_the_appendix():
 
 
 @pytest.mark.parametrize(("scale", "folded"), [("standard", True), ("none", False)])
+@pytest.mark.slow
 def test_covariances_are_folded_away_unless_they_are_what_was_analysed(scale, folded):
     page = parse(analyze(factors(60, (5,)), scale=scale).to_html())
     assert (page.find(".//section[@id='correlations']/details") is not None) == folded

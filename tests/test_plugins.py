@@ -18,6 +18,7 @@ def plugin(name="mine", table=TABLE, extra="", hook="reportgen_datasets", decora
     return f"from reportgen import *\n{decorator}\ndef {hook}():\n    return [Dataset({name!r}, {table}, {extra})]\n"
 
 
+@pytest.mark.slow
 def test_a_file_or_a_folder_loads_only_when_named(cli, saved):
     saved(plugin(), "mine.py")
     saved("raise SystemExit('ran')", "plugins/trap.py")
@@ -31,6 +32,7 @@ def test_listing_loads_no_data(cli, saved):
     assert "Warning" not in cli("list", "--plugins-dir", "p")
 
 
+@pytest.mark.slow
 def test_broken_plugins_are_named_and_the_others_work(cli, saved):
     saved(plugin(), "p/good.py")
     saved("import not_a_module", "p/a.py")

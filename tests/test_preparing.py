@@ -43,6 +43,7 @@ EXTRA_COLUMNS = {
 
 
 @pytest.mark.parametrize("name", EXTRA_COLUMNS)
+@pytest.mark.slow
 def test_roles_are_inferred(name):
     values, reason = EXTRA_COLUMNS[name]
     analysis = analyze(TOWNS.assign(**{name: values}))
@@ -52,6 +53,7 @@ def test_roles_are_inferred(name):
     assert name in words(analysis, "details")
 
 
+@pytest.mark.slow
 def test_options_override_inference():
     table = TOWNS.assign(Year=EXTRA_COLUMNS["Year"][0])
     assert analyze(table, column=["r*", "Year"]).variables == ["rent", "rain", "Year"]
@@ -61,6 +63,7 @@ def test_options_override_inference():
         analyze(table, exclude="grwth")
 
 
+@pytest.mark.slow
 def test_options_override_a_plugin():
     assert analyze("senate", scale="standard").total_variance == pytest.approx(645)
     assert analyze("states", exclude="region").groups.shape[1] == 0
@@ -133,6 +136,7 @@ def test_small_counts_do_not_add_up_by_luck(mean):
             assert (analysis.rows, len(analysis.variables)) == table.shape
 
 
+@pytest.mark.slow
 def test_transposing_with_metadata(saved):
     about = TOWNS[["town", "coast"]].assign(depth=RNG.normal(size=30)).sample(frac=1, random_state=0)
     about = about.replace({"Town C": "Nowhere"})
@@ -151,6 +155,7 @@ def test_a_row_of_classes_becomes_a_group_when_transposed(saved):
     assert list(analysis.groups.coast) == list(TOWNS.coast)
 
 
+@pytest.mark.slow
 def test_pivoting():
     long = TOWNS.melt(["town", "coast"]).sample(frac=1, random_state=0)
     with pytest.raises(ReportgenError, match="--label 'town' --pivot 'variable' 'value'"):
@@ -163,6 +168,7 @@ def test_pivoting():
         analyze(pd.concat([long, long[:1]]), label="town", pivot=("variable", "value"))
 
 
+@pytest.mark.slow
 def test_logs():
     positive = NUMBERS.drop(columns="growth")
     assert_allclose(analyze(positive, log=True).eigenvalues, eigenvalues(np.log(positive)))
@@ -174,6 +180,7 @@ def test_logs():
         analyze(NUMBERS, log="growth")
 
 
+@pytest.mark.slow
 def test_a_dropped_row_cannot_spoil_the_logarithm():
     table = NUMBERS.astype(float)
     table.iloc[0, :2] = [-1, np.nan]
@@ -187,6 +194,7 @@ def test_dummies():
     assert analysis.variables[-1] == "coast=west"
 
 
+@pytest.mark.slow
 def test_dropped_rows_are_accounted_for():
     table = TOWNS.copy()
     table.loc[2, NUMBERS.columns] = table.loc[5, "rain"] = table.loc[6, "coast"] = None
@@ -199,6 +207,7 @@ def test_dropped_rows_are_accounted_for():
         analyze(table, exclude_row="town a")
 
 
+@pytest.mark.slow
 def test_skew_and_dominance_are_pointed_out():
     assert "people alone has" in words(TOWNS, "findings", scale="none")
     assert "x0 is heavily skewed" in words(factors(200).assign(x0=lambda frame: np.exp(2 * frame.x0)), "data")

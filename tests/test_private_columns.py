@@ -43,6 +43,7 @@ def leading(name, cells, values=VALUES):
 
 @pytest.mark.parametrize("heading", ["Phone", "contact", "zz"])
 @pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.slow
 def test_private_numbers_are_neither_labels_nor_measurements(spelling, heading, saved):
     analysis = analyze(saved(leading(heading, map(SPELLINGS[spelling], DIGITS)).to_csv(index=False)))
     assert roles(analysis)[heading] == ("aside", "private")
@@ -80,6 +81,7 @@ def test_large_amounts_are_fitted(heading, values):
     ],
     ids=lambda table: f"{table.columns[0]}, {table.columns[1]}",
 )
+@pytest.mark.slow
 def test_private_people_are_named_only_on_request(table):
     heading = table.columns[0]
     assert roles(analyze(table))[heading] == ("aside", "personal_names")
@@ -101,6 +103,7 @@ def test_public_figures_places_and_codes_label_the_rows(table):
     assert list(analyze(table).scores.index) == list(table.iloc[:, 0])
 
 
+@pytest.mark.slow
 def test_withheld_names_still_find_rows_and_join_metadata(saved):
     table = leading("Patient name", RARE)
     wards = pd.DataFrame({"Patient name": RARE, "ward": ["east", "west"] * (ROWS // 2)})[:0:-1]
@@ -114,6 +117,7 @@ def test_a_row_of_telephone_numbers_is_not_fitted_when_transposed():
     assert analyze(table, transpose=True).variables == list(VALUES.columns)
 
 
+@pytest.mark.slow
 def test_names_in_a_header_are_withheld_when_transposed(saved):
     table = VALUES.set_axis(RARE).set_axis(["Maths", "Art", "Latin", "Music"], axis=1).T.astype(object)
     table.iloc[1, 5] = "absent"

@@ -36,6 +36,7 @@ def workbook(path, **sheets):
         ("dm.csv", {"metadata": CASES / "dm_meta.csv", "dummy": "team"}),
     ],
 )
+@pytest.mark.slow
 def test_the_fitted_file_gets_its_own_scores(name, options, cli):
     metadata = ["--metadata", options["metadata"]] if "metadata" in options else []
     words = as_words(checked({**options, "metadata": None}))
@@ -95,6 +96,7 @@ def awkward_file(chance, folder):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_any_options_and_form_give_own_scores(seed, tmp_path):
     path, options = awkward_file(random.Random(seed), tmp_path)
     analysis = analyze(path, **options)
@@ -105,6 +107,7 @@ def test_any_options_and_form_give_own_scores(seed, tmp_path):
     assert_allclose(scores.loc[analysis.scores.index, analysis.scores.columns], analysis.scores, atol=1e-8)
 
 
+@pytest.mark.slow
 def test_it_says_which_sheet_it_read(cli, tmp_path):
     table = towns()
     cli("build", workbook("old.xlsx", Draft=table[:9], Final=table), "--sheet", "Final", "-o", "r.json")
@@ -146,6 +149,7 @@ def test_a_table_that_has_the_fitted_columns_is_not_turned_unless_square():
     assert_allclose(analysis.project(turned, transpose=False), analysis.scores)
 
 
+@pytest.mark.slow
 def test_what_is_missing_is_named(cli, saved):
     cli("build", CASES / "dm.csv", "--metadata", CASES / "dm_meta.csv", "--dummy", "team", "-o", "r.json")
     assert "built with --metadata" in cli("project", "r.json", CASES / "dm.csv", status=1)

@@ -13,6 +13,7 @@ from reportgen.wording import formatting
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_food(seed):
     text = words("food", "findings", seed=seed)
     assert "Countries that eat more Tinned fruit, Sweetener and Tin soup tend to eat less Garlic." in text
@@ -22,16 +23,19 @@ def plan_figures(report):
     return {name: spec for content in sections_of(report).values() for name, spec in content.figures.items()}
 
 
+@pytest.mark.slow
 def test_senate_is_party_and_its_votes_have_subjects():
     text = words("senate")
     assert "Senators differ most by party" in text
     assert "Energy Policy Act of 2005" in text
 
 
+@pytest.mark.slow
 def test_senate_114_explains_the_45_percent(downloaded):
     assert "Some tutorials report 45%" in words("senate-114")
 
 
+@pytest.mark.slow
 def test_noise_is_not_interpreted():
     analysis = analyze(noise(100, 10).assign(kind=["a", "b"] * 50), clusters="auto", rotate="varimax")
     text = words(analysis)
@@ -40,6 +44,7 @@ def test_noise_is_not_interpreted():
     assert "high score" not in words(noise(100, 10), components=2)
 
 
+@pytest.mark.slow
 def test_size_and_contrast():
     data = factors(100, (6,))
     assert "tend to be higher in all of the others too" in words(data, "findings")
@@ -70,6 +75,7 @@ def test_only_stable_variables_are_named():
     assert not all(link.stable for link in theme.links)
 
 
+@pytest.mark.slow
 def test_a_component_made_by_one_row_is_tentative():
     data = pd.concat([factors(60, (8,)), noise(60, 4, seed=9).add_prefix("n")], axis=1)
     data.iloc[4, 8:] = 14
@@ -78,6 +84,7 @@ def test_a_component_made_by_one_row_is_tentative():
     assert "PC2 would change without the unusual row" in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_a_plot_title_names_only_the_groups_that_it_shows():
     data = factors(100, (6,))
     data = data.assign(side=np.where(data.x0 > 0, "right", "left"), coin=["heads", "tails"] * 50)
@@ -96,6 +103,7 @@ def test_example_rows_show_their_own_values():
     ("kind", "options"),
     [("unscaled", {"scale": "none"}), ("logs", {"log": "Area"}), ("outliers", {"exclude_row": "Alaska"})],
 )
+@pytest.mark.slow
 def test_each_refit_matches_a_real_rerun(kind, options):
     analysis = analyze("states", components=1)
     if kind == "outliers":
@@ -129,6 +137,7 @@ def test_tiny_groups_get_no_ellipse_and_shift_no_colour():
     )
 
 
+@pytest.mark.slow
 def test_ellipses_hold_what_the_caption_says():
     from matplotlib.path import Path
 

@@ -94,6 +94,7 @@ SPELLINGS = {
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
+@pytest.mark.slow
 def test_spellings(name, saved):
     check(analyze(saved(SPELLINGS[name])))
 
@@ -143,6 +144,7 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.slow
 def test_formats_whatever_their_suffix(name, tmp_path):
     FORMATS[name](tmp_path / name)
     check(analyze(tmp_path / name))
@@ -157,6 +159,7 @@ def test_truncated_files_are_refused(name, tmp_path, saved):
         analyze(saved(content[: len(content) * 2 // 3 - 5], name))
 
 
+@pytest.mark.slow
 def test_the_first_sheet_with_a_table_is_used_and_named(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"Read me": ["Collected in", 2020]}).to_excel(book, sheet_name="Notes", index=False)
@@ -194,6 +197,7 @@ def test_labels_keep_their_spelling(saved):
     assert list(analyze(saved(TOWNS.assign(zip=codes).to_csv(index=False)), label="zip").scores.index) == codes
 
 
+@pytest.mark.slow
 def test_strays_are_named_by_cell_and_leave_the_column_numeric(saved):
     text = CLEAN.replace(f",{TOWNS.rent[4]},", ",see note,").replace(f",{TOWNS.rent[9]},", ",inf,")
     analysis = analyze(saved(text))
@@ -203,6 +207,7 @@ def test_strays_are_named_by_cell_and_leave_the_column_numeric(saved):
     )
 
 
+@pytest.mark.slow
 def test_a_number_can_mark_gaps(saved):
     path = saved(CLEAN.replace(f",{TOWNS.rain[2]},", ",999999,"))
     assert "999999 in rain looks like a code" in words(path, "findings")
@@ -283,6 +288,7 @@ def test_the_decimal_option_settles_it(saved):
     assert analyze(path, decimal=".").findings.summaries[0].low == 1.15
 
 
+@pytest.mark.slow
 def test_survey_items_stay_numbers_and_coded_categories_do_not(tmp_path):
     survey = (factors(90, (4,)) + 3).round().clip(1, 5).assign(party=[1.0, 2.0, 3.0] * 30)
     scale = dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Always"], start=1))
@@ -298,6 +304,7 @@ def test_survey_items_stay_numbers_and_coded_categories_do_not(tmp_path):
     assert "I walk to work" in words(analysis, "data") and "nearer to “Always”" in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_frames_keep_their_index():
     check(analyze(TOWNS.set_index("town")))
     shuffled = factors().sample(20, random_state=0)

@@ -157,6 +157,7 @@ def test_columns_are_tested_beyond_the_kept_components():
     assert [list(np.flatnonzero(each.real)) for each in analysis.findings.result.supplementary()] == [[1], []]
 
 
+@pytest.mark.slow
 def test_the_engine_says_whether_chance_or_size_decided():
     curve = plain(CASES["yield_curve"](0)[0]).findings.spectrum
     assert [curve.decided(index) for index in (0, 2, 3)] == ["counted", "small", "floor"]
@@ -164,6 +165,7 @@ def test_the_engine_says_whether_chance_or_size_decided():
     assert "PC2 is small" in words(plain(factors(200, (6,))), "count")
 
 
+@pytest.mark.slow
 def test_gaps_raise_no_share():
     for rows, times in ((400, 1), (40, 10)):
         rng = np.random.default_rng(0)
@@ -173,6 +175,7 @@ def test_gaps_raise_no_share():
         assert holed.cumulative[-1] == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_no_correlation_is_claimed_for_variables_never_observed_together(tmp_path):
     analysis = plain(CLAIMS / "never_observed_together.csv")
     missing = analysis.correlation_matrix.isna()
@@ -189,6 +192,7 @@ def test_a_table_in_which_no_pair_is_known_is_refused():
 
 
 @pytest.mark.parametrize(("name", "slip"), [("three_lognormal", 2000), ("three_counts", 999), ("three_likert", 55)])
+@pytest.mark.slow
 def test_a_slip_is_still_found_in_a_skewed_table(name, slip):
     frame = CASES[name](0)[0]
     assert plain(frame).outliers == []
@@ -224,6 +228,7 @@ def test_real_clusters_are_told_from_a_skewed_cloud():
         ("null_repeated", "Bartlett"),
     ],
 )
+@pytest.mark.slow
 def test_the_methods_cite_what_ran(name, cited):
     text = words(plain(CASES[name](2)[0], rotate="none"), "methods")
     optional = ["Achim", "Aitchison", "Bartlett", "Dempster", "Johnson", "Josse", "Kish", "North", "Ruscio", "Ward"]

@@ -34,6 +34,7 @@ def test_correlations(name, component):
     assert_allclose(same_signs(analyze(name).correlations[component], expected), expected, atol=0.0051)
 
 
+@pytest.mark.slow
 def test_senate():
     assert_allclose(100 * analyze("senate").explained[:3], [58.594, 3.370, 2.796], atol=5e-4)
 
@@ -48,6 +49,7 @@ def test_states_2015(downloaded):
     assert_allclose(same_signs(analysis.weights, weights), weights, atol=5e-4)
 
 
+@pytest.mark.slow
 def test_senate_114(downloaded):
     assert_allclose(100 * analyze("senate-114").cumulative[:5], [62.69, 67.65, 69.61, 71.23, 72.78], atol=0.005)
     uncentred = analyze("senate-114", center=False)

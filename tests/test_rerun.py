@@ -34,6 +34,7 @@ def reportgen_datasets():
         (["two.py:dry"], "two.py:dry"),
     ],
 )
+@pytest.mark.slow
 def test_the_command_gives_the_same_result(words, command, cli, saved):
     for name in ("food", "-t.csv", "t.csv", "mine/t.csv"):
         saved(towns().to_csv(index=False), name)

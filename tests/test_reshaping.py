@@ -57,6 +57,7 @@ def test_a_sorted_sample_is_no_axis():
 
 
 @pytest.mark.parametrize("heading", ["End Site", "zz"])
+@pytest.mark.slow
 def test_an_annotation_is_known_by_its_name_or_by_its_values(heading):
     rng = np.random.default_rng(0)
     counts = pd.DataFrame(rng.poisson(rng.lognormal(4, 1, (80, 1)), (80, 6)), columns=list("abcdef"))

@@ -55,6 +55,7 @@ def test_a_stored_result_of_any_format_still_opens(version):
         {"weight": "people"},
     ],
 )
+@pytest.mark.slow
 def test_projecting_the_fitted_rows_gives_their_scores(options, tmp_path):
     table = towns()
     table.loc[3, "rain"] = np.nan
@@ -65,6 +66,7 @@ def test_projecting_the_fitted_rows_gives_their_scores(options, tmp_path):
     assert_allclose(analysis.project(table[5:6]), analysis.scores[5:6])
 
 
+@pytest.mark.slow
 def test_projection_repeats_the_reshaping():
     analysis = analyze("food-items")
     assert_allclose(analysis.project(STATES.with_name("food-consumption.csv")), analysis.scores, atol=1e-12)
@@ -79,6 +81,7 @@ def test_a_result_without_components_projects(tmp_path):
     assert_allclose(project(analysis.save(tmp_path / "r.json"), holed), analysis.scores)
 
 
+@pytest.mark.slow
 def test_the_project_command(cli, saved, tmp_path):
     table = towns()
     cli("build", saved(table.to_csv(index=False)), "-o", "r.json")
@@ -105,6 +108,7 @@ def test_dropping_leaves_incomplete_new_rows_unscored():
         analyze(table).project(table.assign(x0="high"))
 
 
+@pytest.mark.slow
 def test_the_workbook_has_scores_by_label_and_every_table(tmp_path):
     analysis = analyze("states", rotate="varimax", clusters=3, supplementary="Frost", components=3)
     sheets = pd.read_excel(analysis.save(tmp_path / "r.xlsx"), sheet_name=None, engine="openpyxl", index_col=0)

@@ -117,6 +117,7 @@ def test_random_measurements_are_all_fitted(seed):
     assert analyze(table).variables == list(table.columns)
 
 
+@pytest.mark.slow
 def test_a_harmless_identifier_labels_the_rows_and_a_short_one_is_preferred():
     keys = [f"{value:08x}-aaaa-4bbb-8ccc-{value:012x}" for value in drawn(10**8, 10**9)]
     numbers = 5000 + 7 * np.arange(ROWS)
@@ -138,6 +139,7 @@ def test_a_frames_index_is_never_fitted():
     assert analyze(SIZES.set_index(["depth", "mass"])).variables == ["length", "width"]
 
 
+@pytest.mark.slow
 def test_unfitted_columns_are_named_in_the_terminal_and_in_the_data(cli, saved):
     constants = {f"flat{number}": 1 for number in range(40)}
     table = towns(ROWS).assign(**constants, Year=drawn(2001, 2005), lat=spread(40, 50), lon=spread(-5, 5, 1))
@@ -192,6 +194,7 @@ def test_a_difference_makes_no_total_of_its_neighbour():
     assert roles(analyze(goals, kind="plain"))["scored"][0] == "measurement"
 
 
+@pytest.mark.slow
 def test_codes_without_an_order_get_a_caution():
     rng = np.random.default_rng(0)
     table = factors(300, (4,)).set_axis(list(SIZES), axis=1)

@@ -57,6 +57,7 @@ def test_the_matrices_are_those_of_the_scores(method, options):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_two_equal_groups_are_parted(method, seed):
     pattern = analyze(abilities(1000, (4, 4), seed=seed), rotate=method).rotated_pattern
     assert np.sort(pattern.abs())[:, 0].max() < 0.22

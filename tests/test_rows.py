@@ -17,6 +17,7 @@ def named(names, heading="area"):
     return (factors(len(names), (5,)) * 3 + 20).round(2).set_axis(pd.Index(names, name=heading))
 
 
+@pytest.mark.slow
 def test_regions_among_countries_are_left_out():
     table = named(sorted(COUNTRIES + REGIONS))
     analysis = analyze(table)
@@ -80,6 +81,7 @@ def test_other_square_tables_are_fitted_and_so_is_a_matrix_on_request():
 
 
 @pytest.mark.parametrize("name", ["Whole milk", "All-Bran", "Total Raisin Bran", "Turkey"])
+@pytest.mark.slow
 def test_a_food_in_the_middle_of_every_column_is_still_a_food(name):
     table = named([f"Food {letter}" for letter in "ABCDEFGHIJKL"], "food")
     table.loc[name] = table.median()
@@ -88,6 +90,7 @@ def test_a_food_in_the_middle_of_every_column_is_still_a_food(name):
     assert "named like a total" not in words(analysis)
 
 
+@pytest.mark.slow
 def test_a_large_row_with_total_in_its_name_draws_a_caution():
     table = named([f"Shop {letter}" for letter in "ABCDEFGHIJKL"])
     table.loc["Total North"], table.loc["Flagship"] = table.median() * 3.3, table.median() * 3.7
@@ -105,6 +108,7 @@ def test_quarters_are_no_quartiles():
     assert analyze(table).rows == 16
 
 
+@pytest.mark.slow
 def test_duplicate_rows_are_not_blamed_on_the_variables():
     few = factors(5, (8,))
     said = words(pd.concat([few] * 4, ignore_index=True), "variance")

@@ -34,6 +34,7 @@ def test_prices_are_analysed_as_log_returns(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_series_that_wander_are_analysed_as_changes_in_any_row_order(seed):
     table = dated(np.cumsum(steps(seed), axis=0))
     expected = table.set_index("date").diff()
@@ -69,6 +70,7 @@ def test_dates_alone_or_order_alone_make_no_series():
     assert analyze(dated(np.cumsum(steps(), axis=0)).drop(columns="date")).findings.settings.kind == "plain"
 
 
+@pytest.mark.slow
 def test_explicit_options_win():
     table = prices()
     levels = table.set_index("date")
@@ -79,6 +81,7 @@ def test_explicit_options_win():
     assert_allclose(analyze(table, log=True).eigenvalues, eigenvalues(np.log(levels).diff()))
 
 
+@pytest.mark.slow
 def test_a_panel_stays_plain_and_its_changes_stay_within_each_subject(cli, saved):
     table = pd.concat([prices(seed)[:60].assign(firm=name) for seed, name in enumerate(["Alpha", "Beta", "Gamma"])])
     table = table.sort_values("date").reset_index(drop=True)
@@ -97,6 +100,7 @@ def test_a_price_of_zero_is_named():
 
 
 @pytest.mark.parametrize("options", [{}, {"missing": "drop"}, {"exclude_row": "2019-01-15"}, {"log": True}])
+@pytest.mark.slow
 def test_project_replays_the_changes(options, tmp_path):
     table = prices()
     table.loc[5, "gauge a"] = table.iloc[20, 1:] = np.nan
@@ -107,6 +111,7 @@ def test_project_replays_the_changes(options, tmp_path):
     assert_allclose(analysis.project(table[-3:])[1:], analysis.scores[-2:], atol=1e-9)
 
 
+@pytest.mark.slow
 def test_changes_cross_the_borders_of_chunks():
     table = prices()[::-1].reset_index(drop=True)
     whole = analyze(table)
@@ -115,6 +120,7 @@ def test_changes_cross_the_borders_of_chunks():
     pd.testing.assert_frame_equal(chunked.scores, whole.scores)
 
 
+@pytest.mark.slow
 def test_level_slope_and_curvature_are_named_in_the_right_direction():
     analysis = analyze(yields()[["date", *sorted(MATURITIES)]], components=3, positive="30Y")
     assert transforms(analysis) == ["changes"]
@@ -133,6 +139,7 @@ def test_level_slope_and_curvature_are_named_in_the_right_direction():
     assert_allclose(drawn.lines, analysis.weights.loc[list(MATURITIES)].T)
 
 
+@pytest.mark.slow
 def test_the_scores_are_drawn_in_order_of_time_and_a_crash_is_named():
     table = prices()
     table.iloc[250:, 1:] *= 0.6
@@ -166,6 +173,7 @@ def test_names_along_an_axis(names, expected):
 
 
 @pytest.mark.parametrize(("file", "shares"), [("ecb.csv", [74.525, 14.805, 5.040]), ("eustocks.csv", [74.142])])
+@pytest.mark.slow
 def test_the_field_tables(file, shares, tmp_path):
     path = Path(os.environ.get("REPORTGEN_TEST_FIELDS", "absent"), file)
     if not path.exists():

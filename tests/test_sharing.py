@@ -75,6 +75,7 @@ def test_anonymous_leaves_no_label_and_no_rows_own_value(tmp_path, saved):
     assert not np.isin(drawn.round(6), analysis.scores.to_numpy().round(6)).any()
 
 
+@pytest.mark.slow
 def test_the_page_is_self_contained_and_small():
     page = analyze("food").to_html()
     assert "default-src 'none'" in page and len(page.encode()) < 400_000
@@ -104,6 +105,7 @@ def test_the_pdf_renderer_loads_no_file_and_no_address(tmp_path, saved):
     assert analyze(table, css=saved(embedded, "a.css")).save(tmp_path / "r.pdf").exists()
 
 
+@pytest.mark.slow
 def test_a_template_extends_one_section(saved):
     override = '{% extends "default/sections/data.html.j2" %}'
     override += "{% block body %}<p>{{ report.rows }} by us.</p>{{ super() }}{% endblock %}"
@@ -114,11 +116,13 @@ def test_a_template_extends_one_section(saved):
 
 
 @pytest.mark.parametrize("mistake", ["\n{{ report.nope }}", "\n{% if %}"])
+@pytest.mark.slow
 def test_a_mistake_in_a_template_names_its_line(mistake, saved):
     folder = saved(mistake, "mine/sections/data.html.j2").parent.parent
     with pytest.raises(ReportgenError, match=r"data.html.j2, line 2"):
         analyze("food", templates=folder).to_html()
 
 
+@pytest.mark.slow
 def test_an_analysis_shows_itself_in_jupyter():
     assert re.match(r'<iframe .*srcdoc="&lt;!doctype html', analyze("food")._repr_html_())

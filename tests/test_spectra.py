@@ -19,6 +19,7 @@ def ends_of(name):
     return [float(number.replace(",", "")) for number in re.findall(r"[\d,]+", name)]
 
 
+@pytest.mark.slow
 def test_spectra_are_centred_unscaled_and_read_by_the_planted_bands():
     table = spectra()
     analysis = analyze(table)
@@ -32,6 +33,7 @@ def test_spectra_are_centred_unscaled_and_read_by_the_planted_bands():
     assert f"differ most in the signal at {water.high[0].name} and" in words(analysis, "findings")
 
 
+@pytest.mark.slow
 def test_no_single_channel_is_named_outside_the_appendix():
     table = spectra()
     table.iloc[7, 30:45] += 0.05
@@ -42,6 +44,7 @@ def test_no_single_channel_is_named_outside_the_appendix():
 
 
 @pytest.mark.parametrize("heading", ["Wavelength (nm)", ""])
+@pytest.mark.slow
 def test_spectra_in_columns_give_the_same_result(heading, saved):
     table = spectra().set_index("sample").drop(columns="protein")
     turned = table.rename(columns=lambda name: name[:4]).T[::-1].rename_axis(heading)
@@ -50,6 +53,7 @@ def test_spectra_in_columns_give_the_same_result(heading, saved):
     assert analysis.findings.leads(0).high[0].name.endswith(" nm") == bool(heading)
 
 
+@pytest.mark.slow
 def test_baseline_is_called_so_until_it_is_corrected(cli, saved):
     path = saved(spectra(scatter=0.1).to_csv(index=False))
     assert "PC1 is little but baseline" in words(path, "meaning")
@@ -57,6 +61,7 @@ def test_baseline_is_called_so_until_it_is_corrected(cli, saved):
     assert "baseline" not in words(path, transform="msc") + words(spectra())
 
 
+@pytest.mark.slow
 def test_a_noisy_end_is_named_but_a_narrow_peak_is_not():
     rng, noisy, peaked = np.random.default_rng(1), spectra(), spectra()
     noisy.iloc[:, -10:] += rng.normal(0, 0.05, (50, 10)) + rng.normal(0, 0.08, (50, 1))
@@ -74,6 +79,7 @@ def test_the_drawn_spectra_are_the_measured_and_the_fitted_ones():
     assert_allclose(np.nanstd(treated, axis=1, ddof=1), 1)
 
 
+@pytest.mark.slow
 def test_an_anonymous_report_draws_only_the_mean():
     table = spectra()
     analysis = analyze(table, anonymous=True, transform="snv")

@@ -46,12 +46,14 @@ def test_a_case_without_wording_fails_loudly():
         prose.change({"kind": "shuffled", "count": 2})
 
 
+@pytest.mark.slow
 def test_a_template_that_replaces_a_section_keeps_our_heading(saved):
     folder = saved("<p>Mine.</p>", "mine/sections/data.html.j2").parent.parent
     assert "<h2>The data</h2>\n<p>Mine.</p>" in analyze(towns(), templates=folder).to_html()
 
 
 @pytest.mark.parametrize("source", ["food", towns().assign(rain=lambda table: table.rain.mask(table.index == 3))])
+@pytest.mark.slow
 def test_an_analysis_pickles(source):
     analysis = analyze(source, clusters=2)
     page = analysis.to_html()

@@ -54,6 +54,7 @@ def test_psych():
     assert_allclose(analysis.findings.adequacy.by_variable, R["kmo"], atol=1e-7)
 
 
+@pytest.mark.slow
 def test_options_win():
     assert "age" in analyze(questionnaire(), kind="plain").weights.index
     assert "age" in analyze(questionnaire(), column=["calm*", "tidy*", "age"]).weights.index
@@ -62,6 +63,7 @@ def test_options_win():
 
 
 @pytest.mark.parametrize("code", [9, 99, -9, 0])
+@pytest.mark.slow
 def test_values_off_the_scale_are_gaps(code):
     table = questionnaire().astype(float)
     holes = np.random.default_rng(0).random((len(table), 15)) < 0.004
@@ -79,6 +81,7 @@ def test_other_scales(shift):
     assert kind_of(questionnaire()[ITEMS] + shift) == "survey"
 
 
+@pytest.mark.slow
 def test_items_named_by_adjectives_or_questions():
     adjectives = [
         "warm",
@@ -154,6 +157,7 @@ def test_the_first_page_names_each_scale():
     assert f"reliability (α) of {R['alpha']:.2f}" in text and "15 items across 400 respondents" in text
 
 
+@pytest.mark.slow
 def test_an_anonymous_survey_keeps_its_scales():
     table = questionnaire()
     table.loc[:2, "tidy1"] = 99
@@ -202,6 +206,7 @@ def test_bfi(fields):
     assert_allclose(promax.loc[marked].abs().max(axis=1), [0.706, 0.777, 0.748, 0.854, 0.684], atol=6e-4)
 
 
+@pytest.mark.slow
 def test_an_spss_questionnaire(real_tables):
     report = analyze(real_tables / "saq_likert.sav").findings
     assert (report.settings.kind, len(report.scales)) == ("survey", 4)

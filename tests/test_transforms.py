@@ -103,6 +103,7 @@ def test_a_parabola_has_its_exact_slope_on_an_uneven_axis_with_a_region_cut_out(
 
 
 @pytest.mark.parametrize("name", ["snv", "msc", "derivative"])
+@pytest.mark.slow
 def test_a_gap_in_a_spectrum_does_not_spread(name):
     table = curves(scatter=0.1)
     whole = transformed(table, name)

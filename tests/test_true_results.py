@@ -136,6 +136,7 @@ def test_unusual_rows(cases):
     assert set(names_in(sheet.at["Shop 131", "Stands out most in"], shops())) == {"price", "rent"}
 
 
+@pytest.mark.slow
 def test_the_account_of_columns_and_rows():
     sheets = Case(shops(), group="district", supplementary=["complaints"], exclude_row=["Shop 150"], seed=7).sheets
     roles = sheets["Columns"]["Role"]
@@ -161,6 +162,7 @@ def test_the_json_result(case, tmp_path):
     assert_same(scores.set_axis(recipe["columns"], axis=1), truth.scores)
 
 
+@pytest.mark.slow
 def test_gaps_are_counted_and_left_out_of_the_summaries(tmp_path):
     values = shops().iloc[:, :10]
     values = values.mask(np.random.default_rng(0).random(values.shape) < 0.08)
@@ -172,6 +174,7 @@ def test_gaps_are_counted_and_left_out_of_the_summaries(tmp_path):
     assert values.isna().to_numpy().mean() == printed(claim["share"])
 
 
+@pytest.mark.slow
 def test_after_logarithms_the_ends_are_still_shown_in_the_original_units():
     values = np.exp(shops().iloc[:, :10] / 20).round(2)
     analysis = reportgen.analyze(values, log=True)

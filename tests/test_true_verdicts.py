@@ -44,12 +44,14 @@ def assert_verdict(case, component, doubt):
 
 
 @pytest.mark.parametrize(("second", "doubt"), [(0.72, None), (0.78, "tied")])
+@pytest.mark.slow
 def test_components_within_a_quarter_of_each_other_are_tied(second, doubt):
     case = blocks([3.5, 3.5 * second], size=4, rows=200)
     assert_verdict(case, "PC1", doubt)
     assert_verdict(case, "PC2", doubt)
 
 
+@pytest.mark.slow
 def test_with_many_rows_a_smaller_gap_is_distinct():
     assert_verdict(blocks([3.5, 3.5 * 0.85], size=4, rows=2000), "PC2", None)
 
@@ -69,12 +71,14 @@ def test_a_component_within_3_percent_of_chance_is_narrow():
     assert_verdict(blocks([1.06 * needed], size=2, rows=80), "PC1", None)
 
 
+@pytest.mark.slow
 def test_a_component_that_resampling_moves_is_unsteady():
     case = Case(labelled(factors(40, (60,), strength=0.3, seed=7)))
     assert np.median([congruence for congruence, _, _ in case.truth.resampled(1, draws=100)]) < 0.84
     assert_verdict(case, "PC1", "unsteady")
 
 
+@pytest.mark.slow
 def test_a_component_made_by_two_rows_rests_on_few():
     table = labelled(factors(100, (6, 3), seed=1))
     table.loc[["Case 110", "Case 120"], ["x6", "x7", "x8"]] = [[9], [-8]]
@@ -87,6 +91,7 @@ def test_a_component_made_by_two_rows_rests_on_few():
         assert names_in(claim["names"], table.index) == ["Case 110", "Case 120"]
 
 
+@pytest.mark.slow
 def test_a_component_kept_on_request_could_be_chance():
     small = Case(labelled(factors(100, (6,))), components=2).page.table(wording.VERDICT_TABLE).text.loc["PC2"]
     assert (small["Verdict"], small["Beats chance"]) == ("Small", "Too small to count")
