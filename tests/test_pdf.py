@@ -81,7 +81,7 @@ def test_other_scripts_are_searchable_and_a_missing_font_is_named(tmp_path):
 
 def test_the_first_page_names_its_colours_and_covariances_split_evenly(tmp_path):
     table = factors(40, (3, 3, 3)).assign(maker=["G", "K"] * 20)
-    with pdfplumber.open(analyze(table).save(tmp_path / "r.pdf")) as pdf:
+    with pdfplumber.open(analyze(table, scale="none").save(tmp_path / "r.pdf")) as pdf:
         pages = [page.extract_text() for page in pdf.pages]
     assert "coloured by maker" in pages[0]
     assert "Covariances, continued\nVariable 6 7 8 9\n" in "".join(pages)

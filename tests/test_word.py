@@ -322,3 +322,12 @@ def test_any_nesting_of_markup_is_valid_and_loses_no_word(seed, tmp_path):
     assert schema_errors(content, tmp_path) == []
     text = "".join(found(docx.Document(io.BytesIO(content)), "//w:t/text()"))
     assert [word for word in words if word not in text] == []
+
+
+@pytest.mark.parametrize(("lines", "shrinks", "breaks"), [(2, False, False), (18, True, True), (30, False, False)])
+def test_the_picture_before_the_contents_shrinks_if_that_keeps_it_on_the_first_page(lines, shrinks, breaks):
+    figure = "<figure>" + SQUARE.format('width="420pt" height="210pt"') + "</figure>"
+    contents = '<nav aria-label="Contents"><ol><li><a href="#a">Apples</a></li></ol></nav><h2 id="a">Apples</h2>'
+    document = converted("<p>Pears</p>" * (lines + 6) + figure + contents)
+    assert (document.inline_shapes[0].height.pt < 209) == shrinks
+    assert bool(found(document, "//w:pageBreakBefore")) == breaks

@@ -8,6 +8,7 @@ from docx.shared import Mm, Pt
 from reportgen.writing.word.body import body_elements
 from reportgen.writing.word.direction import stretches
 from reportgen.writing.word.markup import Element, field_end, field_start, text_run, w
+from reportgen.writing.word.opening import with_first_page_fitted
 from reportgen.writing.word.outline import blocks_of
 from reportgen.writing.word.package import blank_document, save
 from reportgen.writing.word.page import SVG, parse_page
@@ -31,7 +32,8 @@ def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:
     The page may load data: addresses alone, so no file and no network.
     """
     page, paper = parse_page(html), _PAPER[page_size]
-    room = Size(paper.width - 2 * _MARGIN.pt, (paper.height - 2 * _MARGIN.pt) * _TALLEST_PICTURE)
+    inside = Size(paper.width - 2 * _MARGIN.pt, paper.height - 2 * _MARGIN.pt)
+    room = Size(inside.width, inside.height * _TALLEST_PICTURE)
     title = " ".join(page.element.findtext("head/title", "").split())
     language = page.attribute("lang") or "en"
     palette = palette_of(page.css)
@@ -39,7 +41,8 @@ def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:
     author = page.element.find("head/meta[@name='author']")
     document = blank_document(title, "" if author is None else author.get("content", ""), language)
     document.styles.element[:] = list(style_sheet(palette, language, room.width))
-    document.element.body[:0] = body_elements(blocks_of(page, room), document.part, palette, room.width)
+    blocks = with_first_page_fitted(blocks_of(page, room), inside)
+    document.element.body[:0] = body_elements(blocks, document.part, palette, room.width)
     _set_paper(document.sections[0], paper)
     _add_running_text(document.sections[0], title)
     save(document, file)

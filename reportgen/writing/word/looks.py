@@ -24,6 +24,7 @@ _STYLE_OF_TAG = {
 _STYLE_OF_CLASS = {
     "aside": Style.ASIDE,
     "caution": Style.CAUTION,
+    "finding": Style.FINDING,
     "headline": Style.HEADLINE,
     "kicker": Style.KICKER,
     "lede": Style.SUBTITLE,

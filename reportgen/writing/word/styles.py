@@ -80,6 +80,7 @@ class Style(Enum):
     FOOTER = Definition("footer", 8, "muted", after=0, leading=1, alignment="right")
     KICKER = Definition("Kicker", 8.5, "accent", bold=True, after=3, capitals=True, built_in=False)
     HEADLINE = Definition("Headline", 12.5, bold=True, after=4, leading=1.05, keeps_with_next=True, built_in=False)
+    FINDING = Definition("Finding", after=0, leading=1.05, keeps_with_next=True, built_in=False)
     ASIDE = Definition("Aside", 9, "muted", built_in=False)
     CAUTION = Definition("Caution", 9.5, indent=9, edge=("left", "opposite", 2.25), built_in=False)
     RULE = Definition("Rule", 2, edge=("bottom", "rule", 0.75), built_in=False)
