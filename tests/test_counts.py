@@ -164,3 +164,10 @@ def test_airway(fields):
     first_page = words(analysis, "findings")
     assert "differ most by dex" in first_page and "87%" in first_page and "celltype accounts for 98%" in first_page
     assert not analysis.findings.account.cautions
+
+
+def test_a_component_that_is_told_alone_is_compared_alone(fields):
+    """Left as they stand, these counts give depth as PC1, although PC1 to PC4 together still span the treatment."""
+    analysis = analyze(fields / "airway_counts.csv.gz", metadata=fields / "airway_metadata.csv")
+    plain = next(check for check in analysis.findings.robustness if check.kind == "plain")
+    assert "PC1" in plain.affected

@@ -139,7 +139,7 @@ def test_a_glob_does_not_name_a_category_for_an_anonymous_report():
 @pytest.mark.slow
 def test_the_first_page_speaks_of_answers():
     table = households()
-    assert "with a “yes” in one column tend to have more" in analyze(table.iloc[:, :-3]).to_html()
+    assert "with a “yes” in one column tend to have a “yes” in others" in analyze(table.iloc[:, :-3]).to_html()
     table[ANSWERS] = np.where(table[ANSWERS] == "yes", "own", "lack")
     page = " ".join(re.sub("<[^>]+>", "", analyze(table).to_html()).split())
     assert re.search(r"Households with \w+: (own|lack).* stand opposite those with", page)

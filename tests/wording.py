@@ -60,7 +60,7 @@ HIGH_SCORE = (
     r"A low score means the reverse"
 )
 ENDS_OF_A_PLANE = rf"On {PC}, the highest (?:are|is) (?P<highest>.+); the lowest, (?P<lowest>.+)"
-STRANDS = r"It holds \w+ strands?: (?P<strands>.+)"
+STRANDS = r"It follows \w+ sets? of \w+: (?P<strands>.+)"
 BETWEEN_STRANDS, BETWEEN_SIDES = "; ", " against "
 
 # Doubts

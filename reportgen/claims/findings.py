@@ -7,7 +7,7 @@ from typing import Literal
 from reportgen.arrays import Floats
 from reportgen.claims.groups import Group
 from reportgen.claims.interpretation import Interpretation
-from reportgen.claims.links import NAMED_PER_SIDE, Leader
+from reportgen.claims.links import NAMED_PER_SIDE, Bundle, Leader
 from reportgen.claims.rotation import Doubt, RotatedComponent
 from reportgen.claims.separations import Follower, Separation, follower, rotated_separation, separation, unit_turn
 from reportgen.claims.statements import Statement, statement_of
@@ -40,6 +40,12 @@ class Finding:
     by_category: bool = False
     theme: Interpretation | None = None
     doubt: Doubt | None = None
+
+    @property
+    def sets(self) -> Sequence[Bundle]:
+        """The strands of a plane, if its names are too long to tell each in a sentence."""
+        is_listed_plane = self.names[1:] and any(each.listed for each in self.statements)
+        return self.theme.bundles[:_MOST_STRANDS] if self.theme and is_listed_plane else []
 
     @property
     def columns(self) -> dict[str, float]:

@@ -73,6 +73,19 @@ class Bundle(NamedTuple):
         """Those that name anything."""
         return [side for side in (self.high, self.low) if side.names]
 
+    @property
+    def is_two_sided(self) -> bool:
+        return len(self.sides) == 2
+
+    @property
+    def size(self) -> int:
+        return self.high.count + self.low.count
+
+    @property
+    def leaders(self) -> list[Leader]:
+        """Two that stand for it: one from each side, if it has two."""
+        return [side.leaders[0] for side in self.sides] if self.is_two_sided else list(self.sides[0].leaders[:2])
+
 
 class Link(NamedTuple):
     """A variable's correlation and weight on each of the components.

@@ -1,7 +1,6 @@
 """The claims that several sections share. Templates know this as `report`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +13,7 @@ from reportgen.claims.depth import DepthMarks, depth_marks_of
 from reportgen.claims.findings import Finding, finding_of, rotated_finding
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
-from reportgen.claims.leads import Leads, leads_of, with_bands_named
+from reportgen.claims.leads import Leads, leads_of
 from reportgen.claims.links import Leader
 from reportgen.claims.mixture import Mixture, mixture_of
 from reportgen.claims.noise import Noise, noise_of
@@ -22,33 +21,22 @@ from reportgen.claims.readings import KINDS_WITH_READINGS
 from reportgen.claims.robustness import Robustness, robustness_of
 from reportgen.claims.rotation import Rotation, rotation_of
 from reportgen.claims.scales import Scale, scales_of
+from reportgen.claims.unusual import Unusual, unusual_of
 from reportgen.claims.variables import Loadings, Variable, loadings_of, summaries_of, summarised
 from reportgen.claims.verdicts import Verdict, verdicts_of
-from reportgen.pca.outliers import Limits
 from reportgen.pca.rules import Adequacy, Rules, classroom_rules
 from reportgen.pca.units import UnitKind
 from reportgen.result import Result
 from reportgen.result.account import Account
 from reportgen.result.categories import Supplementary
-from reportgen.result.rows import Outlier
 from reportgen.wording.words import Words
 
 # The share that textbooks most often aim for.
 _USUAL_TARGET = 0.9
-_LISTED_OUTLIERS = 8
 _NEARLY_ALL = 0.9
 # With fewer rows for each variable, or more imputed cells, resampled ranges cover the truth less often than 95%.
 _ROWS_PER_VARIABLE = 2
 _HARMLESS_GAPS = 0.03
-
-
-@dataclass(frozen=True)
-class Unusual:
-    """`worst` is empty in an anonymous report."""
-
-    count: int
-    limits: Limits
-    worst: Sequence[Outlier]
 
 
 class Sampling(NamedTuple):
@@ -189,15 +177,11 @@ class Report:
 
     @cached_property
     def unusual(self) -> Unusual:
-        outliers, individuals = self.result.outliers(), self.result.individuals
-        worst = individuals.worst(_LISTED_OUTLIERS) if individuals else []
-        if axis := self.result.axis():
-            worst = [with_bands_named(each, axis, self.words("figures")) for each in worst]
-        return Unusual(outliers.count, outliers.limits, worst)
+        return unusual_of(self.result, self.words("figures"))
 
     @cached_property
     def robustness(self) -> list[Robustness]:
-        return robustness_of(self.result, self.verdicts)
+        return robustness_of(self.result, self.verdicts, self.themes)
 
     @cached_property
     def cloud(self) -> Cloud:

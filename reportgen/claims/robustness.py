@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.verdicts import Verdict
 from reportgen.result import Result
 from reportgen.result.fitted import Refit, RefitKind
@@ -40,15 +41,18 @@ class Robustness:
         return self.outcome in ("same", "similar")
 
 
-def robustness_of(result: Result, verdicts: Sequence[Verdict]) -> list[Robustness]:
-    return [_judged(result, refit, verdicts) for refit in result.refits()]
+def robustness_of(result: Result, verdicts: Sequence[Verdict], themes: Sequence[Interpretation]) -> list[Robustness]:
+    told_alone = {theme.names[0] for theme in themes if not theme.names[1:]}
+    ties = [() if verdict.name in told_alone else verdict.tied_with for verdict in verdicts]
+    return [_judged(result, refit, ties) for refit in result.refits()]
 
 
-def _judged(result: Result, refit: Refit, verdicts: Sequence[Verdict]) -> Robustness:
+def _judged(result: Result, refit: Refit, ties: Sequence[Sequence[str]]) -> Robustness:
+    """`ties` names, for each component, those that it is read together with."""
     direct, spanned = refit.agreement.direct, refit.agreement.spanned
     names = result.components.names(len(direct))
     # Tied components may turn within their plane without anything having changed.
-    tied = [any(name in names for name in verdict.tied_with) for verdict in verdicts[: len(direct)]]
+    tied = [any(name in names for name in others) for others in ties[: len(direct)]]
     agreement = np.round(np.where(tied, spanned, direct), 2)
     moved = agreement < _SIMILAR
     outcome: Outcome

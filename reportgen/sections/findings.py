@@ -144,7 +144,7 @@ def _confounded(told: Sequence[Finding]) -> dict[str, list[str]]:
 
 def _abridged(report: Report, told: Sequence[Finding]) -> tuple[str, str] | None:
     stands_for = report.result.variables().stands_for
-    named = [leader for each in told for said in each.statements for leader in said.leaders]
+    named = [leader for each in told for said in each.sets or each.statements for leader in said.leaders]
     return next(((leader.name, stands_for[leader.index]) for leader in named if stands_for[leader.index]), None)
 
 

@@ -65,7 +65,8 @@ def build(report: Report) -> Content | None:
 def _depth(report: Report) -> int:
     """The counted components that the tables have room for, and on to the last one on which a column matters."""
     counted = min(report.spectrum.tabulated, report.recommended)
-    flags = [group.beats_chance for group in report.groups] + [extra.real for extra in report.supplementary]
+    flags = [group.beats_chance for group in report.groups if not group.fitted]
+    flags += [extra.real for extra in report.supplementary]
     return max([counted, *(index + 1 for real in flags for index in real_components(report.result, real))])
 
 

@@ -15,7 +15,6 @@ from reportgen.figures.specs import Spec
 from reportgen.sections.plots.labels import row_labels
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.plots.scree import scree
-from reportgen.wording.words import Words
 
 _LABELS = 14
 # A category names the ends of an axis if it holds this much of it.
@@ -52,7 +51,7 @@ def _ends(report: Report, name: str) -> tuple[str, str]:
         return found.separates.low, found.separates.high
     if by_weight and found.theme:
         return _leads_at_ends(report, found.theme.components[0].index)
-    return _variables_at_ends(report.words("figures"), found)
+    return _variables_at_ends(report, found)
 
 
 def _leads_at_ends(report: Report, component: int) -> tuple[str, str]:
@@ -72,17 +71,37 @@ def _leads_at_ends(report: Report, component: int) -> tuple[str, str]:
     return end(leads.low, leads.high), end(leads.high, leads.low)
 
 
-def _variables_at_ends(words: Words, finding: Finding) -> tuple[str, str]:
-    statement = finding.statements[0]
+def _variables_at_ends(report: Report, finding: Finding) -> tuple[str, str]:
+    statement, words = finding.statements[0], report.words("figures")
     if statement.form in ("all", "most"):
         lower, higher = words["lower_overall"], words["higher_overall"]
+        if len(report.changed) == report.variables:
+            lower, higher = words["falling_overall"], words["rising_overall"]
         return (higher, lower) if statement.falling else (lower, higher)
     leaders = statement.leaders
     high, low = [each for each in leaders if each.r > 0], [each for each in leaders if each.r < 0]
-    return _end(words, low, high), _end(words, high, low)
+    return _end(report, low, high), _end(report, high, low)
 
 
-def _end(words: Words, high_here: Sequence[Leader], low_here: Sequence[Leader]) -> str:
-    names = [leader.name for leader in (high_here or low_here)[:2]]
+def _end(report: Report, high_here: Sequence[Leader], low_here: Sequence[Leader]) -> str:
+    words, sources = report.words("figures"), report.result.variables().sources
+    first, *others = (high_here or low_here)[:2]
+    source = sources[first.index]
+    if source.form == "level":
+        if len(source.column + source.level) > _ROOM_AT_AN_END:
+            return ""
+        return words("level" if high_here else "not_level", source.column, source.level)
+    phrases = _phrases(report, first)
+    names = [first.name, *(each.name for each in others if _phrases(report, each) == phrases)]
     shown = ", ".join(names) if len("".join(names)) < _ROOM_FOR_TWO_NAMES else names[0]
-    return words("high_in" if high_here else "low_in", shown) if len(shown) <= _ROOM_AT_AN_END else ""
+    return words(phrases[0 if high_here else 1], shown) if len(shown) <= _ROOM_AT_AN_END else ""
+
+
+def _phrases(report: Report, leader: Leader) -> tuple[str, str]:
+    """The words for being high and low in this variable."""
+    form = report.result.variables().sources[leader.index].form
+    if form == "level":
+        return "level", "not_level"
+    if form == "yes_no":
+        return "yes_for", "no_for"
+    return ("rise_in", "fall_in") if leader.name in report.changed else ("high_in", "low_in")

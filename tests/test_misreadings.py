@@ -1,0 +1,74 @@
+"""Sentences that would be true of the fit, and still leave a reader with a false belief about the table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from series_tables import prices
+from survey_tables import households
+from tables import factors, words
+
+from reportgen import analyze
+from reportgen.sections.plots.first_figure import first_figure
+
+
+def long_tailed(crash):
+    """Row 7 breaks the pattern. Row 3 follows it, as far out as `crash`."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1500, 1)) + 0.5 * rng.normal(size=(1500, 4))
+    values = np.sinh(np.clip(values, -3.2, 3.2))
+    values[3], values[7] = crash, [6, -6, 6, -6]
+    return pd.DataFrame(values, columns=list("abcd"), index=[f"Shop {row}" for row in range(1500)])
+
+
+def test_flags_are_not_told_without_an_extreme_row_that_has_none():
+    table = long_tailed(-25)
+    analysis = analyze(table)
+    assert "Shop 3" not in [each.label for each in analysis.findings.unusual.worst]
+    assert "lets some extreme rows pass, such as Shop 3" in words(analysis, "findings")
+    standard = (table - table.mean()) / table.std()
+    scores = standard @ np.linalg.eigh(table.corr())[1][:, -1]
+    text = words(analysis, "unusual")
+    assert f"Shop 3 lies {abs(scores.iloc[3]) / scores.std():.1f} standard deviations" in text
+    assert "most unusual row" not in text
+    assert "Shop" not in words(analyze(table, anonymous=True))
+
+
+def test_a_flagged_row_is_not_also_called_unflagged():
+    table = factors(200, (4,))
+    table.iloc[5] = 12
+    text = words(analyze(table))
+    assert "one unusual row" in text and "extreme rows pass" not in text and "without being flagged" not in text
+
+
+@pytest.mark.parametrize("section", ["variance", "maps", "explorer"])
+def test_sections_say_when_they_leave_the_rotated_patterns(section):
+    table = factors(200, (4, 3))
+    assert "before rotation" in words(analyze(table, rotate="varimax"), section)
+    assert "before rotation" not in words(analyze(table, rotate="none"), section)
+
+
+def test_the_ends_of_a_map_speak_of_answers_and_of_changes():
+    assert "walls: mud" in first_figure(analyze(households()).findings).ends
+    answers = factors(300, (4, 3)).map(lambda value: "yes" if value > 0 else "no")
+    ends = first_figure(analyze(answers).findings).ends
+    assert ends[0].startswith("“No” for x") and ends[1].startswith("“Yes” for x")
+    returns = analyze(prices(0))
+    assert list(first_figure(returns.findings).ends[:2]) == ["Falling overall", "Rising overall"]
+    assert "overall level" not in words(returns, "meaning")
+
+
+def test_tied_patterns_with_long_names_show_both_sides_of_every_set():
+    table = factors(200, (4, 4))
+    table.iloc[:, [1, 5]] *= -1
+    topics = ["harbours", "schools", "pensions", "forests", "tariffs", "prisons", "railways", "vaccines"]
+    table.columns = [" ".join(f"{topic}{part}" for part in range(5)) for topic in topics]
+    text = words(analyze(table, rotate="none"), "findings")
+    assert "differ most over two sets of variables" in text and text.count("4 variables") == 2
+    assert "schools0" in text and "prisons0" in text
+
+
+def test_the_terminal_names_the_labels_only_beside_other_unfitted_columns(cli, saved):
+    table = factors(40, (4,)).assign(town=[f"Town {row}" for row in range(40)])
+    assert "Labels" not in cli("build", saved(table.to_csv(index=False)))
+    table["side"] = ["east", "west"] * 20
+    assert "Labels: town. Groups" in cli("build", saved(table.to_csv(index=False), "sides.csv"))
