@@ -91,7 +91,8 @@ def main():
     parser.add_argument("--no-r", action="store_true")
     arguments = parser.parse_args()
     with_r = not arguments.no_r and has_r()
-    print(f"{hardware()}\n\n| Input | reportgen | Notebook | Ratio | FactoMineR | Ratio |\n|---|---|---|---|---|---|")
+    headings = ["Input", "reportgen", "Notebook", "Ratio", *(["FactoMineR", "Ratio"] if with_r else [])]
+    print(f"{hardware()}\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, table, options, kind in cases(arguments.tables or Path(scratch)):
             if not re.search(arguments.only, name):
@@ -105,7 +106,7 @@ def main():
             peaks = [measure(command, memory=True).megabytes for command in commands]
             rounds = [[measure(command).seconds for command in commands] for _ in range(arguments.repeats)]
             ours, notebook = (statistics.median(times) for times in zip(*rounds, strict=True))
-            r_cells = "| |"
+            r_cells = "| |" if with_r else ""
             if with_r and kind == "html" and "gaps" not in name and ".csv" not in name:
                 r = measure(["Rscript", HERE / "factominer.R", source, target], memory=True)
                 r_cells = f"{r.seconds:.1f} s, {r.megabytes:,.0f} MB | {r.seconds / ours:.1f}× |"

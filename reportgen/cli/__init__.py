@@ -18,7 +18,7 @@ def run() -> None:
     # No window is wanted, and the backend that Jupyter passes on may not be installed here.
     os.environ["MPLBACKEND"] = "agg"
     # Nearly all objects made here live to the end, so frequent collections find nothing.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(700_000, 50, 100)
     _set_signals()
     _set_streams()
     try:

@@ -11,6 +11,7 @@ import click
 
 from reportgen import helper
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
+from reportgen.cli.starting import defer_unused_imports
 from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
 from reportgen.processes import can_fork, use_one_thread
@@ -70,10 +71,13 @@ def build(
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
     given, (folder, kinds, file) = given_options(options), _destination(output, formats)
     sources = _expanded(sources)
+    alone = len(sources) == 1 and not everything
     if can_fork() and not any(map(_is_large, sources)):
         use_one_thread()
     # Several sources keep the other cores busy without a helper.
-    with helper.started(_warm_ups(kinds) if len(sources) == 1 and not everything else []):
+    with helper.started(_warm_ups(kinds) if alone else []):
+        if alone:
+            defer_unused_imports()
         from reportgen.batch import planning, running
         from reportgen.cli import printing
         from reportgen.host.plugins import Host
