@@ -19,6 +19,7 @@ def close(ours, theirs):
     assert_allclose(same_signs(ours, theirs), theirs, rtol=1e-7, atol=1e-8)
 
 
+@pytest.mark.slow
 def test_factominer():
     ours, theirs = analyze("states", supplementary="Area", components=3), R["factominer"]
     close(ours.eigenvalues, theirs["eigenvalues"])
@@ -59,6 +60,7 @@ def test_distances_and_anova():
     assert_allclose(analysis.findings.result.categories()[0].p_values[0], R["anova_p"][0], rtol=1e-6)
 
 
+@pytest.mark.slow
 def test_clusters():
     analysis = analyze("states", components=3, clusters=4)
     assert adjusted_rand_score(analysis.clusters, R["clusters"]) == 1

@@ -61,6 +61,7 @@ def test_positive_turns_only_the_component_that_the_variable_is_most_tied_to(var
     assert_allclose(project(turned.save(tmp_path / "r.json"), STATES), turned.scores, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_the_prose_follows_a_turned_component():
     for variable in ("Murder", "Life Exp"):
         analysis = analyze("states", positive=variable)

@@ -154,6 +154,7 @@ def test_the_report_says_what_each_text_became(written):
     assert "1 for “Strongly disagree”" in report and "5 for “Strongly agree”" in report
 
 
+@pytest.mark.slow
 def test_many_dashes_that_may_be_zeros_stop_the_build(written):
     path = written(tonnes=["12.5", "-", "340", "7.25"])
     with pytest.raises(ReportgenError, match="--missing zero"):

@@ -156,6 +156,7 @@ def test_bad_usage(words, cli, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_log_works_alone_or_with_columns(cli, tmp_path):
     for words, logged in ((["--log"], 8), (["--log", "Area", "--log", "Pop*"], 2)):
         cli("build", STATES, "-o", "r.json", *words)

@@ -147,6 +147,7 @@ def test_a_result_without_a_map_compares(version):
 
 @pytest.mark.parametrize("center", [True, False])
 @pytest.mark.parametrize("scale", ["standard", "none", "range", "pareto"])
+@pytest.mark.slow
 def test_the_preparation_of_a_result_without_a_map_is_inferred(scale, center, tmp_path):
     table, path = factors() * 7 + 30, tmp_path / "r.json"
     stored = json.loads(analyze(table, scale=scale, center=center).save(path).read_text())

@@ -67,12 +67,14 @@ def test_oxides_without_a_sum_get_a_hint_and_are_the_parts_when_told():
     assert analyze(table, kind="composition").findings.account.named("supplementary") == ["Zr"]
 
 
+@pytest.mark.slow
 def test_rankings_indicators_and_steady_measurements_stay_plain():
     rng = np.random.default_rng(0)
     for values in (parts().rank(axis=1), np.eye(4)[rng.integers(0, 4, 50)], rng.normal(25, 0.5, (50, 4))):
         assert "composition" not in recognised(pd.DataFrame(np.asarray(values)).add_prefix("part "))
 
 
+@pytest.mark.slow
 def test_three_parts_are_drawn_in_a_triangle_unless_anonymous():
     table = parts(3)
     assert_allclose(analyze(table)._document.sections["ratios"].figures["ternary"].shares, table / 100)
@@ -84,6 +86,7 @@ def test_without_log_ratios_nothing_is_told_as_a_ratio():
     assert "ratio of" not in words(rocks(), log=True)
 
 
+@pytest.mark.slow
 def test_skye(fields):
     analysis = analyze(fields / "skye.csv")
     assert_allclose(100 * analysis.explained, [98.569, 1.431], atol=5e-4)

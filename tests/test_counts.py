@@ -166,6 +166,7 @@ def test_airway(fields):
     assert not analysis.findings.account.cautions
 
 
+@pytest.mark.slow
 def test_a_component_that_is_told_alone_is_compared_alone(fields):
     """Left as they stand, these counts give depth as PC1, although PC1 to PC4 together still span the treatment."""
     analysis = analyze(fields / "airway_counts.csv.gz", metadata=fields / "airway_metadata.csv")

@@ -59,6 +59,7 @@ def test_units_and_a_large_offset_change_nothing(shape):
 
 @every_shape
 @pytest.mark.parametrize("center", [True, False])
+@pytest.mark.slow
 def test_orthogonality_and_reconstruction(shape, center):
     data = table(shape)
     analysis = analyze(data, center=center)
@@ -80,6 +81,7 @@ def test_small_eigenvalues_survive_very_different_scales():
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.slow
 def test_collinear_columns_give_no_rounding_component(offset):
     data = factors(50, (3,)).assign(twice=lambda frame: 2 * frame.x0, blend=lambda frame: frame.x1 - 3 * frame.x2)
     analysis = analyze(data + offset, whiten=True)

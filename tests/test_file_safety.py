@@ -25,6 +25,7 @@ def table(saved):
 
 
 @pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.slow
 def test_a_users_file_is_replaced_only_when_named(kind, cli, saved):
     theirs = saved("mine", f"s.{kind}")
     assert REFUSAL in cli("build", "s.csv", "-f", kind, "-o", ".", status=1)

@@ -126,6 +126,7 @@ def test_a_compression_bomb(saved):
         analyze(saved(gzip.compress(b"a,b\n" + b"1,2\n" * 40_000_000), "bomb.csv.gz"))
 
 
+@pytest.mark.slow
 def test_many_short_lines_are_parsed_a_few_at_a_time(small_chunks, saved):
     small_chunks()
     data = factors(3000, (9,)).round(1).assign(name=[f"two\nlines {row}" for row in range(3000)])
@@ -171,6 +172,7 @@ def test_other_limits_give_the_way_out(saved, monkeypatch):
         analyze(factors())
 
 
+@pytest.mark.slow
 def test_rounding_decides_no_interval_and_no_covariance():
     """Resamples lose the rare columns, and a balanced pair has a covariance of exactly 0."""
     rare = pd.DataFrame(np.eye(60, 3)).add_prefix("rare")

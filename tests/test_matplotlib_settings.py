@@ -51,6 +51,7 @@ def test_threads_make_the_same_reports_as_one_by_one():
         assert dict.items(mpl.rcParams) == dict.items(before)
 
 
+@pytest.mark.slow
 def test_log_axes_show_numbers_and_dollars_stay_text():
     with themed(""):
         figure = Figure()

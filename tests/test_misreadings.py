@@ -10,6 +10,8 @@ from tables import factors, words
 from reportgen import analyze
 from reportgen.sections.plots.first_figure import first_figure
 
+pytestmark = pytest.mark.slow
+
 
 def long_tailed(crash):
     """Row 7 breaks the pattern. Row 3 follows it, as far out as `crash`."""

@@ -74,6 +74,7 @@ def test_new_rows_are_projected_however_they_spell_yes():
     assert_allclose(analysis.project(table), analysis.scores, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_gaps_are_imputed():
     table = households()
     table.loc[:9, ["radio", "walls"]] = None

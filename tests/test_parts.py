@@ -94,6 +94,7 @@ def hive_csv(path):
     ],
     ids=["csv", "pyarrow", "polars, which keeps the key in the files too"],
 )
+@pytest.mark.slow
 def test_partition_keys_are_columns(write, tmp_path):
     write(tmp_path / "towns.parquet")
     analysis = analyze(tmp_path / "towns.parquet")
@@ -182,6 +183,7 @@ def test_too_many_files_are_refused(folder, monkeypatch):
         analyze(folder(FOLDERS["plain"]))
 
 
+@pytest.mark.slow
 def test_texts_are_judged_over_all_parts(folder):
     answers = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
     scores = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (40, 4)), columns=list("abcd")).sort_values("a")

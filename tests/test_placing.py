@@ -108,6 +108,7 @@ def test_a_row_without_scores_is_not_judged(placed):
         (factors(), {"anonymous": True}, 2, "so few new rows are not drawn"),
     ],
 )
+@pytest.mark.slow
 def test_the_edges(old, options, rows, sentence, placed):
     assert sentence in placed(old, factors(rows, seed=1) / 2, "new.html", **options)
 

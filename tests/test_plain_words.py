@@ -45,6 +45,7 @@ def test_the_corner_of_a_turned_table_does_not_name_its_rows():
     assert analyze(headed("country"), label="country", transpose=True).findings.row_noun == ("row", "rows")
 
 
+@pytest.mark.slow
 def test_a_plugins_noun_and_verbs_win():
     table = headed("country")
     dataset = Dataset("farms", lambda: table, rows=("farm", "farms"), verbs=("grow more", "grow less"))

@@ -78,6 +78,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("fix", MISTAKES)
+@pytest.mark.slow
 def test_check_explains_each_mistake(fix, cli, saved, monkeypatch):
     monkeypatch.setattr("reportgen.authoring.checking.WRITERS", ("json",))
     output = cli("check", saved(MISTAKES[fix], "mine.py").name, status=1)
@@ -108,6 +109,7 @@ def test_a_new_plugin_reaches_a_table_on_another_drive(cli, saved, monkeypatch):
 
 
 @pytest.mark.parametrize("shape", [["--transpose"], ["--label", "town", "--pivot", "variable", "value"]])
+@pytest.mark.slow
 def test_a_new_plugin_repeats_the_reshaping(shape, cli, saved):
     wide = towns().drop(columns="coast")
     table = wide.melt("town") if "--pivot" in shape else wide.set_index("town").T.reset_index()

@@ -71,6 +71,7 @@ def test_options_override_a_plugin():
 
 @pytest.mark.parametrize("name", ["Total", "Everything"])
 @pytest.mark.parametrize("first", [False, True])
+@pytest.mark.slow
 def test_totals_are_recognised_by_their_sums(name, first):
     table = COUNTS.assign(**{name: COUNTS.sum(axis=1)})
     table.loc[name] = table.sum()
@@ -89,6 +90,7 @@ def test_subtotals_averages_and_statistics():
     assert_allclose(analyze(table).eigenvalues, eigenvalues(COUNTS))
 
 
+@pytest.mark.slow
 def test_a_total_can_be_kept_and_a_name_alone_proves_nothing():
     table = pd.concat([COUNTS, COUNTS.sum().to_frame("Total").T])
     assert analyze(table, keep_row="Total").rows == 13
@@ -223,6 +225,7 @@ def test_bad_weights():
     ("own", "others", "nines", "cautioned"),
     [(12, 120, 1, False), (45, 6, 1, False), (6, 6, 1, True), (12, 120, 3, True)],
 )
+@pytest.mark.slow
 def test_99_is_a_code_only_if_it_is_no_likely_count(own, others, nines, cautioned):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.integers(0, [own, others, others, others], (40, 4)), columns=list("abcd"))

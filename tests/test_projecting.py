@@ -167,6 +167,7 @@ def test_the_stored_bounds_are_no_rows_values(tmp_path):
     assert np.all(imputer["low"] < table.min() + table.std() / 4)
 
 
+@pytest.mark.slow
 def test_a_level_that_was_not_fitted_is_told(cli, saved):
     cli("build", saved(towns().to_csv(index=False)), "--dummy", "coast", "-o", "r.json")
     assert "level" not in cli("project", "r.json", "table.csv")

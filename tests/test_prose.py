@@ -53,6 +53,7 @@ def test_size_and_contrast():
     assert "One firm pattern holds" in text
 
 
+@pytest.mark.slow
 def test_tied_components_are_a_plane():
     first = factors(100, (4,))
     analysis = analyze(
@@ -114,6 +115,7 @@ def test_each_refit_matches_a_real_rerun(kind, options):
     assert check.agreement == round(abs(analysis.scores.PC1.corr(rerun.scores.PC1)), 2)
 
 
+@pytest.mark.slow
 def test_gaps_are_disclosed_and_checked_both_ways():
     data = factors(100, (6,))
     data.iloc[:10, 2] = np.nan

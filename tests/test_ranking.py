@@ -28,6 +28,7 @@ def first_component(values, of):
     return values / of.std(axis=0) @ weights * np.sign(weights.sum())
 
 
+@pytest.mark.slow
 def test_index_ranks_and_fifths():
     table = towns()
     ours, scores = analyze(table, rank=True).ranking, pd.Series(first_component(table.to_numpy(), table.to_numpy()))
@@ -50,6 +51,7 @@ def test_ranges_are_those_of_a_plain_bootstrap(rows):
     assert np.corrcoef(ours.worst - ours.best, widths)[0, 1] > 0.85
 
 
+@pytest.mark.slow
 def test_equal_rows_share_a_rank_and_a_fifth():
     table = households().drop(columns=["rooms", "hectares"])
     ranking = analyze(table, rank=True).ranking.reset_index(drop=True)

@@ -223,6 +223,7 @@ def test_numbers_as_column_names(header, saved):
 @pytest.mark.parametrize(
     "top", [",Imports,,Exports,\nname,2019,2020,2019,2020", "Table 1,Trade,in,million,tons\nname,2018,2019,2020,2021"]
 )
+@pytest.mark.slow
 def test_years_under_a_heading_and_repeated_below(top, saved):
     body = TOWNS.drop(columns="coast").to_csv(index=False, header=False).splitlines()
     analysis = analyze(saved(lines(top, *body)))
@@ -313,6 +314,7 @@ def test_frames_keep_their_index():
     assert analyze(TOWNS.convert_dtypes().mask(TOWNS.people[0] == TOWNS)).findings.gaps.cells == 1
 
 
+@pytest.mark.slow
 def test_decimal_commas_do_not_cut_a_long_table(saved):
     lines = [f"Town {town};people;{1000 + town**2}" for town in range(12)]
     lines += [f"Town {town};{name};{town * 7 % 11},25" for name in ("rent", "rain", "tax") for town in range(12)]

@@ -61,6 +61,7 @@ def test_what_misleads_parallel_analysis_adds_no_component(name):
     assert plain(frame).recommended == truth
 
 
+@pytest.mark.slow
 def test_time_is_found_in_any_order_of_the_rows():
     frame = dated(ar1(np.random.default_rng(0), 400, 0.6)(8))
     found = [dependence(each) for each in (frame, frame[::-1], frame.sample(frac=1, random_state=0))]
@@ -136,6 +137,7 @@ def test_a_category_of_subjects_is_tested_on_their_averages():
     assert real(analysis, "arm") == [1]
 
 
+@pytest.mark.slow
 def test_real_effects_within_subjects_and_over_time_are_found():
     rng = np.random.default_rng(0)
     after = np.arange(120) % 4 >= 2

@@ -46,6 +46,7 @@ def test_the_command_gives_the_same_result(words, command, cli, saved):
     assert json.loads(Path("again.json").read_text(encoding="utf-8")) == first
 
 
+@pytest.mark.slow
 def test_each_dataset_of_a_plugin_file_has_its_own_command(cli, saved):
     saved(towns().to_csv(index=False), "t.csv"), saved(TWO_DATASETS, "two.py")
     cli("build", "two.py", "-f", "json")

@@ -27,6 +27,7 @@ def test_the_keys_together_identify_a_pivoted_row(label):
     assert set(analysis.groups) == set(KEYS.names)
 
 
+@pytest.mark.slow
 def test_a_pivot_shows_no_private_key():
     long = LONG.rename(columns={"site": "Patient name"})
     analysis = analyze(long, pivot=("ion", "level"))

@@ -42,6 +42,7 @@ NO_MEASUREMENTS = {
 
 
 @pytest.mark.parametrize("kind", NO_MEASUREMENTS)
+@pytest.mark.slow
 def test_codes_positions_and_errors_are_not_fitted(kind):
     columns, role, reason = NO_MEASUREMENTS[kind]
     table = SIZES.assign(**columns)

@@ -89,6 +89,7 @@ def test_most_variables_rise_with_their_component():
     assert first.abs().idxmax() == "a0" and first.a0 < 0 < first.a1
 
 
+@pytest.mark.slow
 def test_the_author_turns_and_names_rotated_components():
     table = abilities(sizes=(5, 3))
     table["b0"] *= -1

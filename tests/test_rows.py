@@ -38,6 +38,7 @@ def test_a_table_of_regions_keeps_them():
 
 
 @pytest.mark.parametrize("name", ["Whole country", "National average", "United States"])
+@pytest.mark.slow
 def test_an_average_of_the_whole_must_lie_near_the_middle(name):
     parts = named([f"District {letter}" for letter in "ABCDEFGHIJKL"])
     whole = np.average(parts, axis=0, weights=np.arange(5, 17)).round(2)

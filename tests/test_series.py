@@ -26,6 +26,7 @@ def transforms(analysis):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_prices_are_analysed_as_log_returns(seed):
     table = prices(seed)
     analysis = analyze(table)

@@ -70,6 +70,7 @@ def test_a_noisy_end_is_named_but_a_narrow_peak_is_not():
     assert analyze(peaked).findings.noise is None and analyze(spectra()).findings.noise is None
 
 
+@pytest.mark.slow
 def test_the_drawn_spectra_are_the_measured_and_the_fitted_ones():
     table = spectra(scatter=0.1).drop(columns=[f"{position} nm" for position in range(1380, 1520, 7)])
     figures = analyze(table, transform="snv")._document.sections["spectra"].figures
@@ -95,6 +96,7 @@ def test_a_band_stops_at_a_cut_and_survives_noise():
     assert sorted(each.first for each in find_bands(-curve, np.array([400]))) == [band.first, 400]
 
 
+@pytest.mark.slow
 def test_other_tables_with_numbers_for_names_stay_plain():
     rng = np.random.default_rng(0)
     walks = np.cumsum(rng.normal(size=(40, 120)), axis=1)
@@ -107,6 +109,7 @@ def test_other_tables_with_numbers_for_names_stay_plain():
         assert analyze(pd.DataFrame(values, columns=list(map(str, names)))).findings.settings.kind == "plain"
 
 
+@pytest.mark.slow
 def test_any_table_can_be_declared_spectra():
     assert "The spectra as measured, over 1–20" in words("food", kind="spectra")
 

@@ -108,6 +108,7 @@ def test_items_named_by_adjectives_or_questions():
 
 
 @pytest.mark.parametrize("name", ["votes", "coded votes", "genotypes", "counts", "pixels", "digits", "few items"])
+@pytest.mark.slow
 def test_other_tables_of_small_numbers_stay_plain(name):
     rng = np.random.default_rng(0)
     tables = {

@@ -33,6 +33,7 @@ def curves(**options):
     return spectra(**options).iloc[:, 2:]
 
 
+@pytest.mark.slow
 def test_size_factors_are_those_of_deseq2():
     counts = samples_in_rows()
     factors = counts.sum(axis=1) / transformed(counts, "depth").sum(axis=1)
@@ -51,6 +52,7 @@ def test_the_stabilising_function_is_that_of_deseq2():
     assert_allclose(step.apply(Batch(normalised, ["G0000"], None, {})).ravel(), DESEQ["first_gene"], rtol=1e-7)
 
 
+@pytest.mark.slow
 def test_the_trend_from_moments_gives_the_first_component_of_deseq2():
     analysis = analyze(samples_in_rows(), kind="plain", transform=["depth", "vst"], scale="none")
     assert len(analysis.weights) == DESEQ["kept"][0]

@@ -12,6 +12,8 @@ from oracle import Case
 from pages import names_in, number_in, printed, unpacked
 from tables import factors, labelled, shops
 
+pytestmark = pytest.mark.slow
+
 FIRST_TWO = ["PC1", "PC2"]
 
 
@@ -56,7 +58,6 @@ def principal_maps(case):
     return case.page.figures(wording.SCORE_MAPS)["rotate" in case.options :]
 
 
-@pytest.mark.slow
 def test_each_row_is_drawn_and_named_at_its_scores(case):
     drawings = principal_maps(case)
     drawn = set()
@@ -70,7 +71,6 @@ def test_each_row_is_drawn_and_named_at_its_scores(case):
     assert drawn >= set(case.kept)
 
 
-@pytest.mark.slow
 def test_a_highlighted_row_is_ringed_and_named():
     case = Case(shops(), highlight="Shop 150")
     drawing = case.page.figure(wording.MAIN_MAP)
@@ -80,7 +80,6 @@ def test_a_highlighted_row_is_ringed_and_named():
     assert_labels_point_to(drawing, case.truth.scores.loc[["Shop 150"], FIRST_TWO])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rows", [2000, 8000], ids=["dots as a picture", "density"])
 def test_a_large_cloud_is_inked_where_its_groups_are(rows):
     group = np.resize(["a", "a", "a", "b", "b", "c"], rows)
@@ -126,7 +125,6 @@ def test_an_ellipse_holds_80_percent_of_a_normal_cloud_like_its_group(cases):
         assert 1 - np.exp(-squared / 2) == pytest.approx(0.8, abs=0.01)
 
 
-@pytest.mark.slow
 def test_edge_captions_say_what_lies_that_way(cases):
     directions = {"←": ("PC1", -1), "→": ("PC1", 1), "↓": ("PC2", -1), "↑": ("PC2", 1)}
     kinds = set()

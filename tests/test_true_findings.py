@@ -15,6 +15,8 @@ from tables import ROOT, factors, labelled, noise, shops, with_correlations, wor
 
 from reportgen import analyze
 
+pytestmark = pytest.mark.slow
+
 # The least correlation that is called a tendency (docs/methods.md).
 TENDS = 0.2
 
@@ -55,7 +57,6 @@ def crabs():
     return Case(table, supplementary=["fat"], components=1)
 
 
-@pytest.mark.slow
 def test_the_headline_counts_what_is_kept_and_what_is_firm(cases):
     for case, claim in cases.saying(wording.HEADLINE):
         count = number_in(claim["count"])
@@ -67,13 +68,11 @@ def test_the_headline_counts_what_is_kept_and_what_is_firm(cases):
             assert (count if claim["all_firm"] else number_in(claim["firm"])) == firm
 
 
-@pytest.mark.slow
 def test_a_headline_counts_nothing_if_nothing_is_firm():
     page = Case(labelled(factors(40, (60,), strength=0.3, seed=7))).page
     assert page.says(wording.NOTHING_FIRM) and not page.says(wording.HEADLINE)
 
 
-@pytest.mark.slow
 def test_the_first_page_and_the_terminal_tell_what_was_kept_and_rotated(cli):
     shops().to_csv("shops.csv")
     assert "Two rotated components hold" in cli("build", "shops.csv", "--components", 2, "--rotate", "varimax")
@@ -109,7 +108,6 @@ def test_the_rows_that_a_sentence_describes_are_those_with_high_scores(cases):
             assert (case.truth.values[names].corrwith(scores) > 0).all() == (claim["level"] == "higher")
 
 
-@pytest.mark.slow
 def test_variables_that_rise_together_are_not_opposed_for_lying_at_opposite_ends():
     size = np.random.default_rng(9).normal(size=(300, 1))
     case = Case(labelled(factors(300, (12,)) * np.repeat([1, -1], 6) + 1.1 * size), rotate="none")
@@ -117,7 +115,6 @@ def test_variables_that_rise_together_are_not_opposed_for_lying_at_opposite_ends
     assert case.page.says(wording.RELATIVE) and not case.page.says(wording.AGAINST)
 
 
-@pytest.mark.slow
 def test_an_overall_level(cases, crabs):
     for case, claim, scores in found([*cases, crabs], wording.OVERALL):
         rising = case.truth.values.corr().to_numpy()[np.triu_indices(case.truth.values.shape[1], 1)] > 0
@@ -125,7 +122,6 @@ def test_an_overall_level(cases, crabs):
         assert (case.truth.scaled.mean(axis=1).corr(scores) > 0) == (claim["level"] == "higher")
 
 
-@pytest.mark.slow
 def test_a_component_that_is_turned_over_is_told_from_its_high_end():
     table = labelled(factors(200, (8,)).assign(lone=lambda made: -made.x0 * 0.3 + noise(200, 1, seed=3).iloc[:, 0]))
     case = Case(table, positive="lone")
@@ -134,7 +130,6 @@ def test_a_component_that_is_turned_over_is_told_from_its_high_end():
     assert "Rows that are lower in" in case.page.findings[0]
 
 
-@pytest.mark.slow
 def test_a_pattern_that_one_variable_makes():
     matrix = np.eye(21)
     matrix[0, 1:] = matrix[1:, 0] = -0.18
@@ -143,7 +138,6 @@ def test_a_pattern_that_one_variable_makes():
     assert (case.truth.values["x0"].corr(scores) > 0) == (claim["level"] == "high")
 
 
-@pytest.mark.slow
 def test_changes_are_told_as_rises_and_falls():
     walks = (factors(300, (4,)) * [1, 1, 1, -1]).cumsum()
     table = walks.assign(date=pd.date_range("2020-01-01", periods=300))
@@ -151,7 +145,6 @@ def test_changes_are_told_as_rises_and_falls():
     assert re.search(r"see a rise in x[012].* tend to see a fall in x3\.", text)
 
 
-@pytest.mark.slow
 def test_among_levels_a_change_is_named_as_one():
     table = factors(300, (4,)).assign(x0=lambda made: made.x0.cumsum(), x1=lambda made: made.x1.cumsum())
     table = table.assign(x3=-table.x3, date=pd.date_range("2020-01-01", periods=300))
@@ -159,7 +152,6 @@ def test_among_levels_a_change_is_named_as_one():
     assert "the change in x0" in text and "the change in x3" not in text
 
 
-@pytest.mark.slow
 def test_answers_are_told_by_the_labels_of_their_scale():
     answers = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
     steps = (factors(200, (6,)) * [1, 1, 1, 1, 1, -1] + 2).round().clip(0, 4).astype(int)
@@ -167,7 +159,6 @@ def test_answers_are_told_by_the_labels_of_their_scale():
     assert re.search(r"nearer to “Strongly agree” on x[0-4].* nearer to “Strongly disagree” on x5\.", text)
 
 
-@pytest.mark.slow
 def test_one_variable_against_very_many_is_no_contrast():
     table = factors(100, (60,)) * np.where(np.arange(60) == 7, -1, 1)
     assert "contrast" not in words(table, "meaning")
@@ -181,7 +172,6 @@ def test_the_rows_at_the_ends(cases):
         assert (claim["highest"], claim["lowest"]) == (scores.idxmax(), scores.idxmin())
 
 
-@pytest.mark.slow
 def test_the_rows_at_the_high_and_low_end_of_a_curve():
     table = yields().set_index("date")
     analysis = analyze(table, positive="30Y")
@@ -191,7 +181,6 @@ def test_the_rows_at_the_high_and_low_end_of_a_curve():
     assert (high, low) == (level.idxmax(), level.idxmin())
 
 
-@pytest.mark.slow
 def test_the_groups_at_the_ends(cases):
     rotated = Case(shops().drop(columns="complaints"), rotate="oblimin")
     claims = found([*cases, rotated], wording.GROUPS_LEAN) + found(cases, wording.DIFFER_BY)
@@ -202,7 +191,6 @@ def test_the_groups_at_the_ends(cases):
         assert by_level.transform("mean").var() / scores.var() == printed(claim["share"])
 
 
-@pytest.mark.slow
 def test_true_and_false_are_named_with_their_column():
     table = labelled(factors(100, (6,)))
     case = Case(table.assign(smoker=table.x0 + table.x1 > 0))
@@ -219,7 +207,6 @@ def test_a_column_that_was_not_fitted(cases, crabs):
         assert r == printed(claim["r"]) and (r > 0) == (claim["level"] == "higher")
 
 
-@pytest.mark.slow
 def test_the_map_of_a_rotation_shows_the_rotated_scores(cases):
     drawing = cases.shops.page.figure(wording.MAIN_MAP)
     (panel,) = drawing.panels
@@ -242,7 +229,6 @@ def test_a_small_component_is_called_small_and_shows_its_category(crabs, tmp_pat
 
 
 @pytest.mark.parametrize("crossed", [True, False])
-@pytest.mark.slow
 def test_two_categories_on_one_component_are_both_named(crossed):
     treated = np.repeat([1, -1], 60)
     late = np.resize([1, -1], 120) if crossed else np.where(np.arange(120) % 10, treated, -treated)
@@ -257,7 +243,6 @@ def test_two_categories_on_one_component_are_both_named(crossed):
     assert confounded == (set() if crossed else {("arm", "batch")})
 
 
-@pytest.mark.slow
 def test_a_level_of_one_row_makes_no_separation():
     assert "accounts for" not in words(ROOT / "tests" / "cases" / "claims" / "one_extreme_level.csv")
     assert analyze(ROOT / "tests" / "cases" / "claims" / "one_extreme_level.csv").findings.groups
