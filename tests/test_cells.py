@@ -105,6 +105,7 @@ def test_nd_may_mean_no_data_and_so_is_named_as_a_gap(written):
     assert "“ND” in line 3" in words(written(lead=["0.4", "ND", *["1.25", "0.7"] * 11]))
 
 
+@pytest.mark.slow
 def test_a_named_group_keeps_its_words(written):
     path = written(a=AGREEMENT, b=AGREEMENT[::-1], c=AGREEMENT[1:], d=AGREEMENT[:4])
     assert set(analyze(path, group="a").groups.a) == set(AGREEMENT)

@@ -124,6 +124,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("cause", BROKEN)
+@pytest.mark.slow
 def test_a_broken_implementation_alone_is_blamed_and_left_out(cause, host_of):
     host = host_of(a=section("a"), around=hook("return (yield)", "wrapper=True"), broken=BROKEN[cause], z=section("z"))
     assert titles(host) == ["a", "z"]

@@ -32,6 +32,7 @@ def test_factominer():
     assert_allclose(same_signs(walls, R["walls"]), R["walls"], atol=1e-6)
 
 
+@pytest.mark.slow
 def test_row_weights():
     assert_allclose(analyze(households(), weight="rooms").eigenvalues[:3], R["weighted_eigenvalues"], rtol=1e-7)
 

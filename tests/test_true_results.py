@@ -28,6 +28,7 @@ def test_each_components_largest_weight_is_positive(case):
     assert (weights.max() == weights.abs().max()).all()
 
 
+@pytest.mark.slow
 def test_scores_and_what_follows_from_them(case):
     analysis, truth = case.analysis, case.truth
     assert_same(case.sheets["Scores"], truth.scores)
@@ -68,6 +69,7 @@ def test_variables_by_components(case):
         assert_same(getattr(case.analysis, name.lower()), values)
 
 
+@pytest.mark.slow
 def test_the_variables_themselves(case):
     values, sheets = case.truth.values, case.sheets
     summaries = {
@@ -84,6 +86,7 @@ def test_the_variables_themselves(case):
     assert sheets["Strongest pairs"]["Correlation"].abs().is_monotonic_decreasing
 
 
+@pytest.mark.slow
 def test_how_many(cases):
     for case in (cases.shops, cases.states):
         expected = {"recommended": 3, "kmo": case.truth.kmo, "chi square": case.truth.bartlett}
@@ -91,6 +94,7 @@ def test_how_many(cases):
         assert dict(case.sheets["How many"]["Result"][list(expected)]) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_verdicts_are_those_of_the_report(case):
     sheet, shown = case.sheets["Verdicts"], case.page.table(wording.VERDICT_TABLE).text
     assert_same(sheet, case.truth.shares[case.kept].to_frame("Share"))
