@@ -12,6 +12,8 @@ from tables import shops
 
 import reportgen
 
+pytestmark = pytest.mark.slow
+
 
 def assert_same(ours, expected):
     """Every row of `expected` is there, with the same values in the columns that both have."""
@@ -28,7 +30,6 @@ def test_each_components_largest_weight_is_positive(case):
     assert (weights.max() == weights.abs().max()).all()
 
 
-@pytest.mark.slow
 def test_scores_and_what_follows_from_them(case):
     analysis, truth = case.analysis, case.truth
     assert_same(case.sheets["Scores"], truth.scores)
@@ -69,7 +70,6 @@ def test_variables_by_components(case):
         assert_same(getattr(case.analysis, name.lower()), values)
 
 
-@pytest.mark.slow
 def test_the_variables_themselves(case):
     values, sheets = case.truth.values, case.sheets
     summaries = {
@@ -86,7 +86,6 @@ def test_the_variables_themselves(case):
     assert sheets["Strongest pairs"]["Correlation"].abs().is_monotonic_decreasing
 
 
-@pytest.mark.slow
 def test_how_many(cases):
     for case in (cases.shops, cases.states):
         expected = {"recommended": 3, "kmo": case.truth.kmo, "chi square": case.truth.bartlett}
@@ -94,7 +93,6 @@ def test_how_many(cases):
         assert dict(case.sheets["How many"]["Result"][list(expected)]) == pytest.approx(expected)
 
 
-@pytest.mark.slow
 def test_verdicts_are_those_of_the_report(case):
     sheet, shown = case.sheets["Verdicts"], case.page.table(wording.VERDICT_TABLE).text
     assert_same(sheet, case.truth.shares[case.kept].to_frame("Share"))
@@ -140,7 +138,6 @@ def test_unusual_rows(cases):
     assert set(names_in(sheet.at["Shop 131", "Stands out most in"], shops())) == {"price", "rent"}
 
 
-@pytest.mark.slow
 def test_the_account_of_columns_and_rows():
     sheets = Case(shops(), group="district", supplementary=["complaints"], exclude_row=["Shop 150"], seed=7).sheets
     roles = sheets["Columns"]["Role"]
@@ -166,7 +163,6 @@ def test_the_json_result(case, tmp_path):
     assert_same(scores.set_axis(recipe["columns"], axis=1), truth.scores)
 
 
-@pytest.mark.slow
 def test_gaps_are_counted_and_left_out_of_the_summaries(tmp_path):
     values = shops().iloc[:, :10]
     values = values.mask(np.random.default_rng(0).random(values.shape) < 0.08)
@@ -178,7 +174,6 @@ def test_gaps_are_counted_and_left_out_of_the_summaries(tmp_path):
     assert values.isna().to_numpy().mean() == printed(claim["share"])
 
 
-@pytest.mark.slow
 def test_after_logarithms_the_ends_are_still_shown_in_the_original_units():
     values = np.exp(shops().iloc[:, :10] / 20).round(2)
     analysis = reportgen.analyze(values, log=True)

@@ -1,10 +1,13 @@
 """Each kind of sentence, held against scores and correlations that were computed independently."""
 
 import numpy as np
+import pytest
 import wording
 from oracle import Case
 from pages import names_in, number_in, printed
 from tables import labelled, noise
+
+pytestmark = pytest.mark.slow
 
 # A variable is named from this correlation up, or from this part of the component's strongest (docs/methods.md).
 NAMEABLE, PART_OF_STRONGEST = 0.4, 0.55

@@ -13,6 +13,8 @@ from scipy.stats import f_oneway
 from sklearn.metrics import silhouette_score
 from tables import factors, labelled, shops
 
+pytestmark = pytest.mark.slow
+
 
 def lower_triangle(table):
     """Row, column and cell. The columns are numbered in the order of the rows."""
@@ -186,7 +188,6 @@ def test_what_sets_each_cluster_apart(cases, name):
     assert silhouette_score(scores, clusters) == printed(claim["width"])
 
 
-@pytest.mark.slow
 def test_planted_clusters_are_found_and_a_single_cloud_is_only_sliced():
     cloud = labelled(factors(90, (4, 3), seed=0))
     planted = np.repeat([0, 1, 2], 30)
