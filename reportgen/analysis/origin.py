@@ -28,6 +28,7 @@ def origin_of(table: Table, sha256: str, read_with: Options, prepared: Prepared,
         decimal_mark=mark,
         magnitudes=_magnitudes(prepared) if mark == "," else [],
         conventions={name: convention.as_json() for name, convention in table.conventions.items()},
+        units=_units(table, {*prepared.recipe.measurements, *(prepared_with.pivot or ())}),
         joined=prepared_with.metadata is not None,
     )
 
@@ -36,3 +37,10 @@ def _magnitudes(prepared: Prepared) -> list[int]:
     profile, columns = prepared.table.profile, prepared.roles.of("measurement")
     sizes = np.fmax(np.abs(profile.low[columns]), np.abs(profile.high[columns]))
     return [round(np.log10(size)) if size > 0 else 0 for size in sizes]
+
+
+def _units(table: Table, fitted: set[str]) -> dict[str, str]:
+    found = sorted(table.text_cells.units.items())
+    return {
+        table.names[column]: min(units) for column, units in found if len(units) == 1 and table.names[column] in fitted
+    }

@@ -208,6 +208,7 @@ def _origin(origin: Origin, columns: Collection[str]) -> Origin:
         magnitudes=origin.magnitudes,
         # In a table that was transposed, the file's columns are the rows.
         conventions={name: each for name, each in origin.conventions.items() if name in columns},
+        units={name: unit for name, unit in origin.units.items() if name in columns},
         joined=origin.joined,
         withheld=[name for name, value in origin.options.items() if options.get(name) != value],
     )

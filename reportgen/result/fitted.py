@@ -169,6 +169,7 @@ class Origin:
         sheet_number: Its place among the visible sheets, if there are several.
         magnitudes: With a decimal comma, the power of ten that each measurement reaches.
         conventions: How texts became numbers, by the file's column, in their stored form.
+        units: The unit that was written in the cells of each fitted column, such as kg, if there was one.
         joined: Whether metadata was joined to it.
         withheld: The options of which an anonymous result leaves some or all out.
     """
@@ -179,6 +180,7 @@ class Origin:
     decimal_mark: str | None = None
     magnitudes: Sequence[int] = ()
     conventions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
     joined: bool = False
     withheld: Sequence[str] = ()
 

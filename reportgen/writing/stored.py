@@ -133,6 +133,7 @@ def _stored_origin(origin: Origin) -> dict[str, Any]:
         "decimal_mark": origin.decimal_mark,
         "magnitudes": list(origin.magnitudes),
         "conventions": dict(origin.conventions),
+        "units": dict(origin.units),
         "joined": origin.joined,
         "withheld": list(origin.withheld),
     }
@@ -191,6 +192,7 @@ def _read_origin(stored: Mapping[str, Any], sha256: str) -> Origin:
         decimal_mark=stored["decimal_mark"],
         magnitudes=stored["magnitudes"],
         conventions=dict(stored["conventions"]),
+        units=dict(stored.get("units", {})),
         joined=stored["joined"],
         withheld=stored["withheld"],
     )
