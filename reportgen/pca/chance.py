@@ -107,9 +107,10 @@ def simulated(root: Floats, variances: Floats, rows: int, draws: int, rng: np.ra
 
 
 def edge(variances: Floats, rows: int) -> tuple[Null, bool]:
-    """The largest eigenvalue of independent variables with these variances, for a large table (El Karoui 2007).
+    """The largest eigenvalue of independent variables with these variances, for a large table.
 
-    Also says whether the formula holds: it overstates the eigenvalue when a few variances dwarf the rest.
+    Its centre and scale are El Karoui's (2007), for complex matrices; Lee and Schnelli (2016) prove the limit for real
+    ones. Also says whether the formula holds: it overstates the eigenvalue when a few variances dwarf the rest.
     """
     freedom, largest = rows - 1, variances.max()
     relative = variances / largest

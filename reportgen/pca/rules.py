@@ -71,7 +71,9 @@ def adequacy(fit: Fit, rows: float) -> Adequacy | None:
     from scipy.special import chdtrc
 
     width = len(fit.scale)
-    if fit.rank < width or rows <= width or width > ADEQUACY_VARIABLES:
+    # Bartlett's correction can use up all of a few rows.
+    corrected_rows = rows - 1 - (2 * width + 5) / 6
+    if fit.rank < width or rows <= width or corrected_rows <= 0 or width > ADEQUACY_VARIABLES:
         return None
     correlation = fit.correlation(np.arange(width))
     values, vectors = np.linalg.eigh(correlation)
@@ -82,7 +84,7 @@ def adequacy(fit: Fit, rows: float) -> Adequacy | None:
     plain_squares, partial_squares = (np.sum(each**2 * (1 - np.eye(width)), axis=0) for each in (correlation, partial))
     if plain_squares.sum() < 1e-20:
         return None
-    chi_square = -(rows - 1 - (2 * width + 5) / 6) * float(np.log(values).sum())
+    chi_square = corrected_rows * max(-float(np.log(values).sum()), 0)
     freedom = width * (width - 1) // 2
     kmo = float(plain_squares.sum() / np.sum(plain_squares + partial_squares))
     by_variable = plain_squares / np.maximum(plain_squares + partial_squares, 1e-300)
