@@ -18,6 +18,7 @@ from reportgen import limits
 from reportgen.analysis import frames
 from reportgen.analysis.added import added_sections
 from reportgen.analysis.assembling import result_of
+from reportgen.analysis.components import name_warnings
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.loading import load
 from reportgen.analysis.model import fit_model
@@ -131,7 +132,7 @@ class Analysis:
         self.total_variance: float = fit.total
         self.recommended: int = self._model.recommended
         self.kept: int = self._model.kept
-        self.warnings: list[str] = self._loaded.warnings
+        self.warnings: list[str] = [*self._loaded.warnings, *name_warnings(self._model)]
 
     @property
     def reconstruction_error(self) -> Floats:

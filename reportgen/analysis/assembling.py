@@ -1,4 +1,4 @@
-"""Fill a Result from a fitted model. This is where scores are whitened and names are chosen."""
+"""Fill a Result from a fitted model."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from reportgen.analysis.account import account_of, value_cautions
-from reportgen.analysis.authors_names import given_names
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
 from reportgen.analysis.comparing import comparison_of
+from reportgen.analysis.components import components_of, rotated_of, spectrum_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.laboratory import axis_of, depth_links_of
@@ -21,7 +21,6 @@ from reportgen.analysis.nouns import nouns_of_kind, row_noun
 from reportgen.analysis.placing import limits_for_new_rows
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
-from reportgen.analysis.rotating import rotated_of
 from reportgen.host.dataset import Dataset
 from reportgen.kinds import Recognition
 from reportgen.pca.gaps import never_together
@@ -31,14 +30,14 @@ from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
 from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
 from reportgen.result.dependence import Dependence
-from reportgen.result.fitted import AnswerScale, Components, Gaps, Variables
+from reportgen.result.fitted import AnswerScale, Gaps, Variables
 from reportgen.result.rows import Outliers, Points
 
 
 def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequence[AddedSection]]) -> Result:
     """`added` gives the plugins' sections."""
     model, names = diagnostics.model, Names(loaded)
-    kind = loaded.recognition.kind
+    kind, spectrum = loaded.recognition.kind, spectrum_of(model)
     axis = cache(lambda: axis_of(model.prepared) if kind == "spectra" else None)
     result = Result(
         about=_about(loaded),
@@ -46,8 +45,9 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         provenance=provenance_of(loaded),
         rows=model.fit.moments.rows,
         dependence=_dependence(model, names),
-        components=_components(model),
-        rotated=rotated_of(diagnostics),
+        spectrum=spectrum,
+        components=components_of(model, spectrum.principal),
+        rotated=rotated_of(model),
         ranking=cache(diagnostics.ranker.summary) if model.options.rank else None,
         gaps=_gaps(model),
         covariance=model.covariance,
@@ -139,36 +139,6 @@ def _adequacy(model: Model) -> Adequacy | None:
     return adequacy(model.centred_fit, model.design.worth(model.fit))
 
 
-def _components(model: Model) -> Components:
-    fit, weights = model.fit, model.axes.weights
-    average_row = (fit.moments.mean - fit.center) / fit.scale
-    along = average_row @ weights
-    return Components(
-        eigenvalues=fit.eigenvalues,
-        total=fit.total,
-        weights=weights,
-        correlations=model.axes.correlations,
-        score_sd=model.whitened(np.sqrt(fit.eigenvalues[: weights.shape[1]])),
-        score_means=model.whitened(along),
-        mean_cosines=np.abs(along) / max(float(np.linalg.norm(average_row)), 1e-300),
-        count=model.count,
-        count_if_standardised=model.count_if_standardised,
-        recommended=model.recommended,
-        kept=model.kept,
-        offered=model.components,
-        limited_by_duplicates=_limited_by_duplicates(model),
-        given_names=given_names(model),
-    )
-
-
-def _limited_by_duplicates(model: Model) -> bool:
-    components = len(model.fit.eigenvalues)
-    if components >= min(len(model.prepared.variables), model.fit.moments.rows - 1):
-        return False
-    different = len({row.tobytes() for row in model.sample.values})
-    return different < len(model.sample.values) and components >= different - 1
-
-
 def _gaps(model: Model) -> Gaps | None:
     if model.observed is None or model.gap_filler is None:
         return None
@@ -216,4 +186,4 @@ def _answer_scale(prepared: Prepared) -> AnswerScale | None:
 
 def _points(diagnostics: Diagnostics) -> Points:
     kept = diagnostics.scan.points
-    return Points(diagnostics.model.whitened(kept.scores), kept.codes, kept.sampled)
+    return Points(kept.scores, kept.codes, kept.sampled)

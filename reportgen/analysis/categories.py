@@ -50,7 +50,7 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
         asked=False,
         fitted=False,
     )
-    members = found.assign(model.scaled_sample @ model.axes.weights[:, : model.kept])
+    members = found.assign(diagnostics.sample_scores)
     values = model.prepared.in_own_units(model.sample.chunk)
     weights = np.ones(len(values)) if model.sample.weights is None else model.sample.weights
     belongs = (members == np.array([level.code for level in category.levels])[:, None]) * weights
@@ -73,7 +73,7 @@ def supplementary_of(diagnostics: Diagnostics, names: Names) -> list[Supplementa
 def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]]) -> list[Level]:
     """The levels that have rows. `looks` gives the name and the colour of each code."""
     sums = diagnostics.scan.groups[slot]
-    means = diagnostics.model.whitened(sums.means)
+    means = sums.means
     return [
         Level(name, code, int(sums.sizes[code]), float(sums.masses[code]), means[code], color)
         for code, (name, color) in enumerate(looks)

@@ -15,6 +15,7 @@ from reportgen.errors import ReportgenError
 from reportgen.pca import clusters, stability
 from reportgen.pca.association import LEAST_TESTED
 from reportgen.pca.moments import ObservedMoments, gather_observed
+from reportgen.pca.rotated_stability import can_resample, resample_rotation
 from reportgen.pca.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, Refit, Stability
@@ -32,7 +33,8 @@ class Diagnostics:
     @property
     def depth(self) -> int:
         """How many components the rows are scored on, and categories tested on. They are plotted in pairs."""
-        return min(self.model.fit.rank, max(self.model.kept + self.model.kept % 2, LEAST_TESTED))
+        model = self.model
+        return min(model.fit.rank, max(model.kept if model.rotation else model.kept + model.kept % 2, LEAST_TESTED))
 
     @cached_property
     def scan(self) -> Scan:
@@ -40,20 +42,25 @@ class Diagnostics:
 
     @cached_property
     def sample_scores(self) -> Floats:
-        return self.model.scaled_sample @ self.model.axes.weights[:, : self.depth]
+        return self.model.scaled_sample @ self.model.reported_scorer(self.depth)
 
     @cached_property
     def stability(self) -> Stability | None:
         model, rng = self.model, generator(self.model.options.seed, "bootstrap")
-        if not (judged := min(model.kept, MOST_JUDGED)):
+        if not (judged := model.kept if model.rotation else min(model.kept, MOST_JUDGED)):
             return None
-        units = units_of(model.design, stability.MOST_ROWS)
-        resamples = stability.bootstrap(
-            model.fit, model.axes, judged, model.scaled_sample, units, model.sample.weights, self._watched(), rng
-        )
+        resamples = stays = None
+        if model.rotation is None:
+            units = units_of(model.design, stability.MOST_ROWS)
+            resamples = stability.bootstrap(
+                model.fit, model.axes, judged, model.scaled_sample, units, model.sample.weights, self._watched(), rng
+            )
+        elif can_resample(model.rotation):
+            resamples, stays = resample_rotation(model.fit, model.rotation, model.scaled_sample, model.design, rng)
         parts = self._parts(judged)
         return Stability(
             resamples=resamples,
+            stays=stays,
             heaviest=np.sort(parts, axis=1)[:, ::-1][:, :EXTREMES],
             held_by_flagged=parts @ (self.scan.points.excess > 1),
             held_rows=len(model.sample.positions),
@@ -67,8 +74,8 @@ class Diagnostics:
         if isinstance(wanted, int) and wanted >= model.fit.moments.rows:
             raise ReportgenError(f"--clusters must be fewer than the {model.fit.moments.rows} rows, not {wanted}.")
         rng = generator(model.options.seed, "clusters")
-        count = wanted if isinstance(wanted, int) else None
-        return clusters.find_clusters(model.design, model.fit, model.scaled_sample, model.kept, count, rng)
+        count, scorer = wanted if isinstance(wanted, int) else None, model.reported_scorer(model.kept)
+        return clusters.find_clusters(model.design, model.fit, model.scaled_sample, scorer, count, rng)
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -89,9 +96,9 @@ class Diagnostics:
 
     def _parts(self, components: int) -> Floats:
         """The part of each component's variance that each of the kept rows holds, shape (components, rows)."""
-        points, fit = self.scan.points, self.model.fit
-        squares = points.weights * points.scores[:, :components].T ** 2
-        return np.asarray(squares / (fit.eigenvalues[:components, None] * (fit.moments.rows - 1)))
+        points, model = self.scan.points, self.model
+        sd = np.ones(components) if model.rotation else model.whitened(np.sqrt(model.fit.eigenvalues[:components]))
+        return np.asarray(points.weights * (points.scores[:, :components] / sd).T ** 2 / (model.fit.moments.rows - 1))
 
     def _watched(self) -> Ints:
         """The variables whose correlations are resampled: all, or those that a description might name."""

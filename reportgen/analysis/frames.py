@@ -55,8 +55,8 @@ class RowFrames:
     def clusters(self, found: Clusters) -> pd.Series[int]:
         import pandas as pd
 
-        scale, axes = self.model.scaled, self.model.axes.weights[:, : self.model.kept]
-        members = self._per_row(lambda chunk: found.assign(scale(chunk) @ axes))
+        scale, scorer = self.model.scaled, self.model.reported_scorer(self.model.kept)
+        members = self._per_row(lambda chunk: found.assign(scale(chunk) @ scorer))
         return pd.Series(members + 1, self.index, name="cluster")
 
     def ranking(self, chunks: Iterable[RankedRows]) -> pd.DataFrame:

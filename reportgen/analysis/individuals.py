@@ -138,7 +138,7 @@ def _typical(diagnostics: Diagnostics, labels: Sequence[str]) -> list[list[str]]
 
 def _listing(diagnostics: Diagnostics, components: int) -> Iterator[ListedRows]:
     model, clusters, flagged = diagnostics.model, diagnostics.clusters, diagnostics.scan.flagged
-    scale, scorer, kept_axes = model.scaled, model.scorer_with_rotated(components), model.axes.weights[:, : model.kept]
+    scale, scorer, kept = model.scaled, model.scorer_with_rotated(components), model.reported_scorer(model.kept)
     label, groupings = model.prepared.label, model.prepared.groupings
 
     def listed(chunk: Chunk) -> ListedRows:
@@ -147,7 +147,7 @@ def _listing(diagnostics: Diagnostics, components: int) -> Iterator[ListedRows]:
             labels=labels_of(chunk, label).to_list(),
             scores=scaled @ scorer,
             levels=[np.array([*each.levels, ""], object)[each.codes(chunk)].tolist() for each in groupings],
-            clusters=clusters.assign(scaled @ kept_axes) + 1 if clusters else None,
+            clusters=clusters.assign(scaled @ kept) + 1 if clusters else None,
             flagged=np.isin(chunk.start + np.arange(len(chunk)), flagged),
         )
 

@@ -96,7 +96,7 @@ class Model:
 
     @property
     def rotated_columns(self) -> list[str]:
-        return [f"RC{index + 1}" for index in range(self.kept)] if self.rotation else []
+        return [component_name(index, rotated=True) for index in range(self.kept)] if self.rotation else []
 
     @cached_property
     def axes(self) -> Axes:
@@ -114,7 +114,8 @@ class Model:
             rising = guides(self.prepared, self.sample, self.options.positive)
             # Guides are meant for the rotated components, if there are any, and may then share a principal one.
             kept, strict = max(self.kept, 1), rotated or self._rotation_as_found is None
-            asked = signs_towards(rising, self.scaled_sample @ scorer[:, :kept], self.sample.weights, strict)
+            scores, is_index = self.scaled_sample @ scorer[:, :kept], self.options.rank and not rotated
+            asked = signs_towards(rising, scores, self.sample.weights, strict, is_index)
             signs[:kept] = np.where(asked, asked, signs[:kept])
         return signs
 
@@ -192,8 +193,13 @@ class Model:
         return scores / np.sqrt(self.fit.eigenvalues[: scores.shape[-1]]) if self.options.whiten else scores
 
     def scorer(self, count: int) -> Floats:
-        """The matrix that turns scaled rows into their scores on the first `count` components."""
+        """The matrix that turns scaled rows into their scores on the first `count` principal components."""
         return self.whitened(self.axes.weights[:, :count])
+
+    def reported_scorer(self, count: int) -> Floats:
+        """Likewise for the components of the report, among which the rotated ones replace those that were kept."""
+        scorer, rotated = self.scorer(count), self.rotated_scorer
+        return scorer if rotated is None else np.column_stack([rotated, scorer[:, self.kept :]])[:, :count]
 
     def scorer_with_rotated(self, count: int) -> Floats:
         rotated = self.rotated_scorer

@@ -40,10 +40,13 @@ def signs_of_kind(prepared: Prepared, kind: str, weights: Floats) -> Floats:
     return np.where(votes < 0, -1.0, 1.0)
 
 
-def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | None, strict: bool) -> Floats:
+def signs_towards(
+    rising: dict[str, Floats], scores: Floats, weights: Floats | None, strict: bool, is_index: bool
+) -> Floats:
     """For each column of `scores`, the sign that makes it rise with the guide that is most tied to it, or else 0.
 
-    Two guides that disagree are refused if `strict`, and otherwise the first wins.
+    If the first column `is_index`, it rises with the first guide too. Two guides that disagree are refused if
+    `strict`, and otherwise the first wins.
     """
     signs = np.zeros(scores.shape[1])
     turned_by: dict[int, str] = {}
@@ -51,15 +54,16 @@ def signs_towards(rising: dict[str, Floats], scores: Floats, weights: Floats | N
         known = ~np.isnan(values)
         covariances = np.cov(values[known], scores[known].T, aweights=None if weights is None else weights[known])
         ties = covariances[0, 1:] / np.sqrt(np.maximum(np.diag(covariances)[1:], np.finfo(float).tiny))
-        component = int(np.abs(ties).argmax())
-        sign = -1 if ties[component] < 0 else 1
-        if signs[component] == -sign and strict:
-            raise ReportgenError(
-                f"--positive: {quoted(turned_by[component])} and {quoted(name)} lie at opposite ends of one component, "
-                "so they cannot both rise with it. Give one of them."
-            )
-        if not signs[component]:
-            signs[component], turned_by[component] = sign, name
+        strongest = int(np.abs(ties).argmax())
+        for component in (0, strongest) if is_index and not turned_by else (strongest,):
+            sign = -1 if ties[component] < 0 else 1
+            if signs[component] == -sign and strict:
+                raise ReportgenError(
+                    f"--positive: {quoted(turned_by[component])} and {quoted(name)} lie at opposite ends of one "
+                    "component, so they cannot both rise with it. Give one of them."
+                )
+            if not signs[component]:
+                signs[component], turned_by[component] = sign, name
     return signs
 
 

@@ -118,9 +118,11 @@ class Ranker:
         """Each resample's own first component, whichever of the fit's it resembles. A tie thus shows in the ranks."""
         model = self.model
         draws = _DRAWS if model.scaled_sample.size <= _SMALL_TABLE else _DRAWS // 2
-        rows, masses, shrink = resampled_masses(model.design, draws, generator(model.options.seed, "bootstrap"))
+        units, masses = resampled_masses(model.design, draws, generator(model.options.seed, "bootstrap"))
         scorers = [self._scorer]
-        for loadings, divisors in resampled_loadings(model.fit, 1, model.scaled_sample[rows], masses, shrink):
+        for loadings, divisors in resampled_loadings(
+            model.fit, 1, model.scaled_sample[units.rows], masses, units.shrink
+        ):
             weights = loadings[:, 0] * (1 if loadings[:, 0] @ self._scorer >= 0 else -1)
             scorers.append(weights / divisors / max(float(weights @ weights), 1e-300))
         return np.column_stack(scorers)

@@ -1,12 +1,12 @@
 """Would the components change under another reasonable choice?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.analysis.model import Model
-from reportgen.analysis.sampling import draw_sample, sample_at, skewed_variables
+from reportgen.analysis.sampling import draw_sample, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
@@ -14,6 +14,7 @@ from reportgen.pca.fit import Scaling
 from reportgen.pca.impute import learn_imputer, mean_imputer
 from reportgen.pca.sensitivity import Refitted, agreement, refit
 from reportgen.preparing.prepare import LEAST_VARIABLES
+from reportgen.preparing.recipe import Recipe
 from reportgen.result.fitted import Refit, RefitKind
 
 _MOST_COMPARED = 10
@@ -26,83 +27,128 @@ _LEAST_COMPLETE = 1 / 5
 
 
 def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
-    compared = min(model.kept, model.recommended, _MOST_COMPARED)
-    if not compared:
+    # A rotation needs all of its components.
+    compared = model.kept if model.rotation else min(model.kept, _MOST_COMPARED, model.recommended)
+    if not compared or not model.recommended:
         return
-    scaling, start = model.fit.scaling, model.axes.weights[:, :compared]
+    scaling, refitter = model.fit.scaling, _Refitter(model, compared)
     positions, with_gaps, values, weights = _rows(model, scan)
+    like = model.fit.scaled(values.copy(order="K")) @ model.reported_scorer(compared)
+
+    def fit(values: Floats, weights: Floats, scaling: Scaling = scaling) -> Refitted:
+        return refitter.fit(values, weights, scaling, like)
+
     whole = len(positions) == model.fit.moments.rows
-    as_reported = Refitted(model.scaled_sample @ start, model.fit.shares[:compared]) if whole else None
+    as_reported = Refitted(like, refitter.shares, refitter.start) if whole else None
     # Filled cells raise every share, so a refit that has them is compared with a fit that has them too.
-    base = as_reported if as_reported and not model.observed else refit(values, weights, scaling, start)
+    base = as_reported if as_reported and not model.observed else fit(values, weights)
 
     def check(kind: RefitKind, count: int, other: Refitted, shared: Floats, original: Refitted = base) -> Refit:
-        # On a sample, the change in a share is measured better than the share itself.
-        shares = np.clip(model.fit.shares[:compared] + other.shares - original.shares, 0, 1)
-        return Refit(kind, count, agreement(original.scores, other.scores, shared), shares)
+        return refitter.compare(kind, count, original, other, shared)
 
-    def enough(rows: Floats) -> bool:
-        return bool(np.count_nonzero(rows) >= max(compared + _SPARE_ROWS, _LEAST_ROWS))
-
-    if plain := _plain_refit(model, compared):
+    if plain := refitter.plain():
         yield plain
-    if len(scan.flagged) and enough(rest := weights * ~np.isin(positions, scan.flagged)):
-        yield check("outliers", len(scan.flagged), refit(values, rest, scaling, start), rest)
+
+    if len(scan.flagged) and refitter.enough(rest := weights * ~np.isin(positions, scan.flagged)):
+        yield check("outliers", len(scan.flagged), fit(values, rest), rest)
+
     sd = model.fit.moments.sd
     if sd.max() > _UNEQUAL_SPREADS * sd.min() or scaling.kind == "range":
         if scaling.kind == "standard":
-            yield check("unscaled", 0, refit(values, weights, replace(scaling, kind="none"), start), weights)
+            yield check("unscaled", 0, fit(values, weights, replace(scaling, kind="none")), weights)
         elif not plain:
-            yield check("standardised", 0, refit(values, weights, replace(scaling, kind="standard"), start), weights)
+            yield check("standardised", 0, fit(values, weights, replace(scaling, kind="standard")), weights)
+
     if len(skewed := skewed_variables(model.prepared, model.sample)[1]):
         logged = values.copy(order="K")
         # An imputed value may lie below the lowest one observed, and so below zero.
         lowest = np.fmin.reduce(with_gaps[:, skewed])
         logged[:, skewed] = np.log(np.maximum(values[:, skewed], lowest) + (lowest <= 0))
-        yield check("logs", len(skewed), refit(logged, weights, scaling, start), weights)
+        yield check("logs", len(skewed), fit(logged, weights), weights)
+
     if model.observed:
         complete = weights * ~np.isnan(with_gaps).any(axis=1)
-        if enough(complete) and complete.sum() > _LEAST_COMPLETE * weights.sum():
-            yield check("dropped", 0, refit(values, complete, scaling, start), complete, as_reported or base)
+        if refitter.enough(complete) and complete.sum() > _LEAST_COMPLETE * weights.sum():
+            yield check("dropped", 0, fit(values, complete), complete, as_reported or base)
         else:
             with_means = mean_imputer(model.observed.mean).fill(with_gaps.copy())
-            yield check("mean_filled", 0, refit(with_means, weights, scaling, start), weights, as_reported or base)
-    if (wider := model.prepared.with_incomplete) is not None:
+            yield check("mean_filled", 0, fit(with_means, weights), weights, as_reported or base)
+    if imputed := refitter.imputed():
+        yield imputed
+
+
+@dataclass(frozen=True)
+class _Refitter:
+    """Fits other values as the model was fitted, to so many `compared` components, and rotates them as it did."""
+
+    model: Model
+    compared: int
+
+    @property
+    def start(self) -> Floats:
+        return self.model.axes.weights[:, : self.compared]
+
+    @property
+    def shares(self) -> Floats:
+        fit, rotation = self.model.fit, self.model.rotation
+        return rotation.variances / fit.total if rotation else fit.shares[: self.compared]
+
+    def enough(self, weights: Floats) -> bool:
+        return bool(np.count_nonzero(weights) >= max(self.compared + _SPARE_ROWS, _LEAST_ROWS))
+
+    def fit(self, values: Floats, weights: Floats, scaling: Scaling, like: Floats) -> Refitted:
+        """`like` has the reported scores of these rows."""
+        same_variables = values.shape[1] == len(self.start)
+        found = refit(values, weights, scaling, self.start if same_variables else values[: self.compared].T)
+        return found.rotated(self.model.rotation.method, like) if self.model.rotation else found
+
+    def compare(self, kind: RefitKind, count: int, original: Refitted, other: Refitted, shared: Floats) -> Refit:
+        # On a sample, the change in a share is measured better than the share itself.
+        shares = np.clip(self.shares + other.shares - original.shares, 0, 1)
+        return Refit(kind, count, agreement(original.scores, other.scores, shared), shares)
+
+    def plain(self) -> Refit | None:
+        """The fitted columns of numbers, standardised but not transformed, if the table's kind did otherwise."""
+        model, prepared = self.model, self.model.prepared
+        measured = [
+            name for name, column in zip(prepared.variables, prepared.source_columns, strict=True) if column >= 0
+        ]
+        untouched = len(measured) == len(prepared.variables) and not (
+            prepared.recipe.rescaled or prepared.recipe.rewrites
+        )
+        if model.options.kind == "plain" or untouched or len(measured) < max(self.compared, LEAST_VARIABLES):
+            return None
+        chunk, table = model.sample.chunk, prepared.unrewritten
+        if prepared.recipe.rewrites:
+            row_numbers = chunk.row_numbers
+            chunk = table.take(table.positions_where(lambda each: np.isin(each.row_numbers, row_numbers), "Comparing"))
+        _, ours, theirs = np.intersect1d(model.sample.chunk.row_numbers, chunk.row_numbers, return_indices=True)
+        values = Recipe(measured).encoder(table.names)(chunk)[theirs]
+        weights = np.ones(len(ours)) if model.sample.weights is None else model.sample.weights[ours]
+        if np.isnan(values).any():
+            start = self.start[prepared.source_columns >= 0]
+            values = learn_imputer(values, weights, np.nanmean(values, axis=0), np.linalg.qr(start)[0]).fill(values)
+        like = model.scaled_sample[ours] @ model.reported_scorer(self.compared)
+        other = self.fit(values, weights, Scaling(centred=model.options.center), like)
+        return Refit("plain", 0, agreement(like, other.scores, weights), other.shares)
+
+    def imputed(self) -> Refit | None:
+        """With the rows that --missing drop left out."""
+        model, wider = self.model, self.model.prepared.with_incomplete
+        if wider is None:
+            return None
         try:
             sample = draw_sample(model.prepared, wider, model.options.seed)
         except ReportgenError:
             # A dropped row has a value that the chosen logarithm cannot take.
-            return
+            return None
         masses = np.ones(len(sample.values)) if sample.weights is None else sample.weights
-        if enough(complete := masses * ~np.isnan(sample.values).any(axis=1)):
-            filled = learn_imputer(sample.values, masses, model.fit.moments.mean, start).fill(sample.values)
-            restored = len(wider) - model.fit.moments.rows
-            yield check(
-                "imputed",
-                restored,
-                refit(filled, masses, scaling, start),
-                complete,
-                refit(filled, complete, scaling, start),
-            )
-
-
-def _plain_refit(model: Model, compared: int) -> Refit | None:
-    """The analysis without the table's kind, on the rows that the two share."""
-    plain = model.prepared.plain
-    if plain is None or len(plain.variables) < LEAST_VARIABLES:
-        return None
-    if plain.recipe == model.prepared.recipe and model.fit.scaling == Scaling():
-        return None
-    row_numbers = model.sample.chunk.row_numbers
-    positions = plain.table.positions_where(lambda chunk: np.isin(chunk.row_numbers, row_numbers), "Comparing")
-    sample = sample_at(plain, plain.table, positions)
-    _, ours, theirs = np.intersect1d(row_numbers, sample.chunk.row_numbers, return_indices=True)
-    values = sample.mean_filled[theirs]
-    weights = np.ones(len(values)) if sample.weights is None else sample.weights[theirs]
-    start = values[: min(compared, len(plain.variables))].T
-    other = refit(values, weights, Scaling(), start)
-    scores = model.scaled_sample[ours] @ model.axes.weights[:, : start.shape[1]]
-    return Refit("plain", 0, agreement(scores, other.scores, weights), other.shares)
+        if not self.enough(complete := masses * ~np.isnan(sample.values).any(axis=1)):
+            return None
+        filled = learn_imputer(sample.values, masses, model.fit.moments.mean, self.start).fill(sample.values)
+        like = model.fit.scaled(filled.copy()) @ model.reported_scorer(self.compared)
+        original, other = (self.fit(filled, each, model.fit.scaling, like) for each in (complete, masses))
+        return self.compare("imputed", len(wider) - model.fit.moments.rows, original, other, complete)
 
 
 def _rows(model: Model, scan: Scan) -> tuple[Ints, Floats, Floats, Floats]:

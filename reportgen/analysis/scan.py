@@ -29,7 +29,7 @@ _MOST_SHADING = 100
 class KeptRows:
     """The rows that a report may show: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
 
-    `scores` are not whitened. `codes` has a column for each grouping, and a last one for the clusters if any.
+    `codes` has a column for each grouping, and a last one for the clusters if any.
     `extras` has the values of the `shading_columns`.
     """
 
@@ -76,7 +76,7 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     scanner = _Scanner(
         scale=model.scaled,
         weigh=prepared.weights,
-        axes=model.axes.weights[:, :depth],
+        scorer=model.reported_scorer(depth),
         scale_as_yardstick=None if yardstick.fit is model.fit else model.scaled_as_yardstick,
         tested=yardstick.axes,
         eigenvalues=yardstick.fit.eigenvalues,
@@ -129,7 +129,7 @@ class _Scanner:
 
     scale: RowScaler
     weigh: Callable[[Chunk], Floats | None]
-    axes: Floats
+    scorer: Floats
     scale_as_yardstick: RowScaler | None
     tested: Floats
     eigenvalues: Floats
@@ -147,8 +147,8 @@ class _Scanner:
     def summarise(self, chunk: Chunk) -> _Summary:
         scaled, weights = self.scale(chunk), self.weigh(chunk)
         # Each component's scores are to lie together in memory.
-        scores = (self.axes.T @ scaled.T).T
-        t2, q, excess = self._distances(chunk, scaled, scores)
+        scores = (self.scorer.T @ scaled.T).T
+        t2, q, excess = self._distances(chunk, scaled)
         codes, groups = self._group_sums(chunk, scores, weights)
         supplementary = CrossSums(self.extra_means, scores.shape[1])
         if self.extras:
@@ -171,13 +171,10 @@ class _Scanner:
         beyond = np.flatnonzero(excess > 1)
         return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)
 
-    def _distances(self, chunk: Chunk, scaled: Floats, scores: Floats) -> tuple[Floats, Floats, Floats]:
-        if self.scale_as_yardstick is None:
-            scores = scores[:, : self.tested.shape[1]]
-        else:
+    def _distances(self, chunk: Chunk, scaled: Floats) -> tuple[Floats, Floats, Floats]:
+        if self.scale_as_yardstick is not None:
             scaled = self.scale_as_yardstick(chunk)
-            scores = scaled @ self.tested
-        t2, q = outliers.distances(scaled, scores, self.eigenvalues)
+        t2, q = outliers.distances(scaled, (self.tested.T @ scaled.T).T, self.eigenvalues)
         excess = outliers.excess(t2, q, self.limits)
         for position, (_, ratio) in self.gross.items():
             row = position - chunk.start

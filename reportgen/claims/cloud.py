@@ -90,6 +90,6 @@ def _arrows(result: Result, interpretations: Sequence[Interpretation], depth: in
         bands = {lead.index: lead.name for weights in leading.T for lead in leads_of(result, weights, words).all}
         chosen, names = np.array(list(bands)), list(bands.values())
     told = {name for each in interpretations for bundle in each.bundles for side in bundle.sides for name in side.names}
-    # Whitened scores pair with weights times deviations, so that projections still reproduce the table.
-    tips = components.weights[chosen, :depth] * np.sqrt(components.eigenvalues[:depth]) / components.score_sd[:depth]
+    # Scores times these reproduce the table, whether or not they are whitened or rotated.
+    tips = components.weights[chosen, :depth] * components.reach[:depth]
     return Arrows(names, correlations[chosen], tips, np.array([name in told for name in names]))

@@ -62,7 +62,7 @@ def groups_of(result: Result) -> list[Group]:
 
 def tested_depth(result: Result) -> int:
     """How many components the categories and supplementary columns are held against."""
-    return min(max(result.components.tabulated, LEAST_TESTED), len(result.components.eigenvalues))
+    return min(max(result.components.tabulated, LEAST_TESTED), len(result.components.shares))
 
 
 def real_components(result: Result, real: Flags) -> list[int]:

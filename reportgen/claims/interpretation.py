@@ -9,6 +9,7 @@ from reportgen.arrays import Floats
 from reportgen.claims.examples import Ends, ends_of
 from reportgen.claims.groups import Group
 from reportgen.claims.links import NAMEABLE, Bundle, Link, Ties
+from reportgen.claims.rotation import Rotation
 from reportgen.claims.separations import Separation, separation
 from reportgen.claims.verdicts import Verdict
 from reportgen.result import Result
@@ -64,17 +65,20 @@ class Interpretation(NamedTuple):
         return self.shape in ("contrast", "bundle") and max(abs(link.strength) for link in self.links) < NAMEABLE
 
 
-def interpretations_of(result: Result, verdicts: Sequence[Verdict], groups: Sequence[Group]) -> list[Interpretation]:
+def interpretations_of(
+    result: Result, verdicts: Sequence[Verdict], groups: Sequence[Group], rotation: Rotation | None
+) -> list[Interpretation]:
     runs: list[list[Verdict]] = []
     for verdict in verdicts[:MOST_DESCRIBED]:
-        if not verdict.beats_chance:
+        # A rotation spreads what beats chance over all of its components.
+        if not (verdicts[0] if rotation else verdict).beats_chance:
             break
         tied = bool(runs) and runs[-1][-1].name in verdict.tied_with
         if tied and not any(_is_a_trait(result, groups, index) for index in (verdict.index - 1, verdict.index)):
             runs[-1].append(verdict)
         else:
             runs.append([verdict])
-    return [_interpretation(result, run, groups) for run in runs]
+    return [_interpretation(result, run, groups, rotation) for run in runs]
 
 
 def _is_a_trait(result: Result, groups: Sequence[Group], component: int) -> bool:
@@ -83,12 +87,11 @@ def _is_a_trait(result: Result, groups: Sequence[Group], component: int) -> bool
     return found is not None and found.eta_squared >= _NEARLY_THE_CATEGORY
 
 
-def _interpretation(result: Result, run: Sequence[Verdict], groups: Sequence[Group]) -> Interpretation:
-    stability, variables = result.stability(), result.variables()
-    assert stability is not None, "there are verdicts"
-    components = [verdict.index for verdict in run]
-    resamples, correlations = stability.resamples, result.components.correlations[:, components]
-    ties = Ties(variables.names, correlations, resamples.watched, resamples.correlations[:, :, components])
+def _interpretation(
+    result: Result, run: Sequence[Verdict], groups: Sequence[Group], rotation: Rotation | None
+) -> Interpretation:
+    variables, components = result.variables(), [verdict.index for verdict in run]
+    ties = _ties(result, components, rotation)
     bundles, exemplified = ties.bundles(), ties.exemplified()
     shape = _shape(result, components, bundles, ties.strength)
     separates = separation(result, groups, components)
@@ -108,6 +111,20 @@ def _interpretation(result: Result, run: Sequence[Verdict], groups: Sequence[Gro
     )
 
 
+def _ties(result: Result, components: list[int], rotation: Rotation | None) -> Ties:
+    stability, names = result.stability(), result.variables().names
+    assert stability is not None, "there are verdicts"
+    resamples, correlations = stability.resamples, result.components.correlations[:, components]
+    own = np.ones(len(names), bool)
+    if rotation:
+        # Correlated components each correlate with the others' variables too.
+        members = rotation.components[components[0]].members
+        own = np.isin(np.arange(len(names)), [each.index for each in members])
+    if resamples is None:
+        return Ties(names, correlations, np.arange(len(names)), correlations[None], own)
+    return Ties(names, correlations, resamples.watched, resamples.correlations[:, :, components], own)
+
+
 def _shape(result: Result, components: Sequence[int], bundles: Sequence[Bundle], strength: Floats) -> Shape:
     if len(components) > 1:
         return "plane"
@@ -117,6 +134,8 @@ def _shape(result: Result, components: Sequence[int], bundles: Sequence[Bundle],
         return "unclear"
     if len(bundles[0].sides) == 2:
         return "contrast"
+    if result.rotated:
+        return "bundle"
     opposed = min(np.mean(strength >= _LEANS), np.mean(strength <= -_LEANS))
     return "size" if _following(strength) >= _MOST_FOLLOW and opposed <= _HARDLY_ANY else "bundle"
 

@@ -105,10 +105,13 @@ class Ties:
     """How every variable is tied to some components. A tie is stable if it holds in nine of ten resamples.
 
     `correlations` has shape (variables, components), and `resampled` (resamples, `watched` variables, components).
+    Only a component's `own` variables can stand for it.
     """
 
-    def __init__(self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats) -> None:
-        self._names, self._correlations, self._watched = names, correlations, watched
+    def __init__(
+        self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats, own: Flags
+    ) -> None:
+        self._names, self._correlations, self._watched, self._own = names, correlations, watched, own
         self._in_a_plane = correlations.shape[1] > 1
         if self._in_a_plane:
             self.strength: Floats = np.minimum(np.linalg.norm(self._correlations, axis=1), 1)
@@ -128,7 +131,7 @@ class Ties:
 
     @cached_property
     def _nameable(self) -> Flags:
-        return self._stable & (np.abs(self.strength) >= self._threshold)
+        return self._own & self._stable & (np.abs(self.strength) >= self._threshold)
 
     def bundles(self) -> list[Bundle]:
         """One for a component. A plane is turned so that each variable falls into one of its bundles."""
@@ -176,7 +179,7 @@ class Ties:
         direction = sign * correlations
         # A variable that was not resampled may be counted, but not named.
         unstable = np.isin(np.arange(len(direction)), self._watched) & ~self._stable
-        strong = (direction >= self._threshold) & (direction > 0) & ~unstable
+        strong = (direction >= self._threshold) & (direction > 0) & self._own & ~unstable
         candidates = np.flatnonzero(strong & self._stable)
         strongest = candidates[np.argsort(-direction[candidates], kind="stable")][:NAMED_PER_SIDE].tolist()
         leaders = [Leader(index, self._names[index], float(correlations[index])) for index in strongest]

@@ -10,7 +10,7 @@ from reportgen.claims.cloud import Cloud, cloud_of
 from reportgen.claims.clusters import Clusters, clusters_of
 from reportgen.claims.correlations import Correlations, correlations_of
 from reportgen.claims.depth import DepthMarks, depth_marks_of
-from reportgen.claims.findings import Finding, finding_of, rotated_finding
+from reportgen.claims.findings import Finding, finding_of
 from reportgen.claims.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.claims.interpretation import Interpretation, interpretations_of
 from reportgen.claims.leads import Leads, leads_of
@@ -55,7 +55,7 @@ class Report:
     """Each claim is worked out when first needed. docs/reports.md lists the attributes that stay stable."""
 
     def __init__(self, result: Result, templates: Path | None = None) -> None:
-        about, components = result.about, result.components
+        about, components, spectrum = result.about, result.components, result.spectrum
         self.result = result
         self.templates = templates
         self.title, self.author, self.name = about.title, about.author, about.name
@@ -63,9 +63,9 @@ class Report:
         self.row_noun, self.variable_noun = about.row_noun, about.variable_noun
         self.verbs = about.verbs
         self.rows, self.variables = result.rows, len(components.weights)
-        self.recommended, self.kept = components.recommended, components.kept
+        self.recommended, self.kept = spectrum.recommended, components.kept
         self.settings, self.provenance, self.gaps = result.settings, result.provenance, result.gaps
-        self.spectrum, self.count = components, components.count
+        self.components, self.spectrum, self.count = components, spectrum, spectrum.count
         self.dependence = result.dependence
         self.target = result.settings.variance or _USUAL_TARGET
 
@@ -82,7 +82,7 @@ class Report:
 
     def leads(self, component: int) -> Leads:
         """The variables or bands that weigh most in this component."""
-        return leads_of(self.result, self.spectrum.weights[:, component], self.words("figures"))
+        return leads_of(self.result, self.components.weights[:, component], self.words("figures"))
 
     @cached_property
     def noise(self) -> Noise | None:
@@ -128,11 +128,11 @@ class Report:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
-        return verdicts_of(self.result)
+        return verdicts_of(self.result, self.rotation)
 
     @cached_property
     def themes(self) -> list[Interpretation]:
-        return interpretations_of(self.result, self.verdicts, self.groups)
+        return interpretations_of(self.result, self.verdicts, self.groups, self.rotation)
 
     @cached_property
     def rotation(self) -> Rotation | None:
@@ -149,9 +149,6 @@ class Report:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Of the rotated components if there are any, and else of the themes."""
-        if self.rotation and self.themes:
-            return [rotated_finding(self.result, each, self.groups) for each in self.rotation.components]
         return [finding_of(self.result, theme) for theme in self.themes]
 
     @cached_property
@@ -192,9 +189,8 @@ class Report:
 
     @cached_property
     def sampling(self) -> Sampling | None:
-        if (stability := self.result.stability()) is None:
+        if (stability := self.result.stability()) is None or (resamples := stability.resamples) is None:
             return None
-        resamples = stability.resamples
         many_gaps = self.gaps is not None and self.gaps.share > _HARMLESS_GAPS
         enough_rows = self.dependence.worth >= _ROWS_PER_VARIABLE * self.variables
         return Sampling(

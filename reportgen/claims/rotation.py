@@ -10,7 +10,7 @@ from reportgen.arrays import Floats
 from reportgen.pca.rotation import CROSS_LOADING, SALIENT
 from reportgen.pca.simplicity import LEAST_MEMBERS
 from reportgen.result import Result
-from reportgen.result.rotated import Rotated
+from reportgen.result.components import Rotated
 
 # `chance`: more components were kept than beat chance, and this is among the smallest. `few`: too few variables
 # define it. `shared`: half of them load on another too. `unsteady`: it moves in resamples. `untested`: the table is too
@@ -45,10 +45,6 @@ class RotatedComponent:
     congruence: float | None
     doubt: Doubt | None
 
-    @property
-    def grade(self) -> Literal["firm", "tentative"]:
-        return "tentative" if self.doubt else "firm"
-
 
 class Rotation(NamedTuple):
     """`unplaced` names the variables without a salient loading. `closest` is the most correlated pair of components."""
@@ -67,14 +63,15 @@ class Rotation(NamedTuple):
 def rotation_of(result: Result) -> Rotation | None:
     if (rotated := result.rotated) is None:
         return None
+    components = result.components
     off_diagonal = np.triu(np.abs(rotated.between) + 1, 1)
     first, second = divmod(int(off_diagonal.argmax()), len(off_diagonal))
     weak = np.flatnonzero(_sizes(rotated).max(axis=1) < SALIENT).tolist()
     return Rotation(
-        components=[_component(result, rotated, index) for index in range(len(rotated.names))],
-        share=float(rotated.shares.sum()),
+        components=[_component(result, rotated, index) for index in range(components.rotated)],
+        share=float(components.shares[: components.rotated].sum()),
         unplaced=[result.variables().names[index] for index in weak],
-        closest=(rotated.names[first], rotated.names[second]),
+        closest=(components.name(first), components.name(second)),
         closest_r=float(rotated.between[first, second]),
     )
 
@@ -85,25 +82,25 @@ def _sizes(rotated: Rotated) -> Floats:
 
 
 def _component(result: Result, rotated: Rotated, index: int) -> RotatedComponent:
-    stability, names, sizes = rotated.stability(), result.variables().names, _sizes(rotated)
+    stability, components, sizes = result.stability(), result.components, _sizes(rotated)
+    assert stability is not None, "components were kept"
     own = np.flatnonzero((np.abs(rotated.pattern).argmax(axis=1) == index) & (sizes[:, index] >= SALIENT))
     members = [
         Member(
             index=row,
-            name=names[row],
+            name=result.variables().names[row],
             loading=float(rotated.pattern[row, index]),
-            stable=stability is not None and bool(stability.stays[row] >= _HOLDS),
+            stable=stability.stays is not None and bool(stability.stays[row] >= _HOLDS),
             also_on=[
-                name
-                for other, name in enumerate(rotated.names)
-                if other != index and sizes[row, other] >= CROSS_LOADING
+                components.name(int(each)) for each in np.flatnonzero(sizes[row] >= CROSS_LOADING) if each != index
             ],
         )
         for row in own[np.argsort(-np.abs(rotated.pattern[own, index]), kind="stable")].tolist()
     ]
-    congruence = None if stability is None else float(np.quantile(stability.congruence[:, index], 1 - _HOLDS))
+    resamples = stability.resamples
+    congruence = None if resamples is None else float(np.quantile(resamples.congruence[:, index], 1 - _HOLDS))
     doubt: Doubt | None = None
-    if index >= result.components.recommended:
+    if index >= result.spectrum.recommended:
         doubt = "chance"
     elif len(members) < LEAST_MEMBERS:
         doubt = "few"
@@ -113,4 +110,4 @@ def _component(result: Result, rotated: Rotated, index: int) -> RotatedComponent
         doubt = "untested"
     elif round(congruence, 2) < _STEADY:
         doubt = "unsteady"
-    return RotatedComponent(index, rotated.names[index], float(rotated.shares[index]), members, congruence, doubt)
+    return RotatedComponent(index, components.name(index), float(components.shares[index]), members, congruence, doubt)

@@ -90,7 +90,7 @@ def items_of(result: Result, scales: Sequence[Scale]) -> list[Item]:
     """Scale by scale, and last those that belong to none."""
     variables, adequacy, components = result.variables(), result.adequacy(), result.components
     loadings = result.rotated.pattern if result.rotated else components.correlations[:, :1]
-    communalities = np.sum(components.correlations[:, : components.kept] ** 2, axis=1)
+    communalities = np.sum(result.spectrum.principal.correlations[:, : components.kept] ** 2, axis=1)
 
     def item(row: int, scale: Scale | None, slot: int) -> Item:
         measured, loading = scale.reliability if scale else None, float(max(loadings[row], key=abs))

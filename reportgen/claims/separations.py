@@ -65,40 +65,20 @@ class Follower(NamedTuple):
 
 def separation(result: Result, groups: Sequence[Group], components: Sequence[int]) -> Separation | None:
     """The category that accounts for most of a component, or of several together, if that is worth mentioning."""
-    eigenvalues = result.components.eigenvalues[components]
+    shares = result.components.shares[components]
     found = []
     for group in groups:
         if group.beats_chance[components].any():
             means = np.array([level.means[components] for level in group.levels])
-            found.append(_Spread(group, means, float(np.average(group.eta_squared[components], weights=eigenvalues))))
+            found.append(_Spread(group, means, float(np.average(group.eta_squared[components], weights=shares))))
     return _strongest(result, found)
 
 
-def rotated_separation(result: Result, groups: Sequence[Group], turn: Floats) -> Separation | None:
-    """Likewise for the rotated component whose scores, of variance 1, are `scores @ turn`."""
-    found = []
-    for group in groups:
-        if group.beats_chance[: len(turn)].any():
-            means = np.array([[level.means[: len(turn)] @ turn] for level in group.levels])
-            masses = np.array([level.mass for level in group.levels])
-            found.append(_Spread(group, means, min(_between(means, masses) / (masses.sum() - 1), 1)))
-    return _strongest(result, found)
-
-
-def follower(result: Result, turn: Floats) -> Follower | None:
-    """The supplementary column most tied to the component whose scores, of variance 1, are `scores @ turn`."""
-    parts = turn * result.components.score_sd[: len(turn)]
-    found = [
-        Follower(extra.name, float(extra.correlations[: len(turn)] @ parts))
-        for extra in result.supplementary()
-        if extra.real[: len(turn)][parts != 0].any()
-    ]
+def follower(result: Result, component: int) -> Follower | None:
+    """The supplementary column most tied to this component."""
+    extras = [extra for extra in result.supplementary() if extra.real[component]]
+    found = [Follower(extra.name, float(extra.correlations[component])) for extra in extras]
     return max((each for each in found if each.r**2 >= WORTH_MENTIONING), key=lambda each: each.r**2, default=None)
-
-
-def unit_turn(result: Result, component: int) -> Floats:
-    """The `turn` that picks out one principal component."""
-    return np.append(np.zeros(component), 1 / result.components.score_sd[component])
 
 
 class _Spread:

@@ -48,7 +48,7 @@ def unusual_of(result: Result, words: Words) -> Unusual:
 
 def _unflagged(result: Result) -> Extreme | None:
     components, scores = result.components, result.points().scores
-    depth = min(components.kept, components.recommended, scores.shape[1])
+    depth = min(components.kept, result.spectrum.recommended, scores.shape[1])
     if result.individuals is None or not depth:
         return None
     details, means = result.individuals.details(), components.score_means[:depth]

@@ -7,9 +7,11 @@ from typing import Literal
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.claims.rotation import Doubt, Rotation
 from reportgen.pca.count import Decision
 from reportgen.pca.stability import near_ties
 from reportgen.result import Result
+from reportgen.result.components import Spectrum
 
 Grade = Literal["firm", "tentative", "chance"]
 
@@ -34,6 +36,7 @@ class Verdict:
     `few_rows` is how many rows hold half of its variance, if they are too few, and else 0. `unusual_part` is likewise
     the part of it that unusual rows hold, if that is too much. `decided` says what settled the count for it.
     `borne_out` is False if the table was tested in another form, and the patterns that passed there are not this one.
+    `of_rotation` is the doubt, if any, that only a rotated component can have.
     """
 
     index: int
@@ -49,6 +52,7 @@ class Verdict:
     unusual_part: float
     borne_out: bool
     decided: Decision
+    of_rotation: Doubt | None
 
     @property
     def steady(self) -> bool:
@@ -58,21 +62,22 @@ class Verdict:
     def grade(self) -> Grade:
         if not self.beats_chance:
             return "chance"
-        has_doubts = self.narrowly or self.tied_with or self.few_rows or self.unusual_part
+        has_doubts = self.narrowly or self.tied_with or self.few_rows or self.unusual_part or self.of_rotation
         return "tentative" if has_doubts or not (self.steady and self.borne_out) else "firm"
 
 
-def verdicts_of(result: Result) -> list[Verdict]:
+def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
     """One for each judged component."""
-    components, stability = result.components, result.stability()
+    components, spectrum, stability = result.components, result.spectrum, result.stability()
     if stability is None:
         return []
-    ties = near_ties(components.eigenvalues, result.dependence.worth)
-    shares = components.shares[: components.judged]
+    # A rotation settles the directions that a tie leaves open.
+    ties = near_ties(spectrum.eigenvalues, result.dependence.worth) & (rotation is None)
+    shares, resamples = components.shares[: components.judged], stability.resamples
     # Resampling pushes leading shares up. Centring the range on the estimate takes that bias out.
-    low, middle, high = np.percentile(stability.resamples.shares, [2.5, 50, 97.5], axis=0)
+    low, middle, high = np.percentile(resamples.shares if resamples else [shares], [2.5, 50, 97.5], axis=0)
     intervals = np.clip([shares + low - middle, shares + high - middle], 0, 1)
-    congruence = np.median(stability.resamples.congruence, axis=0)
+    congruence = np.median(resamples.congruence, axis=0) if resamples else np.full(len(shares), np.nan)
     verdicts = []
     for index in range(components.judged):
         neighbours = [other for other in (index - 1, index + 1) if other >= 0 and ties[min(index, other)]]
@@ -82,36 +87,37 @@ def verdicts_of(result: Result) -> list[Verdict]:
             name=components.name(index),
             share=float(shares[index]),
             interval=(float(intervals[0, index]), float(intervals[1, index])),
-            beats_chance=index < components.recommended,
-            narrowly=_passed_narrowly(result, index),
+            beats_chance=index < spectrum.recommended,
+            narrowly=rotation is None and _passed_narrowly(spectrum, index),
             tied_with=[components.name(other) for other in neighbours],
             congruence=float(congruence[index]),
             few_rows=few_rows,
             few_labels=_heaviest_labels(result, index, few_rows),
             unusual_part=_part_of_unusual_rows(result, float(stability.held_by_flagged[index])),
-            borne_out=_borne_out(result, index),
-            decided=components.decided(index),
+            borne_out=rotation is not None or _borne_out(result, index),
+            decided=spectrum.decided(index),
+            of_rotation=rotation.components[index].doubt if rotation else None,
         )
         verdicts.append(verdict)
     return verdicts
 
 
-def _passed_narrowly(result: Result, index: int) -> bool:
-    count = result.components.count
+def _passed_narrowly(spectrum: Spectrum, index: int) -> bool:
+    count = spectrum.count
     # An uncentred fit has a component more than was tested, so its tests do not line up.
-    if index >= count.recommended or count.recommended != result.components.recommended:
+    if index >= count.recommended or count.recommended != spectrum.recommended:
         return False
     return bool(count.tested[index] < NARROW * count.limits[index])
 
 
 def _borne_out(result: Result, index: int) -> bool:
-    components = result.components
-    passed = components.count.axes
+    spectrum = result.spectrum
+    passed = spectrum.count.axes
     # Weights on log-ratios, or those of an uncentred fit, are of another kind and cannot be compared.
-    comparable = result.settings.center and "log_ratios" not in components.count.allowances
-    if passed is None or index >= components.recommended or not comparable:
+    comparable = result.settings.center and "log_ratios" not in spectrum.count.allowances
+    if passed is None or index >= spectrum.recommended or not comparable:
         return True
-    return bool(np.linalg.norm(components.weights[:, index] @ passed) >= STEADY)
+    return bool(np.linalg.norm(result.components.weights[:, index] @ passed) >= STEADY)
 
 
 def _part_of_unusual_rows(result: Result, part: float) -> float:

@@ -1,7 +1,7 @@
 """Clusters of rows on the kept components."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +24,7 @@ _VALLEY_LEVEL = 0.02
 
 @dataclass(frozen=True)
 class Clusters:
-    """`centres` are ordered along the first component. `silhouette` is the mean width, from −1 to 1.
+    """`silhouette` is the mean width, from −1 to 1.
 
     `by_chance` is the width that cutting a single cloud of the same spread could give. The clusters are `distinct` if
     they beat that and, where rows are skewed or depend on each other, also have a valley between them.
@@ -42,14 +42,17 @@ class Clusters:
 
 
 def find_clusters(
-    design: Design, fit: Fit, scaled: Floats, kept: int, count: int | None, rng: np.random.Generator
+    design: Design, fit: Fit, scaled: Floats, scorer: Floats, count: int | None, rng: np.random.Generator
 ) -> Clusters:
-    """Sort the design's rows, which `scaled` gives as `fit` sees them, by their scores on the `kept` components."""
-    axes = fit.axes(kept).weights
+    """Sort the design's rows, which `scaled` gives as `fit` sees them, by the scores that `scorer` gives them.
+
+    They are numbered along the first principal component as it was found, so that no turn renumbers them.
+    """
+    kept = scorer.shape[1]
     rows = design.fair[:MOST_ROWS]
     if count is not None and count >= len(rows):
         rows = np.argsort(design.originals, kind="stable")[:MOST_ROWS]
-    scores = scaled[rows] @ axes
+    scores = scaled[rows] @ scorer
     found = _best_cut(scores, count)
     independent = min(len(rows), len(design.rows) / design.effect)
     size = round(max(min(independent, _CLOUD_ROWS), min(len(rows), _LEAST_CLOUD_ROWS), (count or 0) + 1))
@@ -57,7 +60,7 @@ def find_clusters(
     if stepped.any() and len(stepped) <= MODELLED_VARIABLES:
         order = design.order
         like = rows_like(design.values[rows][:, order], stepped[order], kept, _CLOUDS * size, rng)
-        clouds = (like @ (axes * np.sqrt(fit.variances)[:, None])[order]).reshape(_CLOUDS, size, kept)
+        clouds = (like @ (scorer * np.sqrt(fit.variances)[:, None])[order]).reshape(_CLOUDS, size, kept)
     else:
         clouds = rng.normal(size=(_CLOUDS, size, kept)) * scores.std(axis=0)
     widths = np.array([_best_cut(cloud, count).silhouette for cloud in clouds])
@@ -65,7 +68,9 @@ def find_clusters(
     # The long tail of one cloud makes a cluster with a wide silhouette, but with no valley before it.
     lopsided = design.dependent or shapes.not_bell_shaped(scores).any() or design.misshapen(design.values[rows]).any()
     parted = not lopsided or _has_valley(scores, found, independent / len(rows))
-    return replace(found, by_chance=by_chance, distinct=found.silhouette > by_chance and parted)
+    along_first = found.centres @ np.linalg.lstsq(scorer, fit.axes(1).weights[:, 0])[0]
+    distinct = found.silhouette > by_chance and parted
+    return Clusters(found.centres[np.argsort(along_first)], found.silhouette, by_chance, distinct)
 
 
 def _has_valley(scores: Floats, clusters: Clusters, worth_per_row: float) -> bool:
@@ -104,7 +109,7 @@ def _best_cut(scores: Floats, count: int | None) -> Clusters:
             warnings.simplefilter("ignore", UserWarning)
             centres, members = kmeans2(scores, starts, iter=30, minit="matrix")
         used, renumbered = np.unique(members, return_inverse=True)
-        return Clusters(centres[used][np.argsort(centres[used, 0])], _silhouette(distances, renumbered))
+        return Clusters(centres[used], _silhouette(distances, renumbered))
 
     tried = [count] if count else range(2, max(3, min(_MOST_TRIED, len(scores) // 3) + 1))
     return max(map(cut, tried), key=lambda clusters: clusters.silhouette)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats
 from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit
 from reportgen.pca.stability import MOST_ROWS, depth_needed, second_moments
-from reportgen.pca.units import units_of
+from reportgen.pca.units import Units, units_of
 
 
 class Resampled(NamedTuple):
@@ -20,11 +20,11 @@ class Resampled(NamedTuple):
     divisors: Floats
 
 
-def resampled_masses(design: Design, draws: int, rng: np.random.Generator) -> tuple[Ints, Floats, float]:
-    """The rows of the design that are resampled, with the `masses` and the `shrink` for `resampled_loadings`."""
+def resampled_masses(design: Design, draws: int, rng: np.random.Generator) -> tuple[Units, Floats]:
+    """The units of the design that are resampled, and the `masses` of their rows for `resampled_loadings`."""
     units = units_of(design, MOST_ROWS)
     counts = np.vstack([np.ones(len(units.rows)), units.counts(draws, rng)])
-    return units.rows, counts if design.weights is None else counts * design.weights[units.rows], units.shrink
+    return units, counts if design.weights is None else counts * design.weights[units.rows]
 
 
 def resampled_loadings(fit: Fit, count: int, scaled: Floats, masses: Floats, shrink: float) -> Iterator[Resampled]:

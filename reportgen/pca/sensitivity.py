@@ -7,6 +7,8 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.pca.fit import Scaling
 from reportgen.pca.leading import leading_components
+from reportgen.pca.rotation import Method, turn_of
+from reportgen.pca.stability import match_components
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,16 @@ class Refitted:
 
     scores: Floats
     shares: Floats
+    vectors: Floats
+
+    def rotated(self, method: Method, like: Floats) -> "Refitted":
+        """Rotated afresh, in the order of the scores that they are most `like`."""
+        roots = np.sqrt(np.maximum(self.shares, 1e-300))
+        loadings = self.vectors * roots
+        turn = turn_of(loadings / np.sqrt(np.mean(loadings**2) * len(roots)), method)
+        pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
+        order = match_components((_unit(like).T @ _unit(scores))[None])[0][0]
+        return Refitted(scores[:, order], np.sum(pattern * (loadings @ turn), axis=0)[order], pattern[:, order])
 
 
 @dataclass(frozen=True)
@@ -39,14 +51,17 @@ def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> R
     even = np.ptp(shares) == 0
     weighted = scaled if even else scaled * np.sqrt(shares)[:, None]
     eigenvalues, vectors = leading_components(weighted, start.shape[1], start)
-    return Refitted(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300))
+    return Refitted(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300), vectors)
 
 
 def agreement(original: Floats, other: Floats, weights: Floats) -> Agreement:
-    def unit(scores: Floats) -> Floats:
-        centred = (scores - np.average(scores, axis=0, weights=weights)) * np.sqrt(weights)[:, None]
-        return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))
-
-    ours, theirs = unit(original), unit(other)
+    ours, theirs = _unit(original, weights), _unit(other, weights)
     spanned = np.linalg.norm(theirs @ np.linalg.lstsq(theirs, ours)[0], axis=0)
     return Agreement(np.abs(np.einsum("ij,ij->j", ours, theirs)), np.minimum(spanned, 1))
+
+
+def _unit(scores: Floats, weights: Floats | None = None) -> Floats:
+    centred = scores - np.average(scores, axis=0, weights=weights)
+    if weights is not None:
+        centred *= np.sqrt(weights)[:, None]
+    return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))

@@ -9,18 +9,18 @@ from reportgen.pca.rules import Adequacy
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.comparison import Comparison
+from reportgen.result.components import Components, Rotated, Spectrum
 from reportgen.result.context import About, AddedSection, Provenance, Settings
 from reportgen.result.dependence import Dependence
-from reportgen.result.fitted import Components, Gaps, Projection, Refit, Stability, Variables
+from reportgen.result.fitted import Gaps, Projection, Refit, Stability, Variables
 from reportgen.result.laboratory import DepthLinks, SpectralAxis
 from reportgen.result.ranking import Ranking
-from reportgen.result.rotated import Rotated
 from reportgen.result.rows import Individuals, Outliers, Points
 
 
 @dataclass(frozen=True)
 class Result:
-    """Scores are whitened, if that was asked for, and names are those to be shown.
+    """Every score, test and refit is of `components`, and names are those to be shown.
 
     A field that is a function does its work when first called, so that the JSON result pays for no figure.
     `covariance` and `correlation` give the matrix among the variables at the given positions, with NaN for a pair
@@ -34,6 +34,7 @@ class Result:
     provenance: Provenance
     rows: int
     dependence: Dependence
+    spectrum: Spectrum
     components: Components
     rotated: Rotated | None
     ranking: Callable[[], Ranking] | None

@@ -53,7 +53,7 @@ def anonymised(result: Result) -> Result:
         shown = [*categories(), *(each.category for each in [clustering()] if each)]
         # No more components than the plots need: every further one would tell more of the rows.
         kept = result.components.kept
-        depth = max(kept + kept % 2, 2)
+        depth = result.components.rotated or max(kept + kept % 2, 2)
         return disguised(result.points(), shown, depth, generator(result.provenance.seed, "figures"))
 
     return Result(
@@ -62,6 +62,7 @@ def anonymised(result: Result) -> Result:
         provenance=_provenance(result.provenance, result.about.columns),
         rows=result.rows,
         dependence=result.dependence,
+        spectrum=result.spectrum,
         components=result.components,
         rotated=result.rotated,
         ranking=cache(partial(_ranking, result.ranking)) if result.ranking else None,

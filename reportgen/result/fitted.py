@@ -1,14 +1,10 @@
-"""The components, the variables, and the tests made of them."""
+"""The variables, and the tests made of the components."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.count import Count, Decision
 from reportgen.pca.impute import Imputer
 from reportgen.pca.sensitivity import Agreement
 from reportgen.pca.stability import Resamples
@@ -21,69 +17,8 @@ Form = Literal["number", "yes_no", "level"]
 RefitKind = Literal["plain", "outliers", "unscaled", "standardised", "logs", "dropped", "mean_filled", "imputed"]
 
 
-def component_name(index: int) -> str:
-    return f"PC{index + 1}"
-
-
-@dataclass(frozen=True)
-class Components:
-    """`eigenvalues` has every component. `weights` and `correlations`, shape (variables, components), have at least
-    the `offered` ones, as do `score_sd` and `score_means`. Without centring, `score_sd` is a root mean square.
-
-    `count` is the test of the centred table, which `recommended` may exceed by one for the mean.
-    `count_if_standardised` is set where the chosen scaling leaves no component. `mean_cosines` say how closely each
-    component points at the average row, which only an uncentred one can. `limited_by_duplicates` if there are fewer
-    components than variables only because so few rows differ.
-    """
-
-    eigenvalues: Floats
-    total: float
-    weights: Floats
-    correlations: Floats
-    score_sd: Floats
-    score_means: Floats
-    mean_cosines: Floats
-    count: Count
-    count_if_standardised: int
-    recommended: int
-    kept: int
-    offered: int
-    limited_by_duplicates: bool
-    given_names: Mapping[str, str]
-
-    @cached_property
-    def shares(self) -> Floats:
-        return self.eigenvalues / self.total
-
-    @cached_property
-    def cumulative(self) -> Floats:
-        return np.minimum(np.cumsum(self.shares), 1)
-
-    @cached_property
-    def left_out(self) -> Floats:
-        """The share that the components up to each one leave out. Adding up the rest keeps its small digits."""
-        return np.append(np.cumsum(self.shares[:0:-1])[::-1], 0.0)
-
-    @property
-    def judged(self) -> int:
-        return min(self.kept, MOST_JUDGED)
-
-    @property
-    def tabulated(self) -> int:
-        """How many components the tables of variables show."""
-        return max(min(self.kept, MOST_DESCRIBED), 1)
-
-    def decided(self, index: int) -> Decision:
-        """Whether chance or size settled this component. One for the mean goes before those that were tested."""
-        for_the_mean = self.recommended - min(self.count.recommended, self.recommended)
-        return self.count.decided(index - for_the_mean) if index >= for_the_mean else "counted"
-
-    def name(self, index: int) -> str:
-        """The author's name for it, or else PC1, PC2…"""
-        return self.given_names.get(component_name(index), component_name(index))
-
-    def names(self, count: int) -> list[str]:
-        return [self.name(index) for index in range(count)]
+def component_name(index: int, rotated: bool = False) -> str:
+    return f"{'RC' if rotated else 'PC'}{index + 1}"
 
 
 class AnswerScale(NamedTuple):
@@ -141,9 +76,11 @@ class Gaps(NamedTuple):
 class Stability(NamedTuple):
     """`heaviest`, shape (judged components, a few rows), has the largest parts that single rows hold of each one's
     variance, descending. `held_by_flagged` is the part that all unusual rows hold.
-    `held_rows` is how many rows the refits used."""
+    `held_rows` is how many rows the refits used. A very large rotation has no `resamples`. For any other, `stays` is
+    the share of them in which each variable keeps its place."""
 
-    resamples: Resamples
+    resamples: Resamples | None
+    stays: Floats | None
     heaviest: Floats
     held_by_flagged: Floats
     held_rows: int

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.result.categories import Category, Level
-from reportgen.result.fitted import Components
+from reportgen.result.components import Components
 from reportgen.result.rows import NO_LEVEL, Points
 
 

@@ -22,4 +22,9 @@ def build(report: Report) -> Content:
     told_already = report.variables <= TABULATED and len(report.loadings.components) <= len(report.themes)
     # The weights of spectra are drawn as curves, and those of counts are listed for each component.
     told_already |= report.settings.kind in ("counts", "spectra") and bool(report.themes)
-    return Content(Details(report.account.cautions[:_MOST_CAUTIONS], has_loadings=report.kept > 0 and not told_already))
+    return Content(
+        Details(
+            report.account.cautions[:_MOST_CAUTIONS],
+            has_loadings=report.kept > 0 and not told_already and not report.rotation,
+        )
+    )

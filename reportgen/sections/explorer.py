@@ -50,7 +50,7 @@ def build(report: Report) -> Content | None:
 
 def _describe(report: Report, rows: Ints) -> dict[str, Any]:
     cloud = report.cloud
-    depth = min(len(cloud.sd), MOST_EXPLORED)
+    depth = min(report.components.rotated or len(cloud.sd), MOST_EXPLORED)
     colourings = _colourings(report, rows)
     tips = cloud.arrows.tips[:, :depth]
     return {
@@ -59,9 +59,9 @@ def _describe(report: Report, rows: Ints) -> dict[str, Any]:
         "components": [
             {
                 "index": index,
-                "name": report.spectrum.name(index),
+                "name": report.components.name(index),
                 "title": axis_name(report, index),
-                "mean": 0 if report.settings.center else report.spectrum.score_means[index],
+                "mean": 0 if report.settings.center else report.components.score_means[index],
                 "scores": _packed(cloud.scores[rows, index]),
             }
             for index in range(depth)

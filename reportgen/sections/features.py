@@ -32,11 +32,11 @@ class Features(NamedTuple):
 
 
 def build(report: Report) -> Content | None:
-    individuals, spectrum = report.result.individuals, report.spectrum
+    individuals, components = report.result.individuals, report.components
     if individuals is None:
         return None
     count = min(max(report.kept, 2), _MOST_COMPONENTS, report.cloud.scores.shape[1])
-    blocks = _leading(spectrum.weights[:, :count])
+    blocks = _leading(components.weights[:, :count])
     chosen = np.concatenate(blocks)
     order = along_the_first(report.cloud, _MOST_SAMPLES)
     values = individuals.transformed(order)[:, chosen]
@@ -46,11 +46,11 @@ def build(report: Report) -> Content | None:
         reach=float(f"{np.nanpercentile(np.abs(values), _COLOURED_PERCENTILE):.1g}") or 1,
         features=[report.result.variables().names[index] for index in chosen],
         samples=[individuals.details().labels[row] for row in order],
-        blocks=[(spectrum.name(index), len(block)) for index, block in enumerate(blocks)],
+        blocks=[(components.name(index), len(block)) for index, block in enumerate(blocks)],
         strips=_strips(report, order),
     )
     last_step = next((step.name for step in reversed(report.settings.steps)), None)
-    return Content(Features(spectrum.names(len(blocks)), len(order), last_step), {"features": heat})
+    return Content(Features(components.names(len(blocks)), len(order), last_step), {"features": heat})
 
 
 def _strips(report: Report, order: Ints) -> list[tuple[str, Sequence[Series], Ints]]:

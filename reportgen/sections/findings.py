@@ -31,7 +31,7 @@ _FEW_ROWS = 30
 
 
 class Sensitivity(NamedTuple):
-    """The `checks` under which these components would change, or some rotated ones if it names none."""
+    """The `checks` under which these components would change."""
 
     components: Sequence[str]
     checks: list[Robustness]
@@ -69,17 +69,16 @@ def build(report: Report) -> Content:
     told = [*leading, *_small(report, leading, report.kept if is_rotated else described)]
     names = [name for each in told for name in each.names]
     smaller = _untold_shares(report, names)
-    marks = [each.mark for each in report.findings] if is_rotated else [each.grade for each in report.verdicts]
     findings = Findings(
         case=_case(report),
-        firm=marks.count("firm"),
+        firm=sum(each.grade == "firm" for each in report.verdicts),
         told=told,
         smaller=len(smaller),
         smaller_share=sum(smaller),
         confounded=_confounded(told),
         abridged=_abridged(report, told),
-        second_matters=report.recommended > 1 or report.spectrum.name(1) in names,
-        sensitivities=_sensitivities(report.robustness, report.spectrum.names(described), is_rotated),
+        second_matters=report.recommended > 1 or report.components.name(1) in names,
+        sensitivities=_sensitivities(report.robustness, report.components.names(described)),
         cautions=[note for note in report.account.cautions if note.kind in _SERIOUS][:_MOST_CAUTIONS],
         many_gaps=report.gaps is not None and report.gaps.share >= _MANY_GAPS,
         few_rows=report.rows < _FEW_ROWS,
@@ -126,10 +125,8 @@ def _small(report: Report, leading: Sequence[Finding], start: int) -> list[Findi
 
 def _untold_shares(report: Report, told: Sequence[str]) -> list[float]:
     """Of the components that are both kept and counted, or of all the rotated ones."""
-    if rotated := report.result.rotated:
-        names, shares = rotated.names, rotated.shares
-    else:
-        names, shares = report.spectrum.names(min(report.kept, report.recommended)), report.spectrum.shares
+    components = report.components
+    names, shares = components.names(components.rotated or min(report.kept, report.recommended)), components.shares
     return [float(share) for name, share in zip(names, shares, strict=False) if name not in told]
 
 
@@ -148,13 +145,9 @@ def _abridged(report: Report, told: Sequence[Finding]) -> tuple[str, str] | None
     return next(((leader.name, stands_for[leader.index]) for leader in named if stands_for[leader.index]), None)
 
 
-def _sensitivities(checks: Sequence[Robustness], told: Sequence[str], is_rotated: bool) -> list[Sensitivity]:
+def _sensitivities(checks: Sequence[Robustness], told: Sequence[str]) -> list[Sensitivity]:
     # These two are expected to give other components, which is why they were not chosen.
     failed = [check for check in checks if not check.holds and check.kind not in ("unscaled", "plain")]
-    if is_rotated:
-        # Components that only blend with each other give the same rotation.
-        changed = [check for check in failed if check.outcome == "changed"]
-        return [Sensitivity([], changed)] if changed else []
     found: list[Sensitivity] = []
     for check in failed:
         if not (affected := [name for name in check.affected if name in told]):

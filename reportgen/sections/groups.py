@@ -51,7 +51,7 @@ def build(report: Report) -> Content | None:
     largest = sorted(levels, key=lambda level: -level.size)[:_MOST_LEVELS]
     mapped = _mapped(report, depth)
     groups = Groups(
-        components=report.spectrum.names(depth),
+        components=report.components.names(depth),
         has_small=depth > report.recommended,
         groups=report.groups[:MOST_GROUPS],
         any_fitted=any(group.fitted for group in report.groups),
@@ -64,7 +64,7 @@ def build(report: Report) -> Content | None:
 
 def _depth(report: Report) -> int:
     """The counted components that the tables have room for, and on to the last one on which a column matters."""
-    counted = min(report.spectrum.tabulated, report.recommended)
+    counted = min(report.components.tabulated, report.recommended)
     flags = [group.beats_chance for group in report.groups if not group.fitted]
     flags += [extra.real for extra in report.supplementary]
     return max([counted, *(index + 1 for real in flags for index in real_components(report.result, real))])

@@ -60,12 +60,13 @@ def build(report: Report) -> Content | None:
     figures: dict[str, specs.Spec] = {}
     # Otherwise the first page's map already shows all that this one would.
     names_more = cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
-    if report.groups or report.rotation or names_more or "findings" in report.settings.skipped:
+    if report.groups or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
     # The weights of spectra are curves, and as arrows they would be a tangle.
     if not cloud.flat and report.result.axis() is None:
-        # Uncentred scores are correlated with each other, so the circle's geometry would not hold.
-        if report.settings.center and not goes_by_weight(report.result):
+        # Uncentred and obliquely rotated scores are correlated, so the circle's geometry would not hold.
+        oblique = report.result.rotated is not None and report.result.rotated.oblique
+        if report.settings.center and not oblique and not goes_by_weight(report.result):
             figures["circle"] = _circle(report)
         figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=215)
     further = [_further(report, axes) for axes in further_axes]
@@ -78,8 +79,8 @@ def build(report: Report) -> Content | None:
     maps = Maps(
         story=_story(report),
         outlined=isinstance(scores := figures.get("scores"), specs.Map) and bool(scores.ellipses),
-        faithful=cloud.flat or report.spectrum.cumulative[1] >= _FAITHFUL,
-        shows_chance=report.recommended < max(report.kept, 2) and not cloud.flat,
+        faithful=cloud.flat or report.components.shares[:2].sum() >= _FAITHFUL,
+        shows_chance=report.recommended < (1 if report.rotation else max(report.kept, 2)) and not cloud.flat,
         best_shown=cloud.arrows.names[on_the_map.argmax()],
         best_share=float(on_the_map.max()),
         further=further,
@@ -104,14 +105,14 @@ def _further_axes(kept: int) -> list[tuple[int, int]]:
 
 
 def _further(report: Report, axes: tuple[int, int]) -> Further:
-    spectrum, (across, up) = report.spectrum, axes
+    components, (across, up) = report.components, axes
     added = [index for index in axes if index > 0]
     return Further(
         figure=f"further-{across + 1}-{up + 1}",
-        across=spectrum.name(across),
-        up=spectrum.name(up),
-        adds=[spectrum.name(index) for index in added],
-        share=float(spectrum.shares[added].sum()),
+        across=components.name(across),
+        up=components.name(up),
+        adds=[components.name(index) for index in added],
+        share=float(components.shares[added].sum()),
     )
 
 

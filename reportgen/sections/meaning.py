@@ -17,11 +17,13 @@ class Undescribed(NamedTuple):
 
 def build(report: Report) -> Content | None:
     rotated = report.result.rotated
-    # These rotations were made because the components themselves are mixtures that read badly.
-    if not report.themes or (rotated and (rotated.unasked or report.settings.kind == "survey")):
+    # Of a simple structure, the rotation's own table says it all.
+    if not report.themes or not report.sampling or (rotated and (rotated.unasked or report.settings.kind == "survey")):
         return None
     described = sum(len(each.components) for each in report.themes)
-    undescribed = Undescribed(report.spectrum.names(report.kept)[described:], described >= report.recommended)
+    undescribed = Undescribed(
+        report.components.names(report.kept)[described:], described >= report.recommended and not rotated
+    )
     if (axis := report.result.axis()) is None:
         return Content(undescribed)
     read = [theme for theme in report.themes if report.reading(theme)]

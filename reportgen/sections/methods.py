@@ -47,7 +47,7 @@ def build(report: Report) -> Content:
         "el_karoui": report.count.null == "edge",
         "achim": report.count.modelled,
         "ruscio": report.count.modelled and "margins" in allowances,
-        "north": report.sampling is not None,
+        "north": report.sampling is not None and report.rotation is None,
         "rousseeuw_driessen": "apart" in adjustments or "apart" in allowances,
         "johnson": "skew" in adjustments,
         "box": result.outliers().limits.q is not None,

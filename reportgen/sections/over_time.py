@@ -52,9 +52,9 @@ def build(report: Report) -> Content | None:
         name = f"over-time-{index + 1}"
         figures[name] = figure = _scores(report, history, index)
         highest, lowest = (history.times[int(place)] for place in (figure.lines.argmax(), figure.lines.argmin()))
-        courses.append(Course(name, report.spectrum.name(index), highest, lowest))
+        courses.append(Course(name, report.components.name(index), highest, lowest))
     over_time = OverTime(
-        curves=report.spectrum.names(depth) if axis else [],
+        curves=report.components.names(depth) if axis else [],
         courses=courses,
         averaged=history is not None and len(history.times) < len(history.slots),
     )
@@ -66,8 +66,8 @@ def _weights(report: Report, axis: Axis, depth: int) -> Curves:
     names = [report.result.variables().names[index] for index in axis.order]
     return Curves(
         x=np.arange(float(len(names))),
-        lines=report.spectrum.weights[axis.order, :depth].T,
-        series=list(map(Series, report.spectrum.names(depth), palette.GROUPS, palette.MARKERS)),
+        lines=report.components.weights[axis.order, :depth].T,
+        series=list(map(Series, report.components.names(depth), palette.GROUPS, palette.MARKERS)),
         axis_names=("", report.words("series")["weight_axis"]),
         ticks=list(enumerate(names)),
         legend_title=report.words("figures")["components"],

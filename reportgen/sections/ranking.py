@@ -48,7 +48,7 @@ def build(report: Report) -> Content | None:
     result = report.result
     if result.ranking is None:
         return None
-    ranking, variables, ties = result.ranking(), result.variables(), result.components.correlations[:, 0]
+    ranking, variables, ties = result.ranking(), result.variables(), result.spectrum.principal.correlations[:, 0]
     strongest = np.argsort(-np.abs(ties), kind="stable").tolist()
     named = [row for row in strongest if abs(ties[row]) >= min(NAMEABLE, abs(ties[strongest[0]]))]
     is_share = [source.form != "number" for source in variables.sources]

@@ -42,7 +42,7 @@ class Ratios(NamedTuple):
 def build(report: Report) -> Content | None:
     if not has_log_ratios(report.result):
         return None
-    weights = report.spectrum.weights[:, : report.spectrum.tabulated]
+    weights = report.components.weights[:, : report.components.tabulated]
     searched = strongest_in_turn(weights, _MOST_SEARCHED)
     names = [report.result.variables().names[index] for index in searched]
     covariance = report.result.covariance(searched)
@@ -72,7 +72,7 @@ def _ternary(report: Report, individuals: Individuals) -> Ternary:
     complete = ~np.isnan(logs).any(axis=1)
     sd = np.sqrt(np.diag(report.result.covariance(np.arange(_TERNARY))))
     steps = np.linspace(-_PATH_REACH, _PATH_REACH, 60)
-    path = np.nanmean(logs, axis=0) + np.outer(steps, report.spectrum.correlations[:, 0] * sd)
+    path = np.nanmean(logs, axis=0) + np.outer(steps, report.components.correlations[:, 0] * sd)
     shares, path = (np.exp(each) / np.exp(each).sum(axis=1, keepdims=True) for each in (logs[complete], path))
     colouring = colouring_of(report, (0, 1))
     names = report.result.variables().names

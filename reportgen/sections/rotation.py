@@ -11,13 +11,12 @@ from reportgen.claims.report import Report
 from reportgen.claims.rotation import Rotation
 from reportgen.claims.variables import strongest_in_turn
 from reportgen.pca.rotation import CROSS_LOADING, SALIENT
-from reportgen.result.rotated import Rotated
+from reportgen.result.components import Rotated
 from reportgen.sections.content import Content
 
 # As many columns as fit across a page, and as many rows as fill four.
 _MOST_COMPONENTS = 10
 _MOST_ROWS, _ABRIDGED = 160, 40
-_MOST_TIES = 20
 _CITATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
 
 
@@ -37,15 +36,6 @@ class Row:
         return sorted(range(len(self.loadings)), key=lambda index: -abs(self.loadings[index]))[:2]
 
 
-class Tie(NamedTuple):
-    """The average rotated scores of a level's `rows`, or a supplementary column's correlations with them."""
-
-    column: str
-    level: str
-    rows: int | None
-    values: Floats
-
-
 class Loadings(NamedTuple):
     """Only the first `shown` components get columns. If there are more, each variable has its two highest loadings."""
 
@@ -53,8 +43,6 @@ class Loadings(NamedTuple):
     rotation: Rotation
     shown: int
     rows: Sequence[Row]
-    levels: Sequence[Tie]
-    supplementary: Sequence[Tie]
     salient: float = SALIENT
     muted: float = CROSS_LOADING
 
@@ -70,22 +58,8 @@ def build(report: Report) -> Content | None:
         Row(index, names[index], pattern[index].tolist(), homes.get(index), float(rotated.communalities[index]))
         for index in _sorted_variables(pattern, homes).tolist()
     ]
-    turn = rotated.matrix[:, :_MOST_COMPONENTS]
-    supplementary = [Tie(each.name, "", None, each.correlations[: report.kept] @ turn) for each in report.supplementary]
-    loadings = Loadings(rotated, rotation, turn.shape[1], rows, _levels(report, turn), supplementary[:_MOST_TIES])
+    loadings = Loadings(rotated, rotation, min(report.kept, _MOST_COMPONENTS), rows)
     return Content(loadings, citations=_CITATIONS[rotated.method])
-
-
-def _levels(report: Report, turn: Floats) -> list[Tie]:
-    """Of as many whole categories as there is room for."""
-    ties: list[Tie] = []
-    to_rotated = turn / report.spectrum.score_sd[: report.kept, None]
-    for group in report.groups:
-        if not group.fitted and len(ties) + len(group.levels) <= _MOST_TIES:
-            ties += [
-                Tie(group.name, each.name, each.size, each.means[: report.kept] @ to_rotated) for each in group.levels
-            ]
-    return ties
 
 
 def _sorted_variables(pattern: Floats, homes: dict[int, int]) -> Ints:

@@ -41,4 +41,4 @@ def build(report: Report) -> Content | None:
     if marks := report.depth_marks:
         traits.append(Trait("depth", "", 0, marks.correlations**2, marks.follows))
     count = min(shown_components(report.result), *(len(trait.shares) for trait in traits))
-    return Content(Traits(report.spectrum.names(count), traits, omitted))
+    return Content(Traits(report.components.names(count), traits, omitted))

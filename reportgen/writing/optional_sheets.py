@@ -15,14 +15,21 @@ def rotation_sheets(report: Report) -> Iterator[Sheet]:
     rotated, keys = report.result.rotated, report.result.variables().keys
     if rotated is None or report.rotation is None:
         return
-    yield matrix_sheet("rotated", keys, rotated.names, rotated.correlations)
-    headings = [*rotated.names, report.words("workbook")["communality"]]
+    names = report.components.names(report.kept)
+    yield matrix_sheet("rotated", keys, names, report.components.correlations[:, : report.kept])
+    headings = [*names, report.words("workbook")["communality"]]
     yield matrix_sheet("pattern", keys, headings, np.column_stack([rotated.pattern, rotated.communalities]))
     rows = [
-        [each.name, each.grade, each.share, each.congruence, *rotated.between[each.index].tolist()]
-        for each in report.rotation.components
+        [
+            each.name,
+            "firm" if verdict.grade == "firm" else "tentative",
+            each.share,
+            each.congruence,
+            *rotated.between[each.index].tolist(),
+        ]
+        for each, verdict in zip(report.rotation.components, report.verdicts, strict=True)
     ]
-    yield Sheet("rotated_components", rows, rotated.names)
+    yield Sheet("rotated_components", rows, names)
 
 
 def scale_sheets(report: Report) -> Iterator[Sheet]:
@@ -44,7 +51,7 @@ def scale_sheets(report: Report) -> Iterator[Sheet]:
 def mixture_sheets(report: Report, depth: int) -> Iterator[Sheet]:
     if report.settings.kind != "mixed":
         return
-    mixture, names = report.mixture, report.spectrum.names(depth)
+    mixture, names = report.mixture, report.components.names(depth)
     yield Sheet("by_column", [[each.column, *each.parts[:depth].tolist()] for each in mixture.contributions], names)
     levels = [[each.column, each.level or True, each.share, *each.means[:depth].tolist()] for each in mixture.levels]
     yield Sheet("levels", levels, [report.words("workbook")("mean", name) for name in names])

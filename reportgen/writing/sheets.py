@@ -22,7 +22,7 @@ _NAMES_IN_A_NOTE = 50
 
 def sheets_of(report: Report) -> Iterator[Sheet]:
     asked_for = report.settings.kept_by == "components"
-    depth = min(report.spectrum.offered, report.kept if asked_for else max(report.kept, _LEAST_COMPONENTS))
+    depth = min(report.components.offered, report.kept if asked_for else max(report.kept, _LEAST_COMPONENTS))
     if individuals := report.result.individuals:
         yield _scores(report, individuals, depth)
     yield from ranking_sheets(report)
@@ -46,9 +46,8 @@ def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
                 columns.append(chunk.clusters.tolist())
             yield from zip(*columns, chunk.flagged.tolist(), strict=True)
 
-    headings = [label_heading(individuals, words), *result.components.names(depth)]
-    if result.rotated:
-        headings += result.rotated.names
+    headings = [label_heading(individuals, words), *result.spectrum.principal.names(depth)]
+    headings += result.components.names(result.components.rotated)
     headings += [category.key for category in result.categories()]
     if result.clustering():
         headings.append(words["cluster"])
@@ -56,10 +55,10 @@ def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
 
 
 def _components(report: Report, depth: int) -> Iterator[Sheet]:
-    components = report.spectrum
+    spectrum, components = report.spectrum, report.spectrum.principal
     keys, names = report.result.variables().keys, components.names(depth)
-    eigenvalues = components.eigenvalues
-    variance = [eigenvalues, np.sqrt(eigenvalues), components.shares, components.cumulative, components.left_out]
+    eigenvalues = spectrum.eigenvalues
+    variance = [eigenvalues, np.sqrt(eigenvalues), spectrum.shares, spectrum.cumulative, spectrum.left_out]
     yield matrix_sheet("variance", components.names(len(eigenvalues)), (), np.column_stack(variance))
     correlations, weights = components.correlations[:, :depth], components.weights[:, :depth]
     yield matrix_sheet("correlations", keys, names, correlations)
@@ -69,7 +68,9 @@ def _components(report: Report, depth: int) -> Iterator[Sheet]:
     yield from rotation_sheets(report)
     if extras := report.supplementary:
         values = np.array([extra.correlations[:depth] for extra in extras])
-        yield matrix_sheet("supplementary", [extra.name for extra in extras], names[: values.shape[1]], values)
+        yield matrix_sheet(
+            "supplementary", [extra.name for extra in extras], report.components.names(values.shape[1]), values
+        )
 
 
 def _variables(report: Report) -> Iterator[Sheet]:
@@ -121,7 +122,7 @@ def _groups(report: Report) -> Iterator[Sheet]:
         rows += [[group.name, level.name, level.size, *level.means.tolist()] for level in group.levels]
         rows.append([group.name, "η²", None, *group.eta_squared.tolist()])
     words = report.words("workbook")
-    yield Sheet("groups", rows, [words("mean", name) for name in report.spectrum.names(len(groups[0].eta_squared))])
+    yield Sheet("groups", rows, [words("mean", name) for name in report.components.names(len(groups[0].eta_squared))])
     if clustering:
         yield Sheet(
             "clusters",

@@ -17,10 +17,10 @@ from reportgen.claims.report import Report
 from reportgen.claims.scales import Scale
 from reportgen.errors import ReportgenError
 from reportgen.pca.impute import Imputer
+from reportgen.result.components import Components, Rotated
 from reportgen.result.context import Provenance
 from reportgen.result.earlier import Earlier
 from reportgen.result.fitted import Origin, Projection
-from reportgen.result.rotated import Rotated
 from reportgen.writing.document import Document
 from reportgen.writing.stored_map import read_map, stored_map
 
@@ -40,7 +40,7 @@ def write(document: Document, file: IO[bytes]) -> list[str]:
 
 
 def _fields(report: Report) -> dict[str, Any]:
-    result, components = report.result, report.result.components
+    result, spectrum, components = report.result, report.spectrum, report.spectrum.principal
     keys = result.variables().keys
 
     def by_variable(matrix: Floats) -> dict[str, list[float]]:
@@ -51,10 +51,10 @@ def _fields(report: Report) -> dict[str, Any]:
         "kind": result.settings.kind,
         "rows": result.rows,
         "variables": list(keys),
-        "eigenvalues": components.eigenvalues,
+        "eigenvalues": spectrum.eigenvalues,
         "explained": components.shares,
-        "total_variance": components.total,
-        "recommended": components.recommended,
+        "total_variance": spectrum.total,
+        "recommended": spectrum.recommended,
         "kept": components.kept,
         "grades": ["firm" if verdict.grade == "firm" else "tentative" for verdict in report.verdicts],
         "independent_rows": result.dependence.worth,
@@ -63,8 +63,10 @@ def _fields(report: Report) -> dict[str, Any]:
         },
         "correlations": by_variable(components.correlations),
         "weights": by_variable(components.weights),
-        "rotated_correlations": by_variable(result.rotated.correlations) if result.rotated else None,
-        "rotation": _stored_rotation(result.rotated, keys) if result.rotated else None,
+        "rotated_correlations": by_variable(result.components.correlations[:, : report.kept])
+        if result.rotated
+        else None,
+        "rotation": _stored_rotation(result.rotated, result.components, keys) if result.rotated else None,
         "scales": [_stored_scale(scale, keys) for scale in report.scales],
         "outlier_count": result.outliers().count,
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
@@ -74,11 +76,11 @@ def _fields(report: Report) -> dict[str, Any]:
     }
 
 
-def _stored_rotation(rotated: Rotated, keys: Sequence[str]) -> dict[str, Any]:
+def _stored_rotation(rotated: Rotated, components: Components, keys: Sequence[str]) -> dict[str, Any]:
     return {
         "method": rotated.method,
-        "components": list(rotated.names),
-        "explained": rotated.shares,
+        "components": components.names(components.rotated),
+        "explained": components.shares[: components.rotated],
         "pattern": dict(zip(keys, rotated.pattern.tolist(), strict=True)),
         "communalities": dict(zip(keys, rotated.communalities.tolist(), strict=True)),
         "between": rotated.between,

@@ -21,14 +21,18 @@ _ROUGHLY = 0.2
 
 
 def stored_map(report: Report) -> dict[str, Any]:
-    result, components = report.result, report.result.components
+    result, components = report.result, report.spectrum.principal
     points, individuals, variables = result.points(), result.individuals, result.variables()
     rows = np.flatnonzero(points.sampled)
     rows = rows[:: (len(rows) - 1) // _MOST_ROWS + 1]
-    scores = points.scores[rows, : min(max(components.kept, 2), MOST_DESCRIBED)]
+    scores = points.scores[rows]
+    if result.rotated:
+        kept = components.kept
+        scores = scores[:, :kept] @ np.linalg.inv(result.rotated.matrix) * components.score_sd[:kept]
+    scores = scores[:, : min(max(components.kept, 2), MOST_DESCRIBED)]
     labels = individuals.details().labels if individuals and individuals.label_column is not None else None
     limits, stored = result.new_row_limits(), components.offered
-    roots = np.sqrt(components.eigenvalues[:stored])
+    roots = np.sqrt(report.spectrum.eigenvalues[:stored])
     return {
         "title": report.title or report.name,
         "row_noun": list(report.row_noun),

@@ -60,12 +60,12 @@ def _balance(report: "Report", component: int) -> Balance:
     leads = report.leads(component)
     above, below = leads.high[:_MOST_PER_SIDE], leads.low[:_MOST_PER_SIDE]
     # One part may stand against all the others, of which none then leads.
-    weights = report.spectrum.weights[:, component]
+    weights = report.components.weights[:, component]
     tops = [lead.index for lead in above] or [int(weights.argmax())]
     bottoms = [lead.index for lead in below] or [int(weights.argmin())]
     ratios = [_ratio(report.result, component, *pair) for pair in product(tops, bottoms)]
     return Balance(
-        component=report.spectrum.name(component),
+        component=report.components.name(component),
         above=[lead.name for lead in above],
         below=[lead.name for lead in below],
         ratios=sorted(ratios, key=lambda ratio: -ratio.factor)[:_MOST_RATIOS],

@@ -35,14 +35,14 @@ def read(report: Report, theme: Interpretation) -> Answers | None:
     if not theme.has_direction:
         return None
     sources = report.result.variables().sources
-    ties = report.spectrum.correlations[[each.form == "yes_no" for each in sources], theme.components[0].index]
+    ties = report.components.correlations[[each.form == "yes_no" for each in sources], theme.components[0].index]
     counts_yeses = len(ties) >= _LEAST_COLUMNS and np.mean(ties >= _FOLLOWS) >= _MOST_FOLLOW and ties.min() > -_LEANS
 
     def named(side: Side) -> list[Source]:
         return [sources[leader.index] for leader in side.leaders[:_NAMED]]
 
     high, low = named(theme.bundles[0].high), named(theme.bundles[0].low)
-    arch_of = report.spectrum.name(0) if theme.components[0].index == 1 and _is_arch(report) else None
+    arch_of = report.components.name(0) if theme.components[0].index == 1 and _is_arch(report) else None
     return Answers(high, low, bool(counts_yeses and high), arch_of) if high or low else None
 
 

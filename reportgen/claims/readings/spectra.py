@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.leads import Leads
-from reportgen.claims.separations import Follower, follower, unit_turn
+from reportgen.claims.separations import Follower, follower
 from reportgen.result import Result
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ def read(report: "Report", theme: Interpretation) -> Bands | None:
     indices = [each.index for each in theme.components]
     leads = [report.leads(index) for index in indices]
     baseline = indices == [0] and is_baseline(report.result)
-    in_noise = report.spectrum.weights[report.noise.slots][:, indices] if report.noise else np.zeros(1)
-    followers = [follower(report.result, unit_turn(report.result, index)) for index in indices]
+    in_noise = report.components.weights[report.noise.slots][:, indices] if report.noise else np.zeros(1)
+    followers = [follower(report.result, index) for index in indices]
     noisy = bool(np.sum(in_noise**2) / len(indices) >= _MUCH_IN_NOISE)
     return Bands(theme, leads, baseline, noisy, [each for each in followers if each])
 

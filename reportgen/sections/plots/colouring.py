@@ -91,7 +91,6 @@ def by_number(report: Report, extra: Extra) -> Colouring:
 def _coloured_levels(report: Report, category: Group) -> list[Level]:
     """Those that the text names, and then the largest."""
     separations = [each.separates for each in report.findings if each.separates]
-    separations += [theme.separates for theme in report.themes if theme.separates]
     told = {name for each in separations if each.group == category.name for name in (each.high, each.low)}
 
     def is_told(level: Level) -> bool:

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from reportgen.claims.findings import Finding, rotated_scores
+from reportgen.claims.findings import Finding
 from reportgen.claims.interpretation import MANY_VARIABLES
 from reportgen.claims.leads import Lead, goes_by_weight
 from reportgen.claims.links import Leader
 from reportgen.claims.readings.spectra import is_baseline
 from reportgen.claims.report import Report
 from reportgen.figures.specs import Spec
-from reportgen.sections.plots.labels import row_labels
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.plots.scree import scree
 
@@ -26,19 +23,8 @@ _ROOM_FOR_TWO_NAMES, _ROOM_AT_AN_END = 30, 36
 def first_figure(report: Report) -> Spec:
     if not report.kept:
         return replace(scree(report), width=380, cumulative=False)
-    rotated = report.result.rotated if report.findings else None
-    across, up = rotated.names[:2] if rotated else report.spectrum.names(2)
-    spec = score_map(report, labels=_LABELS, width=400, tallest=262, ends=[*_ends(report, across), *_ends(report, up)])
-    if rotated is None:
-        return spec
-    points = np.column_stack([rotated_scores(report.result, axis) for axis in (0, 1)])
-    words = report.words("figures")
-    return replace(
-        spec,
-        points=points,
-        labels=row_labels(report.cloud, points, _LABELS, "", optional=False),
-        axis_names=(words("axis", across, rotated.shares[0]), words("axis", up, rotated.shares[1])),
-    )
+    across, up = report.components.names(2)
+    return score_map(report, labels=_LABELS, width=400, tallest=262, ends=[*_ends(report, across), *_ends(report, up)])
 
 
 def _ends(report: Report, name: str) -> tuple[str, str]:

@@ -23,15 +23,15 @@ _POINTS_IN_ALL_MAPS = 12_000
 
 
 def axis_name(report: Report, index: int) -> str:
-    shares = report.spectrum.shares
-    return report.words("figures")("axis", report.spectrum.name(index), shares[index]) if index < len(shares) else ""
+    shares = report.components.shares
+    return report.words("figures")("axis", report.components.name(index), shares[index]) if index < len(shares) else ""
 
 
 def hub_of(report: Report) -> tuple[float, float]:
     """Where a biplot's arrows start: at the average row, which is the origin unless the fit is uncentred."""
     if report.settings.center or report.cloud.flat:
         return 0, 0
-    across, up = report.spectrum.score_means[:2]
+    across, up = report.components.score_means[:2]
     return float(across), float(up)
 
 

@@ -43,7 +43,7 @@ def weight_curves(report: Report, axis: SpectralAxis, theme: Interpretation) -> 
     leads = [] if several else report.leads(indices[0]).all
     return over_the_axis(
         report,
-        report.spectrum.weights[:, indices].T,
+        report.components.weights[:, indices].T,
         report.words("figures")["weight"],
         series,
         spans=[_span(axis, lead) for lead in leads],
