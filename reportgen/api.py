@@ -166,12 +166,12 @@ class Analysis:
 
     @property
     def covariance_matrix(self) -> pd.DataFrame:
-        """Variables by variables, after transforms and imputation and before scaling."""
+        """Variables by variables, after transforms and before scaling. Each pair uses the rows that have both."""
         return self._by_variable(self._model.covariance(self._every_variable()), self.variables)
 
     @property
     def correlation_matrix(self) -> pd.DataFrame:
-        """Variables by variables, after transforms and imputation."""
+        """Variables by variables, after transforms. Each pair uses the rows that have both."""
         return self._by_variable(self._model.correlation(self._every_variable()), self.variables)
 
     @cached_property

@@ -183,7 +183,7 @@ def test_no_correlation_is_claimed_for_variables_never_observed_together(tmp_pat
     missing = analysis.correlation_matrix.isna()
     assert missing.at["q5", "q6"] and missing.to_numpy().sum() == 2
     assert {"q5", "q6"} not in [{pair.first, pair.second} for pair in analysis.findings.correlations.pairs]
-    assert "One pair was measured together in too few" in words(analysis, "correlations")
+    assert "One pair has no correlation" in words(analysis, "correlations")
     sheet = pd.read_excel(analysis.save(tmp_path / "a.xlsx"), sheet_name=None, index_col=0, engine="openpyxl")
     assert any(each.shape == missing.shape and each.isna().to_numpy().sum() == 2 for each in sheet.values())
 

@@ -52,6 +52,8 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         gaps=_gaps(model),
         covariance=model.covariance,
         correlation=model.correlation,
+        rows_together=model.rows_together,
+        fitted_covariance=model.fitted_covariance,
         variables=cache(lambda: _variables(diagnostics, names)),
         account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
         adequacy=cache(lambda: _adequacy(model)),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reportgen.analysis.blocks import TableBlocks
 from reportgen.analysis.fitter import Fitter, require_a_pair
 from reportgen.analysis.layout import FoundLayout
 from reportgen.analysis.mixed_data import level_factors
@@ -15,11 +16,13 @@ from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.pca import gaps, stability
+from reportgen.pca.blocks import OneBlock
 from reportgen.pca.count import Count
 from reportgen.pca.design import Design
 from reportgen.pca.fit import Axes, Fit, Scaling
 from reportgen.pca.impute import Imputer, learn_imputer
 from reportgen.pca.moments import ObservedMoments, gather_observed
+from reportgen.pca.pairs import ObservedPairs, observed_pairs
 from reportgen.pca.reliability import count_scales
 from reportgen.pca.rotation import Rotation, rotate
 from reportgen.pca.rules import reaching
@@ -37,6 +40,8 @@ _ALL_COMPONENTS = 100
 _LEADING_COMPONENTS = 10
 # A correlation this small is rounding error.
 _ROUNDED_ZERO = 1e-13
+# With more variables, the observed pairs are those of the rows in memory: each chunk would need too many sums.
+_MOST_PAIRED_IN_A_PASS = 1000
 
 
 @dataclass(frozen=True)
@@ -175,18 +180,32 @@ class Model:
         return RowScaler(self.prepared.encode, yardstick.filler, fit.center, fit.scale, yardstick.symmetry)
 
     def covariance(self, columns: Ints) -> Floats:
-        # A covariance of exactly 0, as in a balanced design, must not be printed as its rounding error.
-        related = np.abs(self.fit.correlation(columns)) > _ROUNDED_ZERO
-        return self._where_observed(np.where(related, self.fit.covariance(columns), 0), columns)
+        return self._pairs(columns).covariance if self.observed else self.fitted_covariance(columns)
 
     def correlation(self, columns: Ints) -> Floats:
-        return self._where_observed(self.fit.correlation(columns), columns)
+        return self._pairs(columns).correlation if self.observed else self.fit.correlation(columns)
 
-    def _where_observed(self, matrix: Floats, columns: Ints) -> Floats:
-        """The fit needs a figure for every pair, but none is given out for one that was never observed together."""
-        if self.observed is None:
-            return matrix
-        return np.where(gaps.never_together(self.sample.values[:, columns]), np.nan, matrix)
+    def rows_together(self, columns: Ints) -> Floats:
+        return self._pairs(columns).rows if self.observed else np.full((len(columns),) * 2, self.fit.moments.rows)
+
+    def fitted_covariance(self, columns: Ints) -> Floats:
+        # A covariance of exactly 0, as in a balanced design, must not be printed as its rounding error.
+        matrix = np.where(np.abs(self.fit.correlation(columns)) > _ROUNDED_ZERO, self.fit.covariance(columns), 0)
+        # The fit needs a figure for every pair, but none is given out for one that was never observed together.
+        if self.observed:
+            matrix[gaps.never_together(self.sample.values[:, columns])] = np.nan
+        return matrix
+
+    def _pairs(self, columns: Ints) -> ObservedPairs:
+        if self.design.sampled and len(self.name_order) <= _MOST_PAIRED_IN_A_PASS:
+            return self._pairs_of_all_rows.among(columns)
+        held = OneBlock(self.sample.values[:, columns], self.sample.weights)
+        return observed_pairs(held, self.fit.moments.mean[columns])
+
+    @cached_property
+    def _pairs_of_all_rows(self) -> ObservedPairs:
+        prepared = self.prepared
+        return observed_pairs(TableBlocks(prepared.table, prepared.encode, prepared.weights), self.fit.moments.mean)
 
     def whitened(self, scores: Floats) -> Floats:
         """Anything in the units of scores, one per component along its last axis, whitened if that was asked for."""

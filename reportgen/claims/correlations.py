@@ -29,17 +29,20 @@ _MOST_BLOCKS = 8
 
 @dataclass(frozen=True)
 class Pair:
+    """`rows` have a value for both."""
+
     first: str
     second: str
     r: float
     covariance: float
+    rows: int
     indices: tuple[int, int]
 
 
 class Correlations(NamedTuple):
     """`names` orders both matrices, related variables together. `searched` is how many variables `pairs` considered.
 
-    `example` is the strongest pair that makes a cloud. A pair that was never observed together has NaN.
+    `example` is the strongest pair that makes a cloud. A pair that never varied together has NaN.
     """
 
     names: Sequence[str]
@@ -69,7 +72,7 @@ def correlations_of(result: Result) -> Correlations:
         both = searched[[firsts[position], seconds[position]]]
         first, second = both.tolist()
         r, covariance = float(result.correlation(both)[0, 1]), float(result.covariance(both)[0, 1])
-        return Pair(names[first], names[second], r, covariance, (first, second))
+        return Pair(names[first], names[second], r, covariance, int(result.rows_together(both)[0, 1]), (first, second))
 
     strongest = _largest(sizes, _LISTED_PAIRS)
     clouds = np.where((sizes < _NEARLY_PERFECT) & ~unobserved, sizes, 0)

@@ -39,7 +39,7 @@ def noise_of(result: Result, words: Words) -> Noise | None:
     if axis is None or result.rows < _LEAST_ROWS or len(axis.slots) < 2 * _LEAST_CHANNELS:
         return None
     blocks = [axis.slots[start : start + _BLOCK + 2] for start in range(0, len(axis.slots) - 2, _BLOCK)]
-    inner = np.concatenate([_variance_and_noise(result.covariance(block)) for block in blocks], axis=1)
+    inner = np.concatenate([_variance_and_noise(result.fitted_covariance(block)) for block in blocks], axis=1)
     variance, noise = np.pad(inner, ((0, 0), (1, 1)), mode="edge")
     noisy = np.flatnonzero((noise > _TIMES_TYPICAL * np.median(noise)) & (noise > _LEAST_PART * variance))
     runs = np.split(noisy, np.flatnonzero(np.diff(noisy) > _BRIDGED + 1) + 1)

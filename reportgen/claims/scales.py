@@ -62,7 +62,7 @@ def _scale(result: Result, name: str, share: float, items: Sequence[Member]) -> 
     if len(items) < 2:
         return Scale(name, share, items, None)
     keys = np.sign([item.loading for item in items])
-    covariance = result.covariance(np.array([item.index for item in items])) * np.outer(keys, keys)
+    covariance = result.fitted_covariance(np.array([item.index for item in items])) * np.outer(keys, keys)
     # Items that were never put to the same person have no sum.
     known = np.isfinite(covariance).all()
     return Scale(name, share, items, reliability(covariance, result.dependence.worth) if known else None)

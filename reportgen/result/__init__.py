@@ -23,8 +23,9 @@ class Result:
     """Every score, test and refit is of `components`, and names are those to be shown.
 
     A field that is a function does its work when first called, so that the JSON result pays for no figure.
-    `covariance` and `correlation` give the matrix among the variables at the given positions, with NaN for a pair
-    that was never observed together.
+    `covariance` and `correlation` give the matrix among the variables at the given positions, each pair over its
+    `rows_together`, with NaN if those are too few. Under gaps such figures need not fit together, so whatever combines
+    several takes them from `fitted_covariance`, the matrix behind the components.
 
     Whatever tells of one row belongs in `individuals`, which an anonymous result lacks.
     """
@@ -41,6 +42,8 @@ class Result:
     gaps: Gaps | None
     covariance: Callable[[Ints], Floats]
     correlation: Callable[[Ints], Floats]
+    rows_together: Callable[[Ints], Floats]
+    fitted_covariance: Callable[[Ints], Floats]
     variables: Callable[[], Variables]
     account: Callable[[], Account]
     adequacy: Callable[[], Adequacy | None]

@@ -69,6 +69,8 @@ def anonymised(result: Result) -> Result:
         gaps=result.gaps,
         covariance=result.covariance,
         correlation=result.correlation,
+        rows_together=result.rows_together,
+        fitted_covariance=result.fitted_covariance,
         # An answer scale's labels are texts from the file.
         variables=cache(lambda: replace(result.variables(), answer_scale=None)),
         account=cache(lambda: _account(result.account(), safe_names())),

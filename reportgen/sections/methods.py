@@ -44,7 +44,7 @@ def build(report: Report) -> Content:
         "kish": dependence.weighted,
         "aitchison": "log_ratios" in allowances,
         "horn": True,
-        "el_karoui": report.count.null == "edge",
+        "lee_schnelli": report.count.null == "edge",
         "achim": report.count.modelled,
         "ruscio": report.count.modelled and "margins" in allowances,
         "north": report.sampling is not None and report.rotation is None,

@@ -30,10 +30,11 @@ class Pair:
 
 
 class Ratios(NamedTuple):
-    """`variation` has the variance of the log-ratio of each two of `names`."""
+    """`variation` has the variance of the log-ratio of each two of `names`, or NaN if they never met."""
 
     names: Sequence[str]
     variation: Floats
+    largest: float
     searched: int
     steadiest: Pair
     loosest: Pair
@@ -45,7 +46,7 @@ def build(report: Report) -> Content | None:
     weights = report.components.weights[:, : report.components.tabulated]
     searched = strongest_in_turn(weights, _MOST_SEARCHED)
     names = [report.result.variables().names[index] for index in searched]
-    covariance = report.result.covariance(searched)
+    covariance = report.result.fitted_covariance(searched)
     variation = np.maximum(np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance, 0)
     first, second = np.triu_indices(len(names), 1)
 
@@ -57,9 +58,10 @@ def build(report: Report) -> Content | None:
     ratios = Ratios(
         names=[names[index] for index in shown],
         variation=variation[np.ix_(shown, shown)],
+        largest=float(np.nanmax(variation[np.ix_(shown, shown)])),
         searched=len(names),
-        steadiest=pair(variation[first, second].argmin()),
-        loosest=pair(variation[first, second].argmax()),
+        steadiest=pair(np.nanargmin(variation[first, second])),
+        loosest=pair(np.nanargmax(variation[first, second])),
     )
     if report.variables != _TERNARY or report.result.individuals is None:
         return Content(ratios)
@@ -70,7 +72,7 @@ def _ternary(report: Report, individuals: Individuals) -> Ternary:
     """With the first component, which is a straight line among log-ratios and so a curve here."""
     logs = individuals.transformed(np.arange(len(report.cloud.scores)))
     complete = ~np.isnan(logs).any(axis=1)
-    sd = np.sqrt(np.diag(report.result.covariance(np.arange(_TERNARY))))
+    sd = np.sqrt(np.diag(report.result.fitted_covariance(np.arange(_TERNARY))))
     steps = np.linspace(-_PATH_REACH, _PATH_REACH, 60)
     path = np.nanmean(logs, axis=0) + np.outer(steps, report.components.correlations[:, 0] * sd)
     shares, path = (np.exp(each) / np.exp(each).sum(axis=1, keepdims=True) for each in (logs[complete], path))

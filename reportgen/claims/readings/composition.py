@@ -63,7 +63,9 @@ def _balance(report: "Report", component: int) -> Balance:
     weights = report.components.weights[:, component]
     tops = [lead.index for lead in above] or [int(weights.argmax())]
     bottoms = [lead.index for lead in below] or [int(weights.argmin())]
-    ratios = [_ratio(report.result, component, *pair) for pair in product(tops, bottoms)]
+    every = [_ratio(report.result, component, *pair) for pair in product(tops, bottoms)]
+    # Ratios that were observed are preferred to those of parts that were never measured together.
+    ratios = [ratio for ratio in every if np.isfinite(ratio.r)] or every
     return Balance(
         component=report.components.name(component),
         above=[lead.name for lead in above],
@@ -74,7 +76,7 @@ def _balance(report: "Report", component: int) -> Balance:
 
 def _ratio(result: Result, component: int, above: int, below: int) -> Ratio:
     pair, difference = np.array([above, below]), np.array([1, -1])
-    covariance = result.covariance(pair)
+    covariance = result.fitted_covariance(pair)
     change = float(difference @ (result.components.correlations[pair, component] * np.sqrt(np.diag(covariance))))
     names = result.variables().names
     return Ratio(
