@@ -62,6 +62,26 @@ def test_each_part_of_a_cell_downloads_as_a_column(open_tab, forms):
     pd.testing.assert_frame_equal(downloaded(open_tab(forms), "#data table"), pd.DataFrame(expected), check_dtype=False)
 
 
+def test_only_percentages_download_under_a_percent_sign(open_tab, saved):
+    cells = """{% extends "default/sections/data.html.j2" %}{% block body %}
+    {% call part.table("Links", ["Name", "Link", "Answer"]) %}
+    <tr><th scope="row">a</th><td>0.87</td><td>3.5 (40%)</td></tr>
+    <tr><th scope="row">b</th><td>45%</td><td>12% (0.2)</td></tr>
+    {% endcall %}{% endblock %}"""
+    analysis = analyze("food", templates=saved(cells, "own/sections/data.html.j2").parent.parent)
+    gap = np.nan
+    expected = {
+        "Name": ["a", "b"],
+        "Link": [0.87, gap],
+        "Link (%)": [gap, 45],
+        "Answer": [3.5, gap],
+        "Answer (%)": [gap, 12],
+        "Answer: in brackets": [gap, 0.2],
+        "Answer: in brackets (%)": [40, gap],
+    }
+    pd.testing.assert_frame_equal(downloaded(open_tab(analysis), "#data table"), pd.DataFrame(expected))
+
+
 def test_headings_sort_and_a_limit_stays_out_of_it(open_tab, forms):
     tab = open_tab(forms)
     sign = "() => getComputedStyle(document.querySelector('#data th:nth-child(2) button'), '::after').clipPath"

@@ -1,7 +1,7 @@
 // Reads a table's cell, as the filters print it, into its parts.
 //
 //   −4.91 bn         { value: -4910000000 }        0.61*        { value: 0.61, mark: "*" }
-//   −0.73 to −0.21   { from: -0.73, to: -0.21 }    <0.1%        { value: 0.1, bound: "<", percent: true }
+//   −0.73 to −0.21   { from: -0.73, to: -0.21 }    <0.1%        { value: 0.1, bound: "<", percent: ["value"] }
 //   Yes (0.98)       { text: "Yes", aside: 0.98 }  –            {}
 
 const NUMBER = String.raw`[-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: bn| tn)?`;
@@ -22,14 +22,16 @@ function readFigures(text) {
   const single = plain.match(SINGLE);
   if (single) {
     const [, bound, number, percent, mark] = single;
-    return { value: toNumber(number), bound, mark: mark || undefined, percent: Boolean(percent) };
+    return { value: toNumber(number), bound, mark: mark || undefined, percent: percent ? ["value"] : [] };
   }
   const range = plain.match(RANGE);
-  if (range) return { from: toNumber(range[1]), to: toNumber(range[2]), percent: Boolean(range[3]) };
+  if (range) return { from: toNumber(range[1]), to: toNumber(range[2]), percent: range[3] ? ["from", "to"] : [] };
   const [, main, inBrackets] = text.match(WITH_BRACKETS) ?? [];
-  const { value, from, to } = readFigures(inBrackets ?? "");
-  if (value !== undefined || from !== undefined) return { ...readFigures(main), aside: value, from, to };
-  return { text };
+  const { value, from, to, percent } = readFigures(inBrackets ?? "");
+  if (value === undefined && from === undefined) return { text };
+  const before = readFigures(main);
+  const bracketed = percent.map((part) => (part === "value" ? "aside" : part));
+  return { ...before, aside: value, from, to, percent: [...(before.percent ?? []), ...bracketed] };
 }
 
 // Small print before a name is its number, and after it, its description.

@@ -1,7 +1,6 @@
 // Downloads a table as CSV. Each part of a cell gets a column of its own, so a column of numbers holds nothing else.
 
 const CSV_PARTS = ["number", "value", "text", "description", "bound", "mark", "aside", "from", "to"];
-const IN_PERCENT = ["value", "from", "to"];
 
 function csvField(value) {
   if (value === undefined) return "";
@@ -15,11 +14,13 @@ function csvField(value) {
 function csvColumns(heading, cells) {
   const parts = CSV_PARTS.filter((part) => cells.some((cell) => cell[part] !== undefined));
   const main = parts.find((part) => part === "value" || part === "text");
-  const percent = cells.some((cell) => cell.percent);
-  return parts.map((part) => {
-    let name = part === main ? heading : say(`column_${part}`, { heading });
-    if (percent && IN_PERCENT.includes(part)) name = say("in_percent", { heading: name });
-    return [name, ...cells.map((cell) => cell[part])];
+  return parts.flatMap((part) => {
+    const name = part === main ? heading : say(`column_${part}`, { heading });
+    // Percentages never share a column with other numbers.
+    const fields = (inPercent) =>
+      cells.map((cell) => ((cell.percent ?? []).includes(part) === inPercent ? cell[part] : undefined));
+    const columns = [[name, ...fields(false)], [say("in_percent", { heading: name }), ...fields(true)]];
+    return columns.filter((column) => column.slice(1).some((field) => field !== undefined));
   });
 }
 
