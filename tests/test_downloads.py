@@ -2,6 +2,7 @@
 
 import hashlib
 import http.server
+import os
 import threading
 
 import pytest
@@ -109,3 +110,14 @@ def test_a_hash_that_is_none_is_refused(server):
 def test_offline_the_error_gives_the_address_and_the_place(cli, folder):
     output = cli("build", "senate-114", status=1)
     assert "/data/votes.csv" in output and str(folder / "votes.csv") in output
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX permissions")
+@pytest.mark.parametrize(("umask", "mode"), [(0o002, 0o664), (0o077, 0o600)])
+def test_a_download_respects_the_umask(umask, mode, server):
+    usual = os.umask(umask)
+    try:
+        path = download(f"{server.url}/2023/data.csv", sha256(OLD))
+    finally:
+        os.umask(usual)
+    assert path.stat().st_mode & 0o777 == mode

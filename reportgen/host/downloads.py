@@ -93,12 +93,20 @@ def _fetch(url: str, digest: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     for pause in (*RETRY_SECONDS, None):
         try:
-            pooch.retrieve(url, f"sha256:{digest}", fname=target.name, path=target.parent)
+            pooch.retrieve(url, f"sha256:{digest}", fname=target.name, path=target.parent, downloader=_download_afresh)
             return
         except OSError as error:
             if pause is None or not _may_pass(error):
                 raise
             time.sleep(pause)
+
+
+def _download_afresh(url: str, draft: str, registry: object) -> None:
+    """pooch makes its draft for the owner alone. A new file gets the permissions of any other in its folder."""
+    from pooch.downloaders import choose_downloader
+
+    Path(draft).unlink()
+    choose_downloader(url)(url, draft, registry)
 
 
 def _may_pass(error: OSError) -> bool:
