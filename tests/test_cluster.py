@@ -218,6 +218,29 @@ def test_a_worker_that_dies_in_mid_pass_is_replaced(table, parts, client, addres
     assert int(death.read_text()) not in client.run(os.getpid).values()
 
 
+def test_a_partition_that_comes_back_in_another_order_is_noticed(client, address):
+    import dask.dataframe as dd
+
+    whole = factors(400)
+    frame = dd.from_pandas(whole, npartitions=2).map_partitions(lambda rows: rows.sample(frac=1), meta=whole[:0])
+    analysis = analyze(frame.clear_divisions(), scheduler=address)
+    client.restart_workers(list(client.nthreads()))
+    with pytest.raises(ReportgenError, match="came back with other rows or in another order"):
+        analysis.scores  # noqa: B018
+
+
+def test_an_analysis_says_that_its_client_has_closed(address, tmp_path):
+    import dask.dataframe as dd
+    from distributed import Client
+
+    with Client(address, set_as_default=False) as own, own.as_current():
+        analysis = analyze(dd.from_pandas(factors(400), npartitions=2))
+    assert analysis.weights.shape[0] == len(analysis.variables)
+    for use in (lambda: analysis.scores, analysis.to_html, lambda: analysis.save(tmp_path / "r.json")):
+        with pytest.raises(ReportgenError, match="client that held the table has been closed"):
+            use()
+
+
 @pytest.mark.parametrize(
     ("whole", "options", "step"),
     [

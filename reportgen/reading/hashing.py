@@ -1,6 +1,7 @@
 """The SHA-256 by which a report names its input."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -30,6 +31,15 @@ def hash_cells(table: Table) -> str:
     for piece in chain.from_iterable(table.map(_as_digests if table.on_cluster else _as_bytes, "Hashing")):
         digest.update(piece)
     return digest.hexdigest()
+
+
+def checksum(chunks: Iterable[Chunk]) -> int:
+    """Far quicker than a hash, and enough to notice that rows have changed by accident."""
+    running = 0
+    for chunk in chunks:
+        for piece in (*_as_bytes(chunk), chunk.row_numbers.tobytes()):
+            running = zlib.crc32(piece, running)
+    return running
 
 
 def _hash_file(path: Path, given_up: Event | None = None) -> str:

@@ -31,6 +31,7 @@ SECONDS_WITHOUT_WORKERS = 60
 _SECONDS_BETWEEN_CHECKS = 1
 # Tasks are sent so far ahead of the result that is awaited: no thread idles, and results do not pile up.
 _TASKS_AHEAD_PER_THREAD = 8
+_LOST = "The connection to the cluster, which held the table, is lost. Analyse it anew."
 
 # A connection lasts as long as the process, since an `Analysis` may ask for another pass at any time.
 _clients: dict[str, distributed.Client] = {}
@@ -58,19 +59,19 @@ class Cluster:
 
     def submit(self, task: Callable[..., Value], *inputs: Future[Any]) -> Future[Value]:
         """Run `task` on the values of `inputs`. Dask runs it again if the worker that holds its result is lost."""
-        with _explained():
+        with self._explained():
             future: Future[Value] = self._client.submit(task, *inputs, pure=False)
         return future
 
     def partitions(self, frame: Any) -> list[Future[Any]]:
         """Each partition of a Dask DataFrame, as a pandas one."""
-        with _explained():
+        with self._explained():
             return list(self._client.compute(frame.to_delayed()))
 
     def result(self, future: Future[Value]) -> Value:
         """Dask itself would wait for ever for a cluster that has lost its workers."""
         deserted = 0.0
-        with _explained():
+        with self._explained():
             while not self._finishes(future):
                 deserted = 0 if self._threads() else deserted + _SECONDS_BETWEEN_CHECKS
                 if deserted >= SECONDS_WITHOUT_WORKERS:
@@ -78,12 +79,12 @@ class Cluster:
                         f"The cluster has had no worker for {SECONDS_WITHOUT_WORKERS} seconds. "
                         f"Start one with: dask worker {self._client.scheduler.address}"
                     )
-        with _explained():
+        with self._explained():
             return future.result()
 
     def results(self, futures: Iterable[Future[Value]]) -> Iterator[Value]:
         """In order. `futures` should submit each task only when asked for it."""
-        with _explained():
+        with self._explained():
             ahead = _TASKS_AHEAD_PER_THREAD * max(self._threads(), 1)
         waiting: deque[Future[Value]] = deque()
         for future in futures:
@@ -92,6 +93,26 @@ class Cluster:
                 yield self.result(waiting.popleft())
         while waiting:
             yield self.result(waiting.popleft())
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        # A closed client fails in another way in each of its methods.
+        if self._client.status in ("closing", "closed"):
+            raise ClusterError(
+                "The Dask client that held the table has been closed. Save the report and take the scores while it "
+                "is open, or analyse the table anew."
+            )
+        if self._client.status != "running":
+            raise ClusterError(_LOST)
+        try:
+            yield
+        except distributed.KilledWorker as error:
+            raise ClusterError(
+                "One worker after another died on the same part, most likely for lack of memory. Give the workers "
+                "more with --memory-limit, or cut the table into smaller parts."
+            ) from error
+        except (CancelledError, CommClosedError, ClosedClientError) as error:
+            raise ClusterError(_LOST) from error
 
     def _finishes(self, future: Future[Any]) -> bool:
         try:
@@ -105,7 +126,7 @@ class Cluster:
 
     def _require_same_version(self) -> None:
         """Tasks name our functions, which the scheduler and the workers import."""
-        with _explained():
+        with self._explained():
             found = self._client.get_versions(packages=["reportgen"])
         machines = {"The scheduler": found["scheduler"]}
         machines |= {f"The worker at {address}": each for address, each in found["workers"].items()}
@@ -131,16 +152,3 @@ def _close(client: distributed.Client) -> None:
     # One whose scheduler has gone is trying to reconnect, and would log a traceback if it were interrupted.
     if client.status == "running":
         client.close()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except distributed.KilledWorker as error:
-        raise ClusterError(
-            "One worker after another died on the same part, most likely for lack of memory. Give the workers more "
-            "with --memory-limit, or cut the table into smaller parts."
-        ) from error
-    except (CancelledError, CommClosedError, ClosedClientError) as error:
-        raise ClusterError("The connection to the cluster, which held the table, is lost. Analyse it anew.") from error

@@ -9,7 +9,7 @@ from reportgen.errors import ClusterError, ReportgenError
 from reportgen.options import Options
 from reportgen.progress import track
 from reportgen.reading.cluster.connection import Cluster
-from reportgen.reading.cluster.holding import Contents, ReadPart, SizedPart, held
+from reportgen.reading.cluster.holding import Contents, ReadPart, SizedPart, contents_of, held
 from reportgen.reading.folders import Folder
 from reportgen.reading.merging import disagreement, first_schema, folder_table
 from reportgen.reading.parts import OtherColumnsError, Part, PartSummary
@@ -41,8 +41,8 @@ def _read_all(cluster: Cluster, parts: Sequence[Part]) -> Iterator[tuple[PartSum
     readings = [_start(cluster, part) for part in parts]
     mark = None
     for position in range(len(parts)):
-        summary, lengths = cluster.result(readings[position].outline)
-        yield summary, SizedPart(readings[position].contents, lengths)
+        summary, lengths, checksum = cluster.result(readings[position].outline)
+        yield summary, SizedPart(readings[position].contents, lengths, checksum)
         if mark is None and summary and (mark := summary.text_cells.decimal_mark):
             for later in range(position + 1, len(parts)):
                 if not _shows(cluster, readings[later], mark):
@@ -51,7 +51,7 @@ def _read_all(cluster: Cluster, parts: Sequence[Part]) -> Iterator[tuple[PartSum
 
 def _shows(cluster: Cluster, reading: ReadPart, mark: str) -> bool:
     try:
-        summary, _ = cluster.result(reading.outline)
+        summary = cluster.result(reading.outline).summary
     except ClusterError:
         raise
     except ReportgenError:
@@ -72,7 +72,7 @@ def _read(part: Part, size: int | None) -> Contents:
             "every machine, as on a shared drive."
         )
     chunks: list[Chunk] = []
-    return part.read(chunks.append), chunks
+    return contents_of(part.read(chunks.append), chunks)
 
 
 def _size(path: Path) -> int | None:

@@ -12,7 +12,7 @@ from reportgen.progress import track
 from reportgen.reading import frames
 from reportgen.reading.cell_types import CellClassifier
 from reportgen.reading.cluster.connection import Cluster
-from reportgen.reading.cluster.holding import ReadPart, SizedPart, held
+from reportgen.reading.cluster.holding import ReadPart, SizedPart, contents_of, held
 from reportgen.reading.merging import merged_table
 from reportgen.reading.parts import PartSummary, Schema
 from reportgen.reading.table import Chunk, Store, Table
@@ -36,13 +36,14 @@ def unsettled_table(frame: Any, options: Options) -> Table:
                 store.append(replace(chunk, row_numbers=chunk.row_numbers + offset))
             summaries.append(summary)
         return merged_table(store, schema, summaries, renumber=not by_index)
-    readings = [ReadPart.of(cluster, cluster.submit(read, partition)) for partition in cluster.partitions(frame)]
+    started = [cluster.submit(lambda rows: contents_of(*read(rows)), each) for each in cluster.partitions(frame)]
+    readings = [ReadPart.of(cluster, contents) for contents in started]
     sized = []
     for reading in track(readings, "Reading", len(readings)):
-        found, lengths = cluster.result(reading.outline)
+        found, lengths, checksum = cluster.result(reading.outline)
         assert found, "only a file can be without a summary"
         summaries.append(found)
-        sized.append(SizedPart(reading.contents, lengths))
+        sized.append(SizedPart(reading.contents, lengths, checksum))
     stored = held(cluster, sized, len(schema.names), renumber=not by_index)
     return merged_table(stored, schema, summaries, renumber=not by_index)
 

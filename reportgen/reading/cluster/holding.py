@@ -3,34 +3,54 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
 
 from reportgen import limits
+from reportgen.errors import ClusterError
 from reportgen.reading.cluster.connection import Cluster, Future
 from reportgen.reading.cluster.store import ClusterStore, HeldPart
+from reportgen.reading.hashing import checksum
 from reportgen.reading.parts import PartSummary
 from reportgen.reading.raw import rows_per_chunk
 from reportgen.reading.table import Chunk, stacked
 
-# What a task that reads a part returns. An empty file has no summary.
-Contents = tuple[PartSummary | None, list[Chunk]]
+
+class Outline(NamedTuple):
+    """All that is ever fetched of a part. An empty file has no `summary`. `lengths` are those of its chunks."""
+
+    summary: PartSummary | None
+    lengths: list[int]
+    checksum: int
+
+
+# What a task that reads a part returns.
+Contents = tuple[Outline, list[Chunk]]
+
+
+def contents_of(summary: PartSummary | None, chunks: list[Chunk]) -> Contents:
+    return Outline(summary, [len(chunk) for chunk in chunks], checksum(chunks)), chunks
 
 
 @dataclass(frozen=True)
 class ReadPart:
-    """A part that a worker is reading. Only the `outline`, its summary and its chunks' lengths, is ever fetched."""
+    """A part that a worker is reading."""
 
     contents: Future[Contents]
-    outline: Future[tuple[PartSummary | None, list[int]]]
+    outline: Future[Outline]
 
     @staticmethod
     def of(cluster: Cluster, contents: Future[Contents]) -> "ReadPart":
-        return ReadPart(contents, cluster.submit(_outline, contents))
+        return ReadPart(contents, cluster.submit(itemgetter(0), contents))
 
 
 @dataclass(frozen=True)
 class SizedPart:
+    """With the lengths and the checksum that the part had when it was first read."""
+
     contents: Future[Contents]
     lengths: list[int]
+    checksum: int
 
 
 def held(cluster: Cluster, parts: Sequence[SizedPart], columns: int, renumber: bool) -> ClusterStore:
@@ -43,13 +63,9 @@ def held(cluster: Cluster, parts: Sequence[SizedPart], columns: int, renumber: b
             offsets.append(rows_before if renumber else 0)
             rows_before += sum(part.lengths)
         lengths = run[0].lengths if len(run) == 1 else [sum(sum(part.lengths) for part in run)]
-        stored.append(HeldPart(cluster.submit(partial(_joined, offsets), *(part.contents for part in run)), lengths))
+        join = partial(_joined, offsets, [part.checksum for part in run])
+        stored.append(HeldPart(cluster.submit(join, *(part.contents for part in run)), lengths))
     return ClusterStore(cluster, stored)
-
-
-def _outline(contents: Contents) -> tuple[PartSummary | None, list[int]]:
-    summary, chunks = contents
-    return summary, [len(chunk) for chunk in chunks]
 
 
 def _runs(parts: Sequence[SizedPart], most_rows: int) -> list[list[SizedPart]]:
@@ -65,7 +81,13 @@ def _runs(parts: Sequence[SizedPart], most_rows: int) -> list[list[SizedPart]]:
     return runs
 
 
-def _joined(offsets: Sequence[int], *parts: Contents) -> list[Chunk]:
+def _joined(offsets: Sequence[int], checksums: list[int], *parts: Contents) -> list[Chunk]:
+    """Dask runs this again after losing a worker, and does not promise the same rows, or the same order."""
+    if [outline.checksum for outline, _ in parts] != checksums:
+        raise ClusterError(
+            "A part of the table was computed again, as after a lost worker, and came back with other rows or in "
+            "another order. Write the table to Parquet files that stay unchanged, and analyse their folder."
+        )
     chunks = [
         replace(chunk, row_numbers=chunk.row_numbers + offset)
         for offset, (_, own) in zip(offsets, parts, strict=True)
