@@ -11,6 +11,7 @@ import numpy as np
 
 from reportgen.analysis.loading import can_be_reread, read_metadata, read_table
 from reportgen.analysis.origin import SPELLING
+from reportgen.analysis.written_units import refuse_other_units
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
 from reportgen.options import Options, as_words, checked, matches
@@ -36,6 +37,7 @@ def new_table(
             "The result was built with words for gaps, which an anonymous result does not store, and this table has "
             "words that stand for numbers. Give the same --na-value again."
         )
+    refuse_other_units(table, projection.origin.units, {*recipe.measurements, *projection.origin.units})
     table, options = _reshaped(table, reader.options, projection, recipe.measurements, "transpose" in given)
     if "label" not in given:
         options = replace(options, label=projection.label if projection.label in table.names else None)
