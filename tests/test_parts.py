@@ -219,3 +219,31 @@ def test_another_process_reads_a_part_from_its_description(tmp_path):
         rows, numbers = pool.submit(read_alone, part).result()
     assert rows == 12
     assert_allclose(numbers[:, 1:5], TOWNS.loc[TOWNS.coast == "south", NUMBERS])
+
+
+@pytest.mark.parametrize("start", ["", "sales", "sales/data/year=1"])
+@pytest.mark.parametrize("log", ["_delta_log/0.json", "metadata/v1.metadata.json", "_spark_metadata/0", ".hoodie/a"])
+def test_a_folder_inside_or_around_a_logged_table_stops(log, start, folder):
+    path = folder({"sales/data/year=1/a.csv": TOWNS, f"sales/{log}": "{}"})
+    with pytest.raises(ReportgenError, match=r"sales is an? .* table, whose files may hold deleted"):
+        analyze(path / start)
+
+
+FIRST_JOB = {"k=1/_started_1": "", "k=1/_committed_1": '{"added": ["a.csv"], "removed": []}', "k=1/a.csv": TOWNS}
+
+
+def test_committed_files_are_read(folder):
+    assert analyze(folder({**FIRST_JOB, "k=1/_started_2": ""})).rows == len(TOWNS)
+
+
+@pytest.mark.parametrize(
+    ("second_job", "message"),
+    [
+        ({"k=1/_started_2": ""}, "'b.csv' was replaced or never committed"),
+        ({"k=1/_committed_2": '{"added": ["b.csv"], "removed": ["a.csv"]}'}, "'a.csv' was replaced"),
+        ({"k=1/_committed_2": '{"added": ["b.'}, "_committed_2, which says .* cannot be read"),
+    ],
+)
+def test_files_that_sparks_log_does_not_count_stop(second_job, message, folder):
+    with pytest.raises(ReportgenError, match=message):
+        analyze(folder({**FIRST_JOB, **second_job, "k=1/b.csv": TOWNS}))

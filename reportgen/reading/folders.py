@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, listed
+from reportgen.reading.table_logs import refuse_logged_table, refuse_uncommitted
 from reportgen.shell import readable
 
 _PACKED = r"(?:\.(?:gz|bz2|xz|zip))?$"
@@ -16,8 +17,6 @@ _TABLE_SUFFIX = re.compile(rf"(?i)\.(?:parquet|parq|pq|csv|tsv){_PACKED}")
 # Hive, Hadoop and `split` give their parts no suffix. Such files count only where no other is a table.
 _POSSIBLE_PART = re.compile(rf"(?i)(?!readme|licen[cs]e)[^.]+(?:\.(?:txt|tab|dat))?{_PACKED}")
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
-# These keep the files of deleted rows until they are cleaned up, and only their log says which those are.
-_LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi", "metadata/*.metadata.json": "Iceberg"}
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,6 @@ class Folder:
 
 def list_folder(folder: Path) -> Folder:
     """The parts come in the order of their names, with 9 before 10."""
-    for pattern, system in _LOGS.items():
-        if any(folder.glob(pattern)):
-            raise ReportgenError(
-                f"The folder is a {system} table, whose files may hold deleted rows. Export it as plain Parquet."
-            )
     files = sorted(_files_in(folder), key=_natural_order)
     tables = [path for path in files if _TABLE_SUFFIX.search(path.name)]
     tables = tables or [path for path in files if _POSSIBLE_PART.match(path.name)]
@@ -60,17 +54,22 @@ def _files_in(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise ReportgenError(f"{readable(str(error.filename))} cannot be read: {error.strerror}.") from error
 
-    seen, visited = 0, set()
+    seen, visited, without_log = 0, set(), set()
     for root, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         # A link may lead back to a folder that has been listed.
         if (location := Path(root).resolve()) in visited:
             folders.clear()
             continue
         visited.add(location)
+        for above in sorted({location, *location.parents} - without_log):
+            refuse_logged_table(above)
+            without_log.add(above)
         folders[:] = sorted(name for name in folders if "=" in name or not _is_marker(name))
         seen += len(names)
         limits.check(seen, limits.PARTS, "files or more in the folder", "Name the folder that holds the table alone.")
-        yield from (Path(root, name) for name in names if not _is_marker(name))
+        files = [name for name in names if not _is_marker(name)]
+        refuse_uncommitted(Path(root), names, [name for name in files if _TABLE_SUFFIX.search(name)])
+        yield from (Path(root, name) for name in files)
 
 
 def _is_marker(name: str) -> bool:
