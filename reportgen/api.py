@@ -25,11 +25,12 @@ from reportgen.analysis.model import fit_model
 from reportgen.analysis.projecting import projection_of, read_new_rows
 from reportgen.arrays import Floats, Ints
 from reportgen.claims.report import Report
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, UsageError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
 from reportgen.options import Options, checked
+from reportgen.preparing.disclosure import blamed_for
 from reportgen.processes import claim_polars
 from reportgen.result.fitted import Projection
 from reportgen.sections import check_section_names
@@ -97,7 +98,7 @@ class Analysis:
     """A fitted PCA, from `analyze()`. It can be pickled.
 
     Its tables have the columns PC1, PC2…: K of them if `components=K` was given, and otherwise all, or beyond 100
-    variables the kept ones and at least ten. `anonymous` affects what it saves, not these attributes.
+    variables the kept ones and at least ten. These attributes name the rows even with `anonymous`.
 
     Attributes:
         name: The dataset's name.
@@ -119,7 +120,8 @@ class Analysis:
         check_section_names(self._loaded.options)
         compared = self._loaded.options.compare
         earlier = stored.read_earlier(compared) if compared else None
-        self._model = replace(fit_model(self._loaded.prepared, self._loaded.options), earlier=earlier)
+        with blamed_for(self._loaded.prepared.notes):
+            self._model = replace(fit_model(self._loaded.prepared, self._loaded.options), earlier=earlier)
         self._diagnostics = Diagnostics(self._model)
         fit = self._model.fit
         self.name: str = self._loaded.dataset.name
@@ -234,7 +236,8 @@ class Analysis:
     @cached_property
     def findings(self) -> Report:
         """The value that templates know as `report`."""
-        result = result_of(self._loaded, self._diagnostics, lambda: added_sections(self._host, self))
+        with blamed_for(self._loaded.prepared.notes):
+            result = result_of(self._loaded, self._diagnostics, lambda: added_sections(self._host, self))
         return Report(result, self._loaded.options.templates)
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:
@@ -299,6 +302,8 @@ def _host(plugins_dir: PathLike | Iterable[PathLike]) -> Host:
 
 
 def _project(projection: Projection, source: Any, host: Host, options: Mapping[str, Any]) -> pd.DataFrame:
+    if options.get("anonymous"):
+        raise UsageError("Scores cannot be anonymous: a row's scores give its values back. Leave that option out.")
     rows = read_new_rows(projection, source, host, checked(options))
     scores = frames.projected(list(rows.scores()), projection.columns)
     _warn(plain_notes(note for note in rows.notes if note.kind in ("sheet", "strays", "no_metadata")))

@@ -36,6 +36,7 @@ PreparingKind = Literal[
     "joined",
     "zero_filled",
     "merged_levels",
+    "anonymity",
     "not_logged",
     "projected_gaps",
     "unknown_levels",

@@ -13,7 +13,7 @@ from reportgen.errors import PluginError, ReportgenError
 from reportgen.host.builtin_reader import DataFile
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host, blamed
-from reportgen.kinds import Recognition, prepare_by_kind
+from reportgen.kinds import Recognition, mixed, prepare_by_kind
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.processes import claim_polars
@@ -77,6 +77,8 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     metadata = read_metadata(options.metadata, host) if options.metadata else None
     prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
     options = replace(options, kind=recognition.kind)
+    if options.anonymous and options.kind == "mixed":
+        prepared = mixed.noting_withheld(prepared, Options(**explicit))
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),

@@ -68,6 +68,7 @@ def listing(host: Host) -> None:
 def inspection(loaded: Loaded) -> None:
     from reportgen.analysis.account import account_of, value_cautions
     from reportgen.errors import ReportgenError
+    from reportgen.preparing.disclosure import blamed_for
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
     from reportgen.wording.words import COLUMNS, TERMINAL, plain_notes
@@ -75,7 +76,8 @@ def inspection(loaded: Loaded) -> None:
     prepared = loaded.prepared
     refusal = None
     try:
-        require_fittable(prepared)
+        with blamed_for(prepared.notes):
+            require_fittable(prepared)
     except ReportgenError as error:
         refusal = error
     account = account_of(prepared, [] if refusal else value_cautions(loaded))

@@ -1,10 +1,11 @@
 """Mostly yes/no columns and categories, for a factor analysis of mixed data."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from reportgen.kinds.evidence import Evidence
+from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options, matches
 from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.prepare import LEAST_VARIABLES, Prepared
@@ -64,6 +65,15 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     else:
         fitted += found.categories
     return {"dummy": [each.name for each in fitted]}
+
+
+def noting_withheld(prepared: Prepared, options: Options) -> Prepared:
+    """With a note of the categories that would have been fitted, but for anonymity."""
+    usual = defaults(prepared.plain or prepared, replace(options, anonymous=False))["dummy"]
+    fitted = {prepared.table.names[column] for column in prepared.roles.of("dummy")}
+    if names := [name for name in usual if name not in fitted]:
+        return replace(prepared, notes=[*prepared.notes, Note("anonymity", reason="categories", names=names)])
+    return prepared
 
 
 def _columns(plain: Prepared, options: Options) -> _Columns:

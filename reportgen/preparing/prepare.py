@@ -11,7 +11,8 @@ from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
-from reportgen.options import LEAST_ANONYMOUS, Options
+from reportgen.options import Options
+from reportgen.preparing import disclosure
 from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
 from reportgen.preparing.dropping import Dropper
 from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
@@ -24,7 +25,7 @@ from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations
 from reportgen.preparing.reshaping import reshape
 from reportgen.preparing.roles import Roles, assign_roles
 from reportgen.preparing.steps.off_scale import OffScale
-from reportgen.preparing.steps.yes_no import YesNo, are_yes_and_no, is_one_variable
+from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
 
@@ -156,9 +157,13 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         roles = roles.setting_aside(_constants(dropper.table, roles, options), "constant")
         roles, groupings = _find_groupings(dropper.table, roles, options)
     table = dropper.table
+    telling = disclosure.telling_columns(table, roles.of("measurement", "supplementary")) if options.anonymous else []
+    roles = roles.setting_aside(telling, "telling")  # type: ignore[arg-type]
+    withheld = [Note("anonymity", reason="telling", names=[table.names[each] for each in telling])] if telling else []
 
     measurements = roles.of("measurement")
-    recipe, recipe_notes = _recipe(table, roles, groupings, options)
+    with disclosure.blamed_for(withheld):
+        recipe, recipe_notes = _recipe(table, roles, groupings, options)
     if recipe.rewrites:
         dropper.rewrite(recipe, label, complete_only=options.missing == "drop")
         with_incomplete = dropper.table
@@ -172,6 +177,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
         *filter(None, [unordered_note(table, roles) if len(table) and not are_counts else None]),
+        *withheld,
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
     ]
@@ -180,7 +186,11 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         find_rows(table, roles, options.highlight, "highlight", own_highlights) if len(table) else np.empty(0, int)
     )
     if options.anonymous:
-        _refuse_telling_levels([each for each in groupings if each.column in roles.of("dummy")], options)
+        disclosure.refuse_telling_levels([each for each in groupings if each.column in roles.of("dummy")], options)
+        if recipe.rewrites:
+            disclosure.refuse_telling_changes(table, measurements)
+        if weight is not None:
+            disclosure.refuse_telling_weights(table, weight)
     groupings = [each for each in groupings if each.column in roles.of("group") or not is_one_variable(each, options)]
     return Prepared(
         table=table,
@@ -272,20 +282,6 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
             groupings.append(grouping)
     order = {name: position for position, name in enumerate(options.group)}
     return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
-
-
-def _refuse_telling_levels(fitted: Sequence[Grouping], options: Options) -> None:
-    for grouping in fitted:
-        if grouping.name not in options.dummy and not are_yes_and_no(grouping.levels):
-            raise ReportgenError(
-                f"--anonymous: fitting {quoted(grouping.name)} would print its levels, and a glob chose it. "
-                "Give its full name to --dummy, or --exclude it."
-            )
-        if grouping.rarest < LEAST_ANONYMOUS:
-            raise ReportgenError(
-                f"--anonymous: a level of {quoted(grouping.name)} has fewer than {LEAST_ANONYMOUS} rows, which "
-                "--dummy would give away. Use --group instead, or merge the rare levels."
-            )
 
 
 def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
