@@ -50,7 +50,8 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
         super().__init__(str(user_cache_path("reportgen") / "templates" / f"{resources.VERSION}-{jinja2.__version__}"))
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):
+        # Jinja unpickles the start of the file, which fails in many ways if it is damaged. It is then compiled again.
+        with suppress(Exception):
             super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: Bucket) -> None:

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from reportgen.errors import ReportgenError
+from reportgen.shell import STANDARD_INPUT
 
+_STANDARD_INPUT_NUMBER = 0
 _OWNER_ONLY = 0o600
 # The umask narrows this, as for any new file.
 _USUAL_MODE = 0o666
@@ -42,11 +44,15 @@ def replacing(target: Path, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
 
 def refuse_input(target: Path, inputs: Iterable[Path]) -> None:
     for source in inputs:
+        # Every CSV file in a folder that was read is one of its parts.
+        if target.suffix.lower() == ".csv" and source.is_dir() and source.resolve() in target.resolve().parents:
+            raise ReportgenError(
+                f"{target} would be a part of the folder {source}, which is an input. Choose another place with -o."
+            )
         # One that cannot be found is not the target.
         with suppress(OSError):
-            # Every CSV file in a folder that was read is one of its parts.
-            is_part = target.suffix.lower() == ".csv" and source.resolve() in target.resolve(strict=True).parents
-            if is_part or target.samefile(source):
+            status = os.fstat(_STANDARD_INPUT_NUMBER) if str(source) == STANDARD_INPUT else source.stat()
+            if os.path.samestat(status, target.stat()):
                 raise ReportgenError(
                     f"{target} is an input, and will not be overwritten. Choose another place with -o."
                 )

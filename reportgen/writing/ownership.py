@@ -2,6 +2,9 @@
 
 The evidence is in each file, so it survives copying, and no record is kept beside them. An output that was edited
 and saved again is the user's.
+
+Two things cannot go in a file: a CSV file has no room for a mark, and a result must not name its table's folder. They
+are stamped in the last digits of the time of writing. An edit loses the stamp, as a copy may, and the file is kept.
 """
 
 import hashlib
@@ -9,6 +12,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -19,9 +23,9 @@ from reportgen.writing.files import refuse_input
 _HEAD_BYTES = 4096
 # Our packages' parts carry the earliest year that a zip file can hold, in place of the time of writing.
 _UNDATED = 1980
-# We write scores with all their digits, where people and spreadsheets round.
-_UNROUNDED = re.compile(rb"\.\d{12}")
 _SEAL = re.compile(rb"<!-- reportgen ([0-9a-f]{16}) -->\n")
+# A stamp is six digits of a file's time in nanoseconds. Windows keeps no finer ones, and it moves the time under 0.1 s.
+_STAMP_STEP, _STAMP_SPAN = 100, 100_000_000
 
 
 def require_ours(target: Path, inputs: Iterable[Path]) -> None:
@@ -38,6 +42,35 @@ def require_ours(target: Path, inputs: Iterable[Path]) -> None:
             f"{target} was not written by reportgen, or has been changed since, and will not be overwritten. "
             "Move it, or choose another place with -o."
         )
+
+
+def require_same_table(target: Path, source: str, sha256: str) -> None:
+    """Raise if `target` is a result of ours, but of neither these bytes nor an earlier version of this `source`."""
+    with suppress(OSError):
+        if not _is_our_result(target) or _is_stamped(target, source):
+            return
+        if f'"sha256": "{sha256}"'.encode() not in target.read_bytes():
+            raise ReportgenError(
+                f"{target} seems to be the result of another table, and will not be overwritten. "
+                "Move it, or choose another place with -o."
+            )
+
+
+def stamp(path: Path, source: str = "") -> None:
+    """Record that we wrote this file, and from which `source`."""
+    with suppress(OSError):
+        status = path.stat()
+        earlier_by = (status.st_mtime_ns - _stamp_of(status.st_size, source)) % _STAMP_SPAN
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns - earlier_by))
+
+
+def _is_stamped(path: Path, source: str) -> bool:
+    status = path.stat()
+    return status.st_mtime_ns % _STAMP_SPAN == _stamp_of(status.st_size, source)
+
+
+def _stamp_of(size: int, source: str) -> int:
+    return zlib.crc32(os.fsencode(f"{size} {source}")) * _STAMP_STEP % _STAMP_SPAN
 
 
 def sealed(page: str) -> str:
@@ -104,13 +137,8 @@ def _is_undated_package(path: Path, *marks: tuple[str, bytes]) -> bool:
 
 
 def _is_our_scores(path: Path) -> bool:
-    """A CSV file has no room for a mark, so its heading and its digits must be exactly as we write them."""
-    with path.open("rb") as file:
-        if not re.fullmatch(rb"(label|row)(,PC\d+)+(,RC\d+)*(,T2,Q,far_out,off_pattern,unusual)?\n", file.readline()):
-            return False
-        first_rows = file.read(_HEAD_BYTES)
-    has_scores = re.search(rb",-?\d", first_rows)
-    return not has_scores or _UNROUNDED.search(first_rows) is not None
+    """Anyone's program could write the same heading and digits."""
+    return _is_stamped(path, "")
 
 
 _RECOGNISERS: dict[str, Callable[[Path], bool]] = {

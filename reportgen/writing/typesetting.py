@@ -12,6 +12,7 @@ from types import ModuleType
 
 from reportgen import helper
 from reportgen.errors import ReportgenError
+from reportgen.processes import unwinding_when_stopped
 from reportgen.resources import VERSION
 
 _INSTALL_PANGO = {
@@ -85,7 +86,8 @@ def render_pdf(html: str) -> tuple[bytes, list[str]]:
 def _outcome(html: str) -> tuple[bytes, list[str]] | ReportgenError:
     """In the helper, where a refusal must not pass for a failure of the process."""
     try:
-        return _render(html)
+        with unwinding_when_stopped():
+            return _render(html)
     except ReportgenError as error:
         return error
 
@@ -93,12 +95,12 @@ def _outcome(html: str) -> tuple[bytes, list[str]] | ReportgenError:
 def _render(html: str) -> tuple[bytes, list[str]]:
     """The renderer may load data: addresses alone, so no file and no network."""
     weasyprint = load_weasyprint()
-    with _turn, _recorded(logging.getLogger("weasyprint")) as records:
+    with _turn, _recorded(logging.getLogger("weasyprint")) as records, _fonts() as fonts:
         # Without a base, relative addresses would be dropped with no more than a warning.
         page = weasyprint.HTML(
             string=html, base_url="about:blank", url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"})
         )
-        document = page.render(pdf_tags=True)
+        document = page.render(font_config=fonts, pdf_tags=True)
         # A later build knows the file as ours by this, whatever template made the page.
         document.metadata.generator = f"reportgen {VERSION}"
         content: bytes = document.write_pdf(pdf_tags=True)
@@ -110,6 +112,18 @@ def _render(html: str) -> tuple[bytes, list[str]]:
                 "address; use embed() in a template, or a data: address in a style sheet."
             )
     return content, _missing_fonts(messages)
+
+
+@contextmanager
+def _fonts() -> Iterator[object]:
+    """WeasyPrint removes its folder of fonts only when they are collected, which a command does not wait for."""
+    from weasyprint.text.fonts import FontConfiguration
+
+    fonts = FontConfiguration()
+    try:
+        yield fonts
+    finally:
+        fonts.__del__()
 
 
 def _missing_fonts(messages: list[str]) -> list[str]:
