@@ -37,6 +37,8 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
 
 
 def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+    if not len(plain.unrewritten):
+        return {}
     timeline = require_timeline(plain.unrewritten, plain.roles, options)
     series = _series(plain, timeline)
     chosen: dict[str, Any] = {}

@@ -137,7 +137,8 @@ def learn_recipe(
     wanted += [step for step, own in coded.items() if own]
     recipe = Recipe([table.names[column] for column in measurements])
     notes: list[Note] = []
-    for step in wanted:
+    # With no row there is nothing to learn, and nothing will be fitted.
+    for step in wanted if len(table) else ():
         rows = recipe.rewritten(table)
         own = coded.get(step, categories)
         training = Training(rows, roles, recipe.encoder(table.names), recipe.variables, own, options, notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,28 @@ from reportgen.errors import ReportgenError, listed
 from reportgen.options import Options
 from reportgen.preparing.decisions import Roles
 from reportgen.preparing.ordering import Subjects, Timing, subject_candidates, time_candidates
-from reportgen.reading.table import Chunk, Table, stacked
+from reportgen.reading.table import Chunk, Table
 
-NO_ROW = -1
 # A series may repeat a few times, as clocks do when summer time ends.
 _LEAST_DISTINCT = 0.95
+# A step is a hole if it is so many times the usual one. That is a high quantile, so that weekends count as usual.
+_HOLE, _USUAL = 5, 0.9
+# No exchange or office closes for more days than this at a holiday.
+_LONGEST_HOLIDAY = 14
+# A series that breaks off about once in so many of its days, or more often, keeps opening hours.
+_DAYS_PER_CLOSING = 8
+
+
+class Pairs(NamedTuple):
+    """The positions of rows and of those before them, in order of time.
+
+    No pair spans a step longer than `longest_step`. `holes` is how many would have.
+    """
+
+    now: Ints
+    before: Ints
+    longest_step: float | None = None
+    holes: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,25 +64,47 @@ class Timeline:
         """The share of the rows that have a time of their own within their series."""
         return len(np.unique(self.subjects(rows, names) * len(rows) + self.times(rows, names))) / len(rows)
 
-    def previous_rows(self, table: Table, usable: Flags) -> Ints:
-        """For each usable row, the position of the usable one before it in its series, or NO_ROW."""
-        columns = [table.names.index(name) for name in self.columns]
-        rows = stacked(list(table.map(lambda chunk: chunk.only(columns), "Ordering")))
-        subjects = self.subjects(rows, self.columns)
-        order = np.lexsort([self.times(rows, self.columns), subjects])
+    def pairs(self, rows: Chunk, names: Sequence[str], usable: Flags, longest_step: float | None = None) -> Pairs:
+        """Pair each usable row with the usable one before it in its series, unless a hole lies between them.
+
+        These rows show what a hole is, unless `longest_step` says so.
+        """
+        subjects = self.subjects(rows, names)
+        order = np.lexsort([self.times(rows, names), subjects])
         order = order[usable[order]]
         follows = subjects[order[1:]] == subjects[order[:-1]]
-        previous = np.full(len(table), NO_ROW)
-        previous[order[1:][follows]] = order[:-1][follows]
-        return previous
+        now, before = order[1:][follows], order[:-1][follows]
+        elapsed, dated = Timing(tuple(map(names.index, self.time))).elapsed(rows, names)
+        if elapsed is None:
+            return Pairs(now, before)
+        steps = elapsed[now] - elapsed[before]
+        if (longest_step := longest_step or _longest_step(steps, elapsed[now], dated)) is None:
+            return Pairs(now, before)
+        across = steps > longest_step
+        return Pairs(now[~across], before[~across], longest_step, int(across.sum()))
+
+
+def _longest_step(steps: Floats, ends: Floats, dated: bool) -> float | None:
+    if not np.any(steps > 0):
+        return None
+    usual = float(np.quantile(steps[steps > 0], _USUAL, method="lower"))
+    longest = _HOLE * usual
+    if not dated:
+        return longest
+    closings = np.count_nonzero(steps > longest)
+    keeps_hours = closings > 1 and closings * _DAYS_PER_CLOSING >= len(np.unique(np.floor(ends)))
+    return max(longest, _LONGEST_HOLIDAY) if usual >= 1 or keeps_hours else longest
 
 
 def find_timeline(table: Table, roles: Roles, options: Options) -> Timeline | None:
     """The simplest that gives nearly every row a time of its own, or None if times repeat whatever the subject."""
     names, head = table.names, table.head
     times = [[names[column] for column in each.columns] for each in time_candidates(table, roles, options)]
-    subjects: list[str | None] = [] if options.subject else [None]
-    subjects += [names[each.column] for each in subject_candidates(table, roles, options)]
+    candidates = subject_candidates(table, roles, options)
+    subjects: list[str | None] = [names[each.column] for each in candidates]
+    if not options.subject:
+        # In the file's order every row has a time of its own, so only a name can say that there are several series.
+        subjects.insert(0 if times else sum(each.named for each in candidates), None)
     for subject in subjects:
         for time in times or [[]]:
             timeline = Timeline(time, subject)

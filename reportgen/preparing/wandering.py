@@ -10,7 +10,6 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats
 from reportgen.positions import positions_in
-from reportgen.preparing import vocabulary
 from reportgen.preparing.timeline import Timeline
 from reportgen.reading.table import Table
 
@@ -32,9 +31,14 @@ _LEAST_WANDERING = 2
 _SHARE_WANDERING = 1 / 3
 # In log-likelihood: what proportional moves must gain over moves by amounts, or may lose if the names suggest prices.
 _CLEAR_GAIN, _BEARABLE_LOSS = 1.0, -5.0
-_RATE = vocabulary.any_word("rates?|yields?|spreads?|pct|percent|inflation|unemployment|temp|temperature")
-_PRICE = vocabulary.any_word("prices?|close|closing|adj|index|stock|usd|eur|gbp|fx|nav")
-_TICKER = re.compile(r"\^?[A-Z]{1,5}([.=-][A-Z]{1,3})?")
+# A step is a crash or a slip if it is so many times this quantile of the steps: five standard deviations, if normal.
+_JUMP, _ORDINARY = 3, 0.9
+# So many steps after it may be its rebound, which is no return to a mean.
+_REBOUND = 5
+# Letter case must decide nothing, so the longer words are also found where a name runs them together.
+_RATE = re.compile(r"%|yield|spread|percent|inflation|unemployment|temperature|(?:rates?|pct|temp)(?![a-z])")
+_PRICE = re.compile(r"price|clos(?:e|ing)|index|stock|(?:usd|eur|gbp)(?![a-z])|(?<![a-z])(?:adj|fx|nav)(?![a-z])")
+_TICKER = re.compile(r"\^[a-z]+|[a-z]{2,4}|[a-z]{1,6}(?:=[a-z]|[.-][a-z]{1,2})")
 
 
 @dataclass(frozen=True)
@@ -48,22 +52,34 @@ class Series:
     @staticmethod
     def of(table: Table, values: Floats, names: Sequence[str], timeline: Timeline) -> "Series":
         """`values` are those of the table's head, which is long enough to show how its series behave."""
-        subjects = timeline.subjects(table.head, table.names)
-        order = np.lexsort([timeline.times(table.head, table.names), subjects])
-        follows = subjects[order[1:]] == subjects[order[:-1]]
-        return Series(names, values[order[1:][follows]], values[order[:-1][follows]])
+        pairs = timeline.pairs(table.head, table.names, ~np.isnan(values).all(axis=1))
+        return Series(names, values[pairs.now], values[pairs.before])
 
     @cached_property
     def persistence(self) -> Floats:
         """Each series' correlation with its previous value."""
-        now, before = self._centred(self.now), self._centred(self.before)
-        lengths = np.linalg.norm(now, axis=0) * np.linalg.norm(before, axis=0)
-        return np.asarray(np.sum(now * before, axis=0) / np.maximum(lengths, np.finfo(float).tiny))
+        now, before = self._centred(self.now, self._calm), self._centred(self.before, self._calm)
+        return np.asarray(np.sum(_unit(now) * _unit(before), axis=0))
+
+    @cached_property
+    def _known(self) -> Flags:
+        return ~np.isnan(self.now - self.before)
+
+    @cached_property
+    def _calm(self) -> Flags:
+        """The known steps but for jumps and their rebounds, one of which can outweigh all the others in a short series."""
+        sizes = np.where(self._known, np.abs(self.now - self.before), np.inf)
+        places = (_ORDINARY * np.maximum(self._known.sum(axis=0) - 1, 0)).astype(int)
+        ordinary = np.take_along_axis(np.sort(sizes, axis=0), places[None], axis=0)
+        # A series that seldom moves has nothing but jumps to go by.
+        jumps = np.cumsum(self._known & (sizes > _JUMP * ordinary) & (ordinary > 0), axis=0)
+        earlier_jumps = np.pad(jumps, ((1 + _REBOUND, 0), (0, 0)))[: len(jumps)]
+        return np.asarray(self._known & (jumps == earlier_jumps))
 
     @cached_property
     def clockwork(self) -> Flags:
         """The series that rise by the same amount in every row, as time itself does."""
-        steps = np.abs(self._centred(self.now - self.before)).max(axis=0)
+        steps = np.abs(self._centred(self.now - self.before, self._known)).max(axis=0)
         return np.asarray(steps <= 1e-9 * np.fmax.reduce(np.abs(self.now), initial=0))
 
     def ways(self) -> dict[str, Way]:
@@ -88,7 +104,7 @@ class Series:
         if not slots:
             return set()
         now, before = self.now[:, slots], self.before[:, slots]
-        known = ~np.isnan(now - before)
+        known = self._known[:, slots]
         # The likelihoods of Laplace steps, which a few crashes do not sway.
         by_amounts = np.log(np.abs(self._centred(now - before, known)).sum(axis=0))
         in_proportion = np.log(np.abs(self._centred(np.log(now / before), known)).sum(axis=0) + np.finfo(float).tiny)
@@ -98,7 +114,7 @@ class Series:
 
     def _dickey_fuller(self) -> Floats:
         """The t statistic of the previous level, in a regression of the change on it and on the last few changes."""
-        changes, levels = _unit(self._centred(self.now - self.before)).T, _unit(self._centred(self.before)).T
+        changes, levels = (_unit(self._centred(each, self._calm)).T for each in (self.now - self.before, self.before))
         rows = changes.shape[1]
         lags = min(_MOST_LAGS, int(np.cbrt(rows)) // 2)
         terms = np.stack([levels[:, lags:], *(changes[:, lags - lag : rows - lag] for lag in range(1, lags + 1))], 1)
@@ -108,12 +124,11 @@ class Series:
         noise = np.sum((aims - terms.mT @ slopes) ** 2, axis=(1, 2)) / max(rows - 2 * lags - 2, 1)
         return np.asarray(slopes[:, 0, 0] / np.maximum(np.sqrt(noise * inverse[:, 0, 0]), 1e-12))
 
-    def _centred(self, values: Floats, known: Flags | None = None) -> Floats:
-        """With 0 wherever either row of a pair has a gap."""
-        if known is None:
-            known = ~np.isnan(self.now - self.before)
-        means = np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
-        return np.where(known, values - means, 0)
+    @staticmethod
+    def _centred(values: Floats, counted: Flags) -> Floats:
+        """With 0 for the pairs that are not counted."""
+        means = np.where(counted, values, 0).sum(axis=0) / np.maximum(counted.sum(axis=0), 1)
+        return np.where(counted, values - means, 0)
 
 
 def _unit(values: Floats) -> Floats:
@@ -121,8 +136,8 @@ def _unit(values: Floats) -> Floats:
 
 
 def _is_rate(name: str) -> bool:
-    return "%" in name or bool(_RATE.search(vocabulary.words_of(name)))
+    return bool(_RATE.search(name.casefold()))
 
 
 def _is_price(name: str) -> bool:
-    return bool(_TICKER.fullmatch(name) or _PRICE.search(vocabulary.words_of(name)))
+    return bool(_TICKER.fullmatch(name.casefold()) or _PRICE.search(name.casefold()))

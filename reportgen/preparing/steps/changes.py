@@ -9,25 +9,32 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError, quoted
 from reportgen.preparing.steps.step import Batch, Step, Training
-from reportgen.preparing.timeline import NO_ROW, Timeline, require_timeline
+from reportgen.preparing.timeline import Pairs, Timeline, require_timeline
 from reportgen.preparing.wandering import Series, Way
-from reportgen.reading.table import Chunk, Store, Table
+from reportgen.reading.table import Chunk, Store, Table, stacked
+
+_NO_ROW = -1
 
 
 @dataclass(frozen=True)
 class Changes(Step):
-    """`ways` gives each variable that is changed: to its differences, or to the logarithms of its ratios."""
+    """`ways` gives each variable that is changed: to its differences, or to the logarithms of its ratios.
+
+    A step in time beyond `longest_step` is a hole, across which no change is taken. The fitted rows had `holes`.
+    """
 
     name = "changes"
     rewrites = True
     timeline: Timeline
     ways: Mapping[str, Way]
+    longest_step: float | None = None
+    holes: int = 0
 
     @classmethod
     def learn(cls, training: Training) -> Self:
-        _require_here(training.table)
         timeline = require_timeline(training.table, training.roles, training.options)
-        return cls(timeline, cls._ways(training, timeline))
+        pairs = _pairs(training.table, training.encode, timeline, None)
+        return cls(timeline, cls._ways(training, timeline), pairs.longest_step, pairs.holes)
 
     @classmethod
     def _ways(cls, training: Training, timeline: Timeline) -> dict[str, Way]:
@@ -35,17 +42,16 @@ class Changes(Step):
 
     def rewrite(self, table: Table, encode: Callable[[Chunk], Floats], variables: Sequence[str]) -> Table:
         """A row without a previous one is left empty. An empty row, as of a holiday, is passed over."""
-        _require_here(table)
-        usable = np.zeros(len(table), bool)
-        usable[table.positions_where(lambda chunk: ~np.isnan(encode(chunk)).all(axis=1), "Checking rows")] = True
-        previous = self.timeline.previous_rows(table, usable)
+        pairs = _pairs(table, encode, self.timeline, self.longest_step)
+        previous = np.full(len(table), _NO_ROW)
+        previous[pairs.now] = pairs.before
         columns = [table.names.index(name) for name in variables]
 
         def changed(chunk: Chunk) -> Chunk:
             own = previous[chunk.start : chunk.start + len(chunk)]
             positions, slots = np.unique(np.maximum(own, 0), return_inverse=True)
             values = self._changes(encode(chunk), encode(table.take(positions))[slots], variables)
-            values[own == NO_ROW] = np.nan
+            values[own == _NO_ROW] = np.nan
             numbers = chunk.numbers.copy(order="K")
             numbers[:, columns] = values
             texts = {column: cells for column, cells in chunk.texts.items() if column not in columns}
@@ -70,11 +76,18 @@ class Changes(Step):
         return batch.values
 
     def to_json(self) -> dict[str, Any]:
-        return {"time": list(self.timeline.time), "subject": self.timeline.subject, "ways": dict(self.ways)}
+        return {
+            "time": list(self.timeline.time),
+            "subject": self.timeline.subject,
+            "ways": dict(self.ways),
+            "longest_step": self.longest_step,
+            "holes": self.holes,
+        }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(Timeline(stored["time"], stored["subject"]), stored["ways"])
+        timeline = Timeline(stored["time"], stored["subject"])
+        return cls(timeline, stored["ways"], stored.get("longest_step"), stored.get("holes", 0))
 
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
         return {
@@ -82,6 +95,7 @@ class Changes(Step):
             "returns": [shown_name(name) for name, way in self.ways.items() if way == "returns"],
             "time": list(self.timeline.time),
             "subject": self.timeline.subject,
+            "holes": self.holes,
         }
 
     @property
@@ -110,5 +124,10 @@ class Stationary(Changes):
         return Series.of(table, training.encode(table.head), training.variables, timeline).ways()
 
 
-def _require_here(table: Table) -> None:
+def _pairs(table: Table, encode: Callable[[Chunk], Floats], timeline: Timeline, longest_step: float | None) -> Pairs:
     table.require_here("Taking the changes of a series", "To fit the values as they stand, give --kind plain.")
+    usable = np.zeros(len(table), bool)
+    usable[table.positions_where(lambda chunk: ~np.isnan(encode(chunk)).all(axis=1), "Checking rows")] = True
+    columns = [table.names.index(name) for name in timeline.columns]
+    rows = stacked(list(table.map(lambda chunk: chunk.only(columns), "Ordering")))
+    return timeline.pairs(rows, timeline.columns, usable, longest_step)
