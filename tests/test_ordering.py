@@ -3,10 +3,12 @@
 from datetime import datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
 from reportgen.preparing.ordering import Timing
+from reportgen.preparing.timeline import Timeline
 from reportgen.reading.table import Chunk
 
 
@@ -38,3 +40,40 @@ def test_other_words_for_times_are_ordered():
     assert places(["March", "January", "February"]) == [2, 0, 1]
     assert places(["pre", "post", "pre", "follow-up"]) == [0, 1, 0, 2]
     assert places(["13:05", "9:30", "10:00"]) == [2, 0, 1]
+
+
+def after_holes(moments, **patterns):
+    """The rows that have none before them, but for the first."""
+    columns = [pl.Series(moments.strftime(pattern).tolist()) for pattern in patterns.values()]
+    numbers = np.column_stack([each.cast(pl.Float64, strict=False).to_numpy() for each in columns])
+    rows = Chunk(numbers, dict(enumerate(columns)), np.arange(len(moments)))
+    pairs = Timeline(list(patterns)).pairs(rows, list(patterns), np.ones(len(moments), bool))
+    return sorted(set(range(1, len(moments))) - set(pairs.now.tolist()))
+
+
+@pytest.mark.parametrize(
+    ("every", "patterns"),
+    [
+        *(("B", {"date": each}) for each in ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%Y%m%d", "%b %d, %Y")),
+        *(("MS", {"date": each}) for each in ("%Y-%m", "%m/%d/%Y", "%d/%m/%Y", "%Y%m", "%b-%y", "%YM%m")),
+        *(("h", {"date": each}) for each in ("%Y-%m-%d %H:%M", "%Y%m%d%H", "%d.%m.%Y %H:%M")),
+        *(("W", {"date": each}) for each in ("%G-W%V", "%G%V")),
+        ("YS", {"year": "%Y"}),
+        ("MS", {"year": "%Y", "month": "%m"}),
+        ("MS", {"year": "%Y", "month": "%B"}),
+        ("D", {"year": "%Y", "month": "%m", "day": "%d"}),
+        ("D", {"year": "%Y", "date": "%Y-%m-%d"}),
+    ],
+)
+def test_a_hole_is_found_however_times_are_written(every, patterns):
+    moments = pd.date_range("1999-12-29", periods=100, freq=every)
+    assert after_holes(moments, **patterns) == []
+    assert after_holes(moments.delete([10, 11, *range(32, 62)]), **patterns) == [30]
+
+
+def test_nights_weekends_and_holidays_are_no_holes():
+    minutes = pd.date_range("2020-01-01", "2020-03-31", freq="10min")
+    open_hours = minutes[(minutes.day_of_week < 5) & (minutes.hour >= 9) & (minutes.hour < 17)]
+    assert after_holes(open_hours, date="%Y-%m-%d %H:%M") == []
+    assert len(after_holes(open_hours[open_hours.month != 2], date="%Y-%m-%d %H:%M")) == 1
+    assert after_holes(pd.date_range("2020-01-01", periods=100).delete(range(20, 30)), date="%Y-%m-%d") == []

@@ -182,3 +182,48 @@ def test_the_field_tables(file, shares, tmp_path):
     result = json.loads(analyze(path).save(tmp_path / "r.json").read_text())
     assert result["kind"] == "series" and result["recommended"] >= len(shares)
     assert_allclose(100 * np.array(result["explained"][: len(shares)]), shares, atol=1e-3)
+
+
+@pytest.mark.parametrize("recovery", [1, 0.6, 0])
+@pytest.mark.parametrize("day", [3, 30, 56])
+def test_one_crash_does_not_turn_prices_into_levels(day, recovery):
+    table = prices(day, 60).iloc[:, :4]
+    table.iloc[day:, 1:] *= 1 - 0.5 * recovery ** np.arange(60 - day)[:, None]
+    assert transforms(analyze(table)) in (["returns"], ["changes"])
+
+
+@pytest.mark.parametrize("names", [["DAX", "SMI", "CAC"], ["OilPrice", "GasPrice", "TinPrice"]])
+def test_letter_case_decides_nothing(names):
+    # Over so narrow a range, the values cannot tell returns from changes.
+    values = 1000 + np.cumsum(steps(rows=60)[:, :3], axis=0)
+    for spell in (str, str.lower, str.upper):
+        assert transforms(analyze(dated(values, list(map(spell, names))))) == ["returns"]
+
+
+@pytest.mark.slow
+def test_no_change_is_taken_across_a_hole(tmp_path):
+    whole = prices()
+    # A week's holiday, and half a year.
+    table = whole.drop([*range(50, 55), *range(200, 330)]).reset_index(drop=True)
+    expected = np.log(table.set_index("date")).diff().drop(whole.date[330])
+    analysis = analyze(table)
+    assert_allclose(analysis.eigenvalues, eigenvalues(expected))
+    assert "No change was taken across the long break" in words(analysis, "methods")
+    stored = analysis.save(tmp_path / "r.json")
+    assert project(stored, whole.iloc[[10, 150]]).PC1.isna().all()
+    assert project(stored, whole.iloc[[10, 11, 150, 153]]).PC1.isna().tolist() == [True, False, True, False]
+
+
+def test_a_series_without_a_complete_row_has_too_few():
+    table = prices(rows=30)
+    for row in range(30):
+        table.iloc[row, 1 + row % 5] = np.nan
+    for options in ({"kind": "series"}, {"transform": "changes"}):
+        with pytest.raises(ReportgenError, match="Too few rows"):
+            analyze(table, missing="drop", **options)
+
+
+@pytest.mark.parametrize("option", ["time", "subject"])
+def test_a_misspelt_column_gets_a_suggestion(option):
+    with pytest.raises(ReportgenError, match=f"--{option}: there is no column 'Date'. Did you mean 'date'"):
+        analyze(prices(), **{option: "Date"})

@@ -7,14 +7,13 @@ import numpy as np
 
 from reportgen.analysis.sampling import Sample
 from reportgen.arrays import Floats, Ints
+from reportgen.kinds import file_order
 from reportgen.options import Options
 from reportgen.pca import likeness, shapes
 from reportgen.pca.dependence import Layout
 from reportgen.preparing.ordering import Subjects, Timing, subject_candidates, time_candidates
 from reportgen.preparing.prepare import Prepared
 
-# The choice is made on so many variables.
-_PROBED = 40
 # A category with fewer levels is a grouping to be compared, unless its name or a time column makes it the subject.
 _LEAST_SUBJECTS = 12
 # Up to so many levels, it must also look like a list of subjects: numbered, or nested in another category.
@@ -25,8 +24,6 @@ _LEAST_REPEATING = 0.4
 _LEAST_TIMES, _LEAST_VISITS = 10, 3
 # In a panel, at least this share of the rows have a subject and a time of their own.
 _ONE_ROW_EACH = 0.95
-# A category by which the file is sorted changes at no more than this share of its rows.
-_SORTED_BY = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class FoundLayout:
 def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Ints) -> FoundLayout:
     """`order` arranges the variables in a way that does not depend on the table."""
     table, roles = prepared.table, prepared.roles
-    values = sample.values[:, order[shapes.evenly(len(order), _PROBED)]]
+    values = sample.values[:, order[shapes.evenly(len(order), likeness.PROBED)]]
     timings = {each: each.keys(sample.chunk) for each in time_candidates(table, roles, options)}
     categories = {grouping.column: grouping.codes(sample.chunk) for grouping in prepared.groupings}
     repeating = {each: each.codes(sample.chunk) for each in subject_candidates(table, roles, options)}
@@ -64,7 +61,7 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
             even = shapes.normal_scores(values)
             timing = max(timings, key=lambda each: likeness.to_previous(even, Layout(subjects, timings[each])))
         return FoundLayout(Layout(subjects, timings[timing]), timing.columns, column)
-    in_file_order = likeness.serial_throughout(values, _runs([*categories.values(), subjects], len(values)))
+    in_file_order = options.kind == "series" or file_order.is_time(prepared, sample.chunk, values, subjects)
     return FoundLayout(Layout(subjects, sample.positions * 1.0 if in_file_order else None), (), column)
 
 
@@ -99,12 +96,3 @@ def _most_alike(values: Floats, possible: dict[Subjects, Ints]) -> dict[Subjects
     shared = {each: likeness.within_groups(even, codes, each.named) for each, codes in possible.items()}
     best = max(shared, key=lambda each: (each.named and shared[each] > 0, shared[each]))
     return {best: possible[best]} if shared[best] > 0 else {}
-
-
-def _runs(categories: Sequence[Ints | None], rows: int) -> Ints:
-    """The stretches of rows in which no category that the file is sorted by changes. The last is always one."""
-    changes = np.zeros(rows, bool)
-    for slot, codes in enumerate(categories):
-        if codes is not None and (slot == len(categories) - 1 or np.mean(codes[1:] != codes[:-1]) <= _SORTED_BY):
-            changes[1:] |= codes[1:] != codes[:-1]
-    return np.cumsum(changes)

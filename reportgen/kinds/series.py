@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.kinds import file_order
 from reportgen.kinds.evidence import Evidence
 from reportgen.options import Options
+from reportgen.pca import likeness, shapes
 from reportgen.preparing.prepare import LEAST_VARIABLES, Prepared
 from reportgen.preparing.timeline import Timeline, find_timeline, require_timeline
 from reportgen.preparing.wandering import Series
@@ -22,7 +24,7 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     if len(plain.unrewritten) <= _LEAST_PAIRS or len(plain.recipe.measurements) < LEAST_VARIABLES:
         return None
     timeline = find_timeline(plain.unrewritten, plain.roles, options)
-    if timeline is None or not timeline.time:
+    if timeline is None or not (timeline.time or _in_order_of_time(plain)):
         return None
     series = _series(plain, timeline)
     pairs = len(series.now)
@@ -31,9 +33,12 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     persistence = float(np.quantile(series.persistence, 0.5, method="higher"))
     if persistence < max(_SERIAL, _STANDARD_ERRORS / np.sqrt(pairs)):
         return None
+    # Undated rows may be in some other order, and series that do not wander are analysed alike either way.
+    if not timeline.time and not series.ways():
+        return None
     facts = {"time": list(timeline.time), "subject": timeline.subject, "persistence": persistence}
     # In a panel, the differences between subjects may be just what is asked about.
-    return Evidence(strong=timeline.subject is None, facts=facts)
+    return Evidence(strong=bool(timeline.time) and timeline.subject is None, facts=facts)
 
 
 def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
@@ -53,6 +58,13 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
         return chosen | {"transform": "changes"}
     all_alike = len(ways) + len(clocks) == len(series.names) and len(set(ways.values())) == 1
     return chosen | {"transform": next(iter(ways.values())) if all_alike else "stationary"}
+
+
+def _in_order_of_time(plain: Prepared) -> bool:
+    table = plain.unrewritten
+    by_name = np.array(sorted(plain.roles.of("measurement"), key=lambda column: table.names[column].casefold()))
+    values = table.head.numbers[:, by_name[shapes.evenly(len(by_name), likeness.PROBED)]]
+    return file_order.is_time(plain, table.head, values)
 
 
 def _series(plain: Prepared, timeline: Timeline) -> Series:

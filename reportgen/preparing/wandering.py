@@ -67,7 +67,7 @@ class Series:
 
     @cached_property
     def _calm(self) -> Flags:
-        """The known steps but for jumps and their rebounds, one of which can outweigh all the others in a short series."""
+        """The known steps but for jumps and their rebounds. In a short series, one jump can outweigh all else."""
         sizes = np.where(self._known, np.abs(self.now - self.before), np.inf)
         places = (_ORDINARY * np.maximum(self._known.sum(axis=0) - 1, 0)).astype(int)
         ordinary = np.take_along_axis(np.sort(sizes, axis=0), places[None], axis=0)
