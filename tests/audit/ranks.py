@@ -1,0 +1,48 @@
+"""The index, its direction and the ranks."""
+
+import re
+
+import numpy as np
+
+from audit.directions import check_sides
+from audit.page import COMPONENT, NAMES, names_in
+
+_FIFTHS = ["Lowest", "Second", "Middle", "Fourth", "Highest"]
+# A large table's fifths are described by a sample.
+_SAMPLED = "averages are of a random"
+
+
+def check(facts, ledger):
+    if facts.delivery.ranking is None:
+        return
+    ranking, text = facts.delivery.ranking.reset_index(drop=True), facts.page.text("ranking")
+    index = ranking["index"].rename("the index")
+    for component in re.findall(rf"index is the score on ({COMPONENT})", text):
+        scores = facts.scores[component]
+        holds = np.allclose(index, 100 * (scores - scores.min()) / np.ptp(scores), atol=1e-4)
+        ledger.check("index", holds, f"the index is not {component} stretched: r = {index.corr(scores):.2f}")
+    ordered = np.sort(index)
+    best, worst = (len(index) + 1 - np.searchsorted(ordered, index + near, "right") for near in (1e-6, 0))
+    ledger.check("rank", ranking["rank"].between(best, worst).all(), "the ranks are not in the order of the index")
+    rising, falling = (re.search(rf"{verb} (?:most )?with ({NAMES})", text) for verb in ("rises", "falls"))
+    if facts.values is not None:
+        rising, falling = names_in(rising and rising[1]), names_in(falling and falling[1])
+        check_sides(facts, ledger, "index direction", index, rising, falling)
+        if "positive" in facts.options:
+            check_sides(facts, ledger, "index direction", index, [facts.options["positive"]], [])
+    for table in facts.page.tables("", "ranking"):
+        for row in table.rows:
+            if "Rank" in row:
+                _ranked_row(facts, ledger, row, ranking)
+            elif _SAMPLED not in text and (values := facts.in_own_units(row[""])) is not None:
+                for number, fifth in enumerate(_FIFTHS, start=1):
+                    mean = facts.mean(values, ranking["fifth"] == number)
+                    ledger.number("fifth's average", row[fifth], mean, f"{row['']} in the {fifth.lower()} fifth")
+
+
+def _ranked_row(facts, ledger, row, ranking):
+    found = ranking.iloc[facts.rows_called(row[""])]
+    found = found[found["rank"] == int(row["Rank"].replace(",", ""))]
+    ledger.check("rank", len(found), f"{row['']} does not have rank {row['Rank']}")
+    if len(found):
+        ledger.number("index", row["Index"], found["index"].iloc[0], f"the index of {row['']}")

@@ -1,0 +1,104 @@
+"""Each refit is made again, with nothing changed but what its sentence says."""
+
+import re
+
+import numpy as np
+
+from audit.page import COMPONENT, NUMBER, SHARE, count_in
+
+_REFIT = rf"(?m)^(.+?): .+\(agreement ({NUMBER})(?:; ({COMPONENT}) holds ({SHARE}))?"
+_SCALINGS = {
+    "divided by its range": "range",
+    "Pareto scaling": "pareto",
+    "not scaled": "none",
+    "divided by the square root of its share": "mixed",
+    "divided by its standard deviation": "standard",
+}
+_MOST_COMPARED = 10
+# Whole numbers within this range are ratings, which are not logged.
+_SHORT_SCALE = 6
+# Gaps and samples of rows make a refit approximate.
+_SLACK, _ROUGH_SLACK, _SAMPLED_BEYOND = 0.01, 0.05, 5000
+
+
+def check(facts, ledger):
+    for change, agreement, component, share in re.findall(_REFIT, facts.page.text("robustness")):
+        scaling = next(kind for words, kind in _SCALINGS.items() if words in facts.page.text("data"))
+        changed = None if facts.filled is None or scaling == "mixed" else _changed(facts, change, scaling)
+        if changed is None:
+            ledger.skip("refit not repeated")
+            continue
+        values, weights, scaling, centred = changed
+        recommended = count_in(re.search(r"recommend keeping (\w+)", facts.page.text("count"))[1])
+        rotated = component.startswith("RC") or (facts.rotated and not component)
+        compared = (
+            facts.rotated if rotated else facts.principal[: min(facts.delivery.kept, recommended, _MOST_COMPARED)]
+        )
+        scores, shares = _fit(values.to_numpy(), weights, scaling, centred, len(compared))
+        least, most = _agreement(facts, facts.scores[compared].to_numpy(), scores, weights, rotated)
+        slack = _ROUGH_SLACK if facts.has_gaps or len(values) > _SAMPLED_BEYOND else _SLACK
+        holds = least - slack <= float(agreement) <= most + slack
+        ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
+        if share and not rotated:
+            ledger.number("refit", share, shares[0], f"{change}: the share of {component}", slack)
+
+
+def _changed(facts, change, scaling):
+    """The values, row weights, scaling and centring after the change, or None if the audit cannot make it."""
+    values, weights, centred = facts.filled, facts.weights, facts.options.get("center", True)
+    if "unusual" in change:
+        flagged = [facts.rows_called(label) for label in facts.delivery.outliers]
+        if any(len(rows) != 1 for rows in flagged):
+            return None
+        return values, weights * ~np.isin(values.index, flagged), scaling, centred
+    if "unscaled" in change:
+        return values, weights, "none", centred
+    if "as they stand" in change:
+        levels = values.apply(lambda column: facts.column(column.name))
+        return levels.fillna(levels.mean()), weights, "standard", True
+    if "standardised" in change:
+        return values, weights, "standard", centred
+    if "logarithms" in change:
+        count = count_in(re.search(r"logarithms of (\w+)", change)[1].replace("the", "one"))
+        return _logged(facts, count), weights, scaling, centred
+    if "Without the incomplete" in change:
+        return values, weights * facts.values.notna().all(axis=1).to_numpy(), scaling, centred
+    if "plain averages" in change:
+        return facts.values.fillna(facts.values.apply(facts.mean)), weights, scaling, centred
+    return None
+
+
+def _logged(facts, count):
+    observed, values = facts.values, facts.filled.copy()
+    low = observed.min()
+    ratings = (observed.fillna(0) % 1 == 0).all() & (observed.max() - low <= _SHORT_SCALE)
+    as_measured = (observed - facts.own).abs().max() == 0
+    for name in observed.skew()[(low >= 0) & ~ratings & as_measured].nlargest(count).index:
+        values[name] = np.log(values[name].clip(lower=low[name]) + (low[name] == 0))
+    return values
+
+
+def _fit(values, weights, scaling, centred, count):
+    mean = np.average(values, axis=0, weights=weights)
+    deviation = np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))
+    spread = np.ptp(values[weights > 0], axis=0)
+    divisor = {"standard": deviation, "pareto": np.sqrt(deviation), "range": spread, "none": 1.0}[scaling]
+    scaled = (values - mean * centred) / np.where(spread > 0, divisor, np.inf)
+    _, singular, axes = np.linalg.svd(scaled * np.sqrt(weights)[:, None], full_matrices=False)
+    return scaled @ axes[:count].T, singular**2 / np.sum(singular**2)
+
+
+def _agreement(facts, old, new, weights, rotated):
+    """The least and the most that the lowest agreement can be, since components that are read together may turn."""
+
+    def unit(scores):
+        centred = (scores - np.average(scores, axis=0, weights=weights)) * np.sqrt(weights)[:, None]
+        return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
+
+    old, new = unit(old), unit(new)
+    spanned = np.linalg.norm(new @ np.linalg.lstsq(new, old)[0], axis=0).min()
+    if rotated:
+        return 0, spanned
+    direct = np.abs(np.sum(old * new, axis=0)).min()
+    verdicts = [row for table in facts.page.tables("can be trusted") for row in table.rows]
+    return direct, spanned if any(row["Distinct"] == "No" for row in verdicts) else direct
