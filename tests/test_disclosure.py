@@ -75,6 +75,13 @@ def test_a_single_change_is_refused():
         analyze(table, transform="changes", anonymous=True)
 
 
+def test_a_rare_part_of_a_fixed_whole_is_refused():
+    amounts = np.exp(with_bonus().replace(73_519, 1)).assign(bonus=lambda table: table.bonus - 1)
+    assert "bonus" not in analyze(amounts, anonymous=True).variables
+    with pytest.raises(ReportgenError, match="add up to a fixed whole"):
+        analyze(amounts.div(amounts.sum(axis=1) / 100, axis=0).round(2), anonymous=True)
+
+
 def test_a_weight_that_one_row_holds_is_refused():
     assert analyze(with_bonus(5000.0), weight="bonus", anonymous=True).rows == ROWS
     with pytest.raises(ReportgenError, match="nearly all the weight in 'bonus'"):

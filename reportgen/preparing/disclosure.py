@@ -11,12 +11,15 @@ from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options
 from reportgen.preparing.levels import Grouping
 from reportgen.preparing.steps.yes_no import are_yes_and_no
-from reportgen.reading.table import Table
+from reportgen.reading.profile import Profile
+from reportgen.reading.table import Chunk, Table
 
 # If too few rows differ from a common value, that value is the median of any so many.
 _ENOUGH_TO_OUTVOTE = 2 * LEAST_ANONYMOUS - 1
 # With this share of the weight, a weighted mean is all but that of the heaviest rows.
 _NEARLY_ALL_WEIGHT = 0.9
+# Parts make up a fixed whole if some of them narrow the range of the rows' sums this many times.
+_TIMES_NARROWER = 10
 
 
 def telling_columns(table: Table, columns: Sequence[int]) -> list[int]:
@@ -43,6 +46,26 @@ def blamed_for(notes: Sequence[Note]) -> Iterator[None]:
         if names := [name for note in notes if note.kind == "anonymity" for name in note.facts["names"]]:
             error.args = (f"{str(error).rstrip()} --anonymous left out {listed(names)}, which could give rows away.",)
         raise
+
+
+def refuse_telling_parts(table: Table, measurements: Sequence[int], telling: Sequence[int]) -> None:
+    """Setting a part aside hides nothing if it is what the others lack of a fixed whole, such as 100%."""
+    parts = sorted(set(telling).intersection(measurements)) if telling else []
+    if not parts or not (others := sorted(set(measurements) - set(parts))):
+        return
+
+    def sums(chunk: Chunk) -> Profile:
+        rest = np.nansum(chunk.numbers[:, others], axis=1)
+        return Profile.of(np.column_stack([rest, rest + np.nansum(chunk.numbers[:, parts], axis=1)]))
+
+    found = table.reduce(sums, Profile.merge, "Checking columns")
+    without_them, with_them = found.high - found.low
+    if without_them > _TIMES_NARROWER * with_them:
+        raise ReportgenError(
+            f"--anonymous: under {LEAST_ANONYMOUS} rows differ in {listed([table.names[part] for part in parts])}, "
+            "and as the columns add up to a fixed whole, the other means would give those rows away. "
+            "Merge such a part with another, or leave its rows out with --exclude-row."
+        )
 
 
 def refuse_telling_changes(rewritten: Table, measurements: Sequence[int]) -> None:

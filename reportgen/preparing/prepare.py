@@ -158,6 +158,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         roles, groupings = _find_groupings(dropper.table, roles, options)
     table = dropper.table
     telling = disclosure.telling_columns(table, roles.of("measurement", "supplementary")) if options.anonymous else []
+    disclosure.refuse_telling_parts(table, roles.of("measurement"), telling)
     roles = roles.setting_aside(telling, "telling")  # type: ignore[arg-type]
     withheld = [Note("anonymity", reason="telling", names=[table.names[each] for each in telling])] if telling else []
 

@@ -54,7 +54,8 @@ def _files_in(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise ReportgenError(f"{readable(str(error.filename))} cannot be read: {error.strerror}.") from error
 
-    seen, visited, without_log = 0, set(), set()
+    seen, visited = 0, set()
+    without_log: set[Path] = set()
     for root, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         # A link may lead back to a folder that has been listed.
         if (location := Path(root).resolve()) in visited:
