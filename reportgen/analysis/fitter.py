@@ -16,6 +16,7 @@ from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit, Scaling, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer, mean_imputer
 from reportgen.pca.moments import ObservedMoments
+from reportgen.pca.pairs import LEAST_TOGETHER
 from reportgen.pca.views import MODELLED_VARIABLES
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import generator
@@ -25,7 +26,7 @@ def require_a_pair(values: Floats) -> None:
     width = values.shape[1]
     if width <= MODELLED_VARIABLES and np.count_nonzero(gaps.never_together(values)) == width * (width - 1):
         raise ReportgenError(
-            f"Too many gaps: no two variables are both known in {gaps.LEAST_TOGETHER} rows, so none can be related. "
+            f"Too many gaps: no two variables are both known in {LEAST_TOGETHER} rows, so none can be related. "
             "If an empty cell means 0, give --missing zero."
         )
 
@@ -48,6 +49,7 @@ class Fitter:
             weights=self.sample.weights,
             given=self.layout.layout,
             category_sizes=category_sizes,
+            groups=[grouping.codes(self.sample.chunk) for grouping in prepared.groupings],
         )
 
     def blocks(self, filler: Imputer | None, weighted: bool = True) -> TableBlocks:
@@ -78,6 +80,7 @@ class Fitter:
         while observed and count.recommended:
             start = fit.axes(count.recommended).weights
             filler = learn_imputer(self.sample.values, self.sample.weights, observed.mean, start)
+            filler = gaps.restrained(filler, self.sample.values, self.sample.weights)
             fit = self.fit(scaling, filler)
             if len(self.name_order) <= MODELLED_VARIABLES:
                 break

@@ -43,7 +43,8 @@ class Count:
     then the weights of the components that passed, shape (variables, components).
     `parallel` is the count by parallel analysis alone, and `modelled` says whether NEST ran, and
     `small_allowed` whether a component under the floor could count. `stop` is why the next
-    component failed, and `floor` is in the units of the eigenvalues.
+    component failed, and `floor` is in the units of the eigenvalues, which add up to `total`. `rows_apart` is how many
+    of the rows in memory were left out of the test for lying far from the rest.
     """
 
     recommended: int
@@ -54,12 +55,24 @@ class Count:
     draws: int | None
     first_level: float
     floor: float
+    total: float
+    rows_apart: int
     stop: Stop = "chance"
     modelled: bool = False
     small_allowed: bool = False
     as_fitted: bool = True
     allowances: frozenset[Allowance] = frozenset()
     axes: Floats | None = None
+
+    @property
+    def first_share(self) -> float:
+        """Of the first component, in the form of the table that was tested."""
+        return float(self.tested[0] / self.total)
+
+    @property
+    def chance_share(self) -> float:
+        """The most that unrelated variables would give it."""
+        return float(self.limits[0] / self.total)
 
     def decided(self, index: int) -> Decision:
         """What settled this component. One under the floor is never said to be chance, since its size rules it out."""
@@ -104,6 +117,8 @@ def _count(view: View, design: Design, first_level: float, rng: np.random.Genera
         draws=None if null.draws is None else len(null.draws),
         first_level=first_level,
         floor=FLOOR * view.average,
+        total=view.fit.total,
+        rows_apart=int(design.apart_with_copies.sum()) if "apart" in view.allowances else 0,
         allowances=view.allowances | ({"margins"} if view.distorted and "steps" in view.allowances else set()),
     )
     # A factor model cannot describe the levels of a category, which exclude one another.

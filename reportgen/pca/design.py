@@ -31,7 +31,7 @@ class Design:
 
     `order` arranges the variables in a way that does not depend on the table, so that neither do the random draws.
     It ends with the 0/1 variables of any categories, `category_sizes` at a time. `given` is what the table's columns
-    say of subjects and times, whether or not the values bear it out.
+    say of subjects and times, whether or not the values bear it out. `groups` has each row's level in each category.
     """
 
     values: Floats
@@ -40,6 +40,7 @@ class Design:
     weights: Floats | None = None
     given: Layout = field(default_factory=Layout)
     category_sizes: Sequence[int] = ()
+    groups: Sequence[Ints] = ()
 
     @cached_property
     def originals(self) -> Ints:
@@ -139,7 +140,7 @@ class Design:
 
     @cached_property
     def apart(self) -> Flags:
-        """Which of `rows` lie far from all the rest, once skew is allowed for."""
+        """Which of `rows` lie far from all the rest, once skew is allowed for, and are no known group."""
         if self.mostly_discrete:
             return np.zeros(len(self.rows), bool)
         wide = len(self.order) > _PROBED
@@ -149,9 +150,15 @@ class Design:
         values = values[:, ~shapes.discrete(values)] if self.discrete.any() else values
         worth = len(values) / self.effect
         found = robust.rows_apart(values, worth)
-        if (leaning := shapes.skewed(values[~found])).any():
+        # Scores by rank would close the gap to a large block, which no skew makes.
+        if found.mean() <= robust.MOST_STRAYS and (leaning := shapes.skewed(values[~found])).any():
             found = robust.rows_apart(shapes.bell_shaped(values, leaning), worth)
-        return np.asarray(found[np.argsort(self.scrambled)])
+        return robust.outside_groups(found[np.argsort(self.scrambled)], [codes[self.rows] for codes in self.groups])
+
+    @cached_property
+    def apart_with_copies(self) -> Flags:
+        """The same for each of `values`."""
+        return np.isin(self.originals, self.rows[self.apart])
 
     def misshapen(self, values: Floats) -> Flags:
         """Which variables of these rows, or of a transform of them, are skewed or have heavy tails."""

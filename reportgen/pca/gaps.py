@@ -1,15 +1,17 @@
 """Covariances from a table with gaps. Filled cells have no noise, so the filled table's own are too strong."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
 from reportgen.pca.fit import Fit, with_covariance, with_variances
-from reportgen.pca.impute import Imputer
+from reportgen.pca.impute import FARTHEST, Imputer
+from reportgen.pca.pairs import LEAST_TOGETHER
+from reportgen.pca.restraint import bounds_on_estimates
 from reportgen.pca.shapes import standardising
 from reportgen.pca.stacks import inverses
 
-# Two variables that share fewer rows than this have no correlation to speak of.
-LEAST_TOGETHER = 3
 # A full covariance matrix needs this many rows per variable, and costs too much beyond so many variables.
 _ROWS_PER_VARIABLE, _MOST_VARIABLES = 2, 200
 # A test needs fewer rounds than the figures that a report prints.
@@ -87,12 +89,40 @@ def completed(fit: Fit, values: Floats, filler: Imputer, weights: Floats | None,
     if fit.moments.covariance is None or not can_estimate(*some.shape) or not LEAST_TOGETHER <= known.min() < len(some):
         return with_variances(fit, np.maximum(observed_sd, fit.moments.sd) ** 2)
     their_weights = None if weights is None else weights[: len(some)]
-    as_filled = np.cov(filler.fill(some.copy()).T, aweights=their_weights, ddof=0) * len(some) / (len(some) - 1)
-    covariance = fit.moments.covariance + expected_covariance(some, their_weights)[0] - as_filled
+    as_filled = _covariance(filler.fill(some.copy()), their_weights)
+    covariance = fit.moments.covariance + _restrained_covariance(some, their_weights) - as_filled
     # The correction is an estimate, and may leave a direction with less than no variance.
     units = np.outer(fit.moments.sd, fit.moments.sd)
     sizes, vectors = np.linalg.eigh(covariance / np.where(units > 0, units, 1))
     return with_covariance(fit, vectors * np.maximum(sizes, 0) @ vectors.T * units)
+
+
+def _restrained_covariance(values: Floats, weights: Floats | None) -> Floats:
+    """EM's, with the estimates kept from running beyond what was observed."""
+    covariance, filled = expected_covariance(values, weights)
+    unexplained = covariance - _covariance(filled, weights)
+    _, mean, sd = standardising(values, weights)
+    # A variable's range may itself be cut short by its gaps, so estimates may go as far as a normal one would.
+    low = np.fmin(np.fmin.reduce(values), mean - FARTHEST * sd)
+    high = np.fmax(np.fmax.reduce(values), mean + FARTHEST * sd)
+    np.clip(filled, low, high, out=filled)
+    np.clip(filled, *bounds_on_estimates(values, filled, weights, unexplained), out=filled, where=np.isnan(values))
+    drawn_in = _covariance(filled, weights) + unexplained
+    # Estimates that were drawn in are less certain, so the variable keeps its observed variance, as noise.
+    np.fill_diagonal(drawn_in, np.maximum(np.diag(drawn_in), np.minimum(np.diag(covariance), sd**2)))
+    return drawn_in
+
+
+def restrained(filler: Imputer, values: Floats, weights: Floats | None) -> Imputer:
+    """With bounds under which the filled `values` have no link that the observed ones contradict."""
+    if values.shape[1] > _MOST_VARIABLES or not len(filler.shrinkage):
+        return filler
+    low, high = bounds_on_estimates(values, filler.fill(values.copy()), weights)
+    return replace(filler, low=np.clip(filler.low, low, high), high=np.clip(filler.high, low, high))
+
+
+def _covariance(filled: Floats, weights: Floats | None) -> Floats:
+    return np.asarray(np.cov(filled.T, aweights=weights, ddof=0) * len(filled) / (len(filled) - 1))
 
 
 def rows_together(values: Floats) -> Floats:

@@ -10,7 +10,8 @@ from reportgen.pca.leading import leading_components
 from reportgen.pca.stacks import solved
 
 _MOST_ROUNDS = 50
-_FARTHEST = 3.5
+# Few values of a bell-shaped variable lie more standard deviations than this from its mean.
+FARTHEST = 3.5
 _SETTLED = 1e-3
 # A batch of rows stays in the processor's cache, unless they are very long.
 _BATCH_CELLS, _LEAST_BATCH_ROWS = 100_000, 32
@@ -54,7 +55,7 @@ class Imputer:
             standard -= self.mean
             standard /= self.sd
             # One extreme cell must not send the estimates of its whole row off the scale.
-            np.clip(standard, -_FARTHEST, _FARTHEST, out=standard)
+            np.clip(standard, -FARTHEST, FARTHEST, out=standard)
             standard[slots, columns] = 0
             systems = (-products.T @ holes.astype(float).T).reshape(rank, rank, -1)
             systems[range(rank), range(rank)] += 1

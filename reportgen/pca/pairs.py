@@ -8,8 +8,9 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.blocks import Block, Blocks
-from reportgen.pca.gaps import LEAST_TOGETHER
 
+# Two variables that share fewer rows than this have no correlation to speak of.
+LEAST_TOGETHER = 3
 # A variance this small, beside the squares that it is the remainder of, is the rounding error of a constant.
 _ROUNDING = 1e-12
 

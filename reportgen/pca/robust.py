@@ -1,17 +1,28 @@
 """Find rows that hide each other: together they bend an ordinary fit until none of them looks unusual."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from reportgen.arrays import Flags, Floats
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca import shapes
 from reportgen.pca.leading import leading_components
 
 # The fit rests on this share of the rows.
 _CORE = 0.75
-# More rows than this share are a group in their own right.
-_MOST_APART = 0.125
-# A covariance matrix from part of the rows is too noisy with fewer rows, in all and per dimension.
-_LEAST_ROWS, _ROWS_PER_DIMENSION = 60, 8
+# Rows are set apart by their distance alone if they are at most this share of at least so many. More could be one side
+# of a cloud, and a fit to part of a smaller table is too noisy. Those must also be a block, beyond an empty stretch.
+MOST_STRAYS, _LEAST_FOR_STRAYS = 0.125, 60
+# The nearest row of a block is this many times as far out as any other row. Equal clusters are closer than that.
+_BLOCK_GAP = 1.5
+# Not even a long tail leaves such a gap behind so many rows.
+_NO_TAIL = 10
+# So few far rows cannot hide each other.
+TOO_FEW_TO_HIDE = 2
+# A level of a category is a group in its own right with this share of the rows, and at least so many.
+_GROUP_SHARE, _LEAST_IN_A_GROUP = 0.05, 5
+# A covariance matrix needs so many rows per dimension.
+_ROWS_PER_DIMENSION = 8
 # Rows that bend the fit do so within its leading components.
 _MOST_DIMENSIONS = 15
 _MOST_STEPS = 10
@@ -21,14 +32,14 @@ _FALSE_ALARMS = 0.005
 
 
 def rows_apart(values: Floats, worth: float) -> Flags:
-    """The few rows that lie far from a reweighted minimum covariance determinant fit (Rousseeuw and Van Driessen 1999).
+    """The rows that lie far from a reweighted minimum covariance determinant fit (Rousseeuw and Van Driessen 1999).
 
     `worth` is the number of independent rows that they amount to. Gaps count as average.
     """
     rows, width = values.shape
     nobody = np.zeros(rows, bool)
     dimensions = min(width, _MOST_DIMENSIONS, int(worth) // _ROWS_PER_DIMENSION)
-    if worth < _LEAST_ROWS:
+    if worth < shapes.LEAST_ROWS:
         return nobody
     standard = shapes.standardised(values)
     sizes, vectors = leading_components(standard, dimensions, standard[:dimensions].T)
@@ -45,7 +56,32 @@ def rows_apart(values: Floats, worth: float) -> Flags:
     near = squares <= _limit(squares, scores.shape[1], _CORE * worth, 0.01)
     squares = _squared_distances(scores, scores[near])
     apart = squares > _limit(squares, scores.shape[1], worth * near.mean(), _FALSE_ALARMS / rows)
-    return apart if apart.mean() <= _MOST_APART else nobody
+    block = _far_block(standard, apart)
+    only_strays = max(apart.mean(), block.mean()) <= MOST_STRAYS and worth >= _LEAST_FOR_STRAYS
+    return apart if only_strays else block
+
+
+def outside_groups(apart: Flags, categories: Sequence[Ints]) -> Flags:
+    """Without the rows of any sizeable level that mostly lies apart, as a species may: that is a pattern."""
+    left = apart.copy()
+    for codes in categories:
+        for level in np.unique(codes[apart]):
+            members = codes == level
+            if members.sum() >= max(_GROUP_SHARE * len(codes), _LEAST_IN_A_GROUP) and apart[members].mean() > 0.5:
+                left[members] = False
+    return left
+
+
+def _far_block(standard: Floats, apart: Flags) -> Flags:
+    """The most rows that an empty stretch parts from the others. If they are few, all must be `apart` as well."""
+    distances = np.linalg.norm(standard - np.median(standard[:_FITTED_ROWS], axis=0), axis=1)
+    farthest = np.argsort(-distances)[: int((1 - _CORE) * len(apart)) + 1]
+    sizes = np.arange(1, len(farthest))
+    beyond_a_gap = distances[farthest[:-1]] > _BLOCK_GAP * distances[farthest[1:]]
+    no_chance = (sizes >= _NO_TAIL) | np.logical_and.accumulate(apart[farthest[:-1]])
+    block = np.zeros(len(apart), bool)
+    block[farthest[: sizes[beyond_a_gap & no_chance & (sizes > TOO_FEW_TO_HIDE)].max(initial=0)]] = True
+    return block
 
 
 def _concentrated(scores: Floats, distances: Floats) -> Flags:

@@ -17,6 +17,7 @@ from reportgen.pca.blocks import OneBlock
 from reportgen.pca.design import LEAST_WORTH, Design
 from reportgen.pca.factors import Margins, identified
 from reportgen.pca.fit import Fit, Scaling, fit_components, with_covariance
+from reportgen.pca.pairs import LEAST_TOGETHER
 
 # "steps" are ratings and the like, and "margins" says that the factor models shared them. "innovations" are what
 # is new in each row. "sample" says that the rows are only some of the table's.
@@ -102,7 +103,7 @@ class View:
         """Which pairs of variables have a correlation."""
         if self.values is None or not self.pairwise:
             return np.ones((self.width, self.width), bool)
-        return np.asarray((gaps.rows_together(self.values) >= gaps.LEAST_TOGETHER) | np.eye(self.width, dtype=bool))
+        return np.asarray((gaps.rows_together(self.values) >= LEAST_TOGETHER) | np.eye(self.width, dtype=bool))
 
     @cached_property
     def margins(self) -> Margins | None:

@@ -12,6 +12,7 @@ from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit, fit_components
 from reportgen.pca.impute import Imputer, learn_imputer
 from reportgen.pca.outliers import Limits
+from reportgen.pca.robust import TOO_FEW_TO_HIDE
 from reportgen.pca.symmetry import Symmetry, learn_symmetry
 from reportgen.pca.views import MODELLED_VARIABLES
 
@@ -20,8 +21,6 @@ from reportgen.pca.views import MODELLED_VARIABLES
 Adjustment = Literal["apart", "skew", "steps", "tails", "slips"]
 Gross = dict[int, tuple[int, float]]
 
-# So few far rows cannot hide each other, and stay in the fit.
-_TOO_FEW_TO_HIDE = 2
 # Gaps need only a rough filling here.
 _FILLING_ROUNDS = 4
 # Simulated rows have about so many cells in all, and the tail is measured on so many of the farthest.
@@ -55,7 +54,7 @@ def yardstick_of(
 ) -> Yardstick:
     """`fit` is centred and unweighted, and is of the table as `filler` fills it. Normal tables keep both."""
     values, rows, adjustments = design.values, design.table_rows, set[Adjustment]()
-    usual = ~np.isin(design.originals, design.rows[design.apart])
+    usual = ~design.apart_with_copies
     bulk = values if usual.all() else values[usual]
     shaped = len(values) >= shapes.LEAST_ROWS
     stepped = design.discrete & shaped
@@ -75,7 +74,7 @@ def yardstick_of(
         gross = _beyond_the_tails(values, symmetry.columns, usual) | gross if whole else {}
     if shaped:
         usual[list(gross)] = False
-    fitted = usual if np.count_nonzero(~usual) > _TOO_FEW_TO_HIDE else np.ones(len(values), bool)
+    fitted = usual if np.count_nonzero(~usual) > TOO_FEW_TO_HIDE else np.ones(len(values), bool)
     if not fitted.all():
         adjustments.add("apart" if design.apart.any() else "slips")
     if adjustments:
