@@ -7,6 +7,8 @@ from tables import factors, noise, words
 
 from reportgen import analyze
 from reportgen.pca.design import Design
+from reportgen.pca.gaps import restrained
+from reportgen.pca.impute import learn_imputer
 from reportgen.pca.restraint import bounds_on_estimates
 
 
@@ -62,16 +64,17 @@ def test_the_penn_world_table_keeps_its_directions(fields):
     assert {"csh_i", "csh_m"} < set(clear) and (observed[clear] * fitted[clear] > 0).all()
 
 
-@pytest.mark.slow
 def test_imputed_cells_keep_the_observed_directions():
     """b and y are opposed, but both go with the factor, which is all that an imputer of one component knows."""
     rng = np.random.default_rng(0)
     level, own = rng.normal(size=(2, 1000))
     table = pd.DataFrame(level[:, None] + 0.5 * rng.normal(size=(1000, 6))).add_prefix("m")
     table = table.assign(b=level + 1.15 * own, y=level - 1.15 * own)
-    table.loc[:449, "y"] = np.nan
-    filled = pd.DataFrame(analyze(table)._model.filled_sample, columns=table.columns)
-    assert table.corr().loc["b", "y"] < -0.1 and filled.b.corr(filled.y) < 0
+    table.loc[:749, "y"] = np.nan
+    values = table.to_numpy()
+    free = learn_imputer(values, None, np.nanmean(values, axis=0), np.ones((8, 1)) / np.sqrt(8))
+    before, after = (np.corrcoef(each.fill(values.copy()).T) for each in (free, restrained(free, values, None)))
+    assert table.corr().loc["b", "y"] < -0.1 and after[-2, -1] < 0 < before[-2, -1]
 
 
 def with_block(rows, width, seed=0):
