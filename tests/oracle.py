@@ -118,6 +118,10 @@ class Cases:
 
     @cached_property
     def shops(self):
+        return Case(shops(), group="district", supplementary=["complaints"], clusters=3, rotate="none")
+
+    @cached_property
+    def rotated(self):
         return Case(shops(), group="district", supplementary=["complaints"], clusters=3, rotate="varimax")
 
     @cached_property

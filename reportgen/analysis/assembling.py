@@ -21,11 +21,13 @@ from reportgen.analysis.nouns import nouns_of_kind, row_noun
 from reportgen.analysis.placing import limits_for_new_rows
 from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
+from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
 from reportgen.kinds import Recognition
 from reportgen.pca.gaps import never_together
 from reportgen.pca.rules import ADEQUACY_VARIABLES, Adequacy, adequacy
 from reportgen.preparing.prepare import Prepared
+from reportgen.preparing.steps.log_ratios import LogRatios
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
 from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
@@ -160,10 +162,18 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         mean=observed.mean,
         sd=observed.sd,
         gaps=model.fit.moments.rows - observed.count,
+        replaced_zeros=_replaced_zeros(model),
         total_variance=float(np.sum(model.fit.moments.sd**2)),
         answer_scale=_answer_scale(model.prepared),
         sources=sources_of(model.prepared, names),
     )
+
+
+def _replaced_zeros(model: Model) -> Floats:
+    columns = model.prepared.source_columns
+    if not any(isinstance(step, LogRatios) for step in model.prepared.recipe.steps):
+        return np.zeros(len(columns))
+    return np.asarray(np.mean(model.sample.chunk.numbers[:, columns] == 0, axis=0) * (columns >= 0))
 
 
 def _answer_scale(prepared: Prepared) -> AnswerScale | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.naming import Names
+from reportgen.arrays import Ints
 from reportgen.pca.association import category_p_values, real, variable_p_values
 from reportgen.result.categories import Category, Clustering, Level, Supplementary
 
@@ -16,12 +17,13 @@ def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, s
     for slot, grouping in enumerate(model.prepared.groupings):
         sums = diagnostics.scan.groups[slot]
         looks = [(names.level(level), colors.get(level)) for level in grouping.levels]
-        p_values = category_p_values(model.design, diagnostics.sample_scores, grouping.codes(model.sample.chunk))
+        codes = grouping.codes(model.sample.chunk)
+        p_values = category_p_values(model.design, diagnostics.sample_scores, codes)
         category = Category(
             name=names.column(grouping.name),
             key=grouping.name,
             slot=slot,
-            levels=_levels(diagnostics, slot, looks),
+            levels=_levels(diagnostics, slot, looks, codes),
             eta_squared=sums.eta_squared,
             p_values=p_values,
             real=real(p_values, len(model.prepared.groupings)),
@@ -37,12 +39,12 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
     if found is None:
         return None
     slot, count = len(model.prepared.groupings), len(found.centres)
-    sums = diagnostics.scan.groups[slot]
+    sums, members = diagnostics.scan.groups[slot], found.assign(diagnostics.sample_scores)
     category = Category(
         name="",
         key="",
         slot=slot,
-        levels=_levels(diagnostics, slot, [(str(code + 1), None) for code in range(count)]),
+        levels=_levels(diagnostics, slot, [(str(code + 1), None) for code in range(count)], members),
         eta_squared=sums.eta_squared,
         # Clusters are made from the scores, so their differences are no finding.
         p_values=np.ones(diagnostics.depth),
@@ -50,7 +52,6 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
         asked=False,
         fitted=False,
     )
-    members = found.assign(diagnostics.sample_scores)
     values = model.prepared.in_own_units(model.sample.chunk)
     weights = np.ones(len(values)) if model.sample.weights is None else model.sample.weights
     belongs = (members == np.array([level.code for level in category.levels])[:, None]) * weights
@@ -70,12 +71,14 @@ def supplementary_of(diagnostics: Diagnostics, names: Names) -> list[Supplementa
     return extras
 
 
-def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]]) -> list[Level]:
-    """The levels that have rows. `looks` gives the name and the colour of each code."""
-    sums = diagnostics.scan.groups[slot]
-    means = sums.means
-    return [
-        Level(name, code, int(sums.sizes[code]), float(sums.masses[code]), means[code], color)
-        for code, (name, color) in enumerate(looks)
-        if sums.sizes[code]
-    ]
+def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]], codes: Ints) -> list[Level]:
+    """The levels that have rows. `looks` gives the name and the colour of each code, and `codes` are the sample's."""
+    model, sums = diagnostics.model, diagnostics.scan.groups[slot]
+    means, missing = sums.means, np.isnan(model.sample.values) if model.observed else np.empty((len(codes), 0))
+
+    def level(code: int, name: str, color: str | None) -> Level:
+        own = missing[codes == code]
+        gaps = own.sum(axis=0) / max(len(own), 1)
+        return Level(name, code, int(sums.sizes[code]), float(sums.masses[code]), means[code], color, gaps)
+
+    return [level(code, *look) for code, look in enumerate(looks) if sums.sizes[code]]

@@ -25,6 +25,8 @@ from reportgen.result.rows import Cause, Extra, Individuals, ListedRows, Outlier
 _MOST_CAUSES = 3
 _LEAST_PART = 1 / 3
 _TYPICAL_ROWS = 3
+# One value puts a row where it is if it makes over half of the score, and lies this many standard deviations out.
+_FAR_VALUE = 3
 
 
 def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], SpectralAxis | None]) -> Individuals:
@@ -39,11 +41,13 @@ def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], Sp
         ranges=cache(partial(_ranges, prepared)),
         standardised_sample=partial(_standardised_sample, model),
         history=partial(history_of, diagnostics),
+        cause=partial(_cause, diagnostics, names),
         worst=lambda most: _worst(diagnostics, names, details().labels, most, axis()),
         typical=lambda: _typical(diagnostics, details().labels),
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,
         ranked_ends=diagnostics.ranker.ends,
+        rank_hinges=diagnostics.ranker.hinges,
         ranked=diagnostics.ranker.listing,
         listing=partial(_listing, diagnostics),
     )
@@ -89,6 +93,18 @@ def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng:
     rows = sample_positions(len(model.filled_sample), most, rng)
     moments, chosen = model.fit.moments, list(variables)
     return np.asarray((model.filled_sample[:, chosen][rows] - moments.mean[chosen]) / moments.sd_divisor[chosen])
+
+
+def _cause(diagnostics: Diagnostics, names: Names, point: int, component: int) -> Cause | None:
+    model, points = diagnostics.model, np.array([point])
+    departures = _of_points(diagnostics, points, model.scaled)[0] - model.fit.scaled(model.fit.moments.mean.copy())
+    parts = departures * model.reported_scorer(component + 1)[:, component]
+    index = int(np.argmax(parts * np.sign(parts.sum())))
+    value = float(_of_points(diagnostics, points, model.prepared.in_own_units)[0, index])
+    is_far = abs(departures[index]) >= _FAR_VALUE * np.sqrt(model.fit.variances[index])
+    if np.isnan(value) or not is_far or 2 * abs(parts[index]) <= abs(parts.sum()):
+        return None
+    return Cause(names.variable(index), value, float(diagnostics.observed.mean[index]))
 
 
 def _worst(

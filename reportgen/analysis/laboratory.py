@@ -54,4 +54,6 @@ def depth_links_of(diagnostics: Diagnostics) -> DepthLinks | None:
         return None
     r = np.corrcoef(depths, points.scores[points.sampled].T)[0, 1:]
     # The two-sided t test of a correlation.
-    return DepthLinks(r, betainc((len(depths) - 2) / 2, 1 / 2, np.maximum(1 - r**2, 0)))
+    return DepthLinks(
+        r, betainc((len(depths) - 2) / 2, 1 / 2, np.maximum(1 - r**2, 0)), float(f"{np.exp(np.ptp(depths)):.2g}")
+    )

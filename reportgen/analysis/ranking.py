@@ -11,10 +11,11 @@ from reportgen.analysis.naming import distinct_labels
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.ranks import FIFTHS, Ladder, Rivals, settled
 from reportgen.pca.resampled_loadings import resampled_loadings, resampled_masses
+from reportgen.pca.sensitivity import refit
 from reportgen.preparing.labels import labels_of
 from reportgen.randomness import generator
 from reportgen.reading.table import Chunk
-from reportgen.result.ranking import RankedRows, Ranking
+from reportgen.result.ranking import Hinge, RankedRows, Ranking
 
 # Half as many resamples are drawn of a table with more cells than this.
 _DRAWS, _SMALL_TABLE = 200, 100_000
@@ -22,6 +23,10 @@ _DRAWS, _SMALL_TABLE = 200, 100_000
 _RIVALS_PER_END, _RIVALS_BETWEEN = 250, 4500
 # So many rows, times the resamples, are ranked in memory at a time.
 _BATCH = 50_000
+# A value is extreme if it lies this many of the other rows' standard deviations from their mean.
+_EXTREME = 5
+# It decides a rank if the row would otherwise be outside its range, and off by at least so many places.
+_LEAST_MOVE = 3
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,36 @@ class Ranker:
         labels = distinct_labels(list(found.labels), chunk.row_numbers.tolist())
         ranks, fifths, best, worst = (each[order] for each in (found.ranks, found.fifths, found.best, found.worst))
         return RankedRows([labels[row] for row in order], ranks, found.index[order], fifths, best, worst)
+
+    def hinges(self, most: int) -> list[Hinge]:
+        """Among so many rows from either end, those nearest to an end first."""
+        model, positions = self.model, self._ends(most)
+        chunk, fit, rows = model.prepared.table.take(positions), model.fit, model.fit.moments.rows
+        ranked, scaled, values = self._ranked(chunk, positions), model.scaled(chunk), model.prepared.in_own_units(chunk)
+        squares = (scaled - fit.scaled(fit.moments.mean.copy())) ** 2 / np.maximum(fit.variances, 1e-300)
+        is_extreme = squares > _EXTREME**2 * (1 - squares * rows / (rows - 1) ** 2) * (1 - 1 / rows)
+        pulls = (scaled - np.median(model.scaled_sample, axis=0)) * self._scorer * (is_extreme & ~np.isnan(values))
+        labels, found = distinct_labels(list(ranked.labels), chunk.row_numbers.tolist()), []
+        for row, variable in enumerate(np.abs(pulls).argmax(axis=1).tolist()):
+            if not (pull := pulls[row, variable]):
+                continue
+            rank, otherwise = int(ranked.ranks[row]), self._rank_at_median(int(positions[row]), variable, pull)
+            if abs(otherwise - rank) >= _LEAST_MOVE and not ranked.best[row] <= otherwise <= ranked.worst[row]:
+                found.append(Hinge(labels[row], rank, variable, float(values[row, variable]), otherwise))
+        return sorted(found, key=lambda each: min(each.rank, rows + 1 - each.rank))
+
+    def _rank_at_median(self, position: int, variable: int, pull: float) -> int:
+        """A small table is fitted again. In a large one, one value hardly moves the weights, and only `pull` is lost."""
+        model = self.model
+        if model.sample.values.size > _SMALL_TABLE or len(model.sample.values) < len(self._scores):
+            # A row that falls is no longer among those above it.
+            return int(self._ladder.ranks(self._scores[position] - pull)) - int(pull > 0)
+        values = model.filled_sample.copy()
+        values[position, variable] = np.nanmedian(model.sample.values[:, variable])
+        weights = np.ones(len(values)) if self._weights is None else self._weights
+        scores = refit(values, weights, model.fit.scaling, self._scorer[:, None]).scores[:, 0]
+        scores *= np.sign(scores @ self._scores)
+        return 1 + int(np.sum(scores > scores[position]))
 
     def listing(self) -> Iterator[RankedRows]:
         """All rows, in the table's order."""

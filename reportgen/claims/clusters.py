@@ -22,6 +22,11 @@ class Trait(NamedTuple):
     mean: float
     overall: float
 
+    @property
+    def scale(self) -> float:
+        """What to round both by, so that their difference keeps two digits."""
+        return min(max(abs(self.mean), abs(self.overall)), 10 * abs(self.mean - self.overall))
+
 
 class Cluster(NamedTuple):
     number: int

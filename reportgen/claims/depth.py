@@ -13,14 +13,18 @@ MOST_SHOWN = 5
 # A warning is cheap and a missed artefact is not, so the test is lenient. Depth must hold a quarter of the component.
 _FALSE_ALARMS = 0.05
 _STRONG = 0.5
+# Depths that are closer than this cannot make a component, though they may happen to differ between its ends.
+_LEAST_FOLD = 1.5
 
 
 class DepthMarks(NamedTuple):
-    """An entry for each of the shown `components`. It `follows` depth if the link is strong and beyond chance."""
+    """An entry for each of the shown `components`. It `follows` depth if the link is strong and beyond chance,
+    unless the depths are all `alike`."""
 
     components: Sequence[str]
     correlations: Floats
     follows: Flags
+    alike: bool
 
     @property
     def marked(self) -> dict[str, float]:
@@ -40,6 +44,6 @@ def depth_marks_of(result: Result) -> DepthMarks | None:
         return None
     count = min(shown_components(result), len(links.correlations))
     r = links.correlations[:count]
-    return DepthMarks(
-        result.components.names(count), r, (np.abs(r) >= _STRONG) & (links.p_values[:count] < _FALSE_ALARMS)
-    )
+    alike = links.fold < _LEAST_FOLD
+    follows = (np.abs(r) >= _STRONG) & (links.p_values[:count] < _FALSE_ALARMS) & (not alike)
+    return DepthMarks(result.components.names(count), r, follows, alike)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from reportgen.claims.estimates import Estimate, estimates_of
 from reportgen.claims.groups import Group
 from reportgen.claims.interpretation import Interpretation
+from reportgen.claims.leads import goes_by_weight, heaviest
 from reportgen.claims.links import Bundle
 from reportgen.claims.separations import Follower, Separation, follower, separation
 from reportgen.claims.statements import Statement, statement_of
@@ -16,6 +18,8 @@ Mark = Literal["firm", "tentative", "small", "uncounted"]
 
 # A plane has a statement for each strand, of which the first page has room for this many, the plain ones.
 _MOST_STRANDS = 3
+# A finding that goes by weights names so many variables at either end.
+_LEADS_NAMED = 2
 # Nobody would call a tenth of the variation small.
 _SMALL = 0.1
 
@@ -25,7 +29,7 @@ class Finding:
     """`ends` are the labels of the highest and the lowest row. `by_category` says that the category which it
     `separates` describes it better than its variables do.
 
-    A described component has its `theme`.
+    A described component has its `theme`, and `estimates` for what it names that was not observed.
     """
 
     names: Sequence[str]
@@ -37,6 +41,7 @@ class Finding:
     ends: tuple[str, str] | None = None
     by_category: bool = False
     theme: Interpretation | None = None
+    estimates: Sequence[Estimate] = ()
 
     @property
     def sets(self) -> Sequence[Bundle]:
@@ -65,17 +70,28 @@ def finding_of(result: Result, theme: Interpretation) -> Finding:
         statement_of(result, each.high.leaders, each.low.leaders, theme.shape == "size", brief=len(bundles) > 1)
         for each in bundles
     ]
+    told = ([each for each in statements if each.is_tendency] or statements)[:_MOST_STRANDS]
+    follows = None if theme.shape == "plane" else follower(result, first.index)
+    names_ends = theme.has_direction and not (theme.separates or follows)
     return Finding(
         names=theme.names,
         share=theme.share,
         mark="firm" if all(each.grade == "firm" for each in theme.components) else "tentative",
-        statements=([each for each in statements if each.is_tendency] or statements)[:_MOST_STRANDS],
+        statements=told,
         separates=theme.separates,
-        follows=None if theme.shape == "plane" else follower(result, first.index),
+        follows=follows,
         ends=(theme.ends[0].high[0].label, theme.ends[0].low[0].label) if theme.has_direction and theme.ends else None,
         by_category=theme.by_category,
         theme=theme,
+        estimates=estimates_of(result, first.index, _named(result, theme, told), theme.separates, names_ends),
     )
+
+
+def _named(result: Result, theme: Interpretation, told: Sequence[Statement]) -> list[int]:
+    if not goes_by_weight(result) or result.axis():
+        return [leader.index for statement in told for leader in statement.leaders]
+    ends = [heaviest(result.components.weights[:, each.index]) for each in theme.components]
+    return list(dict.fromkeys(index for sides in ends for side in sides for index in side[:_LEADS_NAMED]))
 
 
 def small_findings(result: Result, groups: Sequence[Group], components: Sequence[int]) -> list[Finding]:

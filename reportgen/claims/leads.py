@@ -54,15 +54,20 @@ def leads_of(result: Result, weights: Floats, words: Words) -> Leads:
     if (axis := result.axis()) is not None:
         found = [_lead(axis, band, weights, words) for band in find_bands(weights[axis.slots], axis.resumes)]
     else:
-        sizes, names = np.abs(weights), result.variables().names
-        large = sizes >= np.maximum(_OF_ITS_SIDE * np.where(weights > 0, weights.max(), -weights.min()), 1e-12)
-        chosen = np.flatnonzero(large & (sizes >= _OF_ALL * sizes.max()))
-        shares = sizes**2 / (sizes @ sizes)
-        chosen = chosen[np.argsort(-sizes[chosen], kind="stable")]
-        leading = [*chosen[weights[chosen] > 0][:_MOST_PER_SIDE], *chosen[weights[chosen] < 0][:_MOST_PER_SIDE]]
-        found = [Lead(names[index], index, float(weights[index]), float(shares[index])) for index in map(int, leading)]
+        names, shares = result.variables().names, weights**2 / (weights @ weights)
+        leading = [index for side in heaviest(weights) for index in side]
+        found = [Lead(names[index], index, float(weights[index]), float(shares[index])) for index in leading]
     high, low = [each for each in found if each.weight > 0], [each for each in found if each.weight < 0]
     return Leads(high[:_MOST_PER_SIDE], low[:_MOST_PER_SIDE])
+
+
+def heaviest(weights: Floats) -> tuple[list[int], list[int]]:
+    """The variables that lead the high end and the low end, the largest first."""
+    sizes = np.abs(weights)
+    large = sizes >= np.maximum(_OF_ITS_SIDE * np.where(weights > 0, weights.max(), -weights.min()), 1e-12)
+    chosen = np.flatnonzero(large & (sizes >= _OF_ALL * sizes.max()))
+    chosen = chosen[np.argsort(-sizes[chosen], kind="stable")]
+    return chosen[weights[chosen] > 0][:_MOST_PER_SIDE].tolist(), chosen[weights[chosen] < 0][:_MOST_PER_SIDE].tolist()
 
 
 def position_text(axis: SpectralAxis, point: int) -> str:

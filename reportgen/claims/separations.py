@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.claims.groups import WORTH_MENTIONING, Group
+from reportgen.claims.groups import WORTH_MENTIONING, Group, codes_of_both, has_coarser_equal, is_nested
 from reportgen.result import Result
-from reportgen.result.rows import NO_LEVEL
+from reportgen.result.categories import Level
 
 # From this share of a component, two groups barely overlap.
 _CLEARLY_APART = 0.6
@@ -46,6 +46,7 @@ class Separation(NamedTuple):
     coded: bool
     without_rare: bool
     rivals: Sequence[Rival]
+    ends: Sequence[Level]
 
     @property
     def clear(self) -> bool:
@@ -94,8 +95,10 @@ class _Spread:
         self.share = eta_squared * solid_part if self.without_rare else eta_squared
         self.high = self.low = ""
         self.coded = False
+        self.ends: list[Level] = []
         if means.shape[1] == 1:
-            ends = [group.levels[solid[end]].name for end in (means[solid].argmax(), means[solid].argmin())]
+            self.ends = [group.levels[solid[end]] for end in (means[solid].argmax(), means[solid].argmin())]
+            ends = [level.name for level in self.ends]
             self.coded = any(map(_is_code, ends))
             self.high, self.low = (f"{group.name} = {name}" if self.coded else name for name in ends)
 
@@ -109,19 +112,27 @@ def _strongest(result: Result, spreads: Sequence[_Spread]) -> Separation | None:
     worthy = [each for each in spreads if each.share >= WORTH_MENTIONING and not each.group.fitted]
     if not worthy:
         return None
-    first, *others = sorted(worthy, key=lambda each: -round(each.share, 9))
+    groups, shares = [each.group for each in worthy], {each.group.slot: each.share for each in worthy}
+    worthy = [each for each in worthy if not has_coarser_equal(result, each.group, groups, shares)]
+    first, *others = sorted(worthy, key=lambda each: (-round(each.share, 9), each.group.name))
     rivals = [
-        Rival(other.group.name, other.share, _cramers_v(result, first.group, other.group) >= _CONFOUNDED)
+        Rival(other.group.name, other.share, _confounded(result, first.group, other.group))
         for other in others[:_MOST_RIVALS]
     ]
-    return Separation(first.group.name, first.share, first.high, first.low, first.coded, first.without_rare, rivals)
+    return Separation(
+        first.group.name, first.share, first.high, first.low, first.coded, first.without_rare, rivals, first.ends
+    )
+
+
+def _confounded(result: Result, first: Group, second: Group) -> bool:
+    """A category that only divides another more finely is no other cause."""
+    nested = is_nested(result, first, second) or is_nested(result, second, first)
+    return not nested and _cramers_v(result, first, second) >= _CONFOUNDED
 
 
 def _cramers_v(result: Result, first: Group, second: Group) -> float:
     """0 for categories that are crossed evenly and 1 if one gives the other, less what chance adds to χ²."""
-    points = result.points()
-    codes = points.codes[points.sampled][:, [first.slot, second.slot]]
-    codes = codes[(codes != NO_LEVEL).all(axis=1)]
+    codes = codes_of_both(result, first, second)
     across, down = (np.unique(column, return_inverse=True)[1] for column in codes.T)
     if not across.any() or not down.any():
         return 0.0

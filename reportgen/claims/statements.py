@@ -57,12 +57,15 @@ def statement_of(
     most_listed = 1 if brief else _LISTED_PER_SIDE
     if not (high and low):
         return _one_sided(result, high or low, overall, most_listed)
-    contrast = _contrast(result, high, low, most_listed)
+    top, runner_up = sorted([*high, *low], key=lambda each: -abs(each.r))[:2]
+    against = _against(result, high, low, most_listed)
+    if against and (runner_up in against.leaders or top.r * runner_up.r < 0):
+        return against
     # A contrast that has to leave out the second strongest variable tells less than the two strongest together do.
-    if contrast.is_tendency and high[1:] and high[1] not in contrast.first and high[1].r > -contrast.second[0].r:
-        together = _one_sided(result, high, False, most_listed)
-        return together if high[1] in together.second and len(contrast.first) == 1 else contrast
-    return contrast
+    together = _one_sided(result, high if top.r > 0 else low, False, most_listed)
+    if runner_up in together.second:
+        return together
+    return against or _relative(high, low, most_listed)
 
 
 def _one_sided(result: Result, leaders: Sequence[Leader], overall: bool, most_listed: int) -> Statement:
@@ -76,21 +79,30 @@ def _one_sided(result: Result, leaders: Sequence[Leader], overall: bool, most_li
     return Statement("together" if shown else "alone", [leader], shown, falling, listed)
 
 
-def _contrast(result: Result, high: Sequence[Leader], low: Sequence[Leader], most_listed: int) -> Statement:
-    def opposed(one: Leader, other: Leader) -> bool:
-        return _correlation(result, one, other) <= -_TENDS
+def _against(result: Result, high: Sequence[Leader], low: Sequence[Leader], most_listed: int) -> Statement | None:
+    """The strongest at either end, as far down as all tend apart. Weaker ones that do would hardly be the pattern."""
 
-    # If not even these tend apart, the sentence would be about variables that hardly make the pattern.
-    pair = next((pair for pair in product(high[:2], low[:2]) if opposed(*pair)), None)
-    if pair:
-        low = [each for each in low if opposed(pair[0], each)]
-    listed = _too_long(pair or [high[0], low[0]])
-    most = _MOST_PER_SIDE if pair else _MOST_IF_RELATIVE
-    second = low[:most_listed] if listed else _fitting(low, most)
-    if pair:
-        high = [each for each in high if all(opposed(each, other) for other in second)]
-    first = high[:most_listed] if listed else _fitting(high, most)
-    return Statement("against" if pair else "relative", first, second, False, listed or _too_long(first))
+    def opposed(ones: Sequence[Leader], others: Sequence[Leader]) -> bool:
+        return all(_correlation(result, one, other) <= -_TENDS for one, other in product(ones, others))
+
+    listed = _too_long([high[0], low[0]])
+    if not opposed(high[:1], low[:1]):
+        return None
+    offered = [
+        each for side in (high, low) for each in (side[:most_listed] if listed else _fitting(side, _MOST_PER_SIDE))
+    ]
+    first, second = [high[0]], [low[0]]
+    for each in sorted(offered, key=lambda each: -abs(each.r)):
+        side, own, other = (high, first, second) if each.r > 0 else (low, second, first)
+        if side.index(each) == len(own) and opposed([each], other):
+            own.append(each)
+    return Statement("against", first, second, False, listed)
+
+
+def _relative(high: Sequence[Leader], low: Sequence[Leader], most_listed: int) -> Statement:
+    listed = _too_long([high[0], low[0]])
+    first, second = (side[:most_listed] if listed else _fitting(side, _MOST_IF_RELATIVE) for side in (high, low))
+    return Statement("relative", first, second, False, listed)
 
 
 def _overall_form(result: Result) -> Form | None:

@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.claims.estimates import rests_on_estimates
+from reportgen.claims.influence import Driver, flagged_rows, heaviest_rows
 from reportgen.claims.rotation import Doubt, Rotation
 from reportgen.pca.count import Decision
 from reportgen.pca.stability import near_ties
@@ -34,7 +36,8 @@ class Verdict:
     """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
 
     `few_rows` is how many rows hold half of its variance, if they are too few, and else 0. `unusual_part` is likewise
-    the part of it that unusual rows hold, if that is too much. `decided` says what settled the count for it.
+    the part of it that unusual rows hold, if that is too much. The `drivers` are the heaviest of either.
+    It is `estimated` if much of it comes from cells that were made up. `decided` says what settled the count for it.
     `borne_out` is False if the table was tested in another form, and the patterns that passed there are not this one.
     `of_rotation` is the doubt, if any, that only a rotated component can have.
     """
@@ -48,8 +51,9 @@ class Verdict:
     tied_with: Sequence[str]
     congruence: float
     few_rows: int
-    few_labels: Sequence[str]
     unusual_part: float
+    drivers: Sequence[Driver]
+    estimated: bool
     borne_out: bool
     decided: Decision
     of_rotation: Doubt | None
@@ -62,7 +66,8 @@ class Verdict:
     def grade(self) -> Grade:
         if not self.beats_chance:
             return "chance"
-        has_doubts = self.narrowly or self.tied_with or self.few_rows or self.unusual_part or self.of_rotation
+        on_little = self.few_rows or self.unusual_part or self.estimated
+        has_doubts = self.narrowly or self.tied_with or self.of_rotation or on_little
         return "tentative" if has_doubts or not (self.steady and self.borne_out) else "firm"
 
 
@@ -82,6 +87,10 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
     for index in range(components.judged):
         neighbours = [other for other in (index - 1, index + 1) if other >= 0 and ties[min(index, other)]]
         few_rows = _rows_holding_half(stability.heaviest[index], result.rows)
+        unusual_part = _part_of_unusual_rows(result, float(stability.held_by_flagged[index]))
+        drivers = (
+            flagged_rows(result, index) if unusual_part and not few_rows else heaviest_rows(result, index, few_rows)
+        )
         verdict = Verdict(
             index=index,
             name=components.name(index),
@@ -92,8 +101,9 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
             tied_with=[components.name(other) for other in neighbours],
             congruence=float(congruence[index]),
             few_rows=few_rows,
-            few_labels=_heaviest_labels(result, index, few_rows),
-            unusual_part=_part_of_unusual_rows(result, float(stability.held_by_flagged[index])),
+            unusual_part=unusual_part,
+            drivers=drivers,
+            estimated=rests_on_estimates(result, index),
             borne_out=rotation is not None or _borne_out(result, index),
             decided=spectrum.decided(index),
             of_rotation=rotation.components[index].doubt if rotation else None,
@@ -131,11 +141,3 @@ def _rows_holding_half(heaviest: Floats, rows: int) -> int:
         return needed
     too_few = min(max(rows // _ROWS_PER_CARRIER, 1), len(heaviest))
     return needed if rows >= _LEAST_ROWS_FOR_CARRIERS and needed <= too_few else 0
-
-
-def _heaviest_labels(result: Result, index: int, count: int) -> list[str]:
-    if not count or result.individuals is None:
-        return []
-    details = result.individuals.details()
-    parts = details.weights * result.points().scores[:, index] ** 2
-    return [details.labels[row] for row in np.argsort(-parts)[:count]]

@@ -11,7 +11,7 @@ from reportgen.arrays import Flags, Floats
 class Level:
     """`code` is its value in the points' codes. `mass` is its size after weighting, and `means` its average scores.
 
-    `color` is a plugin's choice, if there is one.
+    `color` is a plugin's choice, if there is one. `gaps` is the share of its rows that lack each variable, if any do.
     """
 
     name: str
@@ -20,6 +20,7 @@ class Level:
     mass: float
     means: Floats
     color: str | None
+    gaps: Floats
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Variables:
     was abridged `stands_for` the whole one; for any other, that is empty.
 
     `mean` and `sd` are of the observed cells, in the table's own units. `total_variance` is of the variables after
-    the steps and before scaling.
+    the steps and before scaling. `replaced_zeros` is the share of each one's cells that a step had to raise above 0.
     """
 
     keys: Sequence[str]
@@ -56,6 +56,7 @@ class Variables:
     mean: Floats
     sd: Floats
     gaps: Ints
+    replaced_zeros: Floats
     total_variance: float
     answer_scale: AnswerScale | None
     sources: Sequence[Source]

@@ -19,10 +19,14 @@ class SpectralAxis(NamedTuple):
 
 
 class DepthLinks(NamedTuple):
-    """The correlation of each scored component with the logarithm of the samples' total counts, and its p-value."""
+    """The correlation of each scored component with the logarithm of the samples' total counts, and its p-value.
+
+    The deepest sample has `fold` times the counts of the shallowest, to two digits.
+    """
 
     correlations: Floats
     p_values: Floats
+    fold: float
 
 
 class Libraries(NamedTuple):

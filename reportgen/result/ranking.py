@@ -39,3 +39,14 @@ class RankedRows:
     fifths: Ints
     best: Ints
     worst: Ints
+
+
+@dataclass(frozen=True)
+class Hinge:
+    """A row whose `rank` would be `otherwise` if its `value` of one variable were that variable's median."""
+
+    label: str
+    rank: int
+    variable: int
+    value: float
+    otherwise: int

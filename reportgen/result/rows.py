@@ -11,7 +11,7 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers import Limits
 from reportgen.pca.yardstick import Adjustment
 from reportgen.result.laboratory import Libraries
-from reportgen.result.ranking import RankedRows
+from reportgen.result.ranking import Hinge, RankedRows
 
 NO_LEVEL = -1
 
@@ -119,12 +119,14 @@ class Individuals(NamedTuple):
         libraries: The points' total counts, for a table of counts.
         ranges: Each variable's lowest and highest value.
         standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
+        cause: The one value, if there is one, that puts this point far out on this component.
         worst: At most so many flagged rows, the most unusual first.
         history: When each point was measured, unless times repeat.
         typical: For each cluster, the labels of the rows nearest to its centre.
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
         ranked_ends: At most so many rows from either end of the ranking, highest first.
+        rank_hinges: Of so many rows at either end, those whose rank one extreme value decides.
         ranked: All rows with their ranks, a chunk at a time.
         listing: All rows with their scores on so many components, a chunk at a time.
     """
@@ -136,11 +138,13 @@ class Individuals(NamedTuple):
     libraries: Callable[[], Libraries]
     ranges: Callable[[], tuple[Floats, Floats]]
     standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]
+    cause: Callable[[int, int], Cause | None]
     worst: Callable[[int], Sequence[Outlier]]
     history: Callable[[], History | None]
     typical: Callable[[], Sequence[Sequence[str]]]
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]
     ranked_ends: Callable[[int], RankedRows]
+    rank_hinges: Callable[[int], Sequence[Hinge]]
     ranked: Callable[[], Iterator[RankedRows]]
     listing: Callable[[int], Iterator[ListedRows]]

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from reportgen.claims.estimates import MANY_GAPS
 from reportgen.claims.findings import Finding, small_findings
 from reportgen.claims.groups import tested_depth
+from reportgen.claims.influence import Driver
 from reportgen.claims.report import Report
 from reportgen.claims.robustness import Robustness
 from reportgen.notes import Note
@@ -25,7 +27,6 @@ _WORTH_TELLING, _WORTH_TELLING_IF_FIRM = 0.05, 0.02
 # Cautions that can overturn the findings, and as many of them as the page has room for.
 _SERIOUS = ("sentinel", "long_format", "unproven_total", "dominant")
 _MOST_CAUTIONS = 2
-_MANY_GAPS = 0.05
 # With fewer rows, finding nothing says little.
 _FEW_ROWS = 30
 
@@ -46,6 +47,7 @@ class Findings(NamedTuple):
 
     `confounded` gives the categories from which one cannot be told apart. `abridged` is an example of a name that was
     cut, and the whole one. `second_matters` says that the map's upright axis is a finding.
+    The `extreme` rows are those that no finding has named yet.
     """
 
     case: Case
@@ -57,8 +59,10 @@ class Findings(NamedTuple):
     abridged: tuple[str, str] | None
     second_matters: bool
     sensitivities: Sequence[Sensitivity]
+    extreme: Sequence[Driver]
     cautions: Sequence[Note]
     many_gaps: bool
+    replaced_zeros: float
     few_rows: bool
 
 
@@ -69,6 +73,8 @@ def build(report: Report) -> Content:
     told = [*leading, *_small(report, leading, report.kept if is_rotated else described)]
     names = [name for each in told for name in each.names]
     smaller = _untold_shares(report, names)
+    drivers = {row.label for each in report.verdicts if each.name in names for row in each.drivers}
+    zeros = float(report.result.variables().replaced_zeros.mean())
     findings = Findings(
         case=_case(report),
         firm=sum(each.grade == "firm" for each in report.verdicts),
@@ -79,8 +85,10 @@ def build(report: Report) -> Content:
         abridged=_abridged(report, told),
         second_matters=report.recommended > 1 or report.components.name(1) in names,
         sensitivities=_sensitivities(report.robustness, report.components.names(described)),
+        extreme=[row for row in report.unusual.extreme if row.label not in drivers],
         cautions=[note for note in report.account.cautions if note.kind in _SERIOUS][:_MOST_CAUTIONS],
-        many_gaps=report.gaps is not None and report.gaps.share >= _MANY_GAPS,
+        many_gaps=report.gaps is not None and report.gaps.share >= MANY_GAPS,
+        replaced_zeros=zeros if zeros >= MANY_GAPS else 0,
         few_rows=report.rows < _FEW_ROWS,
     )
     return Content(findings, {"main": first_figure(report)})

@@ -9,7 +9,7 @@ from reportgen.arrays import Floats
 from reportgen.claims.links import NAMEABLE
 from reportgen.claims.report import Report
 from reportgen.pca.stability import near_ties
-from reportgen.result.ranking import RankedRows, Ranking
+from reportgen.result.ranking import Hinge, RankedRows, Ranking
 from reportgen.sections.content import Content
 
 # The gravest first. `chance`: the component could be noise. `tied`: the second is as large. `one_of_several`: the
@@ -42,6 +42,7 @@ class Index(NamedTuple):
     profiles: Sequence[Profile]
     listed: RankedRows | None
     per_end: int | None
+    hinges: Sequence[Hinge]
 
 
 def build(report: Report) -> Content | None:
@@ -67,6 +68,7 @@ def build(report: Report) -> Content | None:
         profiles=profiles,
         listed=result.individuals.ranked_ends(_MOST_LISTED if whole else _PER_END) if result.individuals else None,
         per_end=None if whole else _PER_END,
+        hinges=result.individuals.rank_hinges(_MOST_LISTED if whole else _PER_END) if result.individuals else [],
     )
     return Content(index)
 
