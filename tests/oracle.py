@@ -126,7 +126,7 @@ class Cases:
 
     @cached_property
     def whitened(self):
-        return Case(shops(), group="district", supplementary=["complaints"], clusters=3, whiten=True)
+        return Case(shops(), group="district", supplementary=["complaints"], clusters=3, whiten=True, rotate="none")
 
     @cached_property
     def unscaled(self):
@@ -166,7 +166,8 @@ class Cases:
 
     def __iter__(self):
         names = [name for name, member in vars(Cases).items() if isinstance(member, cached_property)]
-        return (getattr(self, name) for name in names)
+        # `Truth` knows no rotation.
+        return (getattr(self, name) for name in names if name != "rotated")
 
     def saying(self, pattern):
         """Each time that a report says this. A sentence that none of them has would be checked nowhere."""

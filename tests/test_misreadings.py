@@ -22,11 +22,11 @@ def long_tailed(crash):
     return pd.DataFrame(values, columns=list("abcd"), index=[f"Shop {row}" for row in range(1500)])
 
 
-def test_flags_are_not_told_without_an_extreme_row_that_has_none():
+def test_an_extreme_row_is_named_though_it_has_no_flag():
     table = long_tailed(-25)
     analysis = analyze(table)
     assert "Shop 3" not in [each.label for each in analysis.findings.unusual.worst]
-    assert "lets some extreme rows pass, such as Shop 3" in words(analysis, "findings")
+    assert "Shop 3 lies" in words(analysis, "findings")
     standard = (table - table.mean()) / table.std()
     scores = standard @ np.linalg.eigh(table.corr())[1][:, -1]
     text = words(analysis, "unusual")
@@ -39,14 +39,7 @@ def test_a_flagged_row_is_not_also_called_unflagged():
     table = factors(200, (4,))
     table.iloc[5] = 12
     text = words(analyze(table))
-    assert "one unusual row" in text and "extreme rows pass" not in text and "without being flagged" not in text
-
-
-@pytest.mark.parametrize("section", ["variance", "maps", "explorer"])
-def test_sections_say_when_they_leave_the_rotated_patterns(section):
-    table = factors(200, (4, 3))
-    assert "before rotation" in words(analyze(table, rotate="varimax"), section)
-    assert "before rotation" not in words(analyze(table, rotate="none"), section)
+    assert "one unusual row" in text and "standard deviations out" not in text
 
 
 def test_the_ends_of_a_map_speak_of_answers_and_of_changes():

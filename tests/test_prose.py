@@ -81,7 +81,8 @@ def test_a_component_made_by_one_row_is_tentative():
     data = pd.concat([factors(60, (8,)), noise(60, 4, seed=9).add_prefix("n")], axis=1)
     data.iloc[4, 8:] = 14
     analysis = analyze(data)
-    assert (analysis.findings.verdicts[1].few_labels, analysis.findings.verdicts[1].grade) == (["Row 4"], "tentative")
+    assert [row.label for row in analysis.findings.verdicts[1].drivers] == ["Row 4"]
+    assert analysis.findings.verdicts[1].grade == "tentative"
     assert "PC2 would change without the unusual row" in words(analysis, "findings")
 
 

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 from sklearn import datasets
 
 from reportgen import analyze
-from reportgen.sections import rotation
 
 R = json.loads((Path(__file__).parent / "reference" / "rotation_values.json").read_text())
 METHODS = ["varimax", "promax", "oblimin"]
@@ -38,7 +37,7 @@ def test_psych(method):
     assert_allclose(analysis.rotated_correlations * signs, theirs["structure"], atol=1e-4)
     assert_allclose(analysis.rotated_scores * signs, theirs["scores"], atol=5e-4)
     assert_allclose(ours.between * np.outer(signs, signs), theirs["between"], atol=1e-4)
-    assert_allclose(ours.shares, theirs["shares"], atol=1e-4)
+    assert_allclose(analysis.findings.components.shares[:3], theirs["shares"], atol=1e-4)
     assert_allclose(ours.communalities, theirs["communalities"], atol=1e-6)
 
 
@@ -49,10 +48,10 @@ def test_the_matrices_are_those_of_the_scores(method, options):
     analysis = analyze(table, components=3, rotate=method, **options)
     scores, rotated = analysis.rotated_scores.to_numpy(), analysis.findings.result.rotated
     together = np.corrcoef(table.T, scores.T)
-    assert_allclose(rotated.correlations, together[:9, 9:], atol=1e-8)
+    assert_allclose(analysis.findings.components.correlations[:, :3], together[:9, 9:], atol=1e-8)
     assert_allclose(rotated.between, together[9:, 9:], atol=1e-8)
     assert_allclose(rotated.pattern, np.linalg.solve(together[9:, 9:], together[9:, :9]).T, atol=1e-8)
-    assert rotated.shares.sum() == pytest.approx(analysis.explained[:3].sum())
+    assert analysis.findings.components.shares[:3].sum() == pytest.approx(analysis.explained[:3].sum())
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -67,7 +66,7 @@ def test_simple_structure_is_rotated_unasked():
     analysis = analyze(abilities())
     assert analysis.findings.result.rotated.unasked
     assert groups_of(analysis) == [["a0", "a1", "a2"], ["b0", "b1", "b2"], ["c0", "c1", "c2"]]
-    assert [each.grade for each in analysis.findings.rotation.components] == ["firm"] * 3
+    assert [each.grade for each in analysis.findings.verdicts] == ["firm"] * 3
     assert analyze(abilities(), rotate="none").rotated_scores is None
 
 
@@ -141,9 +140,9 @@ def test_groups_and_supplementary_columns_on_the_rotated_scores():
     table = abilities()
     table = table.assign(side=np.where(table.b0 > 0, "up", "down"), aim=table.c0 + table.a1**2)
     analysis = analyze(table, supplementary="aim", whiten=True)
-    facts, scores = rotation.build(analysis.findings).facts, analysis.rotated_scores.set_axis(table.index)
-    assert_allclose([tie.values for tie in facts.levels], scores.groupby(table.side).mean(), atol=1e-9)
-    assert_allclose(facts.supplementary[0].values, scores.corrwith(table.aim), atol=1e-9)
+    report, scores = analysis.findings, analysis.rotated_scores.set_axis(table.index)
+    assert_allclose([each.means[:3] for each in report.groups[0].levels], scores.groupby(table.side).mean(), atol=1e-9)
+    assert_allclose(report.supplementary[0].correlations[:3], scores.corrwith(table.aim), atol=1e-9)
     assert 'id="meaning"' not in analysis.to_html()
 
 

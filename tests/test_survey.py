@@ -172,7 +172,7 @@ def test_many_scales_are_tabulated_by_their_highest_loadings():
         [questionnaire(900, seed)[ITEMS].add_prefix(f"{letter}_") for seed, letter in enumerate("abcd")], axis=1
     )
     analysis = analyze(table)
-    assert [each.grade for each in analysis.findings.rotation.components] == ["firm"] * 12
+    assert [each.grade for each in analysis.findings.verdicts] == ["firm"] * 12
     home = analysis.rotated_pattern.loc["d_tidy1"]
     assert re.search(rf"d_tidy1 ?{home.idxmax()} ?{home.max():.2f}", section(analysis, "rotation"))
     assert "Across the 12 scales, α ranged from" in section(analysis, "scales")

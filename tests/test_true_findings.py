@@ -208,9 +208,9 @@ def test_a_column_that_was_not_fitted(cases, crabs):
 
 
 def test_the_map_of_a_rotation_shows_the_rotated_scores(cases):
-    drawing = cases.shops.page.figure(wording.MAIN_MAP)
+    drawing = cases.rotated.page.figure(wording.MAIN_MAP)
     (panel,) = drawing.panels
-    for _, scores in scores_of(cases.shops)[["RC1", "RC2"]].iterrows():
+    for _, scores in scores_of(cases.rotated)[["RC1", "RC2"]].iterrows():
         assert min(np.linalg.norm(dot.at - panel.spot(scores)) for dot in panel.dots) < 0.5
 
 

@@ -47,7 +47,8 @@ def test_what_stands_beside_the_scores(cases):
     centres = scores.groupby(sheet["Cluster"]).mean()
     nearest = np.linalg.norm(scores.to_numpy()[:, None] - centres.to_numpy(), axis=2).argmin(axis=1)
     assert list(centres.index[nearest]) == list(sheet["Cluster"]) == list(case.analysis.clusters)
-    assert_same(case.sheets["Rotated"], correlations_between(case.truth.values, sheet[["RC1", "RC2", "RC3"]]))
+    sheets = cases.rotated.sheets
+    assert_same(sheets["Rotated"], correlations_between(case.truth.values, sheets["Scores"][["RC1", "RC2", "RC3"]]))
 
 
 def test_variance(case):

@@ -168,7 +168,7 @@ def test_supplementary_columns(cases):
 @pytest.mark.parametrize("name", ["shops", "whitened"])
 def test_what_sets_each_cluster_apart(cases, name):
     case = getattr(cases, name)
-    values, clusters, scores = case.truth.values, case.analysis.clusters, case.truth.plain_scores[case.kept]
+    values, clusters, scores = case.truth.values, case.analysis.clusters, case.truth.scores[case.kept]
     shown = case.page.table(wording.CLUSTER_TABLE).text
     assert list(shown.index) == ["1", "2", "3"]
     for number, row in shown.iterrows():
@@ -199,7 +199,7 @@ def test_planted_clusters_are_found_and_a_single_cloud_is_only_sliced():
 
 
 def test_rotated_components(cases):
-    case = cases.shops
+    case = cases.rotated
     scores = case.analysis.rotated_scores
     turn = correlations_between(case.truth.scores[case.kept], scores).to_numpy()
     assert turn.T @ turn == pytest.approx(np.eye(3), abs=1e-9)

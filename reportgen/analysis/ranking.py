@@ -25,7 +25,7 @@ _RIVALS_PER_END, _RIVALS_BETWEEN = 250, 4500
 _BATCH = 50_000
 # A value is extreme if it lies this many of the other rows' standard deviations from their mean.
 _EXTREME = 5
-# It decides a rank if the row would otherwise be outside its range, and off by at least so many places.
+# It decides a rank if the row would otherwise stand at least so many places away.
 _LEAST_MOVE = 3
 
 
@@ -75,12 +75,12 @@ class Ranker:
             if not (pull := pulls[row, variable]):
                 continue
             rank, otherwise = int(ranked.ranks[row]), self._rank_at_median(int(positions[row]), variable, pull)
-            if abs(otherwise - rank) >= _LEAST_MOVE and not ranked.best[row] <= otherwise <= ranked.worst[row]:
+            if abs(otherwise - rank) >= _LEAST_MOVE:
                 found.append(Hinge(labels[row], rank, variable, float(values[row, variable]), otherwise))
         return sorted(found, key=lambda each: min(each.rank, rows + 1 - each.rank))
 
     def _rank_at_median(self, position: int, variable: int, pull: float) -> int:
-        """A small table is fitted again. In a large one, one value hardly moves the weights, and only `pull` is lost."""
+        """A small table is fitted again. In a large one the weights hardly move, and only the `pull` is lost."""
         model = self.model
         if model.sample.values.size > _SMALL_TABLE or len(model.sample.values) < len(self._scores):
             # A row that falls is no longer among those above it.

@@ -137,9 +137,8 @@ def _groups(report: Report) -> Iterator[Sheet]:
 def _checks(report: Report) -> Iterator[Sheet]:
     worst, checks = report.unusual.worst, report.robustness
     yield Sheet("unusual", [[row.label, row.t2, row.q, ", ".join(each.name for each in row.causes)] for row in worst])
-    yield Sheet(
-        "checks", [[each.kind.replace("_", " "), each.outcome, each.agreement, each.shares[0]] for each in checks]
-    )
+    rows = [[each.kind.replace("_", " "), each.outcome, each.agreement, each.shares[0]] for each in checks]
+    yield Sheet("checks", rows, [report.words("workbook")("share_of", report.components.name(0))])
 
 
 def _account(report: Report) -> Iterator[Sheet]:
