@@ -122,3 +122,13 @@ def test_scores_are_never_passed_off_as_anonymous(cli, saved, tmp_path):
     assert sorted(each.name for each in tmp_path.iterdir()) == ["people.csv", "r.json"]
     with pytest.raises(ReportgenError, match="cannot be anonymous"):
         project("r.json", pd.read_csv(path), anonymous=True)
+
+
+@pytest.mark.slow
+def test_a_clusters_average_is_never_one_rows_value():
+    table = factors(ROWS, (4,)).assign(bonus=np.linspace(10.5, 20.5, ROWS))
+    table.iloc[:20, :4] += 30
+    table.loc[:19, "bonus"] = [99.25, *[np.nan] * 19]
+    for anonymous in (False, True):
+        profiles = analyze(table, clusters=2, anonymous=anonymous).findings.result.clustering().profiles
+        assert np.isclose(profiles, 99.25).any() != anonymous

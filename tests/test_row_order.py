@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from realistic_cases import CASES, ar1, normal, table
 from series_tables import prices
+from tables import words
 
 from reportgen import analyze
 from reportgen.pca.dependence import Layout, innovations
@@ -110,3 +111,13 @@ def test_the_real_tables():
         belts = analyze(real_table("seatbelts.csv"), kind=kind)
         assert (belts.findings.dependence.worth, belts.recommended) == (pytest.approx(22, abs=2), 1)
     assert analyze(real_table("eustocks_undated.csv")).findings.settings.perhaps == "series"
+
+
+@pytest.mark.slow
+def test_the_trend_of_wandering_levels_is_not_firm():
+    dated = prices()
+    for levels in (analyze(dated.drop(columns="date")), analyze(dated, kind="plain")):
+        assert levels.findings.verdicts[0].grade == "tentative"
+        assert "follows trends" in words(levels, "findings") and "--kind series" in words(levels, "findings")
+    for other in (analyze(dated), analyze(dated.drop(columns="date").sample(frac=1, random_state=0))):
+        assert other.findings.verdicts[0].grade == "firm" and "--kind series" not in words(other, "findings")

@@ -11,6 +11,7 @@ from reportgen.analysis.categories import categories_of, clustering_of, suppleme
 from reportgen.analysis.comparing import comparison_of
 from reportgen.analysis.components import components_of, rotated_of, spectrum_of
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.history import wandering_variables
 from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.laboratory import axis_of, depth_links_of
 from reportgen.analysis.loading import Loaded
@@ -133,6 +134,7 @@ def _dependence(model: Model, names: Names) -> Dependence:
         copies=len(design.rows) < len(design.values),
         weighted=design.weights is not None,
         worth=design.worth(model.fit),
+        wandering=wandering_variables(model),
     )
 
 

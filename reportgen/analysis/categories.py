@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.naming import Names
 from reportgen.arrays import Ints
+from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.association import category_p_values, real, variable_p_values
 from reportgen.result.categories import Category, Clustering, Level, Supplementary
 
@@ -57,7 +58,9 @@ def clustering_of(diagnostics: Diagnostics) -> Clustering | None:
     belongs = (members == np.array([level.code for level in category.levels])[:, None]) * weights
     masses = belongs @ ~np.isnan(values)
     means = belongs @ np.nan_to_num(values) / np.maximum(masses, 1e-300)
-    profiles = np.where(masses > 0, means, diagnostics.observed.mean)
+    # With gaps or a sample, even a large cluster's average may be of one value. The overall mean makes no trait.
+    counts = (belongs > 0).astype(float) @ ~np.isnan(values)
+    profiles = np.where(counts >= (LEAST_ANONYMOUS if model.options.anonymous else 1), means, diagnostics.observed.mean)
     return Clustering(category, profiles, found.silhouette, found.by_chance, found.distinct)
 
 

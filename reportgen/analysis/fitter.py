@@ -37,7 +37,7 @@ class Fitter:
         names = prepared.variables
         category_sizes = [len(dummy.levels) for dummy in prepared.recipe.dummies]
         measured = len(names) - sum(category_sizes)
-        by_name = np.array(sorted(range(len(names)), key=names.__getitem__))
+        by_name = np.array(sorted(range(len(names)), key=lambda slot: (names[slot].casefold(), names[slot])))
         self.name_order = np.argsort(by_name)
         self.sample = draw_sample(prepared, prepared.table, options.seed)
         order = np.concatenate([by_name[by_name < measured], np.arange(measured, len(names))])

@@ -39,7 +39,8 @@ class Verdict:
     the part of it that unusual rows hold, if that is too much. The `drivers` are the heaviest of either.
     It is `estimated` if much of it comes from cells that were made up. `decided` says what settled the count for it.
     `borne_out` is False if the table was tested in another form, and the patterns that passed there are not this one.
-    `of_rotation` is the doubt, if any, that only a rotated component can have.
+    `of_rotation` is the doubt, if any, that only a rotated component can have. `is_trend` says that it rests mostly
+    on the levels of series that wander.
     """
 
     index: int
@@ -57,6 +58,7 @@ class Verdict:
     borne_out: bool
     decided: Decision
     of_rotation: Doubt | None
+    is_trend: bool
 
     @property
     def steady(self) -> bool:
@@ -66,7 +68,7 @@ class Verdict:
     def grade(self) -> Grade:
         if not self.beats_chance:
             return "chance"
-        on_little = self.few_rows or self.unusual_part or self.estimated
+        on_little = self.few_rows or self.unusual_part or self.estimated or self.is_trend
         has_doubts = self.narrowly or self.tied_with or self.of_rotation or on_little
         return "tentative" if has_doubts or not (self.steady and self.borne_out) else "firm"
 
@@ -107,6 +109,7 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
             borne_out=rotation is not None or _borne_out(result, index),
             decided=spectrum.decided(index),
             of_rotation=rotation.components[index].doubt if rotation else None,
+            is_trend=_is_trend(result, index),
         )
         verdicts.append(verdict)
     return verdicts
@@ -128,6 +131,11 @@ def _borne_out(result: Result, index: int) -> bool:
     if passed is None or index >= spectrum.recommended or not comparable:
         return True
     return bool(np.linalg.norm(result.components.weights[:, index] @ passed) >= STEADY)
+
+
+def _is_trend(result: Result, index: int) -> bool:
+    squares = result.components.weights[:, index] ** 2
+    return bool(2 * squares[list(result.dependence.wandering)].sum() > squares.sum())
 
 
 def _part_of_unusual_rows(result: Result, part: float) -> float:

@@ -52,6 +52,7 @@ Reason = Literal[
     # What a report must not show unasked.
     "private",
     "personal_names",
+    "telling",
 ]
 
 DropReason = Literal[

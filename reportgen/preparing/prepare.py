@@ -159,7 +159,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
     table = dropper.table
     telling = disclosure.telling_columns(table, roles.of("measurement", "supplementary")) if options.anonymous else []
     disclosure.refuse_telling_parts(table, roles.of("measurement"), telling)
-    roles = roles.setting_aside(telling, "telling")  # type: ignore[arg-type]
+    roles = roles.setting_aside(telling, "telling")
     withheld = [Note("anonymity", reason="telling", names=[table.names[each] for each in telling])] if telling else []
 
     measurements = roles.of("measurement")

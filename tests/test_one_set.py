@@ -1,0 +1,98 @@
+"""Everything that shows or uses a score takes it from one set of components."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pages import Page
+from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_score
+from tables import factors, labelled, shops, words
+from test_rotation import abilities
+
+from reportgen import analyze
+
+OPTIONS = [{}, {"whiten": True}, {"rotate": "varimax"}, {"rotate": "oblimin", "scale": "pareto"}]
+
+
+def delivered(analysis):
+    return analysis.scores.iloc[:, : analysis.kept] if analysis.rotated_scores is None else analysis.rotated_scores
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("seed", range(2))
+def test_clusters_are_of_the_delivered_scores_and_no_turn_changes_them(seed, options):
+    table = labelled(np.exp(factors(90, (4, 3), seed=seed) / 2) * [1, 1, 1, -1, 1, 1, -1])
+    options = {"rotate": "none", "components": 2, "clusters": 3, **options}
+    plain, turned = analyze(table, **options), analyze(table, positive=["x3", "x6"], **options)
+    assert_allclose(delivered(turned), -delivered(plain), atol=1e-9)
+    assert list(turned.clusters) == list(plain.clusters)
+    assert turned.findings.clustering.silhouette == pytest.approx(silhouette_score(delivered(turned), turned.clusters))
+
+
+@pytest.mark.slow
+def test_a_rotated_report_speaks_of_principal_components_only_in_the_count(cases):
+    for section in ("findings", "meaning", "maps", "clusters", "robustness"):
+        text = words(cases.rotated.analysis, section)
+        assert not re.search(r"PC\d|before rotation", text), section
+    data, scores = cases.rotated.page.explorer, cases.rotated.analysis.rotated_scores
+    assert [each["name"] for each in data["components"]] == ["RC1", "RC2", "RC3"]
+    assert_allclose(cases.rotated.analysis.findings.cloud.scores[:, :3], scores, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["varimax", "oblimin"])
+def test_the_arrows_and_the_rotated_scores_rebuild_the_table(method):
+    table = abilities(150)
+    analysis = analyze(table, components=3, rotate=method)
+    scaled = (table - table.mean()) / table.std()
+    pca = PCA(3).fit(scaled.to_numpy())
+    rebuilt = analysis.rotated_scores.to_numpy() @ analysis.findings.cloud.arrows.tips[:, :3].T
+    assert_allclose(rebuilt, pca.inverse_transform(pca.transform(scaled.to_numpy())), atol=1e-8)
+
+
+def test_a_refit_is_rotated_as_the_report_is():
+    table = abilities(300) * np.repeat([1, 1.5, 2.5], 3)
+    standardised, unscaled = (
+        analyze(table, rotate="varimax", scale=scale, components=3) for scale in ("standard", "none")
+    )
+    ties = np.abs(np.corrcoef(standardised.rotated_scores.T, unscaled.rotated_scores.T)[:3, 3:])
+    (refit,) = (each for each in standardised.findings.result.refits() if each.kind == "unscaled")
+    assert_allclose(refit.agreement.direct, ties.max(axis=1), atol=1e-4)
+    assert_allclose(refit.shares, unscaled.findings.components.shares[ties.argmax(axis=1)], atol=1e-4)
+
+
+def test_the_refit_without_the_kind_adds_no_column():
+    rng = np.random.default_rng(0)
+    parts = pd.DataFrame(np.exp(factors(80, (3, 2)).to_numpy() / 2), columns=list("abcde"))
+    parts = 100 * parts.div(parts.sum(axis=1), axis=0)
+    analysis = analyze(parts.assign(depth=rng.normal(size=80)), kind="composition", components=1)
+    (refit,) = (each for each in analysis.findings.result.refits() if each.kind == "plain")
+    pca = PCA(1).fit((parts - parts.mean()) / parts.std())
+    assert "depth" not in analysis.variables and refit.shares[0] == pytest.approx(pca.explained_variance_ratio_[0])
+
+
+@pytest.mark.parametrize("rotate", ["none", "oblimin"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_first_guide_directs_the_index(sign, rotate):
+    table = abilities(300, (5, 3), r=0.15)
+    table["b0"] *= sign
+    analysis = analyze(table, rank=True, positive="b0", rotate=rotate)
+    assert analysis.correlations.loc["b0"].abs().idxmax() != "PC1"
+    assert np.corrcoef(analysis.ranking["index"], table.b0)[0, 1] > 0
+    assert delivered(analysis).set_axis(table.index).corrwith(table.b0).max() > 0.6
+
+
+def test_a_name_for_a_replaced_component_is_questioned():
+    with pytest.warns(UserWarning, match="Did you mean --name RC1"):
+        analyze(abilities(), name={"PC1": "Size"})
+    assert not analyze(abilities(), name={"PC1": "Size"}, rotate="none").warnings
+    assert not analyze(abilities(), name={"RC1": "Size"}).warnings
+
+
+@pytest.mark.slow
+def test_a_rotated_components_name_is_used_throughout():
+    analysis = analyze(shops(), group="district", rotate="varimax", name={"RC1": "Bulk"})
+    assert Page(html := analysis.to_html()).explorer["components"][0]["name"] == "Bulk"
+    assert "RC1" not in re.sub(r"(?s)<pre>.*?</pre>|base64,[^)]*|\"floats\":\"[^\"]*", "", html)
