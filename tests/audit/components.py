@@ -13,8 +13,8 @@ _SHARES = (
     rf"(?<!and )({COMPONENT})(?:, which runs upwards,)? (?:holds|adds) ({SHARE})",
     rf"(?<!and )({COMPONENT}) \(({SHARE})(?: of the variation)?\)",
 )
-# In a rotated report, these speak of the rotated components alone.
-_OF_THE_FINDINGS = ("findings", "maps", "explorer", "groups", "clusters", "robustness", "ranking", "meaning")
+# In a rotated report, these speak of the rotated components alone. An index is on PC1, which sums them up.
+_OF_THE_FINDINGS = ("findings", "maps", "explorer", "groups", "clusters", "robustness", "meaning")
 
 
 def check(facts, ledger):

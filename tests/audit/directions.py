@@ -48,7 +48,7 @@ def check(facts, ledger):
     _replaced_zeros(facts, ledger)
     if facts.values is None:
         return
-    for finding in facts.page.findings:
+    for finding in facts.findings:
         _tendencies(facts, ledger, finding)
         if len(components := components_of(finding)) == 1:
             rising, falling = sides_of(finding)
@@ -142,7 +142,7 @@ def _positive(facts, ledger):
 
 def _replaced_zeros(facts, ledger):
     """A ratio with a part that is mostly zero tells of what replaced the zeros."""
-    for finding in facts.page.findings:
+    for finding in facts.findings:
         for name in names_in(finding) if " ratio" in finding else []:
             if (values := facts.column(name)) is not None:
                 share = np.mean(values == 0)

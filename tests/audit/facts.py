@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from audit import inputs
-from audit.page import Page
+from audit.page import Page, components_in
 
 
 class Facts:
@@ -25,6 +25,8 @@ class Facts:
         self.rotated = [name for name in self.scores if name.startswith("RC")]
         self.principal = [name for name in self.scores if name.startswith("PC")]
         self.kept = self.rotated or self.principal[: delivery.kept]
+        # With --components, a finding may be of a later one, whose scores are not delivered.
+        self.findings = [each for each in self.page.findings if set(components_in(each)) <= set(self.scores)]
         self.cells = self.own = self.values = None
         self.weights = np.ones(len(self.scores))
         self._read(inputs.oriented_cells(path, delivery))
@@ -97,9 +99,11 @@ class Facts:
         """The positions of the rows that this name may mean."""
         if found := [at for at, label in enumerate(self.labels) if shown in (label, f"Row {label}")]:
             return found
-        numbered = re.fullmatch(r".* \((\d+)\)", shown)
+        numbered = re.fullmatch(r"(.*) \((\d+)\)", shown)
         if numbered and self.cells is not None:
-            return list(np.flatnonzero(self.row_numbers == int(numbered[1])))
+            return list(np.flatnonzero(self.row_numbers == int(numbered[2])))
+        if numbered:
+            return self.rows_called(numbered[1])
         start = shown.removesuffix("…")
         return [at for at, label in enumerate(self.labels) if label.startswith(start) or shown.startswith(f"{label}, ")]
 

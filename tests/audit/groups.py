@@ -27,7 +27,7 @@ _AS_MUCH = 0.005
 
 
 def check(facts, ledger):
-    for finding in facts.page.findings:
+    for finding in facts.findings:
         components = components_of(finding)
         if ends := _separation(facts, ledger, finding, components):
             _rests_on_observed(facts, ledger, finding, *ends)
@@ -41,7 +41,8 @@ def check(facts, ledger):
             )
         heading = components_in(paragraph)
     for name, share, component in re.findall(rf"({NAME}) accounts for ({SHARE}) of ({COMPONENT})", facts.page.prose):
-        _share(facts, ledger, names_in(name)[0], [component], share)
+        if component in facts.scores:
+            _share(facts, ledger, names_in(name)[0], [component], share)
     _tables(facts, ledger)
 
 

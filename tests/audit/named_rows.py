@@ -16,7 +16,7 @@ VALUE_AND_AVERAGE = rf"⟦([^⟧]*)⟧: ({NUMBER}) \(({NUMBER})\)"
 
 def check(facts, ledger):
     page = facts.page
-    for finding in page.findings:
+    for finding in facts.findings:
         components = components_of(finding)
         for high, low in re.findall(_ENDS, finding):
             _ends(facts, ledger, components[0], names_in(high), names_in(low))

@@ -1,8 +1,10 @@
 """Each refit is made again, with nothing changed but what its sentence says."""
 
 import re
+from itertools import combinations, product
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from audit.page import COMPONENT, NUMBER, SHARE, count_in
 
@@ -14,7 +16,7 @@ _SCALINGS = {
     "divided by the square root of its share": "mixed",
     "divided by its standard deviation": "standard",
 }
-_MOST_COMPARED = 10
+_MOST_COMPARED, _SWEEPS = 10, 30
 # Whole numbers within this range are ratings, which are not logged.
 _SHORT_SCALE = 6
 # Gaps and samples of rows make a refit approximate.
@@ -28,19 +30,30 @@ def check(facts, ledger):
         if changed is None:
             ledger.skip("refit not repeated")
             continue
-        values, weights, scaling, centred = changed
-        recommended = count_in(re.search(r"recommend keeping (\w+)", facts.page.text("count"))[1])
-        rotated = component.startswith("RC") or (facts.rotated and not component)
-        compared = (
-            facts.rotated if rotated else facts.principal[: min(facts.delivery.kept, recommended, _MOST_COMPARED)]
-        )
-        scores, shares = _fit(values.to_numpy(), weights, scaling, centred, len(compared))
-        least, most = _agreement(facts, facts.scores[compared].to_numpy(), scores, weights, rotated)
-        slack = _ROUGH_SLACK if facts.has_gaps or len(values) > _SAMPLED_BEYOND else _SLACK
+        compared = _compared(facts, component)
+        is_rotated, weights = compared[0] in facts.rotated, changed[1]
+        rotation = re.search(r"(\w+) rotation turns", facts.page.prose)[1].lower() if is_rotated else "none"
+        old = facts.scores[compared].to_numpy()
+        new, shares = _fit(*changed, len(compared), rotation)
+        held = shares[0]
+        if facts.has_gaps and not re.search("incomplete|averages|they stand", change):
+            # A refit to estimated cells is held against a fit to them, or else two things would have changed.
+            centred = facts.options.get("center", True)
+            old, before = _fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
+            held += facts.delivery.eigenvalues[0] / facts.delivery.eigenvalues.sum() - before[0]
+        least, most = _agreement(facts, old, new, weights, rotation)
+        slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND else _SLACK
         holds = least - slack <= float(agreement) <= most + slack
         ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
-        if share and not rotated:
-            ledger.number("refit", share, shares[0], f"{change}: the share of {component}", slack)
+        if share and not is_rotated:
+            ledger.number("refit", share, held, f"{change}: the share of {component}", slack)
+
+
+def _compared(facts, named):
+    if facts.rotated and not named.startswith("PC"):
+        return facts.rotated
+    recommended = count_in(re.search(r"recommend keeping (\w+)", facts.page.text("count"))[1])
+    return facts.principal[: min(facts.delivery.kept, recommended, _MOST_COMPARED)]
 
 
 def _changed(facts, change, scaling):
@@ -53,9 +66,11 @@ def _changed(facts, change, scaling):
         return values, weights * ~np.isin(values.index, flagged), scaling, centred
     if "unscaled" in change:
         return values, weights, "none", centred
+    if "numbers alone" in change:
+        return None
     if "as they stand" in change:
         levels = values.apply(lambda column: facts.column(column.name))
-        return levels.fillna(levels.mean()), weights, "standard", True
+        return levels.fillna(levels.mean()), weights, "standard", centred
     if "standardised" in change:
         return values, weights, "standard", centred
     if "logarithms" in change:
@@ -78,27 +93,52 @@ def _logged(facts, count):
     return values
 
 
-def _fit(values, weights, scaling, centred, count):
+def _fit(values, weights, scaling, centred, count, rotation):
+    """The scores, and the unrotated shares."""
+    values = values.to_numpy()
     mean = np.average(values, axis=0, weights=weights)
     deviation = np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))
     spread = np.ptp(values[weights > 0], axis=0)
     divisor = {"standard": deviation, "pareto": np.sqrt(deviation), "range": spread, "none": 1.0}[scaling]
     scaled = (values - mean * centred) / np.where(spread > 0, divisor, np.inf)
     _, singular, axes = np.linalg.svd(scaled * np.sqrt(weights)[:, None], full_matrices=False)
-    return scaled @ axes[:count].T, singular**2 / np.sum(singular**2)
+    scores = scaled @ axes[:count].T
+    if rotation == "varimax":
+        scores = scores / singular[:count] @ _varimax(axes[:count].T * singular[:count])
+    return scores, singular**2 / np.sum(singular**2)
 
 
-def _agreement(facts, old, new, weights, rotated):
-    """The least and the most that the lowest agreement can be, since components that are read together may turn."""
+def _varimax(loadings):
+    """Kaiser's (1958) turns of one pair of axes at a time."""
+    loadings = loadings / np.maximum(np.linalg.norm(loadings, axis=1, keepdims=True), 1e-300)
+    turn = np.eye(loadings.shape[1])
+    for _, pair in product(range(_SWEEPS), map(list, combinations(range(len(turn)), 2))):
+        squares = (loadings @ turn[:, pair] @ [1, 1j]) ** 2
+        angle = np.angle(np.sum(squares**2) - squares.sum() ** 2 / len(squares)) / 4
+        turn[:, pair] = turn[:, pair] @ [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+    return turn
+
+
+def _agreement(facts, old, new, weights, rotation):
+    """The least and the most that the lowest agreement can be, since components that are read together may turn.
+
+    An oblique rotation is not repeated, so it has the upper bound alone.
+    """
 
     def unit(scores):
         centred = (scores - np.average(scores, axis=0, weights=weights)) * np.sqrt(weights)[:, None]
         return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
 
     old, new = unit(old), unit(new)
+    likeness = np.abs(old.T @ new)
+    if rotation == "varimax":
+        # Partners may be chosen for the best sum, or the best pair first.
+        best_sum = likeness[linear_sum_assignment(-likeness)].min()
+        best_first = likeness[linear_sum_assignment(-(likeness**16))].min()
+        return min(best_sum, best_first), max(best_sum, best_first)
     spanned = np.linalg.norm(new @ np.linalg.lstsq(new, old)[0], axis=0).min()
-    if rotated:
+    if rotation != "none":
         return 0, spanned
-    direct = np.abs(np.sum(old * new, axis=0)).min()
+    direct = likeness.diagonal().min()
     verdicts = [row for table in facts.page.tables("can be trusted") for row in table.rows]
     return direct, spanned if any(row["Distinct"] == "No" for row in verdicts) else direct

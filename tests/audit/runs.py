@@ -26,7 +26,7 @@ class Run(NamedTuple):
 def runs_of(path, seed=0, pairs=1, changes=1, keep=None):
     """With defaults, with so many `pairs` of options, and after so many `changes` that should not matter.
 
-    Deliveries are stored in the folder `keep`, and taken from there if they exist.
+    Deliveries are stored in the folder `keep`, with the varied tables, and taken from there if they exist.
     """
 
     def built(name, options, shown=None, cells=None):
@@ -36,6 +36,8 @@ def runs_of(path, seed=0, pairs=1, changes=1, keep=None):
         run = _run(name, path, choices.needed(path) | options, shown, cells)
         if stored:
             stored.write_bytes(pickle.dumps(run))
+            if cells is not None:
+                cells.to_csv(stored.with_suffix(".csv"), index=False)
         return run
 
     def rng(purpose):
@@ -54,8 +56,8 @@ def runs_of(path, seed=0, pairs=1, changes=1, keep=None):
     skip = [name for name in re.findall(r'<section id="([\w-]+)"', plain.html) if name != "findings"]
     for variant in [each for each in drawn if variants.applies(each, plain)][:changes]:
         changed, options = variants.varied(variant, cells, plain, rng(variant))
-        again = ["python", "benchmarks/audit.py", str(path), "--seed", str(seed), "--pairs", "0", "--changes", "5"]
-        shown = command(path, choices.needed(path) | options) if options else f"{shlex.join(again)}  # {variant}"
+        again = f"python benchmarks/audit.py {shlex.quote(str(path))} --seed {seed} --pairs 0 --changes 5  # {variant}"
+        shown = command(path, choices.needed(path) | options) if options else again
         yield built(variant, options | {"skip": skip}, shown, changed)._replace(plain=plain)
 
 
