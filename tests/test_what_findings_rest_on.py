@@ -73,7 +73,7 @@ def test_a_group_that_lacks_a_named_variable():
 
 @pytest.mark.slow
 def test_a_component_of_replaced_zeros_is_tentative():
-    parts = pd.DataFrame(np.exp(factors(200, (2, 3)).to_numpy() / 2) * 20, columns=list("abcde"))
+    parts = pd.DataFrame(np.exp(factors(200, (4, 4)).to_numpy() / 2) * 20, columns=list("abcdefgh"))
     parts.loc[parts.a < parts.a.quantile(0.8), "e"] = 0
     parts.loc[parts.a.idxmax(), "e"] = 0.01
     analysis = analyze(parts, kind="composition")

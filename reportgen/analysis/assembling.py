@@ -26,6 +26,7 @@ from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
 from reportgen.kinds import Recognition
 from reportgen.pca.gaps import never_together
+from reportgen.pca.groups import CrossSums
 from reportgen.pca.rules import ADEQUACY_VARIABLES, Adequacy, adequacy
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.log_ratios import LogRatios
@@ -57,6 +58,7 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         correlation=model.correlation,
         rows_together=model.rows_together,
         fitted_covariance=model.fitted_covariance,
+        observed_ties=cache(lambda: _observed_ties(diagnostics)) if model.observed else None,
         variables=cache(lambda: _variables(diagnostics, names)),
         account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
         adequacy=cache(lambda: _adequacy(model)),
@@ -169,6 +171,13 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         answer_scale=_answer_scale(model.prepared),
         sources=sources_of(model.prepared, names),
     )
+
+
+def _observed_ties(diagnostics: Diagnostics) -> Floats:
+    model = diagnostics.model
+    sums = CrossSums(model.fit.moments.mean, diagnostics.depth)
+    sums.add(model.sample.values, diagnostics.sample_scores, model.sample.weights)
+    return sums.correlations
 
 
 def _replaced_zeros(model: Model) -> Floats:

@@ -58,6 +58,8 @@ def rotated_of(model: Model) -> Rotated | None:
     return Rotated(
         method=rotation.method,
         unasked=model.options.rotate is None,
+        # Uncentred scores are correlated, however they are turned.
+        oblique=rotation.method != "varimax" or not model.options.center,
         matrix=rotation.turn,
         pattern=rotation.pattern,
         between=rotation.between,

@@ -27,6 +27,8 @@ _BATCH = 50_000
 _EXTREME = 5
 # It decides a rank if the row would otherwise stand at least so many places away.
 _LEAST_MOVE = 3
+# Each takes a fit, and no reader would go through more.
+_MOST_TRIED = 20
 
 
 @dataclass(frozen=True)
@@ -62,22 +64,23 @@ class Ranker:
         ranks, fifths, best, worst = (each[order] for each in (found.ranks, found.fifths, found.best, found.worst))
         return RankedRows([labels[row] for row in order], ranks, found.index[order], fifths, best, worst)
 
-    def hinges(self, most: int) -> list[Hinge]:
-        """Among so many rows from either end, those nearest to an end first."""
-        model, positions = self.model, self._ends(most)
+    def hinges(self) -> list[Hinge]:
+        """Among the rows at either end, which in a short table are all. Those nearest to an end come first."""
+        model, positions = self.model, self._ends(_RIVALS_PER_END)
         chunk, fit, rows = model.prepared.table.take(positions), model.fit, model.fit.moments.rows
-        ranked, scaled, values = self._ranked(chunk, positions), model.scaled(chunk), model.prepared.in_own_units(chunk)
+        scaled, values = model.scaled(chunk), model.prepared.in_own_units(chunk)
         squares = (scaled - fit.scaled(fit.moments.mean.copy())) ** 2 / np.maximum(fit.variances, 1e-300)
         is_extreme = squares > _EXTREME**2 * (1 - squares * rows / (rows - 1) ** 2) * (1 - 1 / rows)
         pulls = (scaled - np.median(model.scaled_sample, axis=0)) * self._scorer * (is_extreme & ~np.isnan(values))
-        labels, found = distinct_labels(list(ranked.labels), chunk.row_numbers.tolist()), []
-        for row, variable in enumerate(np.abs(pulls).argmax(axis=1).tolist()):
-            if not (pull := pulls[row, variable]):
-                continue
-            rank, otherwise = int(ranked.ranks[row]), self._rank_at_median(int(positions[row]), variable, pull)
-            if abs(otherwise - rank) >= _LEAST_MOVE:
-                found.append(Hinge(labels[row], rank, variable, float(values[row, variable]), otherwise))
-        return sorted(found, key=lambda each: min(each.rank, rows + 1 - each.rank))
+        ranks, found = self._ladder.ranks(self._scores[positions]), []
+        labels = distinct_labels(labels_of(chunk, model.prepared.label).to_list(), chunk.row_numbers.tolist())
+        outside_in = np.argsort(np.minimum(ranks, rows + 1 - ranks), kind="stable")
+        for row in outside_in[pulls.any(axis=1)[outside_in]][:_MOST_TRIED].tolist():
+            variable = int(np.abs(pulls[row]).argmax())
+            otherwise = self._rank_at_median(int(positions[row]), variable, pulls[row, variable])
+            if abs(otherwise - ranks[row]) >= _LEAST_MOVE:
+                found.append(Hinge(labels[row], int(ranks[row]), variable, float(values[row, variable]), otherwise))
+        return found
 
     def _rank_at_median(self, position: int, variable: int, pull: float) -> int:
         """A small table is fitted again. In a large one the weights hardly move, and only the `pull` is lost."""

@@ -26,6 +26,8 @@ _POINTS_AT_AVERAGE = 0.95
 # Among this many variables no few names can stand for a component, so a category that nearly is it says more.
 MANY_VARIABLES = 40
 _NEARLY_THE_CATEGORY = 0.8
+# Under gaps, a variable stands for a component only if its observed cells show this part of its estimated tie.
+_BORNE_OUT = 0.5
 
 
 class Interpretation(NamedTuple):
@@ -120,6 +122,9 @@ def _ties(result: Result, components: list[int], rotation: Rotation | None) -> T
         # Correlated components each correlate with the others' variables too.
         members = rotation.components[components[0]].members
         own = np.isin(np.arange(len(names)), [each.index for each in members])
+    if result.observed_ties:
+        observed = np.sum(result.observed_ties()[:, components] * correlations, axis=1)
+        own &= observed >= _BORNE_OUT * np.sum(correlations**2, axis=1)
     if resamples is None:
         return Ties(names, correlations, np.arange(len(names)), correlations[None], own)
     return Ties(names, correlations, resamples.watched, resamples.correlations[:, :, components], own)

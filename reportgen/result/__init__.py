@@ -27,6 +27,8 @@ class Result:
     `rows_together`, with NaN if those are too few. Under gaps such figures need not fit together, so whatever combines
     several takes them from `fitted_covariance`, the matrix behind the components.
 
+    Under gaps, `observed_ties` correlates each variable's observed cells with the scored components.
+
     Whatever tells of one row belongs in `individuals`, which an anonymous result lacks.
     """
 
@@ -44,6 +46,7 @@ class Result:
     correlation: Callable[[Ints], Floats]
     rows_together: Callable[[Ints], Floats]
     fitted_covariance: Callable[[Ints], Floats]
+    observed_ties: Callable[[], Floats] | None
     variables: Callable[[], Variables]
     account: Callable[[], Account]
     adequacy: Callable[[], Adequacy | None]

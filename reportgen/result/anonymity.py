@@ -71,6 +71,7 @@ def anonymised(result: Result) -> Result:
         correlation=result.correlation,
         rows_together=result.rows_together,
         fitted_covariance=result.fitted_covariance,
+        observed_ties=result.observed_ties,
         # An answer scale's labels are texts from the file.
         variables=cache(lambda: replace(result.variables(), answer_scale=None)),
         account=cache(lambda: _account(result.account(), safe_names())),

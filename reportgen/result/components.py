@@ -95,17 +95,14 @@ class Spectrum:
 class Rotated(NamedTuple):
     """How the components were rotated. `matrix` turns the principal scores, at variance 1, into theirs.
 
-    `pattern` has shape (variables, components), and equals their correlations under varimax. `between` correlates
-    the components with each other. `unasked` says that no option and no kind called for a rotation.
+    `pattern` has shape (variables, components), and equals their correlations unless they are `oblique`. `between`
+    correlates the components with each other. `unasked` says that no option and no kind called for a rotation.
     """
 
     method: Method
     unasked: bool
+    oblique: bool
     matrix: Floats
     pattern: Floats
     between: Floats
     communalities: Floats
-
-    @property
-    def oblique(self) -> bool:
-        return self.method != "varimax"

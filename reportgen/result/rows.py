@@ -126,7 +126,7 @@ class Individuals(NamedTuple):
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
         ranked_ends: At most so many rows from either end of the ranking, highest first.
-        rank_hinges: Of so many rows at either end, those whose rank one extreme value decides.
+        rank_hinges: The rows whose rank one extreme value decides.
         ranked: All rows with their ranks, a chunk at a time.
         listing: All rows with their scores on so many components, a chunk at a time.
     """
@@ -145,6 +145,6 @@ class Individuals(NamedTuple):
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]
     ranked_ends: Callable[[int], RankedRows]
-    rank_hinges: Callable[[int], Sequence[Hinge]]
+    rank_hinges: Callable[[], Sequence[Hinge]]
     ranked: Callable[[], Iterator[RankedRows]]
     listing: Callable[[int], Iterator[ListedRows]]

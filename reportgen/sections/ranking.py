@@ -68,7 +68,7 @@ def build(report: Report) -> Content | None:
         profiles=profiles,
         listed=result.individuals.ranked_ends(_MOST_LISTED if whole else _PER_END) if result.individuals else None,
         per_end=None if whole else _PER_END,
-        hinges=result.individuals.rank_hinges(_MOST_LISTED if whole else _PER_END) if result.individuals else [],
+        hinges=result.individuals.rank_hinges() if result.individuals else [],
     )
     return Content(index)
 

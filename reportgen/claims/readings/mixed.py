@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.claims.interpretation import Interpretation
 from reportgen.claims.links import Side
 from reportgen.claims.report import Report
+from reportgen.claims.statements import Statement, statement_of
 from reportgen.result.fitted import Source
 
 # A component counts yeses if three quarters of the yes/no columns follow it, and none leans against it.
@@ -23,12 +24,14 @@ class Answers(NamedTuple):
     """`counts_yeses` says that nearly every yes/no column is highest at the `high` end.
 
     `arch_of` names the first component if this, the second, is mostly a curve of it: the arch or Guttman effect.
+    The `statement` has only those answers that the table shows to go together.
     """
 
     high: Sequence[Source]
     low: Sequence[Source]
     counts_yeses: bool
     arch_of: str | None
+    statement: Statement
 
 
 def read(report: Report, theme: Interpretation) -> Answers | None:
@@ -43,7 +46,10 @@ def read(report: Report, theme: Interpretation) -> Answers | None:
 
     high, low = named(theme.bundles[0].high), named(theme.bundles[0].low)
     arch_of = report.components.name(0) if theme.components[0].index == 1 and _is_arch(report) else None
-    return Answers(high, low, bool(counts_yeses and high), arch_of) if high or low else None
+    if not high and not low:
+        return None
+    statement = statement_of(report.result, theme.bundles[0].high.leaders, theme.bundles[0].low.leaders)
+    return Answers(high, low, bool(counts_yeses and high), arch_of, statement)
 
 
 def _is_arch(report: Report) -> bool:
