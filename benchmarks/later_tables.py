@@ -1,6 +1,6 @@
 """How often --compare and `project` raise a false alarm, and how often they find what was planted.
 
-python benchmarks/later_tables.py [compare|project] [TABLES PER SCENARIO]
+python benchmarks/later_tables.py [compare|project] [TABLES PER SCENARIO] [PART OF THE SCENARIOS' NAMES]
 """
 
 import sys
@@ -60,17 +60,36 @@ PAIRS = {
     "same: unscaled": (pair(), {"scale": "none"}),
     "same: range scaling": (pair(), {"scale": "range"}),
     **{f"same: {shape}": (pair(shape=shape), {}) for shape in list(SHAPES)[1:]},
+    **{
+        f"same: lognormal, {scale} scaling, {before} and {now}": (
+            pair(before, now, shape="lognormal"),
+            {"scale": scale},
+        )
+        for scale in ("standard", "none")
+        for before, now in ((30, 30), (200, 200), (40, 3000), (3000, 40))
+    },
+    "same: lognormal, rotated": (pair(shape="lognormal"), {"rotate": "oblimin"}),
     "same: half the rows shared": (overlapping, {}),
     "same: rows measured again": (remeasured, {}),
     "planted: a loading falls from 0.85 to 0.4": (pair(change={"first": 0.4}), {}),
     "planted: a factor falls from 0.85 to 0.6": (pair(change={"strengths": (0.6, 0.75, 0.65)}), {}),
+    "planted: that loading, lognormal": (pair(shape="lognormal", change={"first": 0.4}), {}),
+    **{
+        f"planted: that factor, {shape}, {before} and {now}": (
+            pair(before, now, shape=shape, change={"strengths": (0.6, 0.75, 0.65)}),
+            {},
+        )
+        for shape, before, now in (("lognormal", 200, 200), ("normal", 40, 3000), ("normal", 3000, 40))
+    },
     "planted: one row moves 2 deviations": (lambda rng: remeasured(rng, 2.0), {}),
 }
 
 
-def compare(tables, folder):
-    print(f"{'Percent of pairs':44}  any share weights average rows")
+def compare(tables, part, folder):
+    print(f"{'Percent of pairs':52}  any share weights average rows")
     for name, (draw, options) in PAIRS.items():
+        if part not in name:
+            continue
         found = []
         for seed in range(tables):
             before, now = draw(np.random.default_rng(seed))
@@ -80,28 +99,31 @@ def compare(tables, folder):
                 [(each.share_changed, each.weights_changed, each.shifted) for each in result.pairs], axis=0
             )
             found.append([verdicts.any() or result.movers.count > 0, *verdicts, result.movers.count > 0])
-        print(f"{name:44}" + "".join(f"{100 * rate:6.0f}" for rate in np.mean(found, axis=0)), flush=True)
+        print(f"{name:52}" + "".join(f"{100 * rate:6.0f}" for rate in np.mean(found, axis=0)), flush=True)
 
 
-def project(tables, folder):
-    print(f"{'Percent of new rows flagged':32} clean  one value 6 deviations off")
+def project(tables, part, folder):
+    print(f"{'Percent of new rows flagged':32} clean  one value 6, and 50, deviations off")
     host = Host()
     for shape in SHAPES:
         for rows, columns in ((30, 12), (200, 12), (40, 300)):
+            if part not in (name := f"{shape}, {rows} by {columns}"):
+                continue
             found = []
             for seed in range(tables):
                 rng = np.random.default_rng(seed)
-                old, new = sample(rng, rows, columns, shape), sample(rng, 1100, columns, shape)
-                new.iloc[1000:, 0] = new.x0[1000:].fillna(0) + 6 * new.x0.std()
+                old, new = sample(rng, rows, columns, shape), sample(rng, 1200, columns, shape)
+                new.iloc[1000:, 0] = new.x0[1000:].fillna(0) + np.repeat([6, 50], 100) * new.x0.std()
                 new.to_csv(folder / "new.csv", index=False)
                 saved = reportgen.analyze(old, kind="plain").save(folder / "earlier.json")
                 project_file(saved, folder / "new.csv", folder / "scores.csv", host, {})
                 flags = pd.read_csv(folder / "scores.csv").unusual
-                found.append([flags[:1000].mean(), flags[1000:].mean()])
-            clean, planted = 100 * np.mean(found, axis=0)
-            print(f"{f'{shape}, {rows} by {columns}':32}{clean:6.2f}{planted:6.0f}", flush=True)
+                found.append([flags[:1000].mean(), flags[1000:1100].mean(), flags[1100:].mean()])
+            clean, near, far = 100 * np.mean(found, axis=0)
+            print(f"{name:32}{clean:6.2f}{near:6.0f}{far:6.0f}", flush=True)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        {"compare": compare, "project": project}[sys.argv[1]](int(sys.argv[2]) if sys.argv[2:] else 100, Path(scratch))
+        run = {"compare": compare, "project": project}[sys.argv[1]]
+        run(int(sys.argv[2]) if sys.argv[2:] else 100, "".join(sys.argv[3:]), Path(scratch))

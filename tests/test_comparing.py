@@ -1,6 +1,7 @@
 """--compare keeps directions, and says what has changed beyond sampling noise."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from numpy.testing import assert_allclose
 from tables import STATES, eigenvalues, factors, words
 
 from reportgen import Dataset, ReportgenError, analyze
+from reportgen.pca.matching import match_components, partners
 
 REFERENCE = Path(__file__).parent / "reference"
 
@@ -77,7 +79,7 @@ def test_components_that_trade_places_are_followed(compared):
 def test_a_changed_weight_is_named(compared):
     now = factors(400, seed=1)
     now["x1"] = np.random.default_rng(9).normal(size=400)
-    analysis = compared(factors(400), now)
+    analysis = compared(factors(400), now, rotate="none")
     (change,) = [each for pair in comparison(analysis).pairs for each in pair.weights]
     assert change.variable == "x1" and change.before > 0.4 and abs(change.now) < 0.15
     assert re.search(r"clearest change is in x1\s*\(from 0\.[45]", words(analysis, "comparison"))
@@ -87,9 +89,9 @@ def test_a_changed_weight_is_named(compared):
 def test_a_shifted_average_is_measured(compared):
     before, now = factors(300), factors(300, seed=1) - [1, 1, 1, 1, 0, 0, 0]
     analysis, old = compared(before, now), analyze(before)
-    expected = old.project(now).PC1.mean() / old.scores.PC1.std()
+    expected = old.project(now).RC1.mean() / old.project(before).RC1.std()
     assert comparison(analysis).pairs[0].shift == pytest.approx(expected)
-    assert "now lie lower on PC1" in words(analysis, "comparison")
+    assert "now lie lower on RC1" in words(analysis, "comparison")
 
 
 @pytest.mark.slow
@@ -107,7 +109,7 @@ def test_only_the_row_that_moved_is_listed(compared):
     movers = comparison(analysis).movers
     (move,) = movers.farthest
     assert (movers.shared, move.label) == (80, "Marker 50")
-    places = [old.scores.PC1["Marker 50"], old.project(now).PC1["Marker 50"]]
+    places = [old.project(each).RC1["Marker 50"] for each in (before, now)]
     assert_allclose([move.before, move.now], places, atol=1e-3)
     assert comparison(compared(before, shops(seed=2))).movers.unfollowed == "unrelated"
 
@@ -173,3 +175,95 @@ def test_the_command_and_a_plugin(cli, saved, tmp_path):
     assert "What has changed" in words(Dataset("shops", "table.csv", options={"compare": tmp_path / "earlier.json"}))
     with pytest.raises(ReportgenError, match="not a whole result"):
         analyze(shops(), compare="table.csv")
+
+
+def test_the_closest_pair_is_matched_first_and_none_twice():
+    cosines = np.array([[0.8, 0.3], [-0.9, 0.4], [0.1, 0.2]])
+    matches, matched = match_components(np.stack([cosines, cosines[::-1]]))
+    assert matches.tolist() == [[1, 0, -1], [-1, 0, 1]] and matched[0].tolist() == [0.3, -0.9, 0]
+    assert partners(cosines) == [(1, 0)]
+
+
+@pytest.mark.parametrize("stores_noise", [True, False])
+@pytest.mark.parametrize(("before", "now"), [(100, 1600), (1600, 100)])
+@pytest.mark.slow
+def test_the_noise_is_that_of_both_tables(before, now, stores_noise, tmp_path):
+    """The reference is the spread of the share over fresh samples of each size."""
+    path = analyze(factors(before, (5,), 0.7), rotate="none").save(tmp_path / "r.json")
+    if not stores_noise:
+        stored = json.loads(path.read_text())
+        del stored["map"]["noise"]
+        path.write_text(json.dumps(stored))
+    margin = comparison(analyze(factors(now, (5,), 0.7, seed=1), compare=path)).pairs[0].share_margin
+    shares = [[eigenvalues(factors(rows, (5,), 0.7, seed))[0] / 5 for seed in range(100)] for rows in (before, now)]
+    # One test in a quarter of 5% reaches 2.5 standard errors, and a little more as they are estimated.
+    assert margin / np.sqrt(np.var(shares, axis=1).sum()) == pytest.approx(2.8, rel=0.3)
+
+
+@pytest.mark.slow
+def test_an_extreme_earlier_row_is_no_change(compared):
+    before = factors(200)
+    before.iloc[0, :4] += 25
+    found = comparison(compared(before, factors(200, seed=1), {"scale": "none"}, scale="none", rotate="none"))
+    first = found.pairs[0]
+    assert first.share_before - first.share_now > 0.25 and not first.share_changed
+
+
+def scales(seed, rows=500):
+    return factors(rows, (4, 4, 4), 0.8, seed).rename(index=lambda row: f"Marker {row}")
+
+
+@pytest.mark.slow
+def test_rotated_components_are_compared_under_their_names(compared):
+    before, options = scales(0), {"rotate": "oblimin", "whiten": True}
+    now = before.copy()
+    now.loc["Marker 7", :"x3"] += 3
+    old = analyze(before, **options)
+    key = old.rotated_correlations.loc["x0"].abs().idxmax()
+    analysis = compared(before, now, options | {"name": {key: "Size"}}, **options)
+    found = comparison(analysis)
+    (move,) = found.movers.farthest
+    assert (move.label, found.earlier_names[move.component]) == ("Marker 7", "Size")
+    assert_allclose([move.before, move.now], [old.project(each)[key]["Marker 7"] for each in (before, now)], atol=1e-3)
+    assert_allclose([pair.share_now for pair in found.pairs], analysis.findings.result.components.shares[:3])
+    assert "PC" not in words(analysis, "comparison")
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "sentence"),
+    [
+        ("none", "varimax", "were not rotated as these are"),
+        ("varimax", "promax", "were not rotated as these are"),
+        ("oblimin", "none", "Only the earlier components were rotated"),
+    ],
+)
+@pytest.mark.slow
+def test_a_rotation_is_no_change(before, now, sentence, compared):
+    analysis = compared(scales(0), scales(0), {"rotate": before}, rotate=now)
+    pairs = comparison(analysis).pairs
+    assert_allclose([(pair.agreement, pair.share_now / pair.share_before) for pair in pairs], 1, atol=1e-4)
+    assert sentence in words(analysis, "comparison") and "no change beyond" in words(analysis, "comparison")
+
+
+@pytest.mark.parametrize(
+    ("change", "sentences"),
+    [
+        (lambda half: half.N3, []),
+        (lambda half: half.N3.to_numpy()[::-1], ["N3 has left its scale"]),
+        (
+            lambda half: half.C2.where(half.index % 2 == 0, half.C1),
+            ["N3 has left its scale", "N3 has joined the scale"],
+        ),
+        (lambda half: 7 - half.N3, ["N3 now runs the other way in its scale"]),
+    ],
+)
+@pytest.mark.skipif("REPORTGEN_TEST_FIELDS" not in os.environ, reason="needs the tables of the fields")
+@pytest.mark.slow
+def test_an_item_that_changes_its_scale_is_named(change, sentences, compared):
+    items = pd.read_csv(Path(os.environ["REPORTGEN_TEST_FIELDS"]) / "bfi.csv").filter(regex=r"^[ACENO]\d$")
+    items = items.sample(frac=1, random_state=0).reset_index(drop=True)
+    text = words(compared(items[:1400], items[1400:].assign(N3=change)), "comparison")
+    assert sorted(
+        re.findall(r"\w+ (?:has left its|has joined the|now runs the other way in its) scale", text)
+    ) == sorted(sentences)
+    assert ("no change beyond" in text) == (not sentences)

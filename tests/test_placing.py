@@ -15,7 +15,9 @@ from scipy import stats
 from tables import NASTY, STATES, factors, nasty, noise
 
 from reportgen import analyze
-from reportgen.pca.new_rows import normal_limits
+from reportgen.pca.new_rows import Gauge, normal_limits
+from reportgen.pca.value_bounds import bounds_of
+from reportgen.writing.stored import read_earlier
 
 REFERENCE = Path(__file__).parent / "reference"
 
@@ -86,7 +88,7 @@ def test_each_flag_is_explained(placed):
     expected = re.search(r"Fresh 3\. Its x1 is 170, where its other values suggest about (\d+)\.", text)
     assert 95 < int(expected[1]) < 105
     assert re.search(
-        r"Fresh 7\. It lies \d\.\d standard deviations below .* on PC1, with low x[0-3] \(40, average", text
+        r"Fresh 7\. It lies \d\.\d standard deviations below .* on RC1, with low x[0-3] \(40, average", text
     )
 
 
@@ -95,7 +97,72 @@ def test_a_row_without_scores_is_not_judged(placed):
     new = with_misfits()
     new.iloc[3, 0] = np.nan
     assert placed(shops(200, 0, "Old"), new, missing="drop").loc["Fresh 3"].isna().all()
-    assert "one further new row could not be placed" in placed(shops(200, 0, "Old"), new, "new.html", missing="drop")
+    text = placed(shops(200, 0, "Old"), new, "new.html", missing="drop")
+    assert "one further new row could not be placed: Fresh 3." in text
+
+
+@pytest.mark.slow
+def test_an_empty_row_is_named_and_its_cells_are_not_estimated(placed):
+    new = shops(20, 1, "Fresh")
+    new.iloc[4], new.iloc[9, :2] = np.nan, np.nan
+    text = placed(shops(200, 0, "Old"), new, "new.html")
+    assert "could not be placed: Fresh 4." in text and "The new rows have 2 gaps. Each was estimated" in text
+    assert "Fresh" not in placed(shops(200, 0, "Old"), new, "new.html", anonymous=True)
+
+
+def test_a_filled_gap_adds_nothing_to_q():
+    gauge = Gauge(np.full((4, 1), 0.5), means=np.zeros(1), sd=np.ones(1))
+    # The score is 4, so each cell is expected to be 2.
+    _, q = gauge.distances(np.array([[5.0, 1, 1, 1]] * 2), np.array([[True, False, False, False], [False] * 4]))
+    assert_allclose(q, [3, 12])
+
+
+@pytest.mark.parametrize("options", [{}, {"anonymous": True}, {"scale": "none"}])
+@pytest.mark.slow
+def test_one_far_value_is_flagged_among_very_many(options, placed):
+    table = (factors(80, (1000, 1000), 0.5) * 10 + 100).round(1)
+    old, new = table[:30], table[30:].copy()
+    new.iloc[3, 17], new.iloc[8, 1500] = 250, -50
+    flags = placed(old, new, kind="plain", **options)
+    assert np.flatnonzero(flags.unusual).tolist() == [3, 8]
+    assert flags.Q.max() < json.loads(Path("old.json").read_text())["map"]["q_limit"]
+    if not options:
+        assert "Its x17 is 250, far above the earlier range" in placed(old, new, "new.html", kind="plain")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clean_skewed_rows_seldom_pass_the_bounds(seed):
+    values = np.exp(0.7 * np.random.default_rng(seed).normal(size=(1060, 300)))
+    old, new = values[:60], values[60:]
+    bounds = bounds_of(old, old.std(axis=0, ddof=1), 60)
+    assert np.mean(bounds.excess(new).max(axis=1) > 1) < 0.01
+    assert (bounds.excess(30 * old.max(axis=0)) > 1).all()
+
+
+def test_a_bound_does_not_give_away_the_farthest_value():
+    """Tables with the same mean, spread and median, and another maximum, have the same bounds."""
+    tables = [
+        np.array([-top, -np.sqrt(20 - top**2), *[-1, 0, 1] * 20, np.sqrt(20 - top**2), top]) for top in (3.2, 3.3)
+    ]
+    first, second = (bounds_of(each[:, None], each.std(keepdims=True), len(each)) for each in tables)
+    assert_allclose(first, second)
+
+
+@pytest.mark.parametrize("sizes", [(4, 3), (3,) * 7])
+@pytest.mark.slow
+def test_the_report_is_of_the_rotated_components(sizes, placed):
+    old, options = factors(400, sizes), {"rotate": "oblimin", "components": len(sizes)}
+    fitted = analyze(old, **options)
+    key = fitted.rotated_correlations.loc["x0"].abs().idxmax()
+    new = factors(40, sizes, seed=1)
+    new.iloc[:, : sizes[0]] += 1
+    new.iloc[0, : sizes[0]] = 8
+    text, scores = placed(old, new, "new.html", name={key: "Size"}, **options), fitted.project(new)[key]
+    assert f"On Size, their average is {scores.mean():.1f} standard deviations above" in text
+    assert f"lies {scores.iloc[0]:.1f} standard deviations above the earlier average on Size" in text
+    assert not re.search(r"\bPC\d", re.sub(r"base64,[^\"')]*", "", Path("new.html").read_text("utf-8")))
+    points = read_earlier(Path("old.json")).components.points
+    assert_allclose(np.sort(points[:, 1]), np.sort(fitted.project(old).RC2), atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.analysis.compared_sides import Side, new_side, old_side, rotation_like, tested_count
 from reportgen.analysis.model import Model
 from reportgen.analysis.moving import movers_of
 from reportgen.analysis.naming import Names
-from reportgen.analysis.orienting import partners, shared_variables
+from reportgen.analysis.orienting import shared_variables
 from reportgen.arrays import Floats, Ints
 from reportgen.pca import changes
+from reportgen.pca.matching import partners, unit_columns
 from reportgen.pca.units import units_of
 from reportgen.randomness import generator
-from reportgen.result.comparison import Comparison, Difference, Movers, Obstacle, Pair, WeightChange
-from reportgen.result.earlier import Earlier
-from reportgen.result.fitted import MOST_DESCRIBED
+from reportgen.result.comparison import Comparison, Difference, Membership, Movers, Obstacle, Pair, Recast, WeightChange
+from reportgen.result.earlier import Earlier, OldComponents, OldRotation
+from reportgen.result.fitted import component_name
 
 # Two variables have the same components whatever their values.
 _LEAST_SHARED = 2
@@ -38,7 +40,11 @@ _MOST_WEIGHTS_NAMED = 5
 def comparison_of(model: Model, earlier: Earlier, names: Names) -> Comparison:
     theirs, ours = shared_variables(earlier.variables, model.prepared.variables)
     differences = list(_differences(model, earlier, {earlier.variables[index] for index in theirs}))
-    comparer = _Comparer(model, earlier, names, theirs, ours)
+    rotation = rotation_like(model, earlier, theirs, ours)
+    recast: Recast | None = None
+    if rotation is not earlier.rotation:
+        recast = "rotated" if rotation else "unrotated"
+    comparer = _Comparer(model, earlier, rotation, names, theirs, ours)
     obstacle: Obstacle | None = None
     if differences:
         obstacle = "preparation"
@@ -46,11 +52,15 @@ def comparison_of(model: Model, earlier: Earlier, names: Names) -> Comparison:
         obstacle = "few_rows"
     pairs = comparer.pairs(tested=not obstacle) if len(ours) >= _LEAST_SHARED else []
     lost = np.setdiff1d(np.arange(len(earlier.variables)), theirs)
+    movers = Movers(0, unfollowed="untested")
+    if pairs and not obstacle:
+        movers = movers_of(model, earlier, comparer.old_components, theirs, ours)
     return Comparison(
         file=earlier.file,
         rows=earlier.rows,
         kept=earlier.kept,
-        earlier_names=earlier.names,
+        earlier_names=comparer.old_components.names,
+        recast=recast,
         shared_variables=len(ours),
         gained=[names.variable(index) for index in np.setdiff1d(np.arange(len(model.fit.scale)), ours)],
         lost=[earlier.shown_variables[index] for index in lost],
@@ -58,8 +68,30 @@ def comparison_of(model: Model, earlier: Earlier, names: Names) -> Comparison:
         differences=differences,
         obstacle=obstacle,
         pairs=pairs,
-        movers=movers_of(model, earlier, theirs, ours) if pairs and not obstacle else Movers(0, unfollowed="untested"),
+        movers=movers,
     )
+
+
+def noise_of(model: Model) -> dict[str, changes.Noise]:
+    """What a later comparison needs to know of this table's noise, by the key of each component that it may test."""
+    resampler = _resampler(model, np.arange(len(model.fit.scale)))
+    scorers = {False: model.axes.weights, True: model.rotated_scorer}
+    return {
+        component_name(index, rotated): resampler.noise(direction)
+        for rotated, scorer in scorers.items()
+        if scorer is not None
+        for index, direction in enumerate(unit_columns(scorer).T[: tested_count(model.kept, rotated)])
+    }
+
+
+def _resampler(model: Model, variables: Ints) -> changes.Resampler:
+    fit, units = model.fit, units_of(model.design, _RESAMPLED_ROWS)
+    masses = units.counts(_RESAMPLES, generator(model.options.seed, "comparison"))
+    if model.sample.weights is not None:
+        masses *= model.sample.weights[units.rows]
+    scaling = replace(fit.scaling, factors=fit.scaling.factors and tuple(np.array(fit.scaling.factors)[variables]))
+    scaled = model.scaled_sample[np.ix_(units.rows, variables)]
+    return changes.Resampler(scaled, masses, units.shrink, fit.scale[variables], scaling)
 
 
 def _differences(model: Model, earlier: Earlier, shared: set[str]) -> Iterator[Difference]:
@@ -98,27 +130,15 @@ def _transforms(steps: Sequence[Mapping[str, Any]], shared: set[str]) -> dict[st
 
 
 @dataclass(frozen=True)
-class _Side:
-    """One table on the shared variables: unit `directions`, and covariances that are `factor` times its transpose."""
-
-    directions: Floats
-    factor: Floats
-    total: float
-    left_out: Floats
-
-    def product(self, direction: Floats) -> Floats:
-        return changes.share_product(self.factor, self.total, direction)
-
-    def share(self, direction: Floats) -> float:
-        return float(self.product(direction) @ direction)
-
-
-@dataclass(frozen=True)
 class _Comparer:
-    """`theirs` and `ours` are the positions of the shared variables, in the earlier result and in the model."""
+    """`theirs` and `ours` are the positions of the shared variables, in the earlier result and in the model.
+
+    `rotation` is that under which the earlier components are compared.
+    """
 
     model: Model
     earlier: Earlier
+    rotation: OldRotation | None
     names: Names
     theirs: Ints
     ours: Ints
@@ -132,88 +152,105 @@ class _Comparer:
     def worth(self) -> float:
         return min(self.earlier.rows, self.model.fit.moments.rows) / self._rows_per_worth
 
+    @cached_property
+    def old_components(self) -> OldComponents:
+        return self.earlier.turned(self.rotation)
+
     def pairs(self, tested: bool) -> list[Pair]:
-        kept_before, kept_now = (min(max(kept, 1), MOST_DESCRIBED) for kept in (self.earlier.kept, self.model.kept))
-        alike = partners(self._old.directions.T @ self._new.directions)
+        old, new = self._old, self._new
+        alike = partners(unit_columns(old.loadings).T @ unit_columns(new.loadings))
         became, taken = dict(alike), {now: before for before, now in alike}
-        chosen: list[tuple[int | None, int | None]] = [(before, became.get(before)) for before in range(kept_before)]
-        chosen += [(taken.get(now), now) for now in range(kept_now) if (taken.get(now), now) not in chosen]
-        found = [self._pair(before, now, len(chosen) if tested else 0) for before, now in chosen]
+        chosen: list[tuple[int | None, int | None]] = [(before, became.get(before)) for before in range(old.tested)]
+        chosen += [(taken.get(now), now) for now in range(new.tested) if (taken.get(now), now) not in chosen]
+        found = [self._pair(before, now) for before, now in chosen]
+        if tested:
+            worth = (self.earlier.rows + self.model.fit.moments.rows) / self._rows_per_worth
+            found = [self._tested(pair, len(found), worth) for pair in found]
         return sorted(found, key=lambda pair: np.inf if pair.now is None else pair.now)
 
     @cached_property
-    def _old(self) -> _Side:
-        earlier = self.earlier
-        factor = earlier.weights * np.sqrt(earlier.eigenvalues[: earlier.weights.shape[1]])
-        # A wide result stores only its leading components. What the others hold is shared out evenly.
-        unstored = (earlier.total - np.sum(factor**2)) * len(self.theirs) / len(factor)
-        total = float(np.sum(factor[self.theirs] ** 2) + unstored)
-        directions = changes.unit_columns(earlier.weights[self.theirs])
-        return _Side(directions, factor[self.theirs], total, 1 - np.cumsum(earlier.shares))
+    def _old(self) -> Side:
+        return old_side(self.earlier, self.rotation, self.theirs)
 
     @cached_property
-    def _new(self) -> _Side:
-        fit = self.model.fit
-        whole = fit.vectors[:, : fit.rank] * np.sqrt(fit.eigenvalues) if fit.wide_table is None else fit.wide_table.T
-        directions, factor = changes.unit_columns(self.model.axes.weights[self.ours]), whole[self.ours]
-        return _Side(directions, factor, float(np.sum(factor**2)), 1 - np.cumsum(fit.shares))
+    def _new(self) -> Side:
+        return new_side(self.model, self.ours)
 
     @cached_property
-    def _resampled(self) -> tuple[changes.Resampler, float]:
-        """The resamples, and the factor from their spread to that of a difference between the two tables."""
-        model, fit = self.model, self.model.fit
-        units = units_of(model.design, _RESAMPLED_ROWS)
-        masses = units.counts(_RESAMPLES, generator(model.options.seed, "comparison"))
-        if model.sample.weights is not None:
-            masses *= model.sample.weights[units.rows]
-        scaled = model.scaled_sample[np.ix_(units.rows, self.ours)]
-        widening = units.shrink * np.sqrt(1 + fit.moments.rows / self.earlier.rows)
-        factors = fit.scaling.factors and tuple(np.array(fit.scaling.factors)[self.ours])
-        scaling = replace(fit.scaling, factors=factors)
-        return changes.Resampler(scaled, masses, fit.scale[self.ours], scaling), float(widening)
+    def _resampled(self) -> changes.Resampler:
+        return _resampler(self.model, self.ours)
 
-    def _pair(self, before: int | None, now: int | None, tests: int) -> Pair:
+    def _widening(self, resampled: Floats, earlier_error: Floats | float | None) -> Floats:
+        row_ratio = self.model.fit.moments.rows / self.earlier.rows
+        if earlier_error is None:
+            earlier_error = resampled.std(axis=0, ddof=1) * np.sqrt(row_ratio * self._resampled.tail_weight)
+        return changes.widening(resampled, earlier_error, row_ratio)
+
+    def _earlier_noise(self, before: int | None) -> changes.Noise | None:
+        if before is None or (self.rotation and self.rotation is not self.earlier.rotation):
+            return None
+        return self.earlier.noise.get(component_name(before, rotated=self.rotation is not None))
+
+    def _cosine(self, before: int, now: int) -> float:
+        old, new = unit_columns(np.column_stack([self._old.loadings[:, before], self._new.loadings[:, now]])).T
+        return float(old @ new)
+
+    def _pair(self, before: int | None, now: int | None) -> Pair:
         """A component without a partner is followed into the other table as it stands."""
-        own = [
-            side.directions[:, index] for side, index in ((self._old, before), (self._new, now)) if index is not None
-        ]
-        old, new = own[0], own[-1]
-        cosine = float(old @ new)
-        pair = Pair(before, now, abs(cosine) if len(own) == 2 else 0.0, self._old.share(old), self._new.share(new))
-        if not tests:
-            return pair
-        resampler, widening = self._resampled
-        judge = changes.Judge(widening, self.worth, tests)
+
+        def followed(side: Side, index: int) -> list[float]:
+            """A rotated component's share is not quite what its direction holds, but changes in proportion."""
+            direction = side.directions[:, index]
+            proportion = side.shares[index] / max(side.along(direction), np.finfo(float).tiny)
+            return [float(proportion * each.along(direction)) for each in (self._old, self._new)]
+
+        if before is not None and now is not None:
+            shares = float(self._old.shares[before]), float(self._new.shares[now])
+            return Pair(before, now, abs(self._cosine(before, now)), *shares)
+        share_before, share_now = followed(self._new, now or 0) if before is None else followed(self._old, before)
+        return Pair(before, now, 0.0, share_before, share_now)
+
+    def _tested(self, pair: Pair, tests: int, both_worth: float) -> Pair:
+        before, now = pair.before, pair.now
         # The earlier direction is the yardstick, unless it was too weak to be kept.
-        by_old = before is not None and (before < max(self.earlier.kept, 1) or now is None)
-        direction = old if by_old else new
+        by_old = before is not None and (before < max(self.old_components.kept, 1) or now is None)
+        side, index = (self._old, before or 0) if by_old else (self._new, now or 0)
+        direction, known = side.directions[:, index], self._earlier_noise(before)
+        judge = changes.Judge(both_worth / 2 if known else self.worth, tests, self._resampled.tail_weight)
         difference = self._new.product(direction) - self._old.product(direction)
-        resampled = resampler.products(direction)
-        pair = self._with_share(pair, float(difference @ direction), float(judge.margin(resampled @ direction)), by_old)
+        resampled = self._resampled.products(direction)
+
+        along = resampled @ direction
+        margin = float(judge.margin(along * self._widening(along, known.along if known else None)))
+        pair = self._with_share(pair, float(difference @ direction), margin, float(side.left_out[index]), by_old)
+
         sideways, noise = changes.across(difference, direction), changes.across(resampled, direction)
-        pair = replace(
-            pair, weights_changed=pair.agreement < _SAME_WEIGHTS and judge.differ_as_a_whole(sideways, noise)
-        )
-        if len(own) == 2:
-            sign = np.copysign(1, cosine)
-            margins = judge.margin(noise)
+        widening = self._widening(noise, known.across[self.theirs] if known else None)
+        as_a_whole = pair.agreement < _SAME_WEIGHTS and judge.differ_as_a_whole(sideways, noise * widening)
+        pair, sign = replace(pair, weights_changed=as_a_whole), 1.0
+        if before is not None and now is not None:
+            sign = float(np.sign(self._cosine(before, now)))
+            if self.rotation:
+                # Components that have drawn closer to each other move many products, but no loading.
+                span = np.linalg.qr(side.directions)[0]
+                sideways, noise = (each - each @ span @ span.T for each in (sideways, noise))
+            margins = judge.margin(noise * widening)
             if len(margins) > self.worth:
                 # Among many variables and few rows, some margins come out far too narrow by luck.
                 margins = np.maximum(margins, np.median(margins))
             # The weights are shown as the present component points.
             certain = np.where(np.abs(sideways) > margins, sideways * (sign if by_old else 1), 0)
-            pair = self._with_weights(pair, old * sign, new, certain)
-        return self._with_shift(pair, old * np.copysign(1, cosine), judge) if by_old else pair
+            pair = self._with_weights(pair, self._old.loadings[:, before] * sign, self._new.loadings[:, now], certain)
+        return self._with_shift(pair, direction * sign, judge) if by_old else pair
 
-    def _with_share(self, pair: Pair, along: float, margin: float, by_old: bool) -> Pair:
+    def _with_share(self, pair: Pair, along: float, margin: float, left_out: float, by_old: bool) -> Pair:
         """The shares must differ both as each table finds them, and `along` one fixed direction.
 
         Close components can trade places by chance, which only the first would take for a change. A component is
         fitted to its rows' noise, which adds about what it leaves out, over the number of rows, to its own share and
         takes as much from its share in another table.
         """
-        side, index = (self._old, pair.before) if by_old else (self._new, pair.now)
-        left_out = float(side.left_out[index or 0]) * self._rows_per_worth
+        left_out *= self._rows_per_worth
         bias_before, bias_now = left_out / self.earlier.rows, left_out / self.model.fit.moments.rows
         found = pair.share_now - pair.share_before
         unbiased = [along + 2 * bias_before if by_old else along - 2 * bias_now]
@@ -225,18 +262,31 @@ class _Comparer:
     def _with_weights(self, pair: Pair, old: Floats, new: Floats, certain: Floats) -> Pair:
         sizes = np.where(certain * (new - old) > 0, np.abs(new - old), 0)
         least = max(_LEAST_WEIGHT_CHANGE * np.abs(old).max(), _LEAST_OF_LARGEST_CHANGE * sizes.max())
-        named = [
-            WeightChange(self.names.variable(self.ours[slot]), float(old[slot]), float(new[slot]))
-            for slot in np.argsort(-sizes)[:_MOST_WEIGHTS_NAMED]
-            if sizes[slot] >= least
-        ]
+        named = []
+        for slot in np.argsort(-sizes)[:_MOST_WEIGHTS_NAMED]:
+            if sizes[slot] >= least:
+                name, before, now = self.names.variable(self.ours[slot]), float(old[slot]), float(new[slot])
+                named.append(WeightChange(name, before, now, self._membership(pair, slot, before * now < 0)))
         return replace(pair, weights=named, weights_changed=pair.weights_changed or bool(named))
+
+    def _membership(self, pair: Pair, slot: int, turned: bool) -> Membership | None:
+        if self.model.options.kind != "survey":
+            return None
+        was, is_now = self._old.homes[slot] == pair.before, self._new.homes[slot] == pair.now
+        if was and is_now:
+            return "reversed" if turned else None
+        # Unrotated, a first component that has traded places says nothing of the items.
+        if was == is_now or (not self.rotation and pair.before != pair.now):
+            return None
+        return "left" if was else "joined"
 
     def _with_shift(self, pair: Pair, direction: Floats, judge: changes.Judge) -> Pair:
         """How far the present average lies from the earlier one, on the earlier component."""
         projection, fit = self.earlier.projection, self.model.fit
-        sd = self.earlier.gauge((pair.before or 0) + 1).sd[-1]
+        components, index = self.old_components, pair.before or 0
+        sd = components.sd[index] / np.linalg.norm(components.scorer[:, index])
         scorer = direction / projection.scale[self.theirs] / sd
         shift = float((fit.moments.mean[self.ours] - self.earlier.means[self.theirs]) @ scorer)
-        margin = float(judge.margin(self._resampled[0].means * fit.scale[self.ours] @ scorer))
+        means = self._resampled.means() * fit.scale[self.ours] @ scorer
+        margin = float(judge.margin(means * self._widening(means, np.sqrt(self._rows_per_worth / self.earlier.rows))))
         return replace(pair, shift=shift, shifted=abs(shift) > max(margin, _LEAST_SHIFT))

@@ -33,14 +33,27 @@ class Explainer:
         t2, q = self._distances(scaled, gaps)
         odd, mended = self._mended(scaled, gaps) if q > (self.limits.q or np.inf) else ([], scaled)
         t2_left, q_left = self._distances(mended, gaps)
+        surprises = [self._value(index, scaled, mended, own) for index in odd]
+        extreme = self._extreme(scaled, gaps, own) if min(t2, t2_left) > (self.limits.t2 or np.inf) else None
         return Misfit(
             label=label,
             t2=t2,
             q=q,
-            surprises=[self._value(index, scaled, mended, own) for index in odd],
+            surprises=surprises,
             more=q_left > (self.limits.q or np.inf),
-            extreme=self._extreme(scaled, gaps, own) if min(t2, t2_left) > (self.limits.t2 or np.inf) else None,
+            extreme=extreme,
+            strays=[] if surprises or extreme else self._strays(scaled, gaps, own),
         )
+
+    @property
+    def _average(self) -> Floats:
+        projection = self.earlier.projection
+        return (self.earlier.means - projection.center) / projection.scale
+
+    def _strays(self, scaled: Floats, gaps: Flags, own: Floats) -> list[OddValue]:
+        over = np.where(gaps, 0, self.earlier.bounds.excess(scaled))
+        farthest = np.argsort(-over)[:_MOST_VALUES]
+        return [self._value(index, scaled, self._average, own) for index in farthest if over[index] > 1]
 
     def _distances(self, scaled: Floats, gaps: Flags) -> tuple[float, float]:
         t2, q = self.gauge.distances(scaled[None], gaps[None])
@@ -74,10 +87,10 @@ class Explainer:
         return chosen, mended
 
     def _extreme(self, scaled: Floats, gaps: Flags, own: Floats) -> Extreme:
-        projection, scores = self.earlier.projection, self.gauge.standard_scores(scaled)
+        components, average = self.earlier.components, self._average
+        scores = components.standard_scores(scaled)
         component = int(np.abs(scores).argmax())
-        average = (self.earlier.means - projection.center) / projection.scale
-        parts = np.where(gaps, 0, (scaled - average) * self.gauge.weights[:, component] * np.sign(scores[component]))
+        parts = np.where(gaps, 0, (scaled - average) * components.scorer[:, component] * np.sign(scores[component]))
         leading = [index for index in np.argsort(-parts)[:_MOST_VALUES] if parts[index] > _LEAST_PART * parts.max()]
         return Extreme(
             component, float(scores[component]), [self._value(each, scaled, average, own) for each in leading]

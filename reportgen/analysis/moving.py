@@ -6,10 +6,11 @@ import polars as pl
 from reportgen.analysis.model import Model
 from reportgen.arrays import Flags, Ints
 from reportgen.pca.changes import far_movers
+from reportgen.pca.matching import unit_columns
 from reportgen.preparing.labels import labels_of
 from reportgen.reading.table import Chunk
 from reportgen.result.comparison import Move, Movers
-from reportgen.result.earlier import Earlier
+from reportgen.result.earlier import Earlier, OldComponents
 
 # Fewer rows do not show how far rows usually move.
 _LEAST_SHARED = 8
@@ -22,16 +23,16 @@ _MOST_LOST = 0.02
 _MOST_LISTED = 10
 
 
-def movers_of(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> Movers:
-    """Rows are placed on the earlier components, so one whose values are the same has not moved at all.
+def movers_of(model: Model, earlier: Earlier, components: OldComponents, theirs: Ints, ours: Ints) -> Movers:
+    """Rows are placed on the earlier `components`, so one whose values are the same has not moved at all.
 
     `theirs` and `ours` are the positions of the shared variables.
     """
     old_map, label = earlier.old_map, model.prepared.label
-    if old_map is None or not old_map.labels or label is None:
+    if old_map is None or components.points is None or not old_map.labels or label is None:
         return Movers(0, unfollowed="no_labels")
-    depth = min(max(earlier.kept, 1), old_map.scores.shape[1])
-    if np.sum(earlier.weights[theirs, :depth] ** 2, axis=0).min() < 1 - _MOST_LOST:
+    depth = min(max(components.kept, 1), components.points.shape[1])
+    if np.sum(unit_columns(components.scorer)[theirs, :depth] ** 2, axis=0).min() < 1 - _MOST_LOST:
         return Movers(0, unfollowed="variables_lost")
     known = pl.Series(old_map.labels, dtype=pl.String)
 
@@ -45,14 +46,14 @@ def movers_of(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> Mover
     if len(rows) < _LEAST_SHARED:
         return Movers(len(rows), unfollowed="few_shared")
     labels = labels_of(rows, label).to_list()
-    gauge, projection = earlier.gauge(depth), earlier.projection
+    projection = earlier.projection
     places = {name: place for place, name in enumerate(old_map.labels)}
-    unwhitened = old_map.scores[[places[name] for name in labels], :depth] * earlier.score_units[:depth]
-    before = (unwhitened - gauge.means) / gauge.sd
+    before = components.standardised(components.points[[places[name] for name in labels], :depth])
     # A variable that is gone is a gap like any other.
     values = np.full((len(rows), len(earlier.variables)), np.nan)
     values[:, theirs] = model.prepared.encode(rows)[:, ours]
-    now = gauge.standard_scores((projection.imputer.fill(values) - projection.center) / projection.scale)
+    scaled = (projection.imputer.fill(values) - projection.center) / projection.scale
+    now = components.standardised(scaled @ components.scorer[:, :depth])
 
     ranks = [np.argsort(np.argsort(each[:, 0])) for each in (before, now)]
     if np.corrcoef(np.array(ranks, float))[0, 1] < _LEAST_AGREEMENT:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.comparing import noise_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.misfits import Explainer
 from reportgen.analysis.naming import distinct_labels
@@ -13,10 +14,11 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca import new_rows
 from reportgen.pca.outliers import Limits, excess
+from reportgen.pca.value_bounds import Bounds, bounds_of
 from reportgen.preparing.labels import labels_of
 from reportgen.randomness import generator, sample_positions
 from reportgen.reading.table import Chunk
-from reportgen.result.earlier import Earlier
+from reportgen.result.earlier import Earlier, LaterLimits, OldComponents
 from reportgen.result.placement import Drawn, Judged, Placement
 from reportgen.result.pooling import disguised
 from reportgen.result.rows import Points
@@ -28,13 +30,13 @@ _MOST_DRAWN, _MOST_FLAGGED_DRAWN = 2500, 500
 _MOST_EXPLAINED = 50
 
 
-def limits_for_new_rows(diagnostics: Diagnostics) -> Limits:
+def limits_for_new_rows(diagnostics: Diagnostics) -> LaterLimits:
     model = diagnostics.model
     sample, design = model.sample, model.design
     most = int(np.clip(_TESTED_CELLS // sample.values.shape[1], _LEAST_TESTED, _MOST_TESTED))
     # The design's rows are distinct, and in order of subject and time.
     rows = design.rows[np.sort(design.scrambled[:most])]
-    return new_rows.tested_limits(
+    limits = new_rows.tested_limits(
         model.fit,
         model.kept,
         model.filled_sample[rows],
@@ -42,6 +44,10 @@ def limits_for_new_rows(diagnostics: Diagnostics) -> Limits:
         None if sample.weights is None else sample.weights[rows],
         usual=~np.isin(sample.positions[rows], diagnostics.scan.flagged),
     )
+    # Only an uncentred fit keeps a constant, which has no spread of its own to go by.
+    sd = np.sqrt(np.where(model.fit.variances > 0, model.fit.variances, model.fit.total))
+    bounds = bounds_of(model.scaled_sample, sd, model.fit.moments.rows)
+    return LaterLimits(limits.components, limits.t2, limits.q, bounds, noise_of(model))
 
 
 @dataclass(frozen=True)
@@ -49,12 +55,15 @@ class _Judge:
     scorer: RowScorer
     gauge: new_rows.Gauge
     limits: Limits
+    bounds: Bounds
+    components: OldComponents
 
     def judged(self, chunk: Chunk) -> Judged:
         scaled, gaps = self.scorer.scaled(chunk)
         t2, q = self.distances(scaled, gaps)
-        limits = self.limits
-        return Judged(self.scorer.scored(chunk, scaled), t2, q, t2 > (limits.t2 or np.inf), q > (limits.q or np.inf))
+        far_out = t2 > (self.limits.t2 or np.inf)
+        off_pattern = (q > (self.limits.q or np.inf)) | (~far_out & (self._beyond_bounds(scaled, gaps) > 1))
+        return Judged(self.scorer.scored(chunk, scaled), t2, q, far_out, off_pattern)
 
     def distances(self, scaled: Floats, gaps: Flags) -> tuple[Floats, Floats]:
         t2, q = self.gauge.distances(scaled, gaps)
@@ -63,14 +72,21 @@ class _Judge:
             unscored | (not self.limits.q), np.nan, q
         )
 
-    def excess(self, t2: Floats, q: Floats) -> Floats:
-        return excess(np.nan_to_num(t2), np.nan_to_num(q), self.limits)
+    def excess(self, scaled: Floats, gaps: Flags) -> Floats:
+        t2, q = map(np.nan_to_num, self.distances(scaled, gaps))
+        return np.maximum(excess(t2, q, self.limits), self._beyond_bounds(scaled, gaps))
+
+    def _beyond_bounds(self, scaled: Floats, gaps: Flags) -> Floats:
+        """Rows too few to give T² or Q a limit show no range either."""
+        if not self.limits.t2 and not self.limits.q:
+            return np.zeros(len(scaled))
+        return np.nan_to_num(self.bounds.excess(scaled).max(axis=1, where=~gaps, initial=0))
 
     def tally(self, chunk: Chunk) -> "_Tally":
         scaled, gaps = self.scorer.scaled(chunk)
-        over, scored = self.excess(*self.distances(scaled, gaps)), ~np.isnan(scaled[:, 0])
+        over, scored = self.excess(scaled, gaps), ~np.isnan(scaled[:, 0])
         flagged = np.flatnonzero(over > 1)
-        scores = self.gauge.standard_scores(scaled[scored])
+        scores = self.components.standard_scores(scaled[scored])
         sums = np.array([scores.sum(axis=0), np.sum(scores**2, axis=0)])
         return _Tally(int(scored.sum()), len(flagged), sums, chunk.start + flagged, over[flagged]).trimmed()
 
@@ -98,7 +114,7 @@ class _Tally:
 
 def _judge(earlier: Earlier, rows: NewRows) -> _Judge:
     normal = new_rows.normal_limits(earlier.eigenvalues, earlier.kept, earlier.rows, len(earlier.variables))
-    return _Judge(rows.scorer, earlier.gauge(earlier.kept), earlier.limits or normal)
+    return _Judge(rows.scorer, earlier.gauge, earlier.limits or normal, earlier.bounds, earlier.components)
 
 
 def judged_rows(earlier: Earlier, rows: NewRows) -> Iterator[Judged]:
@@ -112,7 +128,7 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
     chunk = chunk.rows(np.flatnonzero(~np.isnan(rows.scorer.scaled(chunk)[0][:, 0])))
     scaled, gaps = rows.scorer.scaled(chunk)
     t2, q = judge.distances(scaled, gaps)
-    over, scores = judge.excess(t2, q), scaled @ earlier.weights[:, :2] / earlier.score_units[:2]
+    over, scores = judge.excess(scaled, gaps), scaled @ earlier.components.scorer[:, :2]
     if anonymous or not len(chunk):
         drawn, worst = _disguised(scores), []
     else:
@@ -128,7 +144,8 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         earlier=earlier,
         file=file,
         rows=tally.rows,
-        unscored=len(table) - tally.rows,
+        unscored=rows.lacks.unplaced,
+        unscored_labels=[] if anonymous else rows.lacks.labels,
         flagged=tally.flagged,
         limits=judge.limits,
         averages=averages,

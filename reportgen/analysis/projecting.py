@@ -1,9 +1,9 @@
 """Score new rows on the components of a result."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
-from reportgen.preparing.recipe import Recipe
+from reportgen.preparing.recipe import Encoder, Recipe
 from reportgen.preparing.roles import assign_roles
 from reportgen.preparing.steps.indicators import Dummy
 from reportgen.reading.table import Chunk, Table
@@ -27,6 +27,7 @@ from reportgen.result.rows import Scored
 _REPEATED = ("header", "na_value", "transpose", "pivot", "missing")
 # What the user should hear of how the new table was read.
 _READING_NOTES = ("sheet", "transposed", "no_metadata")
+_MOST_UNPLACED_NAMED = 50
 
 
 def projection_of(model: Model, origin: Origin) -> Projection:
@@ -44,12 +45,24 @@ def projection_of(model: Model, origin: Origin) -> Projection:
     )
 
 
+class Lacks(NamedTuple):
+    """`unplaced` rows have no scores, and `labels` names the first. `estimated` counts the gaps of the other rows."""
+
+    unplaced: int
+    labels: Sequence[str]
+    estimated: int
+
+    def merge(self, other: "Lacks") -> "Lacks":
+        labels = [*self.labels, *other.labels][:_MOST_UNPLACED_NAMED]
+        return Lacks(self.unplaced + other.unplaced, labels, self.estimated + other.estimated)
+
+
 @dataclass(frozen=True)
 class RowScorer:
     """`label` is the column that names the rows. Under `drop`, a row with any gap has no scores."""
 
     projection: Projection
-    encode: Callable[[Chunk], Floats]
+    encode: Encoder
     label: int | None
     drop: bool
 
@@ -58,8 +71,18 @@ class RowScorer:
         projection, values = self.projection, self.encode(chunk)
         gaps = np.isnan(values)
         scaled = (projection.imputer.fill(values) - projection.center) / projection.scale
-        scaled[gaps.any(axis=1) if self.drop else gaps.all(axis=1)] = np.nan
+        scaled[self._unplaced(gaps)] = np.nan
         return scaled, gaps
+
+    def lacks(self, chunk: Chunk) -> Lacks:
+        unplaced = self._unplaced(np.isnan(self.encode(chunk)))
+        named = np.flatnonzero(unplaced)[:_MOST_UNPLACED_NAMED]
+        labels = labels_of(chunk.rows(named), self.label).to_list() if len(named) else []
+        estimated = np.isnan(chunk.numbers)[np.ix_(~unplaced, self.encode.measured)]
+        return Lacks(int(unplaced.sum()), labels, int(estimated.sum()))
+
+    def _unplaced(self, gaps: Flags) -> Flags:
+        return np.asarray(gaps.any(axis=1) if self.drop else gaps.all(axis=1))
 
     def scored(self, chunk: Chunk, scaled: Floats | None = None) -> Scored:
         scores = (self.scaled(chunk)[0] if scaled is None else scaled) @ self.projection.matrix
@@ -73,6 +96,7 @@ class NewRows:
     table: Table
     recipe: Recipe
     scorer: RowScorer
+    lacks: Lacks
     notes: Sequence[Note]
 
     def scores(self) -> Iterator[Scored]:
@@ -87,12 +111,12 @@ def read_new_rows(projection: Projection, source: object, host: Host, given: Map
     measured = encode.measured.tolist()
     _refuse_words(table, measured)
     notes = [note for note in table.notes if note.kind in _READING_NOTES] + stray_notes(table, measured)
-    if gaps := int(np.sum(len(table) - table.profile.count[measured])):
-        notes.append(Note("projected_gaps", count=gaps, filled=options.missing != "drop"))
+    rewritten, scorer = recipe.rewritten(table), RowScorer(projection, encode, label, options.missing == "drop")
+    lacks = rewritten.reduce(scorer.lacks, Lacks.merge, "Checking")
+    if gaps := int(np.sum(len(table) - table.profile.count[measured])) if scorer.drop else lacks.estimated:
+        notes.append(Note("projected_gaps", count=gaps, filled=not scorer.drop))
     notes += filter(None, (_unknown_levels(table, dummy) for dummy in recipe.dummies))
-    return NewRows(
-        recipe.rewritten(table), recipe, RowScorer(projection, encode, label, options.missing == "drop"), notes
-    )
+    return NewRows(rewritten, recipe, scorer, lacks, notes)
 
 
 def _unknown_levels(table: Table, dummy: Dummy) -> Note | None:

@@ -36,19 +36,17 @@ class Gauge:
     means: Floats
     sd: Floats
 
-    def standard_scores(self, scaled: Floats) -> Floats:
-        return np.asarray((scaled @ self.weights - self.means) / self.sd)
-
     def residuals(self, scaled: Floats, gaps: Flags) -> Floats:
         """What the components leave of each cell. A filled gap leaves nothing."""
         return np.where(gaps, 0, scaled - scaled @ self.weights @ self.weights.T)
 
     def distances(self, scaled: Floats, gaps: Flags) -> tuple[Floats, Floats]:
         """Each row's T² and Q."""
-        _, q = distances(scaled, scaled @ self.weights, self.sd**2)
+        scores = scaled @ self.weights
+        _, q = distances(scaled, scores, self.sd**2)
         holed = gaps.any(axis=1)
         q[holed] = np.sum(self.residuals(scaled[holed], gaps[holed]) ** 2, axis=1)
-        return np.sum(self.standard_scores(scaled) ** 2, axis=1), q
+        return np.sum(((scores - self.means) / self.sd) ** 2, axis=1), q
 
 
 def gauge_of(weights: Floats, eigenvalues: Floats, means: Floats, rows: int) -> Gauge:

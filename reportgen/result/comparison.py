@@ -10,6 +10,11 @@ Obstacle = Literal["preparation", "few_rows"]
 # Why single rows were not followed.
 Unfollowed = Literal["no_labels", "variables_lost", "few_shared", "unrelated", "untested"]
 
+# What a variable has done to a scale.
+Membership = Literal["left", "joined", "reversed"]
+# How the earlier components were brought into line with the present ones, if the two were not rotated alike.
+Recast = Literal["rotated", "unrotated"]
+
 
 class Difference(NamedTuple):
     """One way in which the tables were prepared differently. `before` and `now` are keywords of ours."""
@@ -20,9 +25,12 @@ class Difference(NamedTuple):
 
 
 class WeightChange(NamedTuple):
+    """Of a weight, or of a loading on a rotated component. Only a survey's items have a `membership`."""
+
     variable: str
     before: float
     now: float
+    membership: Membership | None
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,7 @@ class Comparison:
     rows: int
     kept: int
     earlier_names: Sequence[str]
+    recast: Recast | None
     shared_variables: int
     gained: Sequence[str]
     lost: Sequence[str]

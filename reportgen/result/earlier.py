@@ -1,6 +1,6 @@
 """A stored result, as later tables are set against it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,13 +9,65 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.options import Scale
+from reportgen.pca.changes import Noise
 from reportgen.pca.new_rows import Gauge, gauge_of
 from reportgen.pca.outliers import Limits
+from reportgen.pca.rotation import Method
+from reportgen.pca.value_bounds import Bounds
 from reportgen.result.fitted import Projection
 
 
+@dataclass(frozen=True)
+class LaterLimits(Limits):
+    """All that the fitted rows show of what chance can do to a later table.
+
+    `bounds` are on the variables as scaled. `noise` is by the component's key, such as PC1 or RC1.
+    """
+
+    bounds: Bounds
+    noise: Mapping[str, Noise]
+
+
+class OldRotation(NamedTuple):
+    """`turn` takes the leading principal scores, at variance 1, to the rotated ones."""
+
+    method: Method
+    names: Sequence[str]
+    shares: Floats
+    turn: Floats
+    pattern: Floats
+
+
+class OldComponents(NamedTuple):
+    """The earlier components as a report shows them. The first `kept` are those to speak of.
+
+    `scorer` takes scaled rows to their scores, which had these `means` and `covariance`. `loadings` are the pattern of
+    rotated components, and the weights of others. `points` are the scores of the old map, as far as it has them.
+    """
+
+    names: Sequence[str]
+    shares: Floats
+    kept: int
+    scorer: Floats
+    loadings: Floats
+    means: Floats
+    covariance: Floats
+    points: Floats | None
+
+    @property
+    def sd(self) -> Floats:
+        return np.asarray(np.sqrt(np.diag(self.covariance)))
+
+    def standardised(self, scores: Floats) -> Floats:
+        """Leading scores, in standard deviations from the earlier average."""
+        return np.asarray((scores - self.means[: scores.shape[-1]]) / self.sd[: scores.shape[-1]])
+
+    def standard_scores(self, scaled: Floats) -> Floats:
+        return self.standardised(scaled @ self.scorer[:, : self.kept])
+
+
 class OldMap(NamedTuple):
-    """Some of the fitted rows. `scores` has shape (rows, leading components), and is whitened if the result is.
+    """Some of the fitted rows. `scores` has shape (rows, principal components), and is whitened if the result is.
 
     `labels` is empty if the rows had none, or if the result is anonymous: its points are then no real rows.
     """
@@ -26,10 +78,12 @@ class OldMap(NamedTuple):
 
 @dataclass(frozen=True)
 class Earlier:
-    """`weights` has shape (variables, stored components), and `score_means` one unwhitened entry for each of those.
+    """`weights` and `correlations` have shape (variables, stored principal components), and `score_means` one
+    unwhitened entry for each of those.
 
-    `variables` are the keys, and `shown_variables` their names in a report. `names` are those of the components.
+    `variables` are the keys, and `shown_variables` their names in a report. `names` are of the principal components.
     A result from before maps were stored has no `old_map` and no `limits`, and whether it was `weighted` is unknown.
+    Older results also lack `noise`.
     """
 
     file: str
@@ -45,6 +99,8 @@ class Earlier:
     total: float
     kept: int
     weights: Floats
+    correlations: Floats
+    rotation: OldRotation | None
     score_means: Floats
     scale: Scale
     center: bool
@@ -53,6 +109,8 @@ class Earlier:
     projection: Projection
     limits: Limits | None
     old_map: OldMap | None
+    bounds: Bounds
+    noise: Mapping[str, Noise]
 
     @property
     def shares(self) -> Floats:
@@ -64,10 +122,35 @@ class Earlier:
         return self.projection.center if self.center else self.projection.imputer.mean
 
     @cached_property
-    def score_units(self) -> Floats:
-        """What each stored component's unwhitened scores are divided by, to give those that the result shows."""
-        roots = np.sqrt(self.eigenvalues[: self.weights.shape[1]])
-        return roots if self.whiten else np.ones_like(roots)
+    def gauge(self) -> Gauge:
+        """A rotation changes neither T² nor Q, so they are of the kept principal components."""
+        return gauge_of(self.weights[:, : self.kept], self.eigenvalues, self.score_means[: self.kept], self.rows)
 
-    def gauge(self, components: int) -> Gauge:
-        return gauge_of(self.weights[:, :components], self.eigenvalues, self.score_means[:components], self.rows)
+    @cached_property
+    def components(self) -> OldComponents:
+        """Those of the earlier report."""
+        return self.turned(self.rotation)
+
+    def turned(self, rotation: OldRotation | None) -> OldComponents:
+        count = len(rotation.turn) if rotation else self.weights.shape[1]
+        weights, means, roots = self.weights[:, :count], self.score_means[:count], np.sqrt(self.eigenvalues[:count])
+        units = roots if self.whiten else np.ones(count)
+        turn = rotation.turn / roots[:, None] if rotation else np.diag(1 / units)
+        # Only scores that were not centred have means, and those make them correlate.
+        covariance = -np.outer(means, means) * self.rows / (self.rows - 1)
+        np.fill_diagonal(covariance, gauge_of(weights, self.eigenvalues, means, self.rows).sd ** 2)
+        points = None
+        if self.old_map and not rotation:
+            points = self.old_map.scores
+        elif self.old_map and self.old_map.scores.shape[1] >= count:
+            points = self.old_map.scores[:, :count] * units @ turn
+        return OldComponents(
+            names=rotation.names if rotation else self.names,
+            shares=rotation.shares if rotation else self.shares,
+            kept=count if rotation else self.kept,
+            scorer=weights @ turn,
+            loadings=rotation.pattern if rotation else weights,
+            means=means @ turn,
+            covariance=turn.T @ covariance @ turn,
+            points=points,
+        )

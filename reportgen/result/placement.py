@@ -11,7 +11,10 @@ from reportgen.result.rows import Scored
 
 
 class Judged(NamedTuple):
-    """A chunk of new rows. A distance is NaN if it has no limit, or if the row has no scores."""
+    """A chunk of new rows. A distance is NaN if it has no limit, or if the row has no scores.
+
+    A row is `off_pattern` by its Q, or if only a value beyond its bounds flags it.
+    """
 
     scored: Scored
     t2: Floats
@@ -43,7 +46,8 @@ class Extreme(NamedTuple):
 
 class Misfit(NamedTuple):
     """`surprises` are the values that the row's other values do not lead one to expect, and `more` says that they
-    are not all. `extreme` is set if the row would lie too far out even without them."""
+    are not all. `extreme` is set if the row would lie too far out even without them. If neither applies,
+    `strays` are the values that lie far outside their variables' ranges."""
 
     label: str
     t2: float
@@ -51,6 +55,7 @@ class Misfit(NamedTuple):
     surprises: Sequence[OddValue]
     more: bool
     extreme: Extreme | None
+    strays: Sequence[OddValue]
 
 
 class Drawn(NamedTuple):
@@ -64,7 +69,8 @@ class Drawn(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """Of the `rows` that have scores, `flagged` pass a limit. `worst` explains the first few, unless it is anonymous.
+    """Of the `rows` that have scores, `flagged` pass a limit. `worst` explains the first few, and `unscored_labels`
+    names the first few of the other rows, unless it is anonymous.
 
     `averages` are the rows' mean scores on the kept components, in the earlier standard deviations, and `spreads`
     their own standard deviations in those units.
@@ -74,6 +80,7 @@ class Placement(NamedTuple):
     file: str
     rows: int
     unscored: int
+    unscored_labels: Sequence[str]
     flagged: int
     limits: Limits
     averages: Floats

@@ -42,8 +42,8 @@ class Facts(NamedTuple):
 def build(placement: Placement, words: Words) -> Content:
     earlier, drawn = placement.earlier, placement.drawn
     old: Floats = np.empty((0, 2))
-    if earlier.old_map:
-        old = _in_a_plane(earlier.old_map.scores[:: (len(earlier.old_map.scores) - 1) // _MOST_OLD_POINTS + 1])
+    if (scores := earlier.components.points) is not None:
+        old = _in_a_plane(scores[:: (len(scores) - 1) // _MOST_OLD_POINTS + 1])
     figures: dict[str, specs.Spec] = {"map": _map(placement, old, words)}
     if drawn.labels and placement.limits.t2 and placement.limits.q:
         points = np.column_stack([drawn.t2, drawn.q])
@@ -88,15 +88,15 @@ def _in_a_plane(scores: Floats) -> Floats:
 
 
 def _map(placement: Placement, old: Floats, words: Words) -> specs.Map:
-    earlier, drawn = placement.earlier, placement.drawn
-    new, strip = _in_a_plane(drawn.scores), earlier.weights.shape[1] == 1
+    shown, drawn = placement.earlier.components, placement.drawn
+    new, strip = _in_a_plane(drawn.scores), shown.scorer.shape[1] == 1
     series = [
         Series(words["earlier_rows"], palette.GREY, "o"),
         Series(words["new_rows"], palette.POSITIVE, "s"),
         Series(words["misfit_rows"], palette.NEGATIVE, "D"),
     ]
     flagged = drawn.excess > 1
-    axis_names = [words("axis", name, share) for name, share in zip(earlier.names[:2], earlier.shares, strict=False)]
+    axis_names = [words("axis", name, share) for name, share in zip(shown.names[:2], shown.shares, strict=False)]
     return specs.Map(
         points=np.concatenate([old, new]),
         members=np.concatenate([np.full(len(old), _OLD), np.where(flagged, _FLAGGED, _NEW)]),
@@ -120,17 +120,18 @@ def _labels(placement: Placement, points: Floats, everyone: bool) -> list[Label]
 
 def _outline(placement: Placement) -> Floats:
     """Where most normally spread rows would lie."""
-    gauge = placement.earlier.gauge(2)
+    shown = placement.earlier.components
     angles = np.linspace(0, 2 * np.pi, _OUTLINE_CORNERS)
     circle = np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(-2 * np.log(1 - _INSIDE_OUTLINE))
-    return _in_a_plane((gauge.means + circle[:, : len(gauge.sd)] * gauge.sd) / placement.earlier.score_units[:2])
+    variances, axes = np.linalg.eigh(shown.covariance[:2, :2])
+    return _in_a_plane(shown.means[:2] + circle[:, : len(axes)] * np.sqrt(variances.clip(0)) @ axes.T)
 
 
 def _end(placement: Placement, axis: int, sign: int, words: Words) -> str:
     earlier = placement.earlier
     if axis >= earlier.kept:
         return ""
-    weights = earlier.weights[:, axis] * sign
+    weights = earlier.components.loadings[:, axis] * sign
     leaders = [
         index for index in np.argsort(-weights)[:_LEADERS] if weights[index] > _LEADING_PART * np.abs(weights).max()
     ]

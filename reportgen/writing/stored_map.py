@@ -2,22 +2,27 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import numpy as np
 
+from reportgen.arrays import Floats
 from reportgen.claims.report import Report
 from reportgen.options import Scale
+from reportgen.pca.changes import Noise
 from reportgen.pca.outliers import Limits
-from reportgen.result.earlier import Earlier, OldMap
+from reportgen.pca.value_bounds import Bounds
+from reportgen.result.earlier import Earlier, LaterLimits, OldMap, OldRotation
 from reportgen.result.fitted import MOST_DESCRIBED, Projection, component_name
 from reportgen.shell import readable
 
-# The map takes at most about half a megabyte, besides its labels.
+# On six components, the map takes at most about half a megabyte, besides its labels.
 _MOST_ROWS = 5000
 _DIGITS = 5
 # A result without a map shows its scaling only roughly, in the deviations of the model for gaps.
 _ROUGHLY = 0.2
+# A result without bounds does not show its tails, so it gets these, in standard deviations, which few tails reach.
+_WIDE_BOUNDS = 25
 
 
 def stored_map(report: Report) -> dict[str, Any]:
@@ -29,9 +34,10 @@ def stored_map(report: Report) -> dict[str, Any]:
     if result.rotated:
         kept = components.kept
         scores = scores[:, :kept] @ np.linalg.inv(result.rotated.matrix) * components.score_sd[:kept]
-    scores = scores[:, : min(max(components.kept, 2), MOST_DESCRIBED)]
+    else:
+        scores = scores[:, : min(max(components.kept, 2), MOST_DESCRIBED)]
     labels = individuals.details().labels if individuals and individuals.label_column is not None else None
-    limits, stored = result.new_row_limits(), components.offered
+    limits, stored = cast(LaterLimits, result.new_row_limits()), components.offered
     roots = np.sqrt(report.spectrum.eigenvalues[:stored])
     return {
         "title": report.title or report.name,
@@ -47,20 +53,36 @@ def stored_map(report: Report) -> dict[str, Any]:
         "score_means": components.score_means[:stored] / components.score_sd[:stored] * roots,
         "t2_limit": limits.t2,
         "q_limit": limits.q,
-        "scores": [[float(f"{score:.{_DIGITS}g}") for score in row] for row in scores.tolist()],
+        "bounds": {"low": limits.bounds.low, "high": limits.bounds.high},
+        "noise": {key: {"along": each.along, "across": _rounded(each.across)} for key, each in limits.noise.items()},
+        "scores": [_rounded(row) for row in scores],
         "labels": [labels[row] for row in rows.tolist()] if labels else [],
     }
 
 
+def _rounded(figures: Floats) -> list[float]:
+    return [float(f"{figure:.{_DIGITS}g}") for figure in figures.tolist()]
+
+
 def read_map(result: Mapping[str, Any], projection: Projection, path: Path) -> Earlier:
     variables, kept = result["variables"], int(result["kept"])
-    weights = np.array([result["weights"][name] for name in variables], float)
+    weights, correlations = (_by_variable(result[key], variables) for key in ("weights", "correlations"))
+    eigenvalues = np.array(result["eigenvalues"], float)
     stored = result.get("map") or _inferred(result, projection, weights.shape[1])
     old_map = limits = None
     if "map" in result:
         old_map = OldMap(np.array(stored["scores"], float).reshape(len(stored["scores"]), -1), stored["labels"])
         limits = Limits(kept, stored["t2_limit"], stored["q_limit"])
-    if stored["scale"] not in get_args(Scale) or len(projection.center) != len(weights) or kept > weights.shape[1]:
+    if "bounds" in stored:
+        bounds = Bounds(np.array(stored["bounds"]["low"], float), np.array(stored["bounds"]["high"], float))
+    else:
+        bounds = _wide_bounds(projection, weights * np.sqrt(eigenvalues[: weights.shape[1]]), correlations)
+    noise = {
+        key: Noise(float(each["along"]), np.array(each["across"], float))
+        for key, each in stored.get("noise", {}).items()
+    }
+    lengths = {len(each) for each in (projection.center, weights, *bounds, *(each.across for each in noise.values()))}
+    if stored["scale"] not in get_args(Scale) or len(lengths) > 1 or kept > weights.shape[1]:
         raise ValueError("its parts do not agree")
     return Earlier(
         file=readable(path.name),
@@ -72,10 +94,12 @@ def read_map(result: Mapping[str, Any], projection: Projection, path: Path) -> E
         variables=variables,
         shown_variables=[stored["variable_names"].get(name, name) for name in variables],
         names=stored["component_names"],
-        eigenvalues=np.array(result["eigenvalues"], float),
+        eigenvalues=eigenvalues,
         total=float(result["total_variance"]),
         kept=kept,
         weights=weights,
+        correlations=correlations,
+        rotation=_read_rotation(result, projection, weights[:, :kept] * np.sqrt(eigenvalues[:kept])),
         score_means=np.array(stored["score_means"], float),
         scale=stored["scale"],
         center=stored["center"],
@@ -84,7 +108,34 @@ def read_map(result: Mapping[str, Any], projection: Projection, path: Path) -> E
         projection=projection,
         limits=limits,
         old_map=old_map,
+        bounds=bounds,
+        noise=noise,
     )
+
+
+def _by_variable(stored: Mapping[str, Any], variables: list[str]) -> Floats:
+    return np.array([stored[name] for name in variables], float)
+
+
+def _read_rotation(result: Mapping[str, Any], projection: Projection, loadings: Floats) -> OldRotation | None:
+    keys = [component_name(index, rotated=True) for index in range(loadings.shape[1])]
+    if not keys or keys[0] not in projection.columns:
+        return None
+    turn = loadings.T @ projection.matrix[:, [projection.columns.index(key) for key in keys]]
+    if stored := result.get("rotation"):
+        pattern = _by_variable(stored["pattern"], result["variables"])
+        return OldRotation(stored["method"], stored["components"], np.array(stored["explained"], float), turn, pattern)
+    # The first results knew only varimax, whose pattern is its correlations.
+    shares = np.sum((loadings @ turn) ** 2, axis=0) / result["total_variance"]
+    return OldRotation("varimax", keys, shares, turn, _by_variable(result["rotated_correlations"], result["variables"]))
+
+
+def _wide_bounds(projection: Projection, loadings: Floats, correlations: Floats) -> Bounds:
+    """A variable's loadings are its correlations times its standard deviation."""
+    sizes, strengths = np.linalg.norm(loadings, axis=1), np.linalg.norm(correlations, axis=1)
+    sd = np.divide(sizes, strengths, out=np.full(len(sizes), np.linalg.norm(loadings)), where=sizes * strengths > 0)
+    mean = (projection.imputer.mean - projection.center) / projection.scale
+    return Bounds(mean - _WIDE_BOUNDS * sd, mean + _WIDE_BOUNDS * sd)
 
 
 def _inferred(result: Mapping[str, Any], projection: Projection, components: int) -> dict[str, Any]:
