@@ -227,3 +227,8 @@ def test_a_series_without_a_complete_row_has_too_few():
 def test_a_misspelt_column_gets_a_suggestion(option):
     with pytest.raises(ReportgenError, match=f"--{option}: there is no column 'Date'. Did you mean 'date'"):
         analyze(prices(), **{option: "Date"})
+
+
+def test_series_of_one_row_each_have_no_changes():
+    with pytest.raises(ReportgenError, match="Too few rows"):
+        analyze(prices(rows=30).assign(unit=np.arange(30) / 7), subject="unit", transform="stationary")

@@ -49,7 +49,7 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
     if len(timeline.time) == 1 and timeline.subject is None and plain.label is None:
         chosen["label"] = timeline.time[0]
-    if len(series.now) < 2 or not (ways := series.ways()):
+    if not (ways := series.ways()):
         return chosen
     clocks = [name for name, is_clock in zip(series.names, series.clockwork, strict=True) if is_clock]
     if clocks:

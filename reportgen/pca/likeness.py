@@ -49,7 +49,7 @@ def serial_throughout(values: Floats, runs: Ints) -> bool:
     if pairs < shapes.LEAST_ROWS:
         return False
     # Smooth series have few real directions, and what lies beyond those is noise of any kind.
-    scores = _leading_scores(values, runs, pairs // 10)
+    scores = _leading_scores(values, runs, int(pairs) // 10)
     if scores.shape[1] < _LEAST_COMPONENTS:
         return False
     lagged = _lagged(shapes.standardised(scores), runs)

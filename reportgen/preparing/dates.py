@@ -70,10 +70,10 @@ def _days(cells: pl.Series) -> Reading:
     groups = cells.str.extract_all(r"\d+")
     parts = [_floats(groups.list.get(slot, null_on_oob=True)) for slot in range(_MOST_NUMBERS_IN_TEXT)]
     if np.isnan(parts[0]).all():
-        _, first, inverse = np.unique(
+        _, appearances, inverse = np.unique(
             cells.fill_null("").rank("dense").to_numpy(), return_index=True, return_inverse=True
         )
-        return Reading([first[inverse] * 1.0])
+        return Reading([appearances[inverse] * 1.0])
     # "Baseline" comes before "week 2".
     parts[0] = np.where(cells.is_null(), np.nan, np.nan_to_num(parts[0], nan=-1))
     first, second, third = parts = sorted(parts, key=lambda part: not np.any(part >= 1000))

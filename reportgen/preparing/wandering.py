@@ -52,7 +52,7 @@ class Series:
     @staticmethod
     def of(table: Table, values: Floats, names: Sequence[str], timeline: Timeline) -> "Series":
         """`values` are those of the table's head, which is long enough to show how its series behave."""
-        pairs = timeline.pairs(table.head, table.names, ~np.isnan(values).all(axis=1))
+        pairs = timeline.pairs(table.head, table.names, np.asarray(~np.isnan(values).all(axis=1)))
         return Series(names, values[pairs.now], values[pairs.before])
 
     @cached_property
@@ -84,6 +84,8 @@ class Series:
 
     def ways(self) -> dict[str, Way]:
         """How to take the wandering out of those series that need it."""
+        if len(self.now) < 2:
+            return {}
         wanders = (self.persistence > _PERSISTENT) & (self._dickey_fuller() > _RETURNS_TO_ITS_MEAN) & ~self.clockwork
         if np.count_nonzero(wanders) < _LEAST_WANDERING:
             return {}
