@@ -10,23 +10,45 @@ import matplotlib as mpl
 import pytest
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from tables import towns
 
 from reportgen import analyze
 from reportgen.figures.theme import export, themed
 
+HOSTS_SETTINGS = {"font.size": 31, "lines.linewidth": 7, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
 
-def test_another_thread_keeps_its_settings_while_we_draw():
-    def users_thread():
-        mpl.rcParams["lines.linewidth"] = 7
-        return mpl.rcParams["font.size"]
 
-    with mpl.rc_context({"font.size": 31}), ThreadPoolExecutor(1) as pool:
-        with themed(""):
-            assert pool.submit(users_thread).result() == 31
-            assert (mpl.rcParams["font.size"], mpl.rcParams["lines.linewidth"]) == (8, 1.5)
-        assert (mpl.rcParams["font.size"], mpl.rcParams["lines.linewidth"]) == (31, 7)
-    assert type(mpl.rcParams) is mpl.RcParams
+def drawn():
+    with themed(""):
+        figure = Figure()
+        figure.add_artist(Line2D([0, 1], [0, 1]))
+        figure.text(0.5, 0.5, mpl.rcParams["timezone"])
+        return export(figure, "")
+
+
+def test_the_hosts_settings_do_not_change_our_figures():
+    expected = drawn()
+    with mpl.rc_context(HOSTS_SETTINGS):
+        assert drawn() == expected
+
+
+def test_the_hosts_settings_are_put_back_even_after_a_failure():
+    with mpl.rc_context(HOSTS_SETTINGS):
+        before = mpl.rcParams.copy()
+        with pytest.raises(ZeroDivisionError), themed(""):
+            raise ZeroDivisionError
+        assert dict.items(mpl.rcParams) == dict.items(before)
+
+
+def test_a_second_thread_waits_until_we_have_drawn():
+    with ThreadPoolExecutor(1) as pool:
+        expected = drawn()
+        with themed("first"):
+            second = pool.submit(drawn)
+            with pytest.raises(TimeoutError):
+                second.result(timeout=0.1)
+        assert second.result() == expected
 
 
 def test_a_plugin_may_change_settings_for_its_own_figure():

@@ -11,7 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from reportgen.figures import palette
-from reportgen.figures.settings import import_matplotlib, private_settings
+from reportgen.figures.settings import drawing_with, import_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,7 +52,7 @@ def themed(salt: str) -> Iterator[None]:
     `salt` makes the ids in the SVG repeatable, and different from those of the page's other figures.
     """
     import_matplotlib()
-    with private_settings(_STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
+    with drawing_with(_STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
         _add_fonts()
         # The text stays text, and the reader's fonts supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing")
