@@ -127,3 +127,14 @@ def test_the_outliers_of_hawkins_bradu_and_kass(fields):
 def test_bartletts_test_needs_rows_beyond_its_correction():
     table = pd.DataFrame({"a": [1.0, 2.5, 4.0], "b": [2.0, 1.5, 3.5], "w": [500, 1, 500]})
     assert analyze(table, weight="w").findings.adequacy is None
+
+
+@pytest.mark.slow
+def test_the_first_page_does_not_put_down_to_chance_what_far_rows_make():
+    table = with_block(60, 5)
+    whole, rest = (np.linalg.eigvalsh(rows.corr())[-1] / 5 for rows in (table, table[12:]))
+    said = words(analyze(table), "findings")
+    assert f"holds {whole:.0%} of the variation, but far rows" in said
+    assert "Far rows inflate the largest component" in said and "orange mark" not in said
+    assert f"finds {rest:.0%}, which unrelated variables could give" in said
+    assert f"holds {rest:.0%} of the variation, which unrelated" in words(analyze(table[12:]), "findings")

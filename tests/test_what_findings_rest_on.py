@@ -72,13 +72,19 @@ def test_a_group_that_lacks_a_named_variable():
 
 
 @pytest.mark.slow
-def test_a_component_of_replaced_zeros_is_tentative():
-    parts = pd.DataFrame(np.exp(factors(200, (4, 4)).to_numpy() / 2) * 20, columns=list("abcdefgh"))
-    parts.loc[parts.a < parts.a.quantile(0.8), "e"] = 0
-    parts.loc[parts.a.idxmax(), "e"] = 0.01
-    analysis = analyze(parts, kind="composition")
-    assert analysis.findings.verdicts[0].grade == "tentative" and analysis.findings.verdicts[0].estimated
-    assert "e are zero in 80% of the rows" in words(analysis, "findings")
+def test_a_component_of_replaced_zeros_is_tentative(fields):
+    glass = pd.read_csv(fields / "more" / "fgl.csv")
+    analysis = analyze(glass, kind="composition")
+    assert [each.grade for each in analysis.findings.verdicts[:1]] == ["tentative"]
+    assert analysis.findings.verdicts[0].estimated
+    assert f"Ba are zero in {(glass.Ba == 0).mean():.0%} of the rows" in words(analysis, "findings")
+
+
+@pytest.mark.slow
+def test_a_component_has_one_eigenvalue_though_it_was_tested_in_another_form():
+    skewed = words(analyze(np.exp(factors(200, (4, 3)))), "count")
+    assert "times the size that it needed" in skewed and "has an eigenvalue of" not in skewed
+    assert "has an eigenvalue of" in words(analyze(factors(200, (4, 3))), "count")
 
 
 @pytest.mark.parametrize(("within", "named"), [(0, "tissue"), (4, "run")])

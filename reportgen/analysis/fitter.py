@@ -88,5 +88,5 @@ class Fitter:
             again = count_components(fit, imputed, generator(self._seed, "count"))
             if not 0 < again.recommended < count.recommended:
                 break
-            count = replace(again, as_fitted=False, allowances=again.allowances | {"gaps"})
+            count = replace(again, allowances=again.allowances | {"gaps"})
         return filler, fit, count

@@ -90,9 +90,12 @@ def _ranges(prepared: Prepared) -> tuple[Floats, Floats]:
 
 
 def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng: np.random.Generator) -> Floats:
-    rows = sample_positions(len(model.filled_sample), most, rng)
     moments, chosen = model.fit.moments, list(variables)
-    return np.asarray((model.filled_sample[:, chosen][rows] - moments.mean[chosen]) / moments.sd_divisor[chosen])
+    values = model.sample.values[:, chosen]
+    observed = values[~np.isnan(values).any(axis=1)]
+    return np.asarray(
+        (observed[sample_positions(len(observed), most, rng)] - moments.mean[chosen]) / moments.sd_divisor[chosen]
+    )
 
 
 def _cause(diagnostics: Diagnostics, names: Names, point: int, component: int) -> Cause | None:

@@ -39,7 +39,7 @@ _CLEAR_OF_GAPS = 0.2
 class Count:
     """`limits` is what each of the first eigenvalues had to exceed, and `tested` is those eigenvalues.
 
-    They are the fit's own only if `as_fitted`; `allowances` says what was done to the table otherwise. `axes` are
+    They need not be the fit's own, and `allowances` says what was done to the table. `axes` are
     then the weights of the components that passed, shape (variables, components).
     `parallel` is the count by parallel analysis alone, and `modelled` says whether NEST ran, and
     `small_allowed` whether a component under the floor could count. `stop` is why the next
@@ -60,7 +60,6 @@ class Count:
     stop: Stop = "chance"
     modelled: bool = False
     small_allowed: bool = False
-    as_fitted: bool = True
     allowances: frozenset[Allowance] = frozenset()
     axes: Floats | None = None
 
@@ -96,7 +95,7 @@ def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Coun
     )
     if view.fit is fit:
         return count
-    return replace(count, as_fitted=False, axes=view.fit.axes(count.recommended).weights)
+    return replace(count, axes=view.fit.axes(count.recommended).weights)
 
 
 def _count(view: View, design: Design, first_level: float, rng: np.random.Generator) -> Count:

@@ -71,6 +71,11 @@ class Spectrum:
     limited_by_duplicates: bool
 
     @property
+    def made_by_far_rows(self) -> bool:
+        """Whether the first component is larger than chance only with the rows that the count leaves out."""
+        return bool(self.count.rows_apart and not self.recommended and self.shares[0] > self.count.chance_share)
+
+    @property
     def shares(self) -> Floats:
         return self.principal.shares
 

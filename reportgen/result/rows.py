@@ -70,6 +70,11 @@ class Cause:
     mean: float
     band: tuple[int, int] | None = None
 
+    @property
+    def scale(self) -> float:
+        """What to round the mean by, so that it can be told from the value."""
+        return min(abs(self.mean), 100 * abs(self.value - self.mean))
+
 
 @dataclass(frozen=True)
 class Outlier:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from reportgen.claims.report import Report
 from reportgen.claims.verdicts import STEADY
 from reportgen.pca.count import FLOOR, Decision
@@ -64,7 +66,8 @@ def _evidence(report: Report) -> Evidence:
         return "masked"
     if not report.settings.center:
         return "none"
-    return "eigenvalues" if report.count.as_fitted and not report.gaps else "adjusted"
+    tested = report.count.tested[: min(report.count.recommended + 1, len(report.spectrum.eigenvalues))]
+    return "eigenvalues" if np.allclose(tested, report.spectrum.eigenvalues[: len(tested)], 1e-6, 0) else "adjusted"
 
 
 def _test(report: Report, index: int) -> Test | None:

@@ -12,7 +12,8 @@ def scree(report: Report) -> specs.Scree:
     count = report.count
     shares = report.spectrum.shares[: max(_USUAL_BARS, min(report.kept + _BARS_BEYOND_KEPT, _MOST_BARS))]
     # The test is of the centred table, so its marks would not fit other bars.
-    marked = min(len(count.tested), count.recommended + 1, len(shares)) if report.settings.center else 0
+    comparable = report.settings.center and not report.spectrum.made_by_far_rows
+    marked = min(len(count.tested), count.recommended + 1, len(shares)) if comparable else 0
     return specs.Scree(
         shares=shares,
         # With gaps, chance may be judged on a differently filled table. The marks keep that ratio to each bar.
