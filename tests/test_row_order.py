@@ -121,3 +121,12 @@ def test_the_trend_of_wandering_levels_is_not_firm():
         assert "follows trends" in words(levels, "findings") and "--kind series" in words(levels, "findings")
     for other in (analyze(dated), analyze(dated.drop(columns="date").sample(frac=1, random_state=0))):
         assert other.findings.verdicts[0].grade == "firm" and "--kind series" not in words(other, "findings")
+
+
+@pytest.mark.slow
+def test_an_answer_with_the_word_all_makes_no_total_in_any_order():
+    rng = np.random.default_rng(0)
+    frame = table(rng.integers(1, 5, (250, 8))).assign(worry=rng.choice(["not at all", "somewhat", "very"], 250))
+    frame.insert(0, "mood", frame.pop("worry"))
+    for rows in (frame, frame.sort_values("m01"), frame.sample(frac=1, random_state=0)):
+        assert len(analyze(rows.reset_index(drop=True)).scores) == 250

@@ -1,7 +1,9 @@
 """Recognise rows and columns that only add up the others."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -56,6 +58,7 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     condense = partial(_condense, columns=columns, naming=naming, highest=table.profile.high, rows=len(table))
     positions, lines, sizes, titles, tried = table.reduce(condense, _Condensed.merge, "Looking for totals")
     found: dict[int, DropReason] = {**_summaries(lines, sizes, titles, tried, agreement=0.5)}
+    found = _without_lucky_matches(found, titles)
     if found or len(table) <= _ALL_TRIED:
         found |= _statistic_rows(lines, titles, found)
     found |= _towering(lines, sizes, titles, found)
@@ -63,6 +66,16 @@ def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> t
     if len(unproven) > _MOST_UNPROVEN:
         unproven = []
     return {int(positions[line]): kind for line, kind in found.items()}, positions[unproven]
+
+
+def _without_lucky_matches(found: dict[int, DropReason], titles: pl.Series) -> dict[int, DropReason]:
+    """Words that head many rows are an answer, such as "not at all", if few of those add up or many stand together."""
+    names = titles.to_list()
+    uses, proven = Counter(names), Counter(names[line] for line in found)
+    together = Counter(name for name, following in pairwise(names) if name == following)
+    common = [name for name in proven if name and uses[name] > _MOST_UNPROVEN]
+    lucky = {name for name in common if 2 * proven[name] < uses[name] or together[name] > _MOST_UNPROVEN}
+    return {line: kind for line, kind in found.items() if names[line] not in lucky}
 
 
 def _named_like_totals(lines: Floats, sizes: Ints, titles: pl.Series) -> list[int]:
