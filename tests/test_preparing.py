@@ -231,3 +231,12 @@ def test_99_is_a_code_only_if_it_is_no_likely_count(own, others, nines, cautione
     table = pd.DataFrame(rng.integers(0, [own, others, others, others], (40, 4)), columns=list("abcd"))
     table.iloc[:nines, 0] = 99
     assert ("99 in a looks like a code" in words(table)) == cautioned
+
+
+def test_a_rare_yes_is_no_total_of_the_yeses_beside_it():
+    table = factors(200, (4,)).round(4)
+    level = np.arange(200) % 4
+    table = table.assign(
+        owner=(np.arange(200) % 10 == 3) * 1, **{f"edu{each}": (level == each) * 1 for each in range(4)}
+    )
+    assert "owner" in analyze(table, kind="plain").variables

@@ -215,7 +215,8 @@ def _is_summary(line: int, own: Floats, running: Floats, step: Floats, named: bo
         if close.mean(axis=1).max() < agreement - 0.1:
             return False
     # Small whole numbers add up by luck, so a line must match in enough digits to rule that out.
-    digits = close @ np.log10(np.clip(np.abs(own[present]) / step[present], 1, 1000))
+    places = np.maximum(step[present], np.all(own[present] % 1 == 0))
+    digits = close @ np.log10(np.clip(np.abs(own[present]) / places, 1, 1000))
     share = close.mean(axis=1)
     if named:
         return bool(share[0] >= agreement or np.any((share >= max(agreement, 0.7)) & (digits >= 3)))
