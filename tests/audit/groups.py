@@ -104,7 +104,7 @@ def _coarser_is_named(facts, ledger, category, components):
 def _rests_on_observed(facts, ledger, finding, category, ends):
     """A group that is said to be high in a variable must have been measured on it."""
     rising, falling = sides_of(finding)
-    announced = re.search(r"estimat|imput|missing|lack", finding)
+    announced = re.search(r"estimated|imputed", finding)
     for level, name in product(ends, rising + falling):
         if (values := facts.variable(name)) is not None:
             holds = announced or values[facts.groups[category] == level].notna().any()

@@ -5,12 +5,13 @@ import re
 import numpy as np
 
 from audit.directions import components_of
-from audit.page import COMPONENT, NAME, NAMES, NUMBER, components_in, count_in, names_in
+from audit.page import COMPONENT, NAME, NAMES, NUMBER, SHARE, components_in, count_in, names_in
 
 _ENDS = rf"({NAME}) (?:goes furthest this way|is at the high end), and (?:\w+ )*({NAME}) (?:furthest|at the low end)"
 _LISTED_ENDS = rf"On ({COMPONENT}), the highest (?:are|is) ({NAMES}); the lowest, ({NAMES})"
 _RUNS = rf"({COMPONENT}) runs from ({NAME}) to ({NAME})"
-_HALF = rf"Half of ({COMPONENT}) comes from (?:just (\w+)|a single) [\w ]+?(?: \(({NAMES})\))?\."
+_HALF = rf"Half of ({COMPONENT}) comes from (?:just (\w+)|a single) [\w ]+?(?: \([\w ]*({NAMES})\))?[.,]"
+_FAR_OUT = rf"({NAME}) lies ({NUMBER}) standard deviations out on ({COMPONENT}).*?alone makes ({SHARE})"
 VALUE_AND_AVERAGE = rf"⟦([^⟧]*)⟧: ({NUMBER}) \(({NUMBER})\)"
 
 
@@ -31,6 +32,8 @@ def check(facts, ledger):
             _table_of_ends(facts, ledger, table)
     for component, count, names in set(re.findall(_HALF, page.prose)):
         _half(facts, ledger, component, count_in(count or "one"), names_in(names))
+    for name, deviations, component, share in set(re.findall(_FAR_OUT, page.prose)):
+        _far_out(facts, ledger, names_in(name)[0], component, deviations, share)
     _unusual(facts, ledger)
 
 
@@ -66,6 +69,18 @@ def _half(facts, ledger, component, count, names):
     rows = [max(facts.rows_called(name), key=parts.__getitem__, default=None) for name in names]
     share = np.nan if None in rows else parts[rows].sum() if len(rows) == count else np.sort(parts)[-count:].sum()
     ledger.check("few rows", share >= 0.45, f"{names or count} are said to make half of {component}: {share:.0%}")
+
+
+def _far_out(facts, ledger, name, component, deviations, share):
+    if component in facts.scores and len(found := facts.rows_called(name)) == 1:
+        scores, row = facts.scores[component], found[0]
+        # With gaps, a component's variance is not quite that of its scores.
+        slack = 0.15 if facts.has_gaps else 0.02
+        part = _parts(facts, component)[row]
+        ledger.number("few rows", share, part, f"the part of {name} in {component}", slack * part)
+        if not {"center", "weight"} & facts.options.keys():
+            far = abs(scores[row] - scores.mean()) / scores.std()
+            ledger.number("few rows", deviations, far, f"how far out {name} is on {component}", slack * far)
 
 
 def _maker_is_named(facts, ledger, component):

@@ -7,6 +7,7 @@ import numpy as np
 from audit.directions import check_sides
 from audit.page import COMPONENT, NAMES, names_in
 
+_HINGE = r"⟦([^⟧]*)⟧ rests on one value, its ⟦([^⟧]*)⟧ of [^:]+: at the median it would be ([\d,]*\d)"
 _FIFTHS = ["Lowest", "Second", "Middle", "Fourth", "Highest"]
 # A large table's fifths are described by a sample.
 _SAMPLED = "averages are of a random"
@@ -30,6 +31,8 @@ def check(facts, ledger):
         check_sides(facts, ledger, "index direction", index, rising, falling)
         if "positive" in facts.options:
             check_sides(facts, ledger, "index direction", index, [facts.options["positive"]], [])
+    for label, name, otherwise in re.findall(_HINGE, text):
+        _hinge(facts, ledger, index, label, name, otherwise)
     for table in facts.page.tables("", "ranking"):
         for row in table.rows:
             if "Rank" in row:
@@ -38,6 +41,18 @@ def check(facts, ledger):
                 for number, fifth in enumerate(_FIFTHS, start=1):
                     mean = facts.mean(values, ranking["fifth"] == number)
                     ledger.number("fifth's average", row[fifth], mean, f"{row['']} in the {fifth.lower()} fifth")
+
+
+def _hinge(facts, ledger, index, label, name, otherwise):
+    """The rank that a row would have with one value at its median, and the weights as they are."""
+    rows, values = facts.rows_called(label), facts.filled
+    if len(rows) != 1 or values is None or name not in values or len(values) <= values.shape[1]:
+        return ledger.skip("rank at the median not repeated")
+    spread = values.std()
+    slope = (np.linalg.lstsq((values - values.mean()) / spread, index - index.mean())[0] / spread)[name]
+    moved = index[rows[0]] + slope * (facts.values[name].median() - values[name][rows[0]])
+    rank = 1 + np.sum(index.drop(rows) > moved)
+    return ledger.number("rank", otherwise, rank, f"the rank of {label} at the median of {name}", 0.01 * len(index))
 
 
 def _ranked_row(facts, ledger, row, ranking):
