@@ -19,7 +19,6 @@ from tables import shops
 pytestmark = pytest.mark.slow
 
 OPTIONS = {"group": "district", "supplementary": "complaints", "clusters": 3, "rank": True, "rotate": "none"}
-NOT_YET_MENDED = {"eigenvalue", "one set", "silhouette", "cluster members", "cluster digits", "strongest first"}
 _NAME = r'<bdi class="name">[^<]*</bdi>'
 
 
@@ -110,7 +109,7 @@ def assert_true(path, **how_many):
     for run in runs_of(path, **how_many):
         ledger = audit_run(path, run)
         checked += ledger.checked
-        faults += [(run.command, *fault) for fault in ledger.faults if fault.kind not in NOT_YET_MENDED]
+        faults += [(run.command, *fault) for fault in ledger.faults]
     assert not faults
     return checked
 

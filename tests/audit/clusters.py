@@ -19,7 +19,7 @@ def check(facts, ledger):
     if facts.delivery.clusters is None:
         return
     members = facts.delivery.clusters.to_numpy()
-    space = facts.unwhitened(facts.principal[: facts.delivery.kept]).to_numpy()
+    space = facts.scores[facts.kept].to_numpy()
     numbers = np.unique(members)
     for text in re.findall(rf"silhouette width is ({NUMBER})", facts.page.text("clusters")):
         rows = np.random.default_rng(0).permutation(len(space))[:_SAMPLE]

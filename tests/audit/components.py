@@ -8,7 +8,7 @@ import numpy as np
 from audit.directions import MARK
 from audit.page import COMPONENT, NUMBER, SHARE, components_in, read
 
-_EIGENVALUE = rf"({COMPONENT})(?: has an eigenvalue of| has|, at| is small: at) ({NUMBER})"
+_EIGENVALUE = rf"({COMPONENT})(?: has an eigenvalue of| has|, at| is small: at) ({NUMBER})(?![\d.]*%)"
 _SHARES = (
     rf"(?<!and )({COMPONENT})(?:, which runs upwards,)? (?:holds|adds) ({SHARE})",
     rf"(?<!and )({COMPONENT}) \(({SHARE})(?: of the variation)?\)",

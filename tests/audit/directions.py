@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from audit.page import COMPONENT, NAME, NAMES, SHARE, components_in, names_in
+from audit.page import COMPONENT, NAME, NAMES, SHARE, components_in, is_number, names_in, read
 
 MARK = rf"(Firm|Tentative|Small|Also): ({COMPONENT}[^%]*?), ({SHARE}) of the variation"
 _UP = r"(?:are|be) higher in|see a rise in"
@@ -23,6 +23,8 @@ _TENDS = 0.15
 _ALMOST, _ALMOST_WITH_GAPS = 0.002, 0.1
 # Under gaps, a report may give the fitted model's correlation with a component, and not that of the observed cells.
 _LINK_SLACK_WITH_GAPS = 0.15
+# The usual bar for reading a loading.
+_NAMEABLE = 0.4
 
 
 def components_of(finding):
@@ -98,13 +100,14 @@ def _strongest_is_named(facts, ledger, component, names):
     named = [facts.variable(name) for name in names]
     if not named or any(each is None for each in named):
         return
-    sizes = facts.loadings(component).abs()
-    best_named = sizes[component][[each.name for each in named]].max()
-    # A variable that is more tied to another rotated component belongs to that one.
-    own = sizes[component].where(sizes.idxmax(axis=1) == component, 0)
-    holds = own.max() - best_named <= (_ALMOST_WITH_GAPS if facts.has_gaps else _ALMOST)
-    passed_over = f"{own.idxmax()} ({own.max():.2f})"
-    ledger.check("strongest first", holds, f"{component} names {names} (up to {best_named:.2f}), not {passed_over}")
+    misses = []
+    for sizes in map(abs, facts.loadings(component)):
+        # A variable that is more tied to another rotated component belongs to that one.
+        own = sizes[component].where(sizes.idxmax(axis=1) == component, 0)
+        misses.append((own.max() - sizes[component][[each.name for each in named]].max(), own.idxmax()))
+    miss, strongest = min(misses)
+    holds = miss <= (_ALMOST_WITH_GAPS if facts.has_gaps else _ALMOST)
+    ledger.check("strongest first", holds, f"{component} names {names}, not {strongest}, stronger by {miss:.3f}")
 
 
 def _meanings(facts, ledger):
@@ -119,15 +122,22 @@ def _meanings(facts, ledger):
 
 
 def _tables(facts, ledger):
-    slack = _LINK_SLACK_WITH_GAPS if facts.has_gaps else 0.002
     for table in facts.page.tables(rf"tied to {COMPONENT}|^Correlations with the rotated"):
         columns = {heading: heading for heading in table.headings if heading in facts.scores}
         if "Correlation" in table.headings:
             columns["Correlation"] = components_in(table.caption)[0]
         for row, (heading, component) in product(table.rows, columns.items()):
             if (values := facts.variable(row[""])) is not None:
-                r = facts.correlation(values, facts.scores[component])
-                ledger.number("loading", row[heading], r, f"{row['']} with {component}", slack)
+                _loading(facts, ledger, row[heading], values, component)
+
+
+def _loading(facts, ledger, text, values, component):
+    r, about = facts.correlation(values, facts.scores[component]), f"{values.name} with {component}"
+    if values.notna().all():
+        ledger.number("loading", text, r, about, _LINK_SLACK_WITH_GAPS if facts.has_gaps else 0.002)
+    elif is_number(text) and abs(said := read(text)[0]) >= _NAMEABLE:
+        # It is an estimate for all rows, which the observed ones must bear out.
+        ledger.check("loading", np.sign(said) * r >= _TENDS, f"{about}: says {text}, but the observed give {r:.2f}")
 
 
 def _positive(facts, ledger):

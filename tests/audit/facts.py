@@ -123,13 +123,14 @@ class Facts:
         return shares @ (one * other) / np.sqrt((shares @ one**2) * (shares @ other**2))
 
     def loadings(self, component):
-        """Each variable's tie to a component. Among correlated components, the others are held fixed."""
+        """Each variable's correlations with a component and those rotated with it, and its pattern loadings."""
         among = self.rotated if component in self.rotated else [component]
         ties = np.array(
             [[self.correlation(self.values[name], self.scores[each]) for name in self.values] for each in among]
         )
         between = [[self.correlation(self.scores[one], self.scores[other]) for one in among] for other in among]
-        return pd.DataFrame(np.linalg.solve(between, np.nan_to_num(ties)).T, self.values.columns, among)
+        both = np.nan_to_num(ties), np.linalg.solve(between, np.nan_to_num(ties))
+        return [pd.DataFrame(each.T, self.values.columns, among) for each in both]
 
     def levels(self, category, component):
         """Each level's number of rows, weight and mean score, and the sum of squares of the rows that have a level."""
@@ -140,12 +141,6 @@ class Facts:
         levels = {"rows": np.bincount(codes), "mass": masses, "mean": np.bincount(codes, weights * scores) / masses}
         total = weights @ (scores - np.average(scores, weights=weights)) ** 2
         return pd.DataFrame(levels, self.groups[category].categories), total
-
-    def unwhitened(self, components):
-        """Principal scores as they are without --whiten."""
-        scores = self.scores[components]
-        sizes = self.delivery.eigenvalues[[self.principal.index(each) for each in components]]
-        return scores * np.sqrt(sizes) if self.options.get("whiten") else scores
 
 
 def _with_constant(table):

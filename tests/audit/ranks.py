@@ -6,6 +6,7 @@ import numpy as np
 
 from audit.directions import check_sides
 from audit.page import COMPONENT, NAMES, names_in
+from audit.refits import fit, scaling_of
 
 _HINGE = r"⟦([^⟧]*)⟧ rests on one value, its ⟦([^⟧]*)⟧ of [^:]+: at the median it would be ([\d,]*\d)"
 _FIFTHS = ["Lowest", "Second", "Middle", "Fourth", "Highest"]
@@ -44,15 +45,16 @@ def check(facts, ledger):
 
 
 def _hinge(facts, ledger, index, label, name, otherwise):
-    """The rank that a row would have with one value at its median, and the weights as they are."""
-    rows, values = facts.rows_called(label), facts.filled
-    if len(rows) != 1 or values is None or name not in values or len(values) <= values.shape[1]:
+    """The rank that a row would have with one value at its median. A large table need not be fitted again."""
+    rows, values, scaling = facts.rows_called(label), facts.filled, scaling_of(facts)
+    if len(rows) != 1 or values is None or name not in values or scaling == "mixed":
         return ledger.skip("rank at the median not repeated")
-    spread = values.std()
-    slope = (np.linalg.lstsq((values - values.mean()) / spread, index - index.mean())[0] / spread)[name]
-    moved = index[rows[0]] + slope * (facts.values[name].median() - values[name][rows[0]])
-    rank = 1 + np.sum(index.drop(rows) > moved)
-    return ledger.number("rank", otherwise, rank, f"the rank of {label} at the median of {name}", 0.01 * len(index))
+    values = values.copy()
+    values.loc[rows, name] = facts.values[name].median()
+    scores = fit(values, facts.weights, scaling, facts.options.get("center", True), 1, "none")[0][:, 0]
+    scores *= np.sign(facts.correlation(scores, index))
+    rank = 1 + np.sum(scores > scores[rows[0]])
+    return ledger.number("rank", otherwise, rank, f"the rank of {label} at the median of {name}", 0.02 * len(index))
 
 
 def _ranked_row(facts, ledger, row, ranking):

@@ -25,7 +25,7 @@ _SLACK, _ROUGH_SLACK, _SAMPLED_BEYOND = 0.01, 0.05, 5000
 
 def check(facts, ledger):
     for change, agreement, component, share in re.findall(_REFIT, facts.page.text("robustness")):
-        scaling = next(kind for words, kind in _SCALINGS.items() if words in facts.page.text("data"))
+        scaling = scaling_of(facts)
         changed = None if facts.filled is None or scaling == "mixed" else _changed(facts, change, scaling)
         if changed is None:
             ledger.skip("refit not repeated")
@@ -34,12 +34,16 @@ def check(facts, ledger):
         is_rotated, weights = compared[0] in facts.rotated, changed[1]
         rotation = re.search(r"(\w+) rotation turns", facts.page.prose)[1].lower() if is_rotated else "none"
         old = facts.scores[compared].to_numpy()
-        new, shares = _fit(*changed, len(compared), rotation)
+        new, shares = fit(*changed, len(compared), rotation)
         held = shares[0]
-        if facts.has_gaps and not re.search("incomplete|averages|they stand", change):
+        if (
+            facts.has_gaps
+            and rotation in ("none", "varimax")
+            and not re.search("incomplete|averages|they stand", change)
+        ):
             # A refit to estimated cells is held against a fit to them, or else two things would have changed.
             centred = facts.options.get("center", True)
-            old, before = _fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
+            old, before = fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
             held += facts.delivery.eigenvalues[0] / facts.delivery.eigenvalues.sum() - before[0]
         least, most = _agreement(facts, old, new, weights, rotation)
         slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND else _SLACK
@@ -47,6 +51,10 @@ def check(facts, ledger):
         ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
         if share and not is_rotated:
             ledger.number("refit", share, held, f"{change}: the share of {component}", slack)
+
+
+def scaling_of(facts):
+    return next(kind for words, kind in _SCALINGS.items() if words in facts.page.text("data"))
 
 
 def _compared(facts, named):
@@ -93,7 +101,7 @@ def _logged(facts, count):
     return values
 
 
-def _fit(values, weights, scaling, centred, count, rotation):
+def fit(values, weights, scaling, centred, count, rotation):
     """The scores, and the unrotated shares."""
     values = values.to_numpy()
     mean = np.average(values, axis=0, weights=weights)
