@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from tables import towns
 
 from reportgen import analyze
+from reportgen.figures.sheet import Sheet
 from reportgen.figures.theme import export, themed
 
 HOSTS_SETTINGS = {"font.size": 31, "lines.linewidth": 7, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
@@ -101,3 +102,13 @@ def test_a_backend_from_the_environment_need_not_be_installed(backend, kept):
         [sys.executable, "-c", script], env=os.environ | {"MPLBACKEND": backend}, capture_output=True, text=True
     )
     assert (done.stdout.split(), done.stderr) == ([backend, str(kept)], "")
+
+
+@pytest.mark.parametrize(("strong", "weights"), [(False, []), (True, ["600"])])
+def test_text_that_matplotlib_sets_has_the_weight_of_our_own(strong, weights):
+    with themed(""):
+        sheet = Sheet(50, 20)
+        sheet.text(5, 5, "faint", strong=strong, alpha=0.5)
+        svg = export(sheet.figure, "")
+    assert ">faint</text>" in svg
+    assert re.findall(r'font-weight="(\w+)"', svg) == weights

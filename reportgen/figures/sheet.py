@@ -45,7 +45,9 @@ class Sheet:
         if style.keys() <= {"color", "ha", "rotation"} and text.isprintable():
             self._letter(x, y, text, size, strong, **style)
         else:
-            self._add(Text(x, y, text, size=size, weight=600 if strong else 400, rotation_mode="anchor", **style))
+            # By name, since matplotlib 3.10 cannot write a numeric weight to SVG.
+            weight = "semibold" if strong else "normal"
+            self._add(Text(x, y, text, size=size, weight=weight, rotation_mode="anchor", **style))
 
     def strokes(
         self, lines: Sequence[Floats] | Floats, color: str, width: float = 0.6, fill: str | None = None, **style: Any
