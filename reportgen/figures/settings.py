@@ -25,11 +25,11 @@ def import_matplotlib() -> None:
 
 
 @contextmanager
-def drawing_with(settings: Mapping[str, Any]) -> Iterator[None]:
+def drawing_with(settings: Mapping[Any, Any]) -> Iterator[None]:
     """Within the block, `rcParams` are matplotlib's defaults with `settings` on top. Other threads see them too."""
     import matplotlib
 
     # `rc_context` would not put the backend back.
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    defaults: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     with _turn, matplotlib.rc_context({**defaults, **settings}):
         yield
