@@ -90,7 +90,9 @@ def transformed(own, cells, prose, delivery, positions):
     """
     logs = np.log(own.where(own > 0))
     if "centred log-ratio" in prose:
-        return own, logs.sub(logs.mean(axis=1, skipna=False), axis=0)
+        # What replaced any zeros is not known.
+        ratios = logs.sub(logs.mean(axis=1, skipna=False), axis=0)
+        return own, ratios * np.nan if (own == 0).any(axis=None) else ratios
     forms = [(own, own)]
     if "Logarithms were taken" in prose:
         forms += [(own, logs), (own, np.log1p(own.where(own >= 0)))]
