@@ -25,6 +25,7 @@ from reportgen.analysis.model import fit_model
 from reportgen.analysis.projecting import projection_of, read_new_rows
 from reportgen.arrays import Floats, Ints
 from reportgen.claims.report import Report
+from reportgen.doubts import Doubt
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
@@ -112,6 +113,7 @@ class Analysis:
         recommended: How many components stand out from chance; may be 0.
         kept: How many the report keeps; may be 0.
         warnings: What could not be done as asked, though the result is the same.
+        doubts: The close calls, each with the `columns` that it concerns and the `option` for the other reading.
     """
 
     def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
@@ -135,6 +137,7 @@ class Analysis:
         self.recommended: int = self._model.recommended
         self.kept: int = self._model.kept
         self.warnings: list[str] = [*self._loaded.warnings, *name_warnings(self._model)]
+        self.doubts: list[Doubt] = self._loaded.prepared.roles.doubts
 
     @property
     def reconstruction_error(self) -> Floats:

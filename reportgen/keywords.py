@@ -29,6 +29,7 @@ class Keywords(TypedDict, total=False):
     label: str
     group: Names
     column: Names
+    measurement: Names
     exclude: Names
     supplementary: Names
     dummy: Names

@@ -22,7 +22,7 @@ KeyedTexts = tuple[tuple[str, str], ...]
 EVERY_COLUMN = "*"
 # In an anonymous report, the averages of fewer rows than this would give them away.
 LEAST_ANONYMOUS = 5
-ROLES = ("label", "group", "column", "exclude", "supplementary", "dummy", "weight")
+ROLES = ("label", "group", "column", "measurement", "exclude", "supplementary", "dummy", "weight")
 
 
 @dataclass(frozen=True)
@@ -167,6 +167,7 @@ class Options:
     label: str | None = _option("Roles", "COLUMN", "The column that names the rows.")
     group: tuple[str, ...] = _option("Roles", "COLUMN", "A category that describes rows; the first colours them.", ())
     column: tuple[str, ...] = _option("Roles", "GLOB", "Fit these columns only.", ())
+    measurement: tuple[str, ...] = _option("Roles", "GLOB", "Fit these columns too, whatever they look like.", ())
     exclude: tuple[str, ...] = _option("Roles", "GLOB", "Set these columns aside.", ())
     supplementary: tuple[str, ...] = _option("Roles", "GLOB", "Show these columns without fitting them.", ())
     dummy: tuple[str, ...] = _option("Roles", "GLOB", "Fit these categories as one 0/1 variable per level.", ())
@@ -208,6 +209,10 @@ class Options:
     css: Path | None = _option("Report", "FILE", "A style sheet to add.", parse=Path)
     page_size: PageSize = _choice("Report", get_args(PageSize), "The PDF's paper [A4].", "A4")
     anonymous: bool = _switch("Report", "Leave out every row's label and own values.")
+
+    def fits_by_name(self, name: str) -> bool:
+        """Whether the column was named in full as one to fit, which no guess may overrule."""
+        return name in self.column or name in self.measurement
 
     @property
     def raw(self) -> bool:
@@ -274,7 +279,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
         merged[role] = names if DECLARED[role].repeats else next(iter(names), None)
     if "variance" in given:
         merged.pop("components", None)
-    for name in ("exclude", "exclude_row", "na_value", "supplementary", "name", "note", "skip"):
+    for name in ("measurement", "exclude", "exclude_row", "na_value", "supplementary", "name", "note", "skip"):
         if name in given:
             given = {**given, name: (*merged.get(name, ()), *given[name])}
     return {**merged, **given}

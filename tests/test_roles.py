@@ -199,7 +199,7 @@ def test_a_difference_makes_no_total_of_its_neighbour():
 def test_codes_without_an_order_get_a_caution():
     rng = np.random.default_rng(0)
     table = factors(300, (4,)).set_axis(list(SIZES), axis=1)
-    thirds = pd.qcut(table["mass"], 3, labels=False).to_numpy()
+    thirds = pd.qcut(table["mass"], [0, 0.3, 0.7, 1], labels=False).to_numpy()
     dipping = rng.choice([0, 1, 2, 3], 300, p=[0.45, 0.05, 0.4, 0.1])
     doubtful = table.assign(zq=np.array([2, 1, 3])[thirds], kp=dipping, grade=thirds, pets=rng.poisson(1.5, 300))
     assert "zq and kp were fitted as quantities" in words(doubtful, kind="plain")

@@ -5,6 +5,7 @@ import re
 from reportgen.kinds import Recognition
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
+from reportgen.roles.lexicon import spaced
 
 # A list, since a heading such as "Unnamed" or "Ref" names nothing, and no other word of a file should become prose.
 _REGULAR = """
@@ -58,7 +59,7 @@ def row_noun(prepared: Prepared) -> tuple[str, str] | None:
 
 
 def _noun_in(heading: str) -> tuple[str, str] | None:
-    words = re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower())
+    words = re.findall(r"[^\W\d_]+", spaced(heading).lower())
     words = [word for word in words if word not in _PADDING]
     return _NOUNS.get(words[-1]) if 0 < len(words) <= _MOST_WORDS else None
 

@@ -17,11 +17,12 @@ from reportgen.options import Options
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.recipe import Encoder, Recipe
-from reportgen.preparing.roles import assign_roles
+from reportgen.roles.assigning import assign_roles
 from reportgen.preparing.steps.indicators import Dummy
 from reportgen.reading.table import Chunk, Table
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.rows import Scored
+from reportgen.roles.assigning import assign_roles
 
 # What describes the data, and so is repeated for any table.
 _REPEATED = ("header", "na_value", "transpose", "pivot", "missing")

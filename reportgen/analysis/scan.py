@@ -12,9 +12,9 @@ from reportgen.pca import outliers
 from reportgen.pca.clusters import Clusters
 from reportgen.pca.groups import CrossSums, GroupSums
 from reportgen.preparing.labels import labels_of
-from reportgen.preparing.levels import Grouping
 from reportgen.randomness import generator, sample_positions
 from reportgen.reading.table import Chunk
+from reportgen.roles.levels import Grouping
 
 # More points than this would only slow the explorer and swell the page.
 DRAWN_ROWS = 50_000

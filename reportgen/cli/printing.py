@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
     from reportgen.batch.jobs import Outcome
     from reportgen.batch.projecting import Projected
+    from reportgen.preparing.prepare import Prepared
 
 _WIDTH = 110
 # `inspect` is where a user looks for the whole list, but a wide table would fill many screens.
@@ -71,7 +72,7 @@ def inspection(loaded: Loaded) -> None:
     from reportgen.preparing.disclosure import blamed_for
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
-    from reportgen.wording.words import COLUMNS, TERMINAL, plain_notes
+    from reportgen.wording.words import COLUMNS, DOUBTS, TERMINAL, plain_notes
 
     prepared = loaded.prepared
     refusal = None
@@ -89,6 +90,8 @@ def inspection(loaded: Loaded) -> None:
     for columns in account.columns:
         _wrapped(f"{COLUMNS('role', columns)}: {', '.join(columns.names)}", "  ")
         _wrapped(f"{COLUMNS('why', columns)} To change: {COLUMNS('change', columns)}", "      ")
+    _section("Evidence", _evidence(prepared))
+    _section("Doubts", [DOUBTS(doubt.reason, doubt) for doubt in prepared.roles.doubts])
     _section("Dropped rows", plain_notes(account.dropped, ROWS_NAMED))
     measured = prepared.roles.of("measurement")
     gaps = len(prepared.table) - prepared.table.profile.count[measured]
@@ -102,6 +105,18 @@ def inspection(loaded: Loaded) -> None:
     _section("Cautions", plain_notes(account.cautions, _NAMES_IN_A_CAUTION))
     if refusal:
         raise refusal
+
+
+def _evidence(prepared: Prepared) -> list[str]:
+    """Why each column of numbers was taken for a code, or nearly so."""
+    from reportgen.wording.words import EVIDENCE
+
+    roles = prepared.roles
+    return [
+        EVIDENCE("weighed", prepared.table.names[column], score)
+        for column, score in sorted(roles.scores.items())
+        if score.sets_aside or column in roles.close_calls
+    ]
 
 
 def _section(title: str, lines: list[str]) -> None:

@@ -10,14 +10,15 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError
 from reportgen.kinds.evidence import Evidence
 from reportgen.options import Kind, Options, checked, combined
-from reportgen.preparing.decisions import Guess, Roles
 from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.steps import STEPS
 from reportgen.reading.table import Table
+from reportgen.roles.decisions import Guess, Roles
 
 # The first with strong evidence wins, so the most particular come first.
 _TRIED: tuple[Kind, ...] = ("counts", "spectra", "composition", "series", "survey", "mixed")
@@ -62,21 +63,26 @@ def prepare_by_kind(
     if chosen == options and not refusal and recognition.kind not in _WITH_OWN_STEPS:
         return plain, options, recognition
     prepared = prepare(table, replace(chosen, kind=recognition.kind), metadata, own_highlights)
-    prepared = replace(prepared, roles=_credited_to_kind(prepared, defaults))
+    prepared = replace(prepared, roles=_credited_to_kind(prepared, defaults, plain))
     if refusal or chosen.transpose != options.transpose:
         plain = replace(prepared, recipe=Recipe(prepared.recipe.measurements))
     return replace(prepared, plain=plain), chosen, recognition
 
 
-def _credited_to_kind(prepared: Prepared, defaults: Mapping[str, Any]) -> Roles:
-    """The account must not say that an option chose what the kind did."""
-    changes = {}
+def _credited_to_kind(prepared: Prepared, defaults: Mapping[str, Any], plain: Prepared) -> Roles:
+    """The account must not say that an option chose what the kind did. Nor does the kind answer a doubt."""
+    changes, doubts = {}, {}
+    earlier = {doubt.columns: doubt for doubt in plain.roles.doubts}
     for role in ("supplementary", "dummy"):
         names = set(defaults.get(role, ()))
         for column in prepared.roles.of(role):
-            if prepared.table.names[column] in names:
+            if (name := prepared.table.names[column]) in names:
                 changes[column] = Guess(role, "kind")
-    return prepared.roles.changing(changes)
+                if role == "supplementary":
+                    doubts[column] = column_doubt(name, "measurement", "outside_kind")
+                elif (name,) in earlier:
+                    doubts[column] = earlier[name,]
+    return prepared.roles.changing(changes).doubting(doubts)
 
 
 def _as_it_stands(table: Table, options: Options, refusal: ReportgenError) -> Prepared:

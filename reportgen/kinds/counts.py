@@ -11,9 +11,9 @@ from reportgen.kinds.curves import likeness
 from reportgen.kinds.evidence import Evidence
 from reportgen.kinds.feature_names import Features
 from reportgen.options import Options
-from reportgen.preparing import vocabulary
 from reportgen.preparing.labels import spread_rows
 from reportgen.preparing.prepare import LEAST_ROWS, Prepared
+from reportgen.roles import lexicon
 
 # A table of phyla has fewer than this, and is better read as a composition.
 _LEAST_FEATURES = 30
@@ -106,8 +106,8 @@ def _rows_differ_more(counts: Floats) -> bool:
 
 
 def _annotates(name: str) -> bool:
-    words = vocabulary.words_of(name)
-    return bool(vocabulary.ANNOTATION.search(words) or vocabulary.EXTENT.search(words))
+    words = lexicon.words_of(name)
+    return bool(lexicon.ANNOTATION.search(words) or lexicon.EXTENT.search(words))
 
 
 def _named_rows(plain: Prepared) -> Features | None:

@@ -7,10 +7,10 @@ from typing import Any
 from reportgen.kinds.evidence import Evidence
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options, matches
-from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.prepare import LEAST_VARIABLES, Prepared
 from reportgen.preparing.steps.yes_no import are_yes_and_no
-from reportgen.preparing.vocabulary import any_word, words_of
+from reportgen.roles.levels import Grouping, find_levels
+from reportgen.roles.lexicon import any_word, words_of
 
 # An ordinary table has a few categories beside its measurements. A mixed one has many, and twice as many as those.
 _LEAST_STRONG, _STRONG_SHARE = 6, 2 / 3

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.preparing import countries, vocabulary
-from reportgen.preparing.decisions import DropReason, Roles
+from reportgen.preparing import countries
 from reportgen.preparing.labels import spread_rows
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles import lexicon
+from reportgen.roles.decisions import DropReason, Roles
 
 # With this many countries a table is about countries. Among fewer, the EU may be listed as a peer of China.
 _LEAST_COUNTRIES = 8
@@ -91,7 +92,7 @@ def _groups_of_countries(table: Table, column: int) -> Ints:
 def _wholes(table: Table, label: int, measurements: Sequence[int]) -> list[int]:
     """The rows that are named for the whole, and whose values bear that out."""
     names = _plain(pl.concat(table.map(lambda chunk: chunk.text(label), "Looking for aggregates")))
-    named = names.str.contains(vocabulary.WHOLE).to_numpy()
+    named = names.str.contains(lexicon.WHOLE).to_numpy()
     country = _lone_country(names, table.names[label])
     parts = np.flatnonzero(~named & (np.arange(len(names)) != country))
     if not _LEAST_PARTS <= len(parts) < len(names):
@@ -110,7 +111,7 @@ def _lone_country(names: pl.Series, heading: str) -> int | None:
     if len(rows) != 1 or names[rows[0]] in countries.ALSO_OTHER_THINGS:
         return None
     # The other rows may be countries too, in a language that we do not know.
-    if vocabulary.COUNTRY.search(vocabulary.words_of(heading)):
+    if lexicon.COUNTRY.search(lexicon.words_of(heading)):
         return None
     is_sorted_in = names[rows[0]].startswith("united ")
     return rows[0] if is_sorted_in or rows[0] in (0, len(names) - 1) else None

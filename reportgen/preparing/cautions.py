@@ -6,10 +6,9 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.notes import Note
-from reportgen.preparing.decisions import Roles
-from reportgen.preparing.guessing.unordered import unordered_columns
 from reportgen.reading.missing_codes import NEGATIVE_CODES
 from reportgen.reading.table import Table
+from reportgen.roles.decisions import Roles
 
 HEAVY_SKEW = 2.0
 _SENTINELS = (*NEGATIVE_CODES, 99, 999, 999.9, 9999, 99999, 999999)
@@ -31,10 +30,9 @@ def stray_notes(table: Table, columns: Sequence[int], dropped_rows: frozenset[in
     return notes
 
 
-def unordered_note(table: Table, roles: Roles) -> Note | None:
-    """The columns that may hold class codes, among those that only a guess made measurements."""
-    guessed = set(roles.of("measurement")) & set(roles.because("numbers"))
-    names = [table.names[column] for column in unordered_columns(table, guessed)]
+def unordered_note(roles: Roles) -> Note | None:
+    """The fitted columns that may hold class codes."""
+    names = [doubt.columns[0] for doubt in roles.doubts if "group" in doubt.answer]
     return Note("unordered", names=names) if names else None
 
 

@@ -9,11 +9,11 @@ from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.aggregates import aggregate_rows
-from reportgen.preparing.decisions import DropReason, Roles
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.totals import total_rows
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles.decisions import DropReason, Roles
 
 # A table of millions of rows may lose millions; the account then names the first of them.
 ROWS_NAMED = 10_000

@@ -9,10 +9,10 @@ import polars as pl
 from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
-from reportgen.preparing import vocabulary
-from reportgen.preparing.decisions import Reason, Roles
 from reportgen.preparing.labels import labels_of
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles import lexicon
+from reportgen.roles.decisions import Reason, Roles
 
 # Site, plot, date and replicate are about as many keys as a table has. Each further candidate doubles the search.
 _MOST_KEYS = 4
@@ -133,4 +133,4 @@ def _fitness_as_names(table: Table, column: int, codes: Ints, values: int) -> tu
     """The key that names the variables is called so, or else is the one on which the values depend most."""
     ranks = np.argsort(np.argsort(table.head.numbers[:, values]))
     between = np.sum(np.bincount(codes, ranks - ranks.mean()) ** 2 / np.bincount(codes))
-    return bool(vocabulary.VARIABLE.search(vocabulary.words_of(table.names[column]))), float(between)
+    return bool(lexicon.VARIABLE.search(lexicon.words_of(table.names[column]))), float(between)

@@ -12,9 +12,9 @@ from reportgen.notes import Note, NoteKind
 from reportgen.options import Options
 from reportgen.preparing.dropping import ROWS_NAMED
 from reportgen.preparing.labels import labels_of
-from reportgen.preparing.roles import assign_roles, row_key
 from reportgen.reading.names import unique_names
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles.assigning import assign_roles, row_key
 
 
 def join_metadata(table: Table, about: Table, options: Options) -> Table:

@@ -9,16 +9,17 @@ import polars as pl
 
 from reportgen.arrays import Floats, Ints
 from reportgen.options import Options
-from reportgen.preparing import vocabulary
 from reportgen.preparing.dates import LEAST_SHARE_READ, PREFIX, YEARS, calendar_days, read_times
-from reportgen.preparing.decisions import Roles
-from reportgen.preparing.roles import find_column
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles import lexicon
+from reportgen.roles.assigning import find_column
+from reportgen.roles.decisions import Roles
 
 # More candidates than this are attributes of the rows, and each costs a look at the values.
 _MOST_CANDIDATES = 6
 # From the coarsest unit to the finest. Whatever else says when comes between days and hours.
 _UNITS = ("year", "quarter|qtr", "month|mo|mois|monat|mes", "week", "day|jour|tag", "hour")
+_OF_TIME = frozenset(["year", "calendar", "occasion"])
 _SUBJECT = re.compile(
     r"^p?id$|\b(?:subject|subj|patient|participant|respondent|individual|person|student|child|customer|user|household|"
     r"animal|mouse|rat|donor|volunteer|firm|company|ticker) ?(?:id|no|nr|num|number|code|name)?$"
@@ -88,11 +89,11 @@ def subject_candidates(table: Table, roles: Roles, options: Options) -> list[Sub
     keys = {*roles.of("label", "group"), *roles.because("identifier", "code", "many_categories", "names")}
     keys |= {*roles.because("personal_names", "private", "stored_index")}
     found = [
-        Subjects(column, bool(_SUBJECT.search(vocabulary.words_of(table.names[column]))))
+        Subjects(column, bool(_SUBJECT.search(lexicon.words_of(table.names[column]))))
         for column in _described(roles, options, table)
         if column in keys
         and not _says_when(table, roles, column)
-        and not _COUNTER.search(vocabulary.words_of(table.names[column]))
+        and not _COUNTER.search(lexicon.words_of(table.names[column]))
     ]
     return sorted(found, key=lambda each: not each.named)[: 2 * _MOST_CANDIDATES]
 
@@ -111,23 +112,25 @@ def _says_when(table: Table, roles: Roles, column: int) -> bool:
     decision = roles.decisions[column]
     if decision.reason in ("constant", "empty", "blank", "mostly_empty"):
         return False
-    if vocabulary.BIRTH.search(name := vocabulary.words_of(table.names[column])):
+    if lexicon.BIRTH.search(lexicon.words_of(table.names[column])):
         return False
     if decision.reason in ("date", "year"):
         return True
-    rules = (vocabulary.DATE, vocabulary.CALENDAR, vocabulary.TIME, vocabulary.OCCASION)
-    if name in ("year", "yr") or any(rule.search(name) for rule in rules):
+    meaning = lexicon.read_name(table.names[column])
+    # "Visit number" and "day of week" say when, but "reaction time" and "year of study" do not.
+    only_of_time = all(lexicon.sense_of(word) in (*_OF_TIME, "serial", "plain") for word in meaning.words)
+    if not meaning.guessed and ("date" in meaning.senses or (only_of_time and meaning.senses & _OF_TIME)):
         return True
     if decision.role != "label" and decision.reason != "told":
         return False
     if not table.text_cells.words[column]:
         return any(low <= table.profile.low[column] and table.profile.high[column] <= high for low, high in _SPANS)
     cells = table.head.text(column).drop_nulls().str.replace(PREFIX, "")
-    return bool(cells.str.contains(vocabulary.DATE_TEXT).sum() > LEAST_SHARE_READ * len(cells))
+    return bool(cells.str.contains(lexicon.DATE_TEXT).sum() > LEAST_SHARE_READ * len(cells))
 
 
 def _fineness(heading: str) -> float:
-    name = vocabulary.words_of(heading)
-    if vocabulary.YEAR.search(name) or vocabulary.DATE.search(name):
-        return 0.5 * bool(vocabulary.DATE.search(name))
+    name = lexicon.words_of(heading)
+    if senses := lexicon.read_name(heading).senses & {"year", "date"}:
+        return 0.5 * ("date" in senses)
     return next((place for place, unit in enumerate(_UNITS) if re.fullmatch(unit, name)), len(_UNITS) - 1.5)

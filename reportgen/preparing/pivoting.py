@@ -11,13 +11,13 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.cautions import stray_notes
-from reportgen.preparing.decisions import Roles
 from reportgen.preparing.keys import codes_of, combined, first_repeat, key_codes, row_keys
 from reportgen.preparing.rebuilding import rebuilt
 from reportgen.preparing.refusals import refuse_doubtful
-from reportgen.preparing.roles import assign_roles, find_column
 from reportgen.reading.raw import Hints
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles.assigning import assign_roles, find_column
+from reportgen.roles.decisions import Roles
 
 # A small file must not ask for gigabytes: past this many cells, at least one in so many must come from the file.
 _MOST_CELLS_UNCHECKED = 20_000_000

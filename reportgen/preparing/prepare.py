@@ -1,5 +1,6 @@
 """The order in which a table is prepared."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,25 +10,27 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing import disclosure
 from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
 from reportgen.preparing.dropping import Dropper
-from reportgen.preparing.guessing import MOST_LEVELS, NUMBERS
 from reportgen.preparing.keys import looks_long
 from reportgen.preparing.labels import find_rows, labels_of
-from reportgen.preparing.levels import Grouping, find_levels
 from reportgen.preparing.metadata import join_metadata
 from reportgen.preparing.recipe import Recipe, learn_recipe
 from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
 from reportgen.preparing.reshaping import reshape
-from reportgen.preparing.roles import Roles, assign_roles
 from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
 from reportgen.preparing.totals import total_columns
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles import lexicon
+from reportgen.roles.assigning import assign_roles
+from reportgen.roles.decisions import NUMBERS, Roles
+from reportgen.roles.levels import MOST_LEVELS, Grouping, find_levels
 
 LEAST_ROWS = 3
 LEAST_VARIABLES = 2
@@ -177,7 +180,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
         *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
         *filter(None, [looks_long(table, roles) if len(table) else None]),
-        *filter(None, [unordered_note(table, roles) if len(table) and not are_counts else None]),
+        *filter(None, [None if are_counts else unordered_note(roles)]),
         *withheld,
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),
@@ -250,7 +253,7 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
     measurements = roles.of("measurement")
     if len(measurements) < 3 or len(table) < LEAST_ROWS:
         return roles
-    chosen = {column for column in measurements if table.names[column] in options.column} if options.column else set()
+    chosen = {column for column in measurements if options.fits_by_name(table.names[column])}
     found = total_columns(table, measurements, chosen)
     # A total is one still if some of its parts were left out.
     parts = [
@@ -262,6 +265,10 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
         found |= total_columns(table, sorted(measurements + parts), chosen | set(parts))
     for column, kind in found.items():
         roles = roles.setting_aside([column], kind)
+        # A sum that is not called one, such as a national product, may be a measurement in its own right.
+        name = table.names[column]
+        if column in measurements and kind == "total" and not re.search(lexicon.TOTAL, name):
+            roles = roles.doubting({column: column_doubt(name, "measurement", "unnamed_total")})
     return roles
 
 
@@ -276,7 +283,7 @@ def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles
             )
         if grouping is None and not table.text_cells.words[column]:
             # Its first rows had few values, but it is a measurement after all.
-            roles = Roles([NUMBERS if index == column else each for index, each in enumerate(roles.decisions)])
+            roles = roles.changing({column: NUMBERS})
         elif grouping is None or len(grouping.levels) < 2:
             roles = roles.setting_aside([column], "constant" if grouping else "many_categories")
         else:

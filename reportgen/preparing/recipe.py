@@ -11,8 +11,6 @@ from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
-from reportgen.preparing.decisions import Roles
-from reportgen.preparing.levels import Grouping
 from reportgen.preparing.steps import STEPS
 from reportgen.preparing.steps.indicators import Dummy, Indicators
 from reportgen.preparing.steps.logarithm import Logarithm
@@ -20,6 +18,8 @@ from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles.decisions import Roles
+from reportgen.roles.levels import Grouping
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed
 from reportgen.options import Options
-from reportgen.preparing.decisions import Roles
 from reportgen.preparing.ordering import Subjects, Timing, subject_candidates, time_candidates
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles.decisions import Roles
 
 # A series may repeat a few times, as clocks do when summer time ends.
 _LEAST_DISTINCT = 0.95

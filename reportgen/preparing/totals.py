@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.preparing import vocabulary
-from reportgen.preparing.decisions import DropReason
 from reportgen.preparing.subset_sums import closes_to_100, nested_sums, sums_a_subset, sums_of_two_neighbours
 from reportgen.reading.table import Chunk, Table
+from reportgen.roles import lexicon
+from reportgen.roles.decisions import DropReason
 
 Summing = Literal["total", "average"]
 
@@ -24,7 +24,7 @@ _CROSS_SAMPLE = 200
 _MOST_UNPROVEN = 3
 # A sum of even two rows is about twice a typical one.
 _LEAST_TOTAL_RATIO = 1.8
-_SUMMARY = f"{vocabulary.TOTAL}|{vocabulary.AVERAGE}|{vocabulary.STATISTIC}"
+_SUMMARY = f"{lexicon.TOTAL}|{lexicon.AVERAGE}|{lexicon.STATISTIC}"
 
 
 def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, Summing]:
@@ -40,7 +40,7 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     tried[[0, -1, np.abs(np.nan_to_num(lines)).sum(axis=1).argmax()]] = True
     tried &= ~np.isin(columns, list(chosen))
     found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
-    for line in np.flatnonzero(tried & names.str.contains(vocabulary.TOTAL).to_numpy())[:20].tolist():
+    for line in np.flatnonzero(tried & names.str.contains(lexicon.TOTAL).to_numpy())[:20].tolist():
         others = [other for other in range(len(columns)) if other != line and other not in found]
         if line not in found and any(test(lines[line], lines[others]) for test in (sums_a_subset, closes_to_100)):
             found[line] = "total"
@@ -80,8 +80,8 @@ def _without_lucky_matches(found: dict[int, DropReason], titles: pl.Series) -> d
 
 def _named_like_totals(lines: Floats, sizes: Ints, titles: pl.Series) -> list[int]:
     """A bare "Total" is suspect. "Total North" is only if it is large too, as "Total Raisin Bran" is not."""
-    bare = titles.str.contains(vocabulary.BARE_SUMMARY).to_numpy()
-    worded = titles.str.contains(vocabulary.SUMMARY_LIKE).to_numpy()
+    bare = titles.str.contains(lexicon.BARE_SUMMARY).to_numpy()
+    worded = titles.str.contains(lexicon.SUMMARY_LIKE).to_numpy()
     typical = np.abs(np.nan_to_num(lines)) / sizes[:, None]
     large = np.mean(typical > _LEAST_TOTAL_RATIO * np.median(typical, axis=0), axis=1) > 1 / 2
     return np.flatnonzero(bare | (worded & large)).tolist()
@@ -108,7 +108,7 @@ class _Condensed(NamedTuple):
 
 def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: Floats, rows: int) -> _Condensed:
     texts = [chunk.texts[column] for column in naming if column in chunk.texts]
-    named = [cells.str.contains(f"{_SUMMARY}|{vocabulary.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
+    named = [cells.str.contains(f"{_SUMMARY}|{lexicon.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
     positions = chunk.start + np.arange(len(chunk))
     likely = (positions < 2) | (positions >= rows - 3) | (rows <= _ALL_TRIED)
     for flags in named:
@@ -142,7 +142,7 @@ def _towering(
     line, others = int(rest[top]), np.delete(rest, top)
     towers = np.mean(typical[top] > 1.5 * np.delete(typical, top, axis=0).max(axis=0)) > 0.6
     near = np.abs(np.nansum(lines[others], axis=0) - lines[line]) < 0.06 * np.abs(lines[line])
-    named = names.str.contains(vocabulary.TOTAL)[line]
+    named = names.str.contains(lexicon.TOTAL)[line]
     adds_up = sizes[others].sum() >= 8 and near.mean() > 0.7 and near.sum() >= 3
     return {line: "total"} if sizes[line] == 1 and towers and (named or adds_up) else {}
 
@@ -155,8 +155,8 @@ def _summaries(
     A line may stand for `sizes` lines, as their sum. It must match in `agreement` of its cells: a totals row often
     holds something else under columns of rates.
     """
-    says_average = names.str.contains(vocabulary.AVERAGE).to_numpy()
-    named = names.str.contains(vocabulary.TOTAL).to_numpy() | says_average
+    says_average = names.str.contains(lexicon.AVERAGE).to_numpy()
+    named = names.str.contains(lexicon.TOTAL).to_numpy() | says_average
     filled = np.nan_to_num(lines)
     parts = np.column_stack([sizes, (filled != 0).any(axis=1) * sizes, filled])
     step = _last_place(lines[tried])
@@ -247,7 +247,7 @@ def _last_place(lines: Floats) -> Floats:
 
 def _statistic_rows(lines: Floats, names: pl.Series, found: dict[int, DropReason]) -> dict[int, DropReason]:
     """Rows such as "Max" and "SD": they stand beside a proven total or average, or prove themselves."""
-    named = np.flatnonzero(names.str.contains(vocabulary.STATISTIC).to_numpy()).tolist()
+    named = np.flatnonzero(names.str.contains(lexicon.STATISTIC).to_numpy()).tolist()
     if not named:
         return {}
     data = np.nan_to_num(np.delete(lines, [*named, *found], axis=0))

@@ -8,18 +8,18 @@ import polars as pl
 from reportgen import limits
 from reportgen.notes import Note
 from reportgen.options import Options, matches
-from reportgen.preparing import vocabulary
 from reportgen.preparing.cautions import stray_notes
-from reportgen.preparing.decisions import Roles
-from reportgen.preparing.guessing.evidence import Column, Evidence
-from reportgen.preparing.guessing.people import has_given_names
-from reportgen.preparing.guessing.texts import guess_text
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.rebuilding import rebuilt
 from reportgen.preparing.refusals import refuse_doubtful
-from reportgen.preparing.roles import assign_roles
 from reportgen.reading.names import tidy, tidy_cells
 from reportgen.reading.table import Table
+from reportgen.roles import lexicon
+from reportgen.roles.assigning import assign_roles
+from reportgen.roles.columns import Column, TableFacts
+from reportgen.roles.decisions import Roles
+from reportgen.roles.people import has_given_names
+from reportgen.roles.texts import guess_text
 
 # Fewer values than this may be in order, and evenly spaced, by luck.
 _LEAST_AXIS_POINTS = 8
@@ -41,9 +41,9 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
     own_excludes = tuple(glob for glob in options.exclude if any(matches(name, glob) for name in table.names))
     roles = assign_roles(table, Options(label=own_label, exclude=own_excludes))
     refuse_doubtful(table, roles)
-    evidence = Evidence(table)
-    label = _naming_column(evidence, roles)
-    turned = _samples(evidence, roles, label)
+    facts = TableFacts(table)
+    label = _naming_column(facts, roles)
+    turned = _samples(facts, roles, label)
 
     texts = [pl.Series([table.names[column] for column in turned], dtype=pl.String)]
     # In "Patient, Anna, Ben" the corner says whose names the header holds.
@@ -62,7 +62,7 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
         exclude=tuple(glob for glob in options.exclude if glob not in own_excludes),
     )
     swapped = rebuilt(table, names, numbers.T, texts=dict(enumerate(texts)), first_new=len(texts), notes=[])
-    if guess_text(Evidence(swapped).column(0)).reason in ("private", "personal_names"):
+    if guess_text(TableFacts(swapped).column(0)).reason in ("private", "personal_names"):
         table = replace(table, names=[f"Column {number}" for number in range(1, len(table.names) + 1)])
     left = sorted(set(range(len(table.names))) - {*turned, label})
     heading = "" if label is None or label in table.unnamed else table.names[label]
@@ -71,29 +71,27 @@ def transpose(table: Table, options: Options) -> tuple[Table, Options]:
     return replace(swapped, notes=[*swapped.notes, *notes]), remaining
 
 
-def _naming_column(evidence: Evidence, roles: Roles) -> int | None:
+def _naming_column(facts: TableFacts, roles: Roles) -> int | None:
     if (label := roles.one("label")) is not None:
         return label
     first = roles.decisions[0]
     if first.reason == "personal_names":
         # The corner may describe the header, and the cells below it be variables.
-        return None if has_given_names(evidence.column(0).cells) else 0
-    if first.reason in ("identifier", "counter", "code") or (
-        first.reason == "numbers" and _is_axis(evidence.column(0))
-    ):
+        return None if has_given_names(facts.column(0).cells) else 0
+    if first.reason in ("identifier", "counter", "code") or (first.reason == "numbers" and _is_axis(facts.column(0))):
         return 0
     return None
 
 
-def _samples(evidence: Evidence, roles: Roles, label: int | None) -> list[int]:
-    table = evidence.table
+def _samples(facts: TableFacts, roles: Roles, label: int | None) -> list[int]:
+    table = facts.table
     # These would be set aside as columns, but as rows they must stay.
     thin = [column for column in roles.because("constant", "mostly_empty") if not table.text_cells.words[column]]
     candidates = {*roles.of("measurement"), *thin} - {label}
-    outer = [column for column in evidence.outer_columns if column.position in candidates]
-    named = {column.position for column in outer if vocabulary.ANNOTATION.search(column.words)}
-    if evidence.count_names(vocabulary.GENOMIC):
-        named |= {column.position for column in outer if column.whole and vocabulary.EXTENT.search(column.words)}
+    outer = [column for column in facts.outer_columns if column.position in candidates]
+    named = {column.position for column in outer if lexicon.ANNOTATION.search(column.words)}
+    if facts.count_names(lexicon.GENOMIC):
+        named |= {column.position for column in outer if column.whole and lexicon.EXTENT.search(column.words)}
     axes = {column.position for column in outer if column.position <= 1 and _is_axis(column)}
     strangers = _strangers([column for column in outer if column.position not in named | axes])
     return sorted(candidates - named - axes - strangers)
@@ -103,10 +101,10 @@ def _is_axis(column: Column) -> bool:
     """Wavelengths, times or masses: named so, or running one way in steady steps where the other columns do not."""
     if len(column.values) < len(column.table.head) or not column.unique:
         return False
-    if vocabulary.AXIS.search(column.words):
+    if lexicon.AXIS.search(column.words):
         return True
     steps = np.abs(column.steps)
-    one_way = column.rising or bool(np.all(column.steps < 0))
+    one_way = bool(np.all(column.steps > 0) or np.all(column.steps < 0))
     if len(column.values) < _LEAST_AXIS_POINTS or not one_way:
         return False
     if np.median(np.abs(np.diff(steps))) > _MOST_STEP_CHANGE * np.median(steps):

@@ -10,6 +10,7 @@ from reportgen.reading.column_texts import ColumnTexts
 from reportgen.reading.convention import Convention
 from reportgen.reading.notations import CLOCK, SECONDS
 from reportgen.reading.number_spelling import MONEY, matching
+from reportgen.roles.lexicon import spaced
 
 # Categories such as 5K and 10K, or 24h and 48h, have no more levels than this, and repeat them.
 _MOST_LEVELS = 10
@@ -90,7 +91,7 @@ def _has_durations(column: ColumnTexts, written: pl.DataFrame) -> bool:
 def _clock_shows_durations(name: str, written: pl.DataFrame) -> bool:
     """Whether texts such as 4:30 are neither times of day nor ratios such as 1:10 and 70:30, which repeat."""
     texts = written["text"]
-    name = answer_words.folded(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name))
+    name = answer_words.folded(spaced(name))
     if not _varies(written) and not _DURATION_NAME.search(name):
         return False
     first = texts.str.extract(r"^(\d+)").cast(pl.Int64, strict=False).to_numpy()

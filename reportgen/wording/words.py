@@ -31,6 +31,8 @@ class Words:
 
 
 COLUMNS = Words("notes/columns")
+DOUBTS = Words("notes/doubts")
+EVIDENCE = Words("notes/evidence")
 TERMINAL = Words("words/terminal")
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
-from reportgen.preparing.levels import MISSING
 from reportgen.preparing.steps.step import Batch, Step, Training
+from reportgen.roles.levels import MISSING
 
 
 @dataclass(frozen=True)

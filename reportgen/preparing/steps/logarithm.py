@@ -10,8 +10,8 @@ from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import EVERY_COLUMN
-from reportgen.preparing.roles import find_columns
 from reportgen.preparing.steps.step import Batch, Step, Training
+from reportgen.roles.assigning import find_columns
 
 
 @dataclass(frozen=True)

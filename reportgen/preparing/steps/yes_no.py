@@ -9,8 +9,8 @@ import polars as pl
 
 from reportgen.arrays import Floats
 from reportgen.options import Options
-from reportgen.preparing.levels import Grouping
 from reportgen.preparing.steps.step import Batch, Step, Training
+from reportgen.roles.levels import Grouping
 
 _PAIRS = (
     "yes/no y/n true/false t/f 1/0 present/absent checked/unchecked selected/unselected "

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
+
+from reportgen.doubts import Doubt
+from reportgen.roles.score import Score
 
 # In the order in which an account lists them.
 Role = Literal["label", "measurement", "dummy", "weight", "group", "supplementary", "aside"]
@@ -101,9 +104,15 @@ NUMBERS = Guess("measurement", "numbers")
 
 @dataclass(frozen=True)
 class Roles:
-    """One decision per column."""
+    """One decision per column. By position, the `scores` behind those that were guessed, and the `close_calls`."""
 
     decisions: Sequence[Guess]
+    scores: Mapping[int, Score] = field(default_factory=dict)
+    close_calls: Mapping[int, Doubt] = field(default_factory=dict)
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return [self.close_calls[column] for column in sorted(self.close_calls)]
 
     @cached_property
     def _alike(self) -> dict[Guess, list[int]]:
@@ -123,7 +132,16 @@ class Roles:
         return sorted(chain.from_iterable(found for guess, found in self._alike.items() if guess.reason in reasons))
 
     def changing(self, changes: Mapping[int, Guess]) -> "Roles":
-        return Roles([changes.get(column, decision) for column, decision in enumerate(self.decisions)])
+        """A column that gets another role is no longer in doubt."""
+        changed = {column for column, guess in changes.items() if guess != self.decisions[column]}
+        return Roles(
+            [changes.get(column, decision) for column, decision in enumerate(self.decisions)],
+            {column: score for column, score in self.scores.items() if column not in changed},
+            {column: doubt for column, doubt in self.close_calls.items() if column not in changed},
+        )
+
+    def doubting(self, close_calls: Mapping[int, Doubt]) -> "Roles":
+        return Roles(self.decisions, self.scores, {**self.close_calls, **close_calls})
 
     def setting_aside(self, columns: Iterable[int], reason: Reason) -> "Roles":
         return self.changing(dict.fromkeys(columns, Guess("aside", reason)))

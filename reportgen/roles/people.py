@@ -4,10 +4,9 @@ import re
 
 import polars as pl
 
-from reportgen.preparing import vocabulary
-from reportgen.preparing.guessing.evidence import Column, share_matching
-from reportgen.preparing.guessing.given_names import GIVEN_NAMES
-from reportgen.preparing.vocabulary import any_word
+from reportgen.roles.columns import Column, share_matching
+from reportgen.roles.given_names import GIVEN_NAMES
+from reportgen.roles.lexicon import any_word
 
 _PRIVATE_PEOPLE = (
     "patient|pt|employee|emp|staff|staff member|worker|student|pupil|learner|respondent|participant|interviewee|"
@@ -78,11 +77,11 @@ _LEAST_PEOPLE = 8
 
 def names_private_people(column: Column, texts: pl.Series, labels_rows: bool) -> bool:
     """`texts` are the column's different texts; `labels_rows` if there is about one to a row."""
-    heading, count_names = column.words, column.evidence.count_names
+    heading, count_names = column.words, column.facts.count_names
     if _PRIVATE_HEADING.search(heading):
         many = len(texts) >= _LEAST_PEOPLE or labels_rows
         return has_given_names(texts) or (_are_words(texts) and (many or bool(_SAYS_NAME.search(heading))))
-    if _PUBLIC_HEADING.search(heading) or (vocabulary.CATEGORY.search(heading) and not _are_full_names(texts)):
+    if _PUBLIC_HEADING.search(heading) or (column.meaning.sense == "class" and not _are_full_names(texts)):
         return False
 
     private = count_names(_PRIVATE_SETTING)

@@ -1,20 +1,18 @@
 """Settle each column's role: the options first, then what the file declares, then the guesses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import translate
 from operator import or_
 
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import Options, flag
-from reportgen.preparing.decisions import Guess, LabelRank, Reason, Role, Roles
-from reportgen.preparing.gradients import is_gradient
-from reportgen.preparing.guessing import guess_columns
-from reportgen.preparing.guessing.evidence import holds_numbers
-from reportgen.preparing.guessing.private_numbers import holds_plainly_private
 from reportgen.reading.table import Chunk, Table
-
-__all__ = ["Roles", "assign_roles", "find_column", "find_columns"]
+from reportgen.roles.columns import holds_numbers
+from reportgen.roles.decisions import Guess, LabelRank, Reason, Role, Roles
+from reportgen.roles.gradients import is_gradient
+from reportgen.roles.guessing import guess_columns
+from reportgen.roles.private_numbers import holds_plainly_private
 
 
 def find_column(names: Sequence[str], name: str, option: str) -> int:
@@ -39,15 +37,21 @@ def find_columns(names: Sequence[str], patterns: Sequence[str], option: str) -> 
 
 
 def assign_roles(table: Table, options: Options) -> Roles:
-    guesses = guess_columns(table, options.raw)
+    guessed = guess_columns(table, options.raw)
+    guesses = guessed.decisions
     decisions = list(guesses)
     for column in table.joined:
         if guesses[column].role == "measurement":
             decisions[column] = Guess("supplementary", "metadata")
     if options.column:
-        _choose_measurements(table, options, guesses, decisions)
+        for column, guess in enumerate(guesses):
+            if guess.role == "measurement" or guess.reason == "mixed":
+                decisions[column] = Guess("aside", "not_chosen")
+    for option, patterns in (("column", options.column), ("measurement", options.measurement)):
+        for column in _columns_to_fit(table, option, patterns, options, guesses):
+            decisions[column] = Guess("measurement", "told")
     declared = table.hints.weight
-    if declared is not None and not options.weight and table.names[declared] not in options.column:
+    if declared is not None and not options.weight and not options.fits_by_name(table.names[declared]):
         decisions[declared] = Guess("weight", "declared_weight")
 
     names, numeric = table.names, holds_numbers(table)
@@ -69,9 +73,13 @@ def assign_roles(table: Table, options: Options) -> Roles:
             is_quantity = role == "group" and is_gradient(table, column, guesses[column], options)
             decisions[column] = Guess("supplementary" if is_quantity else role, "told")
     _set_aside_layout(names, options, decisions)
+    # Only a guess that still stands has a score and may be in doubt. --column answers for every column.
+    standing = {column for column in {*guessed.scores, *guessed.close_calls} if decisions[column] == guesses[column]}
+    scores = {column: score for column, score in guessed.scores.items() if column in standing}
+    doubted = set() if options.column else standing - table.joined
     if not options.label:
         _choose_label(table, decisions)
-    return Roles(decisions)
+    return Roles(decisions, scores, {column: each for column, each in guessed.close_calls.items() if column in doubted})
 
 
 def _columns_to_code(names: Sequence[str], patterns: Sequence[str], decisions: Sequence[Guess]) -> list[int]:
@@ -93,21 +101,20 @@ def row_key(roles: Roles) -> int | None:
     return next(iter(keys), None)
 
 
-def _choose_measurements(table: Table, options: Options, guesses: Sequence[Guess], decisions: list[Guess]) -> None:
-    """Apply --column. A glob passes over what cannot or must not be fitted; a name is obeyed or refused."""
-    for column, guess in enumerate(guesses):
-        if guess.role == "measurement" or guess.reason == "mixed":
-            decisions[column] = Guess("aside", "not_chosen")
+def _columns_to_fit(
+    table: Table, option: str, patterns: Sequence[str], options: Options, guesses: Sequence[Guess]
+) -> Iterator[int]:
+    """A glob passes over what cannot or must not be fitted; a name is obeyed or refused."""
     numeric = holds_numbers(table)
-    for column in find_columns(table.names, options.column, "column"):
+    for column in find_columns(table.names, patterns, option):
         name, reason = table.names[column], guesses[column].reason
-        by_name = name in options.column
+        by_name = name in patterns
         if reason in ("constant", "empty", "blank") or (reason == "private" and not by_name):
             continue
         if numeric[column] or (by_name and table.profile.count[column]):
-            decisions[column] = Guess("measurement", "told")
+            yield column
         elif by_name and name not in options.dummy:
-            raise ReportgenError(f"--column: {quoted(name)} holds no numbers. To fit a category, use --dummy.")
+            raise ReportgenError(f"{flag(option)}: {quoted(name)} holds no numbers. To fit a category, use --dummy.")
 
 
 def _set_aside_layout(names: Sequence[str], options: Options, decisions: list[Guess]) -> None:
@@ -116,7 +123,7 @@ def _set_aside_layout(names: Sequence[str], options: Options, decisions: list[Gu
     for reason, name in given.items():
         if name is not None:
             guess = decisions[column := find_column(names, name, reason)]
-            if guess.role in ("measurement", "aside") and name not in options.column:
+            if guess.role in ("measurement", "aside") and not options.fits_by_name(name):
                 decisions[column] = Guess("aside", reason, guess.label_rank)
 
 

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from reportgen.preparing import vocabulary
-from reportgen.preparing.decisions import Guess, LabelRank
-from reportgen.preparing.guessing.evidence import LEAST_FILLED, Column, share_matching
-from reportgen.preparing.guessing.people import names_private_people
-from reportgen.preparing.guessing.private_numbers import is_private_text
-from reportgen.preparing.levels import LEVELS_LIKE_GAPS, MOST_LEVELS, NO_LEVELS
+from reportgen.roles import lexicon
+from reportgen.roles.columns import LEAST_FILLED, Column, share_matching
+from reportgen.roles.decisions import Guess, LabelRank
+from reportgen.roles.levels import LEVELS_LIKE_GAPS, MOST_LEVELS, NO_LEVELS
+from reportgen.roles.people import names_private_people
+from reportgen.roles.private_numbers import is_private_text
 
 # Shares of the cells that differ. Above the first, the texts are about single rows; above the second they are too many
 # for a category, which has a row and a half to a level; above the third they name the rows under any heading.
@@ -34,15 +34,15 @@ def guess_text(column: Column) -> Guess:
         return Guess("aside", "mostly_empty")
     if levels <= 1 and len(table.head) == len(table):
         return Guess("aside", "constant")
-    if share_matching(cells, vocabulary.DATE_TEXT) > _LEAST_SHARE_OF_DATES:
-        labels = distinct == 1 and not vocabulary.BIRTH.search(column.words)
+    if share_matching(cells, lexicon.DATE_TEXT) > _LEAST_SHARE_OF_DATES:
+        labels = distinct == 1 and not lexicon.BIRTH.search(column.words)
         return Guess("aside", "date", LabelRank.DATE if labels else LabelRank.NONE)
     if names_private_people(column, cells.unique(), labels_rows=distinct > _TOO_DISTINCT_TO_GROUP):
         return Guess("aside", "personal_names")
     leads = column.position == 0
     if distinct > _MOSTLY_DISTINCT and _is_prose(column, cells):
         return Guess("aside", "free_text", LabelRank.REPEATED_TEXT if leads else LabelRank.NONE)
-    named = bool(vocabulary.LABEL.search(column.words))
+    named = bool(lexicon.LABEL.search(column.words))
     if distinct >= _NEARLY_UNIQUE or (distinct > _TOO_DISTINCT_TO_GROUP and (named or leads)):
         return _as_label(column, cells, named)
     if levels <= MOST_LEVELS and distinct <= _TOO_DISTINCT_TO_GROUP:
@@ -69,13 +69,13 @@ def _filled(column: Column, answers: pl.Series) -> float:
 def _is_prose(column: Column, cells: pl.Series) -> bool:
     spaces = float(cells.str.count_matches(" ", literal=True).sum()) / len(cells)
     most = _MOST_SPACES_IN_TITLES if column.position == 0 else _MOST_SPACES
-    return spaces > most or bool(vocabulary.FREE_TEXT.search(column.words))
+    return spaces > most or bool(lexicon.FREE_TEXT.search(column.words))
 
 
 def _as_label(column: Column, cells: pl.Series, named: bool) -> Guess:
     if share_matching(cells, _LONG_CODE) > _MOSTLY_DISTINCT:
         return Guess("aside", "identifier", LabelRank.LONG_CODE)
-    is_code = vocabulary.IDENTIFIER.search(column.words)
+    is_code = column.meaning.words == ["code"] or column.meaning.sense == "identifier"
     prominent = column.position == 0 or "name" in column.words
     if column.position in column.table.unnamed:
         return Guess("aside", "identifier" if is_code else "names", LabelRank.ROW_NAME)

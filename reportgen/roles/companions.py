@@ -1,13 +1,14 @@
-"""Numbers that accompany the measurements: where each was taken, and how uncertain it is."""
+"""Numbers that accompany the measurements: where each was taken, how uncertain it is, and of whom."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.preparing.decisions import Guess
-from reportgen.preparing.guessing.evidence import Column, Evidence
-from reportgen.preparing.vocabulary import any_word, words_of
+from reportgen.doubts import Doubt, column_doubt
+from reportgen.roles.columns import Column, TableFacts
+from reportgen.roles.decisions import Guess
+from reportgen.roles.lexicon import any_word, words_of
 
 # Each pair needs both names, since "lat" may be a latency and "long" a jump.
 _LATITUDE = any_word("lat|latitud[e]?|latitudine|breitengrad|широта|纬度")
@@ -35,25 +36,42 @@ _LEAST_SHARE_POSITIVE = 0.9
 # Columns headed only "±" or "Error" belong to their neighbours if there are at least this many.
 _LEAST_BARE_ERRORS = 2
 
+# A battery has at least so many numbered tests, and twice as many as there are other measurements.
+_LEAST_IN_A_BATTERY = 6
+_BACKGROUND = re.compile(r"(?i)^(?:age|grade|educ|income|alter|edad|âge)")
 
-def find(evidence: Evidence, guesses: Sequence[Guess]) -> dict[int, Guess]:
+
+def find(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Guess]:
     """The measurements among `guesses` that are coordinates or uncertainties."""
     fitted = [position for position, guess in enumerate(guesses) if guess.role == "measurement"]
-    free = set(fitted) - evidence.table.reshaped
-    columns = [column for column in evidence.outer_columns if column.position in free]
-    found = dict.fromkeys(_uncertainties(evidence, free), Guess("aside", "uncertainty"))
+    free = set(fitted) - facts.table.reshaped
+    columns = [column for column in facts.outer_columns if column.position in free]
+    found = dict.fromkeys(_uncertainties(facts, free), Guess("aside", "uncertainty"))
     if len(fitted) - len(found) < _LEAST_MEASUREMENTS:
         found = {}
-    places = {column.position for column in _coordinates(evidence, columns)} - found.keys()
+    places = {column.position for column in _coordinates(facts, columns)} - found.keys()
     # Sparse columns count, since they are fitted if the rows that lack them all are left out.
     sparse = [position for position, guess in enumerate(guesses) if guess.reason == "mostly_empty"]
-    left = len(fitted) + np.count_nonzero(evidence.numeric[sparse]) - len(found) - len(places)
+    left = len(fitted) + np.count_nonzero(facts.numeric[sparse]) - len(found) - len(places)
     if len(places) <= _MOST_COORDINATES and left >= _LEAST_MEASUREMENTS:
         found |= dict.fromkeys(places, Guess("supplementary", "coordinates"))
     return found
 
 
-def _coordinates(evidence: Evidence, columns: list[Column]) -> list[Column]:
+def outsiders(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Doubt]:
+    """An age or a grade beside the tests x1 to x9 may describe those who took them, and be no test itself."""
+    fitted = [column for column in facts.outer_columns if guesses[column.position].role == "measurement"]
+    others = [column for column in fitted if not column.is_numbered_in_a_set]
+    if len(fitted) - len(others) < max(_LEAST_IN_A_BATTERY, 2 * len(others)):
+        return {}
+    return {
+        column.position: column_doubt(facts.table.names[column.position], "supplementary", "background")
+        for column in others
+        if _BACKGROUND.match(column.words)
+    }
+
+
+def _coordinates(facts: TableFacts, columns: list[Column]) -> list[Column]:
     found = [column for column in columns if _PROJECTED.search(column.words)]
     latitudes = [each for each in columns if _LATITUDE.search(each.words) and -90 <= each.low <= each.high <= 90]
     longitudes = [each for each in columns if _LONGITUDE.search(each.words) and -180 <= each.low <= each.high <= 360]
@@ -61,10 +79,10 @@ def _coordinates(evidence: Evidence, columns: list[Column]) -> list[Column]:
         found += latitudes + longitudes
     else:
         found += [column for column in latitudes + longitudes if column.words in ("latitude", "longitude")]
-    axes = [column for column in evidence.outer_columns if _AXIS.search(column.words)]
+    axes = [column for column in facts.outer_columns if _AXIS.search(column.words)]
     if len(axes) == 2 and (all(map(_is_far_from_origin, axes)) or _form_a_grid(*axes)):
         found += [column for column in axes if column in columns]
-    return found + [column for column in _stage_positions(evidence) if column in columns]
+    return found + [column for column in _stage_positions(facts) if column in columns]
 
 
 def _is_far_from_origin(column: Column) -> bool:
@@ -80,17 +98,17 @@ def _form_a_grid(across: Column, down: Column) -> bool:
     return len(points) == len(across.values) > full - min(len(across.levels), len(down.levels))
 
 
-def _stage_positions(evidence: Evidence) -> list[Column]:
+def _stage_positions(facts: TableFacts) -> list[Column]:
     """A mapping spectrometer writes the stage's position in two columns, before channels that are named by numbers."""
-    table, leading = evidence.table, evidence.outer_columns[:2]
+    table, leading = facts.table, facts.outer_columns[:2]
     numbered = [bool(re.fullmatch(r"-?[\d.,]+", name)) for name in table.names[:3]]
     if numbered != [False, False, True] or [column.position for column in leading] != [0, 1]:
         return []
     return leading if {0, 1} <= table.unnamed or _form_a_grid(*leading) else []
 
 
-def _uncertainties(evidence: Evidence, free: set[int]) -> list[int]:
-    names = evidence.table.names
+def _uncertainties(facts: TableFacts, free: set[int]) -> list[int]:
+    names = facts.table.names
     # One search of all the names spares a table without such columns the rest.
     if not _ERROR.search(_spelled(" ".join(names[position] for position in free))):
         return []
@@ -111,7 +129,7 @@ def _uncertainties(evidence: Evidence, free: set[int]) -> list[int]:
             elif before.startswith(f"{subject} "):
                 named.append((position, position - 1))
     pairs = named + bare if len(bare) >= _LEAST_BARE_ERRORS else named
-    return [error for error, value in pairs if _could_qualify(evidence.column(error), evidence.column(value))]
+    return [error for error, value in pairs if _could_qualify(facts.column(error), facts.column(value))]
 
 
 def _spelled(name: str) -> str:

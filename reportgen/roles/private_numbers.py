@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
-from reportgen.preparing import vocabulary
-from reportgen.preparing.decisions import Guess
-from reportgen.preparing.guessing.evidence import Column, share_matching
+from reportgen.roles import lexicon
+from reportgen.roles.columns import Column, share_matching
+from reportgen.roles.decisions import Guess
 
 _PRIVATE = Guess("aside", "private")
 
@@ -27,7 +27,7 @@ _SURE_NAME = re.compile(rf"\b(?:{_SURELY})(?: {_NUMBER})?(?: {_PLACE})?$|\b(?:{_
 _SHORT_NAME = re.compile(rf"^(?:acc|acct|account|konto|card)(?: {_NUMBER})?$|\bcard last (?:4|four)\b")
 # Under these names there may be counts.
 _COUNTED = re.compile(r"\b(?:cell|phones?|cards?|contacts?)\b")
-POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
+_POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
 _CONTACT_NAME = re.compile(r"\b(?:e ?mail|mail|address|street|ip|password|token|username|login)\b")
 # A customer's number is the number of an account.
 _ACCOUNT_HOLDER = re.compile(r"\b(?:cust|customer|client|member|membership|subscriber|insur\w+|taxpayer)(?:id)?\b")
@@ -71,13 +71,13 @@ def is_private_text(column: Column, mostly_distinct: bool) -> bool:
     cells = column.cells
     if holds_plainly_private(cells) or (mostly_distinct and _CONTACT_NAME.search(column.words)):
         return True
-    if POSSIBLE_NAME.search(column.words) and share_matching(cells, _FOUR_DIGITS) > _MOST_CELLS:
+    if _POSSIBLE_NAME.search(column.words) and share_matching(cells, _FOUR_DIGITS) > _MOST_CELLS:
         return True
     if mostly_distinct and _SURE_NAME.search(column.words):
         return True
     if _PUBLIC_CODE.search(column.words):
         return False
-    undated = cells.filter(~cells.str.contains(f"{vocabulary.DATE_TEXT}|{_STARTS_WITH_YEAR}"))
+    undated = cells.filter(~cells.str.contains(f"{lexicon.DATE_TEXT}|{_STARTS_WITH_YEAR}"))
     return bool(undated.str.contains(_DIALLED).sum() > _MOST_CELLS * len(cells))
 
 
@@ -86,20 +86,23 @@ def holds_plainly_private(cells: pl.Series) -> bool:
 
 
 def by_name(column: Column) -> Guess | None:
-    if not column.whole or column.low < 0 or not len(column.values):
+    if not column.whole or column.low < 0 or not _POSSIBLE_NAME.search(column.words) or not len(column.values):
+        return None
+    # "Calls per phone" are no telephone numbers.
+    if lexicon.QUANTITY.search(column.words):
         return None
     digits = np.median(_digits(column.values))
     short = _SHORT_NAME.search(column.words) and digits >= _LEAST_DIGITS_SHORT
     if short and _of_one_length(column) and not _is_quantity(column):
         return _PRIVATE
-    if _SURE_NAME.search(column.name) and digits >= _LEAST_DIGITS_SURE:
+    if _SURE_NAME.search(column.words) and digits >= _LEAST_DIGITS_SURE:
         # "Phones" and "Cell number" may be counts, which vary in length and go with other columns.
         if _of_one_length(column) and digits >= _LEAST_DIGITS_UNNAMED:
             return _PRIVATE
-        counted = _COUNTED.search(column.name) and (digits < _LEAST_DIGITS_POSSIBLE or column.name.endswith("phones"))
+        counted = _COUNTED.search(column.words) and (digits < _LEAST_DIGITS_POSSIBLE or column.words.endswith("phones"))
         return None if counted or _is_quantity(column) else _PRIVATE
-    if POSSIBLE_NAME.search(column.name) and digits >= _LEAST_DIGITS_POSSIBLE and _of_one_length(column):
-        return None if vocabulary.MEASURE.search(column.words) or _is_quantity(column) else _PRIVATE
+    if digits >= _LEAST_DIGITS_POSSIBLE and _of_one_length(column):
+        return None if "quantity" in column.meaning.senses or _is_quantity(column) else _PRIVATE
     return None
 
 
@@ -107,7 +110,7 @@ def by_values(column: Column) -> Guess | None:
     """For a column of whole numbers."""
     if _are_cards(column):
         return _PRIVATE
-    if not _could_be_private(column) or vocabulary.MEASURE.search(column.words):
+    if not _could_be_private(column) or "quantity" in column.meaning.senses:
         return None
     if column.position in column.table.text_cells.padded:
         return _PRIVATE
@@ -131,7 +134,7 @@ def _could_be_private(column: Column) -> bool:
     digits = column.cells.str.len_bytes().to_numpy() if padded else _digits(column.values)
     # Country codes make some numbers longer than others, though none is short.
     return bool(np.mean(digits >= _LEAST_DIGITS_UNNAMED) >= _LEAST_SHARE_OF_ONE_LENGTH) and (
-        padded or _of_one_length(column) or bool(vocabulary.IDENTIFIER.search(column.name))
+        padded or _of_one_length(column) or column.meaning.sense == "identifier"
     )
 
 

@@ -1,0 +1,235 @@
+"""The pieces of evidence on whether a column of numbers is a measurement.
+
+Each has a weight in `weights.txt` and a sentence in `templates/notes/evidence.j2`, under its name here.
+"""
+
+import numpy as np
+import polars as pl
+
+from reportgen.roles import lexicon
+from reportgen.roles.columns import LEAST_IN_A_SET, Column
+from reportgen.roles.levels import MOST_LEVELS
+
+Pieces = dict[str, object]
+
+_YEARS, _RECENT_YEARS, _YYYYMMDD = (1700, 2100), (1950, 2035), (19000101, 21001231)
+# Spreadsheets count days from 1900: these are 2000 to 2034. Clocks count seconds or milliseconds: 2001 to 2033.
+_DAY_NUMBERS, _CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
+# Days come in steps as even as months are, or lie within ten years.
+_MOST_DAYS_UNEVEN, _MOST_DAYS_SPANNED = 3, 3653
+# Fewer values than these have any shape by luck.
+_FEW_ROWS, _PLANNED_ROWS, _SOME_ROWS = 8, 12, 20
+_FEW, _MOST, _NEARLY_ALL = 0.05, 0.75, 0.9
+# An end of a range is thin, or full, with under or over this much of what an even spread would put there.
+_THIN, _FULL = 0.4, 0.7
+# Numbers from this size on are too long to be alike in length, or padded with zeros, by accident.
+_LONG = 1000
+# A dip in the counts is this many standard errors deep, and falls to this share of the lower peak beside it.
+_LEAST_Z_OF_COUNTS, _MOST_SHARE_OF_PEAK = 3, 0.65
+# Many columns are searched for a turn in their means, so it must be surer. It is also large, in standard deviations.
+_LEAST_Z_OF_MEANS, _LEAST_TURN = 4, 0.5
+# A table this wide holds genes or channels, and describes its rows within so many columns of its ends.
+_WIDE, _END = 200, 10
+
+
+def of_name(column: Column) -> Pieces:
+    """Mostly what a name or a file says. Only these are sought among fractions, and in the midst of a wide table."""
+    sense = column.meaning.sense
+    besides = frozenset() if sense == "quantity" else column.meaning.besides
+    return {
+        f"named_{sense}": sense not in (None, "quantity", "plain"),
+        "numbers_a_thing": sense == "serial" and besides & {"subject", "unit"},
+        "numbers_a_time": sense == "serial" and besides & {"occasion", "calendar"},
+        "mentions_class": besides & {"class", "identifier"},
+        "mentions_time": besides & {"year", "date", "calendar"},
+        "unnamed_first": column.position == 0 and 0 in column.table.unnamed,
+        "labelled": column.labels,
+        "outline": column.position == 0 and not column.whole and _is_outline(column),
+    }
+
+
+def of_values(column: Column) -> Pieces:
+    """What whole numbers say by themselves, in any order."""
+    table, low, count, levels, sense = column.table, column.low, column.count, column.levels, column.meaning.sense
+    is_first, is_varied = column.position == 0, count >= _FEW_ROWS and len(levels) >= _MOST * len(column.values)
+    # A ranking counts the rows too. It is short, or follows what was ranked.
+    may_count = is_first or sense not in (None, "quantity", "rank") or _in_years(column)
+    is_of_one_length = low >= _LONG and len(str(int(low))) == len(str(int(column.high)))
+    is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
+    return {
+        "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
+        "places": sense == "rank" and is_varied and low == 1 and column.high <= count,
+        "issued": column.unique and _has_many_neighbours(column) and (is_first or not column.is_closely_related),
+        "padded": column.position in table.text_cells.padded and (is_first or column.cells.str.contains(".{4}").any()),
+        "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
+        "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
+        "ends_unnamed": is_end and low in (0, 1) and count >= _SOME_ROWS and _alone_has_few_values(column),
+        "flat": low == 1 and not column.has_few_values and _fills_its_range(column) and min(_ends(column)) > _FULL,
+        "years": _in_years(column),
+        "recent_years": count >= _FEW_ROWS and column.within(_RECENT_YEARS),
+        "yyyymmdd": column.within(_YYYYMMDD) and np.all((levels // 100 % 100 <= 12) & (levels % 100 <= 31)),
+        "stamps": count >= _FEW_ROWS and (any(map(column.within, _CLOCKS)) or _are_day_numbers(column)),
+        "cycle": _spans_its_cycle(column),
+        "few_codes": _are_few_codes(column),
+        # A yes or no is written 0 and 1, and may be fitted. A rare 2 among 1s is a count, as of a house's kitchens.
+        "two_kinds": (low, column.high) == (1, 2) and count >= _SOME_ROWS and np.mean(column.values == 2) >= _FEW,
+        "planned": low in (0, 1) and count >= max(_PLANNED_ROWS, 2 * column.span) and _is_balanced(column),
+        "mirrors_text": 2 < len(levels) <= len(column.values) / 2 and _mirrors_a_text(column),
+    }
+
+
+def of_suspect(column: Column) -> Pieces:
+    """Sought only in a column that one of the above has brought under suspicion."""
+    low, high, name, width = column.low, column.high, column.meaning, len(column.table.names)
+    few_codes, few_values = column.whole and _are_few_codes(column), column.has_few_values
+    on_its_scale = column.facts.ranges[low, high] if column.span > 2 else LEAST_IN_A_SET
+    is_timed = _in_years(column) or _spans_its_cycle(column)
+    # Occasions are few, or numbered one after another. Lengths of time leave gaps, or are named like "age_yr".
+    is_length = "quantity" in name.senses or not (few_values or _fills_its_range(column))
+    # Codes from 0 use their highest value about as much as the others.
+    is_count = low == 0 and column.span > 2 and (not few_values or column.uses[-1] < _FULL * column.uses.mean())
+    # Z1 to Z9 may be numbered for want of names. Then a code among them has a range of its own.
+    is_odd_one = low == 1 and few_values and on_its_scale == 1
+    return {
+        "first": column.position == 0,
+        "from_one": column.whole and low == 1 and on_its_scale <= LEAST_IN_A_SET,
+        "repeats": name.sense in ("subject", "unit", "trait") and column.whole and _repeats_as_subjects(column),
+        "dips": few_codes and _counts_dip(column),
+        "turns": few_codes and _means_turn(column),
+        "named_quantity": name.sense == "quantity",
+        "mentions_quantity": name.sense != "quantity" and "quantity" in name.besides,
+        "word_guessed": name.guessed,
+        "numbered_set": column.is_numbered_in_a_set and not column.labels and not is_odd_one,
+        "amid_many": width > _WIDE and _END < column.position < width - _END,
+        "fractions": not column.whole and not is_timed,
+        "yes_no": (low, high) == (0, 1) and not column.labels,
+        "too_high": name.sense in ("class", "trait") and low > 1 and high > MOST_LEVELS,
+        "duration": name.sense in ("occasion", "calendar", "year") and is_length and not is_timed,
+        "from_zero": is_count and not is_timed and not column.counts_rows,
+        "thins_out": _thins_out(column),
+        "rounded": len(column.levels) > 2 and not np.any(column.levels % 10),
+        "shared_scale": on_its_scale > LEAST_IN_A_SET and not column.labels,
+        "related": column.is_related,
+        "closely_related": column.is_closely_related,
+        "agrees": few_values and on_its_scale > 1 and column.span > 2 and _agrees_with_its_like(column),
+        "labelled_steps": column.labels and _labels_are_steps(column),
+        "in_order": column.count >= _FEW_ROWS and len(column.levels) > 2 and _is_in_order(column),
+    }
+
+
+def _in_years(column: Column) -> bool:
+    """A year that is unknown, or a rebuilding that never was, is often written as 0."""
+    low = column.levels[1] if column.low == 0 and len(column.levels) > 2 else column.low
+    return bool(_YEARS[0] <= low and column.high <= _YEARS[1])
+
+
+def _spans_its_cycle(column: Column) -> bool:
+    """A count per month thins out towards its top. The first or last day of a year may well be absent."""
+    spans = [span for word in column.meaning.words for span in lexicon.CYCLES.get(word, ())]
+    fits = any(column.within(span) and column.span > _NEARLY_ALL * (span[1] - span[0] + 1) for span in spans)
+    return fits and column.whole and not _thins_out(column)
+
+
+def _are_day_numbers(column: Column) -> bool:
+    """Salaries lie in this range too, but spread more widely, and follow other columns."""
+    if not column.within(_DAY_NUMBERS) or len(column.levels) <= 2:
+        return False
+    is_regular = bool(np.ptp(np.diff(column.levels)) <= _MOST_DAYS_UNEVEN)
+    return is_regular or (column.span <= _MOST_DAYS_SPANNED and not column.is_related)
+
+
+def _is_outline(column: Column) -> bool:
+    """1, 2, 3, 3.1, 3.2, 4: each step goes to the next part of a number, or to the start of the next number."""
+    number, part = np.divmod(np.round(column.levels * 10, 6), 10)
+    follows = np.where(np.diff(number) == 0, np.diff(part) == 1, (np.diff(number) == 1) & np.isin(part[1:], (0, 1)))
+    return len(number) >= _FEW_ROWS and column.unique and number[0] == 1 and bool(follows.all())
+
+
+def _has_many_neighbours(column: Column) -> bool:
+    """Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000."""
+    return bool(np.count_nonzero(np.diff(column.levels) == 1) >= _SOME_ROWS)
+
+
+def _is_balanced(column: Column) -> bool:
+    """Whether each number is used more equally than by chance. A row or two may be lost, if there are several kinds."""
+    if column.count > len(column.values):
+        return column.is_centred
+    lost = min(2, column.uses.mean() / 10) if column.span > 2 else 0
+    return len(column.levels) == column.span and bool(np.ptp(column.uses) <= lost)
+
+
+def _fills_its_range(column: Column) -> bool:
+    return len(column.levels) >= _MOST * column.span
+
+
+def _ends(column: Column) -> list[float]:
+    """The share of the values in the lowest and the highest quarter of the range, against what an even spread gives."""
+    width = max(column.span // 4, 1)
+    ends = (column.values < column.low + width, column.values > column.high - width)
+    return [float(end.mean()) * column.span / width for end in ends]
+
+
+def _thins_out(column: Column) -> bool:
+    """Of three classes from 1, the last is often rare."""
+    return column.whole and len(column.levels) > (2 if column.low == 0 else 3) and _ends(column)[1] < _THIN
+
+
+def _are_few_codes(column: Column) -> bool:
+    return column.low in (0, 1) and 2 < column.span <= min(MOST_LEVELS, column.count / 3)
+
+
+def _alone_has_few_values(column: Column) -> bool:
+    return column.has_few_values and not any(other.has_few_values for other in column.others)
+
+
+def _repeats_as_subjects(column: Column) -> bool:
+    """A count of such things has a 0, thins out, or follows the size of the row."""
+    is_many = column.low == 1 and not column.has_few_values
+    is_few = column.meaning.sense != "trait" and column.low > 0 and not _thins_out(column)
+    return (is_many or is_few) and bool(np.median(column.uses) > 1) and not column.is_closely_related
+
+
+def _mirrors_a_text(column: Column) -> bool:
+    texts = column.facts.texts.get(len(column.levels), [])
+    pairs = (pl.DataFrame({"own": column.table.head.text(column.position), "text": cells}) for cells in texts)
+    return any(pair.drop_nulls().n_unique() == len(column.levels) for pair in pairs)
+
+
+def _counts_dip(column: Column) -> bool:
+    """Whether a value is much rarer than one below it and one above it. A count or a rating has a single peak."""
+    uses = column.uses
+    peaks = np.minimum(np.maximum.accumulate(uses), np.maximum.accumulate(uses[::-1])[::-1])
+    deep = peaks - uses > _LEAST_Z_OF_COUNTS * np.sqrt(peaks + uses)
+    return bool(np.any(deep & (uses <= _MOST_SHARE_OF_PEAK * peaks)))
+
+
+def _means_turn(column: Column) -> bool:
+    """Whether another column is far higher, or far lower, at one value than at both of its neighbours."""
+    # Against another column of codes, even a quantity turns.
+    ranks = column.facts.ranks[[not other.has_few_values or other.span == 2 for other in column.facts.outer_columns]].T
+    members = column.table.head.numbers[:, column.position] == column.levels[column.uses >= _FEW_ROWS, None]
+    sizes = members.sum(axis=1, keepdims=True)
+    steps = np.diff(members @ ranks * np.sqrt(len(ranks)) / sizes, axis=0)
+    least = np.maximum(_LEAST_TURN, _LEAST_Z_OF_MEANS * np.sqrt(1 / sizes[1:] + 1 / sizes[:-1]))
+    directions = np.sign(steps) * (np.abs(steps) > least)
+    return bool(np.any(directions[1:] * directions[:-1] < 0))
+
+
+def _agrees_with_its_like(column: Column) -> bool:
+    """Whether it rises or falls with a column of the same answers, as the items of a scale do."""
+    followed = (column.facts.outer_columns[slot] for slot in np.flatnonzero(column.correlations))
+    return any((other.low, other.high, other.labels) == (column.low, column.high, column.labels) for other in followed)
+
+
+def _labels_are_steps(column: Column) -> bool:
+    """Any two questions may be answered yes or no, but three are a questionnaire."""
+    if len(column.labels) <= 2:
+        return list(column.table.hints.value_labels.values()).count(column.labels) >= LEAST_IN_A_SET
+    return bool(lexicon.ORDERED_ANSWERS.search(" ".join(column.labels.values())))
+
+
+def _is_in_order(column: Column) -> bool:
+    """Whether it rises, though a list may start again for each of a few groups, or counts 1,2,3,1,2,1,2,3,4."""
+    steps, restarts = column.steps, column.values[1:] == column.low
+    counts_up = np.all((steps == 1) | restarts) and np.mean(steps == 1) >= 1 / 2
+    return bool(counts_up or np.count_nonzero(steps > 0) >= _NEARLY_ALL * np.count_nonzero(steps))

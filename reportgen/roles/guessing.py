@@ -1,0 +1,169 @@
+"""Guess what each column is. Privacy has a veto, then comes what the file declares, and the score decides the rest."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.doubts import Doubt, column_doubt
+from reportgen.reading.table import Table
+from reportgen.roles import companions, lexicon, private_numbers
+from reportgen.roles.columns import LEAST_FILLED, Column, TableFacts
+from reportgen.roles.decisions import NUMBERS, Guess, LabelRank, Roles
+from reportgen.roles.levels import MOST_LEVELS
+from reportgen.roles.score import Score, fitted_weights, gather, score_of
+from reportgen.roles.texts import guess_text
+
+# A few words among numbers are slips. Beyond this many, and this share of the numbers, they may mean something.
+_MOST_SLIPS = 2
+_MOST_WORDS_PER_NUMBER = 0.25
+# Fractions are measurements, short of a name such as "timestamp", which a wider table need not be searched for.
+_MOST_NAMES_SEARCHED = 1000
+# A table wider than any questionnaire holds genes or channels, and describes its rows only at its ends.
+_MOST_NAMES_OF_A_SURVEY = 5000
+# Long numbers that are more than half of a table's columns, and more than this many, are amounts.
+_MOST_PRIVATE = 3
+
+
+def guess_columns(table: Table, constants_count: bool) -> Roles:
+    """`constants_count` in a fit that neither centres nor scales, where they are part of every row's length."""
+    facts = TableFacts(table)
+    count, words = table.profile.count, table.text_cells.words
+    guesses = [NUMBERS] * len(table.names)
+    for position in np.flatnonzero(~facts.numeric).tolist():
+        if words[position]:
+            guesses[position] = guess_text(facts.column(position))
+        else:
+            guesses[position] = Guess("aside", "blank" if position in table.unnamed else "empty")
+
+    constant = table.profile.constant(constants_count)
+    for position in np.flatnonzero(facts.numeric & constant).tolist():
+        guesses[position] = Guess("aside", "constant")
+    sparse = count + words < LEAST_FILLED * len(table)
+    wordy = (words > _MOST_SLIPS) & (words > _MOST_WORDS_PER_NUMBER * count)
+    width = len(table.names)
+    searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
+    searched[[*facts.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
+    # A column that was made from a row is a measurement whatever its name, unless it could be dialled.
+    searched[list(table.reshaped)] &= table.profile.low[list(table.reshaped)] >= private_numbers.LEAST_DIALLED
+    varying = facts.numeric & ~constant
+    columns = [facts.column(position) for position in np.flatnonzero(varying & searched).tolist()]
+    found, scores = _guess_numbers(facts, columns)
+    for position in np.flatnonzero(varying & (wordy | (count < LEAST_FILLED * len(table)))).tolist():
+        is_mixed = wordy[position] and not sparse[position]
+        guesses[position] = _guess_mixed(facts.column(position)) if is_mixed else Guess("aside", "mostly_empty")
+    for position, guess in found.items():
+        guesses[position] = guess
+
+    for position in _unassigned_reads(table.names):
+        guesses[position] = Guess("aside", "unassigned")
+    for position in table.hints.index:
+        guesses[position] = _as_stored_index(facts.column(position), guesses[position])
+    for position, guess in companions.find(facts, guesses).items():
+        guesses[position] = guess
+    scores = {
+        position: score
+        for position, score in scores.items()
+        if guesses[position] == found.get(position, NUMBERS) and position not in table.hints.index
+    }
+    doubts = {position: _doubt(facts.column(position), score) for position, score in scores.items() if score.is_close}
+    doubts = companions.outsiders(facts, guesses) | {position: doubt for position, doubt in doubts.items() if doubt}
+    return Roles(guesses, scores, doubts)
+
+
+def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:
+    """The guesses for those of the `columns` that are not plain numbers, and the scores behind them."""
+    table = facts.table
+    own = [column for column in facts.outer_columns if column.whole and column.position not in table.reshaped]
+    found = {column.position: guess for column in own if (guess := private_numbers.by_values(column))}
+    if len(found) > max(_MOST_PRIVATE, len(facts.outer_columns) // 2):
+        found = {}
+    for column in columns:
+        if guess := private_numbers.by_name(column) or found.get(column.position) or _declared(column):
+            found[column.position] = guess
+    undecided = [column for column in columns if column.position not in found and column.position not in table.reshaped]
+    scores = {position: score_of(pieces, fitted_weights()) for position, pieces in gather(facts, undecided).items()}
+    for position, score in scores.items():
+        if score.sets_aside:
+            found[position] = _as_code(facts.column(position), score)
+        elif "labelled" in score.pieces:
+            found[position] = Guess("measurement", "survey_item")
+    return found, scores
+
+
+def _declared(column: Column) -> Guess | None:
+    """What the file, or the tool that wrote it, says."""
+    table, hints = column.table, column.table.hints
+    exported = table.names[column.position] in lexicon.SURVEY_EXPORT and "ResponseId" in table.names
+    if exported or lexicon.BOOKKEEPING.search(column.words):
+        return Guess("aside", "bookkeeping")
+    if column.position in hints.ordered and column.position in hints.value_labels:
+        return Guess("measurement", "survey_item")
+    if column.position in hints.categorical:
+        return Guess("group", "coded_categories") if len(column.levels) <= MOST_LEVELS else Guess("aside", "identifier")
+    return None
+
+
+def _as_code(column: Column, score: Score) -> Guess:
+    """The role of numbers that are no measurements, and how well they would name the rows."""
+    pieces = score.pieces
+    could_be_years = "recent_years" in pieces or ("years" in pieces and column.counts_rows)
+    if score.meaning == "time" or could_be_years:
+        is_year = "years" in pieces or column.meaning.sense == "year"
+        names_rows = column.unique and (column.whole or is_year) and not lexicon.BIRTH.search(column.words)
+        rank = LabelRank.YEAR if is_year else LabelRank.DATE
+        return Guess("aside", "year" if is_year else "date", rank if names_rows else LabelRank.NONE)
+    if score.meaning == "class" and (_can_group(column) or column.labels):
+        planned = "planned" in pieces and column.meaning.sense not in ("class", "trait") and not column.labels
+        return Guess("group", "design_code" if planned else "coded_categories")
+    shown = column.cells.n_unique() == len(column.table.head) and private_numbers.is_harmless(column)
+    if column.counts_rows or "places" in pieces:
+        # A counter from 1 that nobody named says no more than the row's own number.
+        is_named = column.meaning.sense not in (None, "rank") and column.words not in lexicon.WRITTEN_INDEX
+        tells = is_named or (column.low > 1 and "unnamed_first" not in pieces)
+        return Guess("aside", "counter", LabelRank.COUNTER if shown and tells else LabelRank.NONE)
+    rank = LabelRank.ROW_NAME if "unnamed_first" in pieces else LabelRank.NUMBER
+    return Guess("aside", "code" if "padded" in pieces else "identifier", rank if shown else LabelRank.NONE)
+
+
+def _can_group(column: Column) -> bool:
+    return len(column.levels) <= min(MOST_LEVELS, len(column.values) / 2)
+
+
+def _doubt(column: Column, score: Score) -> Doubt | None:
+    name, facts = column.table.names[column.position], {"meaning": score.meaning, "probability": score.probability}
+    if score.sets_aside:
+        return column_doubt(name, "measurement", "not_fitted", **facts)
+    # Two classes can be fitted as a yes or no.
+    if column.whole and column.span == 2:
+        return None
+    option = "group" if score.meaning == "class" and _can_group(column) else "exclude"
+    return column_doubt(name, option, "fitted", **facts)
+
+
+def _guess_mixed(column: Column) -> Guess:
+    """Numbers and words in the first column may be names, such as 1, 2, 2b. Elsewhere the user must say."""
+    as_text = guess_text(column)
+    if as_text.reason == "private" or (column.position == 0 and as_text.label_rank != LabelRank.NONE):
+        return as_text
+    # A gene's place may be a chromosome X, or a list such as 1189;1227 with an entry for each exon.
+    is_place = lexicon.EXTENT.search(column.words) and column.facts.count_names(lexicon.GENOMIC)
+    return Guess("aside", "identifier" if is_place or column.words == "ticket" else "mixed")
+
+
+def _as_stored_index(column: Column, guess: Guess) -> Guess:
+    """A level of a stored index is never fitted, and one that is unique names the rows."""
+    if guess.reason in ("private", "personal_names", "counter") or guess.role == "group":
+        return guess
+    rank = guess.label_rank
+    if column.cells.n_unique() == len(column.table.head) and rank != LabelRank.LONG_CODE:
+        rank = LabelRank.ROW_NAME
+    if guess.role == "measurement":
+        return Guess("aside", "stored_index", rank)
+    return guess._replace(label_rank=rank)
+
+
+def _unassigned_reads(names: Sequence[str]) -> list[int]:
+    """Where a read counter lists, among the genes, the reads that went to none."""
+    found = [position for position, name in enumerate(names) if name in lexicon.UNASSIGNED_READS]
+    # One such word alone, such as "ambiguous", could be a measurement.
+    return found if len(found) > 1 else []
