@@ -43,7 +43,7 @@ PRIOR = {
     "mentions_class": 2.0,
     "mentions_time": 1.5,
     "unnamed_first": 7.0,
-    "labelled": 6.0,
+    "labelled": 7.0,
     "outline": 9.0,
     "counts_rows": 5.0,
     "places": 2.0,
@@ -83,7 +83,7 @@ PRIOR = {
     "related": -0.7,
     "closely_related": -0.7,
     "agrees": -2.0,
-    "labelled_steps": -10.0,
+    "labelled_steps": -12.0,
     "in_order": 2.0,
 }
 SPREAD = 0.7

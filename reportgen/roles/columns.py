@@ -124,7 +124,7 @@ class Column:
         """How often each of the levels occurs."""
         return np.unique(self.values, return_counts=True)[1]
 
-    @property
+    @cached_property
     def labels(self) -> Mapping[float, str]:
         """What the file says that its codes stand for, if it says so of all."""
         labels = self.table.hints.value_labels.get(self.position, {})

@@ -37,7 +37,7 @@ def of_name(column: Column) -> Pieces:
     sense = column.meaning.sense
     besides = frozenset() if sense == "quantity" else column.meaning.besides
     return {
-        f"named_{sense}": sense not in (None, "quantity", "plain"),
+        f"named_{sense}": sense not in (None, "quantity", "plain", "tail"),
         "numbers_a_thing": sense == "serial" and besides & {"subject", "unit"},
         "numbers_a_time": sense == "serial" and besides & {"occasion", "calendar"},
         "mentions_class": besides & {"class", "identifier"},
@@ -217,15 +217,18 @@ def _means_turn(column: Column) -> bool:
 
 def _agrees_with_its_like(column: Column) -> bool:
     """Whether it rises or falls with a column of the same answers, as the items of a scale do."""
+    own = column.labels or (column.low, column.high)
     followed = (column.facts.outer_columns[slot] for slot in np.flatnonzero(column.correlations))
-    return any((other.low, other.high, other.labels) == (column.low, column.high, column.labels) for other in followed)
+    return any((other.labels or (other.low, other.high)) == own for other in followed)
 
 
 def _labels_are_steps(column: Column) -> bool:
-    """Any two questions may be answered yes or no, but three are a questionnaire."""
+    """Any two questions may be answered yes or no, but three are a questionnaire. Steps agree in any language."""
     if len(column.labels) <= 2:
         return list(column.table.hints.value_labels.values()).count(column.labels) >= LEAST_IN_A_SET
-    return bool(lexicon.ORDERED_ANSWERS.search(" ".join(column.labels.values())))
+    alike = (other for other in column.facts.outer_columns if other.labels == column.labels)
+    is_worded = lexicon.ORDERED_ANSWERS.search(" ".join(column.labels.values()))
+    return bool(is_worded) or any(map(_agrees_with_its_like, alike))
 
 
 def _is_in_order(column: Column) -> bool:

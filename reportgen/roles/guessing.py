@@ -65,9 +65,8 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
         for position, score in scores.items()
         if guesses[position] == found.get(position, NUMBERS) and position not in table.hints.index
     }
-    doubts = {position: _doubt(facts.column(position), score) for position, score in scores.items() if score.is_close}
-    doubts = companions.outsiders(facts, guesses) | {position: doubt for position, doubt in doubts.items() if doubt}
-    return Roles(guesses, scores, doubts)
+    doubts = {column: doubt for column, score in scores.items() if (doubt := _doubt(facts.column(column), score))}
+    return Roles(guesses, scores, companions.outsiders(facts, guesses) | doubts)
 
 
 def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:
@@ -130,12 +129,12 @@ def _can_group(column: Column) -> bool:
 
 
 def _doubt(column: Column, score: Score) -> Doubt | None:
+    # Two classes can be fitted as a yes or no.
+    if not score.is_close or (column.whole and column.span == 2 and not score.sets_aside):
+        return None
     name, facts = column.table.names[column.position], {"meaning": score.meaning, "probability": score.probability}
     if score.sets_aside:
         return column_doubt(name, "measurement", "not_fitted", **facts)
-    # Two classes can be fitted as a yes or no.
-    if column.whole and column.span == 2:
-        return None
     option = "group" if score.meaning == "class" and _can_group(column) else "exclude"
     return column_doubt(name, option, "fitted", **facts)
 

@@ -9,14 +9,15 @@ _JOINT, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z0-9])"), re.compile(r"[^\W_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # A known word that is shorter than this turns up inside other words by chance, short of these endings.
 _LEAST_INNER_LETTERS = 4
-_SHORT_ENDINGS = ("id", "nr", "yr", "num", "seq", "sic", "day", "sex", "grp")
+_SHORT_ENDINGS = ("id", "nr", "yr", "num", "seq", "sic", "day", "sex", "grp", "wid")
 _SHORT_PARTS = ("id", "no", "nr", "yr", "mo", "dy", "wk", "cd", "of", "hh", "wt")
 # Longer runs of letters are sequences or sentences, and no compounds.
 _MOST_LETTERS = 30
 # What stands before one of these says what a column holds: "type of stone", "visits per year".
 _LINKS = ("of", "de", "di", "du", "per", "to", "since", "until", "at", "in", "on", "by", "with", "for", "from")
-_COUNTING = ("n", "no", "nb", "nr", "num", "number")
+_COUNTING = ("n", "no", "nb", "nr", "num", "number", "years", "yrs", "months", "weeks", "days", "hours", "hrs")
 _RATES = frozenset(["per", "since", "until", "this", "last", "each"])
+_OF_CLASSES = ("class", "trait")
 # As a whole name, these are as often a test of coding, an element or a heart rate.
 _SENSES_ALONE = {"code": "serial", **dict.fromkeys(["cd", "dy", "mo", "fy", "pk", "hr", "tp"], "plain")}
 
@@ -64,8 +65,7 @@ def read_name(name: str) -> Name:
     """Capitals are ignored, so that `StoreID`, `storeid` and `STORE_ID` are read alike."""
     runs = [_split(run) for run in _LETTERS.findall(name.replace("#", " no ").replace("%", " percent ").lower())]
     words = [word for run in runs for word in run] or [""]
-    # A join leaves "year.x", and an id may follow anything.
-    end = len(words) - (len(words) > 1 and words[-1] in ("x", "y") and sense_of(words[-2]) != "quantity")
+    end = len(words) - (len(words) > 1 and sense_of(words[-1]) == "tail")
     link = next((place for place, word in enumerate(words[1:-1], 1) if word in _LINKS and words[-1] != "id"), end)
     main = 0 if sense_of(words[link - 1]) in (None, "plain") and sense_of(words[0]) == "identifier" else link - 1
     word, sense = words[main], sense_of(words[main])
@@ -76,7 +76,7 @@ def read_name(name: str) -> Name:
         sense = _SENSES_ALONE.get(word, sense)
     besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
     guessed = any(len(run) > 1 and run[-1] == word and sense_of(run[0]) is None for run in runs)
-    return Name(words, sense, besides, guessed)
+    return Name(words, sense, besides, guessed and (len(word) <= _LEAST_INNER_LETTERS or sense not in _OF_CLASSES))
 
 
 def sense_of(word: str) -> str | None:

@@ -1,0 +1,168 @@
+"""Close calls on columns are doubts that an option answers, and neither capitals nor sorting decides a role."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+from tables import factors, roles
+
+from reportgen import ReportgenError, analyze
+from reportgen.roles import evidence
+from reportgen.roles.lexicon import read_lines, read_name
+from reportgen.roles.score import fitted_weights
+from reportgen.wording.words import DOUBTS, EVIDENCE
+
+ROWS = 90
+SIZES = (factors(ROWS, (4,)) * 2 + 10).round(2).set_axis(["length", "width", "mass", "depth"], axis=1)
+
+
+def drawn(low, high, seed=0):
+    return np.random.default_rng(seed).integers(low, high, ROWS)
+
+
+def doubted(analysis):
+    return {doubt.columns[0]: doubt for doubt in analysis.doubts}
+
+
+@pytest.mark.parametrize(
+    ("name", "sense"),
+    [
+        ("StoreID", "identifier"),
+        ("statecode", "identifier"),
+        ("schoolNR", "serial"),
+        ("WeekofPurchase", "calendar"),
+        ("Type of stone", "class"),
+        ("year.x", "year"),
+        ("Geschlecht", "class"),
+        ("学生编号", "identifier"),
+        ("Total number of reviews", "quantity"),
+        ("class size", "quantity"),
+        ("visits per year", "quantity"),
+        ("years_college", "quantity"),
+        ("patients", "quantity"),
+        ("lipid", "plain"),
+        ("Cd", "plain"),
+    ],
+)
+def test_a_name_has_one_sense_in_any_capitals(name, sense):
+    assert {read_name(spelling).sense for spelling in (name, name.lower(), name.upper())} == {sense}
+
+
+def test_each_word_has_one_sense():
+    words = [word for _, *some in read_lines("words.txt") for word in some]
+    assert len(words) == len(set(words))
+
+
+def test_each_piece_of_evidence_has_a_weight_and_a_sentence():
+    written = set(re.findall(r'^ {8}"(\w+)":', Path(evidence.__file__).read_text("utf-8"), re.MULTILINE))
+    named = {f"named_{sense}" for sense, *_ in read_lines("words.txt")} - {"named_plain", "named_tail"}
+    assert written | named == fitted_weights().keys() - {"start"} == EVIDENCE["sentences"].keys()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_neither_capitals_nor_sorting_changes_what_is_fitted(seed):
+    rng = np.random.default_rng(seed)
+    table = SIZES.assign(
+        ShopID=drawn(1, 40, seed),
+        LandType=drawn(1, 5, seed + 1),
+        Taste=drawn(1, 6, seed + 2),
+        Gen=np.repeat(np.arange(1, 31), 3),
+        Kq=drawn(1000, 9999, seed + 3),
+        Pets=rng.poisson(2, ROWS),
+    )
+    expected = {"length", "width", "mass", "depth", "taste", "kq", "pets"}
+    for changed in (table.sort_values(rng.choice(table.columns)), table.sample(frac=1, random_state=seed)):
+        for spelling in (str, str.lower, str.upper):
+            analysis = analyze(changed.reset_index(drop=True).rename(columns=spelling), kind="plain")
+            assert set(map(str.lower, analysis.variables)) == expected
+
+
+CLOSE_CALLS = {
+    "fitted codes": ({"kq's [a]": drawn(1, 5)}, True),
+    "a sorted long code": ({"kq": np.sort(drawn(1000, 9999))}, True),
+    "a unit that may be counted": ({"agent": drawn(2, 400)}, False),
+    "a sum without that name": ({"gross": SIZES.length + SIZES.width + SIZES.mass}, False),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", CLOSE_CALLS)
+def test_an_answered_doubt_gives_the_other_reading_and_is_gone(case, cli, saved):
+    columns, is_fitted = CLOSE_CALLS[case]
+    (name,) = columns
+    path = saved(SIZES.assign(**columns).to_csv(index=False))
+    analysis = analyze(path)
+    (doubt,) = analysis.doubts
+    assert (doubt.about, doubt.columns, name in analysis.variables) == ("column", (name,), is_fitted)
+    answered = analyze(path, **doubt.answer)
+    assert (answered.variables, answered.doubts) == ([*SIZES] if is_fitted else [*SIZES, name], [])
+    assert DOUBTS(doubt.reason, doubt).endswith(f"give {doubt.option}")
+    assert doubt.option in cli("inspect", path)
+    told = cli("inspect", path, *shlex.split(doubt.option))
+    assert f"{len(answered.variables)} variables" in told
+    assert "Doubts" not in told
+
+
+def test_sure_guesses_and_given_roles_raise_no_doubt():
+    assert analyze(SIZES.assign(id=range(1, ROWS + 1), sex=drawn(1, 3), rooms=drawn(1, 7))).doubts == []
+    unclear = SIZES.assign(kq=drawn(1, 5))
+    for options in ({"measurement": "kq"}, {"supplementary": "k*"}, {"column": "*"}, {"dummy": "kq"}):
+        assert analyze(unclear, **options).doubts == []
+
+
+def test_inspect_tells_the_evidence(cli, saved):
+    told = cli("inspect", saved(SIZES.assign(StoreID=drawn(1, 30)).to_csv(index=False)))
+    assert "It is named like an identifier." in told
+
+
+def test_measurement_adds_a_column_but_a_glob_spares_private_ones():
+    table = SIZES.assign(year=drawn(2001, 2009), batch=drawn(1, 4), phone=drawn(2 * 10**9, 10**10))
+    assert analyze(table, measurement="year").variables == [*SIZES, "year"]
+    assert analyze(table, measurement="*").variables == [*SIZES, "year", "batch"]
+    assert analyze(table, column=["mass", "depth"], measurement="year").variables == ["mass", "depth", "year"]
+    with pytest.raises(ReportgenError, match="--measurement: there is no column"):
+        analyze(table, measurement="yaer")
+
+
+@pytest.mark.slow
+def test_a_measurement_that_the_kind_leaves_out_is_doubted():
+    items = np.clip((factors(ROWS, (8,)) + 3).round(), 1, 5).set_axis([f"Q{number}" for number in range(1, 9)], axis=1)
+    table = items.assign(mass=SIZES.mass)
+    analysis = analyze(table)
+    assert "mass" not in analysis.variables
+    assert "mass" in analyze(table, **doubted(analysis)["mass"].answer).variables
+
+
+@pytest.mark.slow
+def test_labelled_steps_are_items_in_any_language_and_labelled_choices_are_groups(tmp_path):
+    steps = dict(enumerate(["ei lainkaan", "vähän", "jonkin verran", "paljon", "erittäin paljon"], 1))
+    choices = dict(enumerate(["Pakkaus W", "Pakkaus X", "Pakkaus Y", "Pakkaus Z"], 1))
+    items = np.clip((factors(ROWS, (5,)) + 3).round(), 1, 5).set_axis(list("abcde"), axis=1)
+    picks = pd.DataFrame({f"P{number}": drawn(1, 5, number) for number in range(1, 5)})
+    labels = dict.fromkeys(items, steps) | dict.fromkeys(picks, choices)
+    pyreadstat.write_sav(items.join(picks), tmp_path / "survey.sav", variable_value_labels=labels)
+    assert analyze(tmp_path / "survey.sav", kind="plain").variables == list(items)
+
+
+def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):
+    assert analyze(saved(SIZES.set_axis([*range(30)] * 3).to_csv())).variables == list(SIZES)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "strangers"),
+    [("prestige.csv", {"census"}), ("holzinger_raw.csv", {"id", "sex", "ageyr", "agemo", "school", "grade"})],
+)
+def test_what_is_no_measurement_in_a_real_table_is_left_out_or_doubted(file, strangers):
+    path = Path(os.environ.get("REPORTGEN_TEST_FIELDS", "absent")) / "more" / file
+    if not path.exists():
+        pytest.skip("The real tables are not here.")
+    analysis = analyze(path)
+    assert strangers <= roles(analysis).keys()
+    assert strangers & set(analysis.variables) == doubted(analysis).keys()
