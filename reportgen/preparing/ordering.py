@@ -19,7 +19,6 @@ from reportgen.roles.decisions import Roles
 _MOST_CANDIDATES = 6
 # From the coarsest unit to the finest. Whatever else says when comes between days and hours.
 _UNITS = ("year", "quarter|qtr", "month|mo|mois|monat|mes", "week", "day|jour|tag", "hour")
-_OF_TIME = frozenset(["year", "calendar", "occasion"])
 _SUBJECT = re.compile(
     r"^p?id$|\b(?:subject|subj|patient|participant|respondent|individual|person|student|child|customer|user|household|"
     r"animal|mouse|rat|donor|volunteer|firm|company|ticker) ?(?:id|no|nr|num|number|code|name)?$"
@@ -118,8 +117,8 @@ def _says_when(table: Table, roles: Roles, column: int) -> bool:
         return True
     meaning = lexicon.read_name(table.names[column])
     # "Visit number" and "day of week" say when, but "reaction time" and "year of study" do not.
-    only_of_time = all(lexicon.sense_of(word) in (*_OF_TIME, "serial", "plain") for word in meaning.words)
-    if not meaning.guessed and ("date" in meaning.senses or (only_of_time and meaning.senses & _OF_TIME)):
+    only_of_time = all(lexicon.sense_of(word) in (*lexicon.OF_TIME, "serial", "plain") for word in meaning.words)
+    if not meaning.guessed and ("date" in meaning.senses or (only_of_time and meaning.senses & lexicon.OF_TIME)):
         return True
     if decision.role != "label" and decision.reason != "told":
         return False

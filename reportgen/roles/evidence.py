@@ -14,7 +14,7 @@ Pieces = dict[str, object]
 
 _YEARS, _RECENT_YEARS, _YYYYMMDD = (1700, 2100), (1950, 2035), (19000101, 21001231)
 # Spreadsheets count days from 1900: these are 2000 to 2034. Clocks count seconds or milliseconds: 2001 to 2033.
-_DAY_NUMBERS, _CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
+_DAY_NUMBERS, CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
 # Days come in steps as even as months are, or lie within ten years.
 _MOST_DAYS_UNEVEN, _MOST_DAYS_SPANNED = 3, 3653
 # Fewer values than these have any shape by luck.
@@ -68,7 +68,7 @@ def of_values(column: Column) -> Pieces:
         "years": _in_years(column),
         "recent_years": count >= _FEW_ROWS and column.within(_RECENT_YEARS),
         "yyyymmdd": column.within(_YYYYMMDD) and np.all((levels // 100 % 100 <= 12) & (levels % 100 <= 31)),
-        "stamps": count >= _FEW_ROWS and (any(map(column.within, _CLOCKS)) or _are_day_numbers(column)),
+        "stamps": count >= _FEW_ROWS and (any(map(column.within, CLOCKS)) or _are_day_numbers(column)),
         "cycle": _spans_its_cycle(column),
         "few_codes": _are_few_codes(column),
         # A yes or no is written 0 and 1, and may be fitted. A rare 2 among 1s is a count, as of a house's kitchens.

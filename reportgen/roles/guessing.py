@@ -108,17 +108,18 @@ def _as_code(column: Column, score: Score) -> Guess:
     could_be_years = "recent_years" in pieces or ("years" in pieces and column.counts_rows)
     if score.meaning == "time" or could_be_years:
         is_year = "years" in pieces or column.meaning.sense == "year"
-        names_rows = column.unique and (column.whole or is_year) and not lexicon.BIRTH.search(column.words)
+        is_known = column.counts_rows or (column.meaning.senses & lexicon.OF_TIME and (column.whole or is_year))
+        names_rows = is_known and column.unique and not lexicon.BIRTH.search(column.words)
         rank = LabelRank.YEAR if is_year else LabelRank.DATE
         return Guess("aside", "year" if is_year else "date", rank if names_rows else LabelRank.NONE)
-    if score.meaning == "class" and (_can_group(column) or column.labels):
-        planned = "planned" in pieces and column.meaning.sense not in ("class", "trait") and not column.labels
-        return Guess("group", "design_code" if planned else "coded_categories")
+    if (score.meaning == "class" or column.span == 2) and (_can_group(column) or column.labels):
+        is_named = pieces.keys() & {"named_class", "named_trait", "labelled", "ends_unnamed"}
+        return Guess("group", "design_code" if "planned" in pieces and not is_named else "coded_categories")
     shown = column.cells.n_unique() == len(column.table.head) and private_numbers.is_harmless(column)
     if column.counts_rows or "places" in pieces:
         # A counter from 1 that nobody named says no more than the row's own number.
-        is_named = column.meaning.sense not in (None, "rank") and column.words not in lexicon.WRITTEN_INDEX
-        tells = is_named or (column.low > 1 and "unnamed_first" not in pieces)
+        is_called = column.meaning.sense not in (None, "rank") and column.words not in lexicon.WRITTEN_INDEX
+        tells = is_called or (column.low > 1 and "unnamed_first" not in pieces)
         return Guess("aside", "counter", LabelRank.COUNTER if shown and tells else LabelRank.NONE)
     rank = LabelRank.ROW_NAME if "unnamed_first" in pieces else LabelRank.NUMBER
     return Guess("aside", "code" if "padded" in pieces else "identifier", rank if shown else LabelRank.NONE)

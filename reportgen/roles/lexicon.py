@@ -17,7 +17,7 @@ _MOST_LETTERS = 30
 _LINKS = ("of", "de", "di", "du", "per", "to", "since", "until", "at", "in", "on", "by", "with", "for", "from")
 _COUNTING = ("n", "no", "nb", "nr", "num", "number", "years", "yrs", "months", "weeks", "days", "hours", "hrs")
 _RATES = frozenset(["per", "since", "until", "this", "last", "each"])
-_OF_CLASSES = ("class", "trait")
+_OF_CLASSES, OF_TIME = ("class", "trait"), frozenset(["year", "date", "calendar", "occasion"])
 # As a whole name, these are as often a test of coding, an element or a heart rate.
 _SENSES_ALONE = {"code": "serial", **dict.fromkeys(["cd", "dy", "mo", "fy", "pk", "hr", "tp"], "plain")}
 

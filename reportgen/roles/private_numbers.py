@@ -9,6 +9,7 @@ from reportgen.arrays import Floats
 from reportgen.roles import lexicon
 from reportgen.roles.columns import Column, share_matching
 from reportgen.roles.decisions import Guess
+from reportgen.roles.evidence import CLOCKS
 
 _PRIVATE = Guess("aside", "private")
 
@@ -88,13 +89,13 @@ def holds_plainly_private(cells: pl.Series) -> bool:
 def by_name(column: Column) -> Guess | None:
     if not column.whole or column.low < 0 or not _POSSIBLE_NAME.search(column.words) or not len(column.values):
         return None
-    # "Calls per phone" are no telephone numbers.
-    if lexicon.QUANTITY.search(column.words):
-        return None
     digits = np.median(_digits(column.values))
     short = _SHORT_NAME.search(column.words) and digits >= _LEAST_DIGITS_SHORT
     if short and _of_one_length(column) and not _is_quantity(column):
         return _PRIVATE
+    # "Calls per phone" are no telephone numbers.
+    if lexicon.QUANTITY.search(column.words):
+        return None
     if _SURE_NAME.search(column.words) and digits >= _LEAST_DIGITS_SURE:
         # "Phones" and "Cell number" may be counts, which vary in length and go with other columns.
         if _of_one_length(column) and digits >= _LEAST_DIGITS_UNNAMED:
@@ -110,7 +111,9 @@ def by_values(column: Column) -> Guess | None:
     """For a column of whole numbers."""
     if _are_cards(column):
         return _PRIVATE
-    if not _could_be_private(column) or "quantity" in column.meaning.senses:
+    # Some mobile numbers lie in a clock's range, but only a clock keeps rising.
+    is_clock = any(map(column.within, CLOCKS)) and np.all(column.steps >= 0)
+    if is_clock or not _could_be_private(column) or "quantity" in column.meaning.senses:
         return None
     if column.position in column.table.text_cells.padded:
         return _PRIVATE
