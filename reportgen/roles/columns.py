@@ -61,13 +61,13 @@ class TableFacts:
         return Counter((column.low, column.high) for column in self.outer_columns if column.whole)
 
     @cached_property
-    def texts(self) -> dict[int, list[pl.Series]]:
-        """The columns of text, by their number of different cells."""
-        found: dict[int, list[pl.Series]] = {}
+    def texts(self) -> dict[int, list[Floats]]:
+        """The columns of text as codes from 1, by their number of different cells."""
+        found: dict[int, list[Floats]] = {}
         for position in self.outer_positions:
             if not self.numeric[position]:
-                cells = self.table.head.text(position)
-                found.setdefault(cells.drop_nulls().n_unique(), []).append(cells)
+                codes = self.table.head.text(position).rank("dense").cast(pl.Float64).to_numpy()
+                found.setdefault(int(np.nanmax(codes, initial=0)), []).append(codes)
         return found
 
     @cached_property

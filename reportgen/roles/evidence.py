@@ -4,7 +4,6 @@ Each has a weight in `weights.txt` and a sentence in `templates/notes/evidence.j
 """
 
 import numpy as np
-import polars as pl
 
 from reportgen.roles import lexicon
 from reportgen.roles.columns import LEAST_IN_A_SET, Column
@@ -190,9 +189,10 @@ def _repeats_as_subjects(column: Column) -> bool:
 
 
 def _mirrors_a_text(column: Column) -> bool:
-    texts = column.facts.texts.get(len(column.levels), [])
-    pairs = (pl.DataFrame({"own": column.table.head.text(column.position), "text": cells}) for cells in texts)
-    return any(pair.drop_nulls().n_unique() == len(column.levels) for pair in pairs)
+    own = column.table.head.numbers[:, column.position]
+    # A complex number holds a pair, and is NaN if either cell is a gap.
+    pairs = (own + 1j * codes for codes in column.facts.texts.get(len(column.levels), []))
+    return any(len(np.unique(pair[~np.isnan(pair)])) == len(column.levels) for pair in pairs)
 
 
 def _counts_dip(column: Column) -> bool:

@@ -18,6 +18,8 @@ _MOST_SLIPS = 2
 _MOST_WORDS_PER_NUMBER = 0.25
 # Fractions are measurements, short of a name such as "timestamp", which a wider table need not be searched for.
 _MOST_NAMES_SEARCHED = 1000
+# In a wider table, words that are run together are sought only at its ends.
+_MOST_NAMES_READ = 200
 # A table wider than any questionnaire holds genes or channels, and describes its rows only at its ends.
 _MOST_NAMES_OF_A_SURVEY = 5000
 # Long numbers that are more than half of a table's columns, and more than this many, are amounts.
@@ -42,6 +44,8 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
     wordy = (words > _MOST_SLIPS) & (words > _MOST_WORDS_PER_NUMBER * count)
     width = len(table.names)
     searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
+    if width > _MOST_NAMES_READ:
+        searched[searched] = [_is_telling(table.names[position]) for position in np.flatnonzero(searched).tolist()]
     searched[[*facts.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
     # A column that was made from a row is a measurement whatever its name, unless it could be dialled.
     searched[list(table.reshaped)] &= table.profile.low[list(table.reshaped)] >= private_numbers.LEAST_DIALLED
@@ -67,6 +71,11 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
     }
     doubts = {column: doubt for column, score in scores.items() if (doubt := _doubt(facts.column(column), score))}
     return Roles(guesses, scores, companions.outsiders(facts, guesses) | doubts)
+
+
+def _is_telling(name: str) -> bool:
+    """A quick look, which spares most names in the midst of a wide table the full one."""
+    return lexicon.has_telling_word(name) or bool(private_numbers.POSSIBLE_NAME.search(lexicon.words_of(name)))
 
 
 def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:

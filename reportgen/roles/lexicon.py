@@ -79,6 +79,11 @@ def read_name(name: str) -> Name:
     return Name(words, sense, besides, guessed and (len(word) <= _LEAST_INNER_LETTERS or sense not in _OF_CLASSES))
 
 
+def has_telling_word(name: str) -> bool:
+    runs = _LETTERS.findall(name.lower())
+    return any(run.endswith("id") or _SENSES.get(run, "plain") not in ("plain", "quantity", "tail") for run in runs)
+
+
 def sense_of(word: str) -> str | None:
     """A plural counts what its singular names."""
     is_plural = len(word) > 3 and word.endswith("s") and word[:-1] in _SENSES

@@ -28,7 +28,7 @@ _SURE_NAME = re.compile(rf"\b(?:{_SURELY})(?: {_NUMBER})?(?: {_PLACE})?$|\b(?:{_
 _SHORT_NAME = re.compile(rf"^(?:acc|acct|account|konto|card)(?: {_NUMBER})?$|\bcard last (?:4|four)\b")
 # Under these names there may be counts.
 _COUNTED = re.compile(r"\b(?:cell|phones?|cards?|contacts?)\b")
-_POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
+POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
 _CONTACT_NAME = re.compile(r"\b(?:e ?mail|mail|address|street|ip|password|token|username|login)\b")
 # A customer's number is the number of an account.
 _ACCOUNT_HOLDER = re.compile(r"\b(?:cust|customer|client|member|membership|subscriber|insur\w+|taxpayer)(?:id)?\b")
@@ -72,7 +72,7 @@ def is_private_text(column: Column, mostly_distinct: bool) -> bool:
     cells = column.cells
     if holds_plainly_private(cells) or (mostly_distinct and _CONTACT_NAME.search(column.words)):
         return True
-    if _POSSIBLE_NAME.search(column.words) and share_matching(cells, _FOUR_DIGITS) > _MOST_CELLS:
+    if POSSIBLE_NAME.search(column.words) and share_matching(cells, _FOUR_DIGITS) > _MOST_CELLS:
         return True
     if mostly_distinct and _SURE_NAME.search(column.words):
         return True
@@ -87,7 +87,7 @@ def holds_plainly_private(cells: pl.Series) -> bool:
 
 
 def by_name(column: Column) -> Guess | None:
-    if not column.whole or column.low < 0 or not _POSSIBLE_NAME.search(column.words) or not len(column.values):
+    if not column.whole or column.low < 0 or not POSSIBLE_NAME.search(column.words) or not len(column.values):
         return None
     digits = np.median(_digits(column.values))
     short = _SHORT_NAME.search(column.words) and digits >= _LEAST_DIGITS_SHORT
