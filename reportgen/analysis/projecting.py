@@ -17,7 +17,6 @@ from reportgen.options import Options
 from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.recipe import Encoder, Recipe
-from reportgen.roles.assigning import assign_roles
 from reportgen.preparing.steps.indicators import Dummy
 from reportgen.reading.table import Chunk, Table
 from reportgen.result.fitted import Origin, Projection

@@ -246,7 +246,7 @@ def _way_to_more_variables(prepared: Prepared) -> str:
         return "Only one column was found; if there are more, name their separator with --delimiter."
     reasons = Counter(decision.reason for decision in prepared.roles.decisions if decision.role != "measurement")
     others = ", ".join(f"{count} {reason.replace('_', ' ')}" for reason, count in reasons.most_common(4))
-    return f"The other columns are: {others}. `reportgen inspect` says why; --column and --dummy bring columns in."
+    return f"The other columns are: {others}. `reportgen inspect` says why; --measurement and --dummy bring columns in."
 
 
 def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
