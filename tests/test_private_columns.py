@@ -41,7 +41,7 @@ def leading(name, cells, values=VALUES):
     return pd.DataFrame({name: cells}).join(values)
 
 
-@pytest.mark.parametrize("heading", ["Phone", "contact", "zz"])
+@pytest.mark.parametrize("heading", ["Phone", "contact", "zz", "credit_card"])
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.slow
 def test_private_numbers_are_neither_labels_nor_measurements(spelling, heading, saved):

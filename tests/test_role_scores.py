@@ -35,7 +35,7 @@ def doubted(analysis):
         ("StoreID", "identifier"),
         ("statecode", "identifier"),
         ("schoolNR", "serial"),
-        ("WeekofPurchase", "calendar"),
+        ("DayOfWeek", "calendar"),
         ("Type of stone", "class"),
         ("year.x", "year"),
         ("Geschlecht", "class"),
@@ -148,6 +148,13 @@ def test_labelled_steps_are_items_in_any_language_and_labelled_choices_are_group
     labels = dict.fromkeys(items, steps) | dict.fromkeys(picks, choices)
     pyreadstat.write_sav(items.join(picks), tmp_path / "survey.sav", variable_value_labels=labels)
     assert analyze(tmp_path / "survey.sav", kind="plain").variables == list(items)
+
+
+@pytest.mark.parametrize("heading", ["Subject", "Class", "Day", "Site"])
+@pytest.mark.parametrize("endings", ["1234", "ABCD"])
+def test_a_set_of_columns_is_not_what_it_is_named_for(heading, endings):
+    table = pd.DataFrame({f"{heading} {end}": drawn(1, 6 + seed, seed) for seed, end in enumerate(endings)})
+    assert analyze(table.join(SIZES)).variables == [*table, *SIZES]
 
 
 def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):

@@ -115,7 +115,7 @@ def _evidence(prepared: Prepared) -> list[str]:
     return [
         EVIDENCE("weighed", prepared.table.names[column], score)
         for column, score in sorted(roles.scores.items())
-        if score.sets_aside or column in roles.close_calls
+        if score.sets_aside or (score.is_close and column in roles.close_calls)
     ]
 
 

@@ -22,7 +22,7 @@ _OUTER_COLUMNS = 60
 _LEAST_CORRELATION, _CLOSE_CORRELATION, _LEAST_T = 0.3, 0.7, 3.5
 # Codes and rating scales have at most this many values; 0 to 10 is the longest common scale.
 _FEW_VALUES = 11
-_NUMBERED = re.compile(r"(.*\D)\d+")
+_NUMBERED = re.compile(r"(.*\D)\d+|(.*[\W_])[a-z]")
 
 
 class TableFacts:
@@ -96,9 +96,9 @@ class Column:
 
     @cached_property
     def stem(self) -> str:
-        """What stands before the number that ends its name, if one does. V1, V2… are our own names, and say nothing."""
+        """What stands before the number or lone letter that ends its name. V1, V2… are our own names, and say nothing."""
         numbered = _NUMBERED.fullmatch(self.table.names[self.position].lower())
-        return numbered[1] if numbered and not self.table.hints.headerless else ""
+        return (numbered[1] or numbered[2]) if numbered and not self.table.hints.headerless else ""
 
     @property
     def is_numbered_in_a_set(self) -> bool:

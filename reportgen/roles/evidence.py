@@ -33,7 +33,9 @@ _WIDE, _END = 200, 10
 
 def of_name(column: Column) -> Pieces:
     """Mostly what a name or a file says. Only these are sought among fractions, and in the midst of a wide table."""
-    sense = column.meaning.sense
+    # Counts at "Site 1" to "Site 8" are no sites.
+    is_listed = column.meaning.sense not in ("identifier", "date") and column.is_numbered_in_a_set
+    sense = "quantity" if is_listed else column.meaning.sense
     besides = frozenset() if sense == "quantity" else column.meaning.besides
     return {
         f"named_{sense}": sense not in (None, "quantity", "plain", "tail"),
@@ -54,16 +56,19 @@ def of_values(column: Column) -> Pieces:
     # A ranking counts the rows too. It is short, or follows what was ranked.
     may_count = is_first or sense not in (None, "quantity", "rank") or _in_years(column)
     is_of_one_length = low >= _LONG and len(str(int(low))) == len(str(int(column.high)))
+    # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
+    is_issued = column.unique and np.count_nonzero(np.diff(levels) == 1) >= _SOME_ROWS
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
+    is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
         "places": sense == "rank" and is_varied and low == 1 and column.high <= count,
-        "issued": column.unique and _has_many_neighbours(column) and (is_first or not column.is_closely_related),
+        "issued": is_issued and (is_first or not column.is_closely_related),
         "padded": column.position in table.text_cells.padded and (is_first or column.cells.str.contains(".{4}").any()),
         "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
         "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
-        "ends_unnamed": is_end and low in (0, 1) and count >= _SOME_ROWS and _alone_has_few_values(column),
-        "flat": low == 1 and not column.has_few_values and _fills_its_range(column) and min(_ends(column)) > _FULL,
+        "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,
+        "flat": low == 1 and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
         "years": _in_years(column),
         "recent_years": count >= _FEW_ROWS and column.within(_RECENT_YEARS),
         "yyyymmdd": column.within(_YYYYMMDD) and np.all((levels // 100 % 100 <= 12) & (levels % 100 <= 31)),
@@ -84,11 +89,11 @@ def of_suspect(column: Column) -> Pieces:
     on_its_scale = column.facts.ranges[low, high] if column.span > 2 else LEAST_IN_A_SET
     is_timed = _in_years(column) or _spans_its_cycle(column)
     # Occasions are few, or numbered one after another. Lengths of time leave gaps, or are named like "age_yr".
-    is_length = "quantity" in name.senses or not (few_values or _fills_its_range(column))
+    is_length = "quantity" in name.senses or not (few_values or len(column.levels) >= _MOST * column.span)
     # Codes from 0 use their highest value about as much as the others.
     is_count = low == 0 and column.span > 2 and (not few_values or column.uses[-1] < _FULL * column.uses.mean())
     # Z1 to Z9 may be numbered for want of names. Then a code among them has a range of its own.
-    is_odd_one = low == 1 and few_values and on_its_scale == 1
+    is_odd_one = low == 1 and few_values and on_its_scale == 1 and name.sense is None and width <= _WIDE
     return {
         "first": column.position == 0,
         "from_one": column.whole and low == 1 and on_its_scale <= LEAST_IN_A_SET,
@@ -144,21 +149,12 @@ def _is_outline(column: Column) -> bool:
     return len(number) >= _FEW_ROWS and column.unique and number[0] == 1 and bool(follows.all())
 
 
-def _has_many_neighbours(column: Column) -> bool:
-    """Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000."""
-    return bool(np.count_nonzero(np.diff(column.levels) == 1) >= _SOME_ROWS)
-
-
 def _is_balanced(column: Column) -> bool:
     """Whether each number is used more equally than by chance. A row or two may be lost, if there are several kinds."""
     if column.count > len(column.values):
         return column.is_centred
     lost = min(2, column.uses.mean() / 10) if column.span > 2 else 0
     return len(column.levels) == column.span and bool(np.ptp(column.uses) <= lost)
-
-
-def _fills_its_range(column: Column) -> bool:
-    return len(column.levels) >= _MOST * column.span
 
 
 def _ends(column: Column) -> list[float]:
@@ -175,10 +171,6 @@ def _thins_out(column: Column) -> bool:
 
 def _are_few_codes(column: Column) -> bool:
     return column.low in (0, 1) and 2 < column.span <= min(MOST_LEVELS, column.count / 3)
-
-
-def _alone_has_few_values(column: Column) -> bool:
-    return column.has_few_values and not any(other.has_few_values for other in column.others)
 
 
 def _repeats_as_subjects(column: Column) -> bool:

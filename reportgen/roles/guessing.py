@@ -10,6 +10,7 @@ from reportgen.roles import companions, lexicon, private_numbers
 from reportgen.roles.columns import LEAST_FILLED, Column, TableFacts
 from reportgen.roles.decisions import NUMBERS, Guess, LabelRank, Roles
 from reportgen.roles.levels import MOST_LEVELS
+from reportgen.roles.private_numbers import POSSIBLE_NAME
 from reportgen.roles.score import Score, fitted_weights, gather, score_of
 from reportgen.roles.texts import guess_text
 
@@ -44,8 +45,9 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
     wordy = (words > _MOST_SLIPS) & (words > _MOST_WORDS_PER_NUMBER * count)
     width = len(table.names)
     searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
-    if width > _MOST_NAMES_READ:
-        searched[searched] = [_is_telling(table.names[position]) for position in np.flatnonzero(searched).tolist()]
+    for position in np.flatnonzero(searched).tolist() if width > _MOST_NAMES_READ else ():
+        name = table.names[position]
+        searched[position] = lexicon.has_telling_word(name) or bool(POSSIBLE_NAME.search(lexicon.words_of(name)))
     searched[[*facts.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
     # A column that was made from a row is a measurement whatever its name, unless it could be dialled.
     searched[list(table.reshaped)] &= table.profile.low[list(table.reshaped)] >= private_numbers.LEAST_DIALLED
@@ -71,11 +73,6 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
     }
     doubts = {column: doubt for column, score in scores.items() if (doubt := _doubt(facts.column(column), score))}
     return Roles(guesses, scores, companions.outsiders(facts, guesses) | doubts)
-
-
-def _is_telling(name: str) -> bool:
-    """A quick look, which spares most names in the midst of a wide table the full one."""
-    return lexicon.has_telling_word(name) or bool(private_numbers.POSSIBLE_NAME.search(lexicon.words_of(name)))
 
 
 def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:

@@ -97,9 +97,6 @@ def _split(run: str) -> tuple[str, ...]:
         return (run,)
     if words := _known_words(run):
         return words
-    before, link, after = run.partition("of")
-    if after and len(before) >= _LEAST_INNER_LETTERS - 1 and sense_of(before):
-        return (before, link, *_split(after))
     for cut in range(1, len(run) - 1):
         end = run[cut:]
         if (len(end) >= _LEAST_INNER_LETTERS or end in _SHORT_ENDINGS or not end.isascii()) and sense_of(end):
@@ -119,18 +116,13 @@ def _known_words(run: str) -> tuple[str, ...]:
 
 # The months, weekdays, hours and so on that a word may number, as the lowest and the highest.
 CYCLES = {
-    word: spans
-    for words, spans in {
-        "month mnth mth mo mon mois monat mes mês mese maand 月": ((1, 12), (0, 11)),
-        "weekday wday dow wochentag": ((0, 6), (1, 7)),
-        "hour hr heure stunde hora": ((0, 23), (1, 24)),
-        "day dy jour tag dia día doy yday": ((1, 31), (1, 30), (0, 6), (1, 7), (1, 365), (1, 366)),
-        "week wk woche semaine semana": ((1, 52), (1, 53)),
-        "quarter qtr trimestre quartal": ((1, 4),),
-    }.items()
-    for word in words.split()
+    **dict.fromkeys(["month", "mnth", "mth", "mo", "mois", "monat", "mes", "mês", "mese", "maand"], ((1, 12), (0, 11))),
+    **dict.fromkeys(["day", "dy", "jour", "tag", "dia", "día", "doy", "yday"], ((1, 31), (0, 6), (1, 7), (1, 366))),
+    **dict.fromkeys(["weekday", "wday", "dow", "wochentag"], ((0, 6), (1, 7))),
+    **dict.fromkeys(["hour", "hr", "heure", "stunde", "hora"], ((0, 23), (1, 24))),
+    **dict.fromkeys(["week", "wk", "woche", "semaine", "semana"], ((1, 53),)),
+    **dict.fromkeys(["quarter", "qtr", "trimestre", "quartal"], ((1, 4),)),
 }
-
 # What R and pandas call an index that has no name.
 WRITTEN_INDEX = ("x", "index", "level 0", "unnamed 0")
 BOOKKEEPING = re.compile(r"^(?:duration in seconds|location (?:latitude|longitude)|unit mult|decimals|time period)$")

@@ -32,6 +32,11 @@ POSSIBLE_NAME = re.compile(rf"\b(?:{_SURELY}|{_PERHAPS})\b")
 _CONTACT_NAME = re.compile(r"\b(?:e ?mail|mail|address|street|ip|password|token|username|login)\b")
 # A customer's number is the number of an account.
 _ACCOUNT_HOLDER = re.compile(r"\b(?:cust|customer|client|member|membership|subscriber|insur\w+|taxpayer)(?:id)?\b")
+# Only these words lift the veto. The lexicon's quantities are too many: they include the "credit" of a credit card.
+_AMOUNT = lexicon.any_word(
+    r"count|total|amount|sum|size|population|pop|gdp|revenue|sales|income|assets|cost|price|value|balance|budget|"
+    r"volume|cap|users|subscri\w+|views|visits|reads|bytes|usd|eur|per|^(?:n|no|num|number) \w+"
+)
 # Long codes that are printed on goods and maps.
 _PUBLIC_CODE = re.compile(r"\b(?:ean|upc|gtin|isbn|sku|barcode|fips|geoid|tract|product|item|sample|specimen|lot)\b")
 
@@ -103,7 +108,7 @@ def by_name(column: Column) -> Guess | None:
         counted = _COUNTED.search(column.words) and (digits < _LEAST_DIGITS_POSSIBLE or column.words.endswith("phones"))
         return None if counted or _is_quantity(column) else _PRIVATE
     if digits >= _LEAST_DIGITS_POSSIBLE and _of_one_length(column):
-        return None if "quantity" in column.meaning.senses or _is_quantity(column) else _PRIVATE
+        return None if _AMOUNT.search(column.words) or _is_quantity(column) else _PRIVATE
     return None
 
 
@@ -113,7 +118,7 @@ def by_values(column: Column) -> Guess | None:
         return _PRIVATE
     # Some mobile numbers lie in a clock's range, but only a clock keeps rising.
     is_clock = any(map(column.within, CLOCKS)) and np.all(column.steps >= 0)
-    if is_clock or not _could_be_private(column) or "quantity" in column.meaning.senses:
+    if is_clock or not _could_be_private(column) or _AMOUNT.search(column.words):
         return None
     if column.position in column.table.text_cells.padded:
         return _PRIVATE
@@ -137,7 +142,7 @@ def _could_be_private(column: Column) -> bool:
     digits = column.cells.str.len_bytes().to_numpy() if padded else _digits(column.values)
     # Country codes make some numbers longer than others, though none is short.
     return bool(np.mean(digits >= _LEAST_DIGITS_UNNAMED) >= _LEAST_SHARE_OF_ONE_LENGTH) and (
-        padded or _of_one_length(column) or column.meaning.sense == "identifier"
+        padded or _of_one_length(column) or column.meaning.sense in ("identifier", "serial")
     )
 
 

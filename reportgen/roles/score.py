@@ -35,12 +35,12 @@ class Score(NamedTuple):
 
     @property
     def probability(self) -> float:
-        return _logistic(self.start + sum(self.pieces.values()))
+        return 1 / (1 + math.exp(-self.start - sum(self.pieces.values())))
 
     @property
     def sets_aside(self) -> bool:
-        odds = self.start + sum(weight for name, weight in self.pieces.items() if name != ORDER)
-        return _logistic(odds) >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
+        in_any_order = Score(self.start - self.pieces.get(ORDER, 0), self.pieces)
+        return in_any_order.probability >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
 
     @property
     def is_close(self) -> bool:
@@ -81,7 +81,3 @@ def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, list[str]]
 
 def _found(pieces: evidence.Pieces) -> list[str]:
     return [name for name, holds in pieces.items() if holds]
-
-
-def _logistic(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
