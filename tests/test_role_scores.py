@@ -157,6 +157,13 @@ def test_a_set_of_columns_is_not_what_it_is_named_for(heading, endings):
     assert analyze(table.join(SIZES)).variables == [*table, *SIZES]
 
 
+@pytest.mark.parametrize("name", ["school", "mother", "trial"])
+def test_one_name_heads_a_bell_shaped_measurement_or_scattered_codes(name):
+    bell = np.random.default_rng(0).binomial(24, 0.5, ROWS)
+    assert name in analyze(SIZES.assign(**{name: bell})).variables
+    assert name not in analyze(SIZES.assign(**{name: drawn(20, 900)[drawn(0, 15, 1)]})).variables
+
+
 def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):
     assert analyze(saved(SIZES.set_axis([*range(30)] * 3).to_csv())).variables == list(SIZES)
 

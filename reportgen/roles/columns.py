@@ -96,7 +96,7 @@ class Column:
 
     @cached_property
     def stem(self) -> str:
-        """What stands before the number or lone letter that ends its name. V1, V2… are our own names, and say nothing."""
+        """What stands before the number or lone letter that ends its name. V1, V2… are our own, and say nothing."""
         numbered = _NUMBERED.fullmatch(self.table.names[self.position].lower())
         return (numbered[1] or numbered[2]) if numbered and not self.table.hints.headerless else ""
 

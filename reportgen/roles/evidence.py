@@ -18,7 +18,7 @@ _DAY_NUMBERS, CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**1
 _MOST_DAYS_UNEVEN, _MOST_DAYS_SPANNED = 3, 3653
 # Fewer values than these have any shape by luck.
 _FEW_ROWS, _PLANNED_ROWS, _SOME_ROWS = 8, 12, 20
-_FEW, _MOST, _NEARLY_ALL = 0.05, 0.75, 0.9
+_FEW_CLASSES, _FEW, _MOST, _NEARLY_ALL = 5, 0.05, 0.75, 0.9
 # An end of a range is thin, or full, with under or over this much of what an even spread would put there.
 _THIN, _FULL = 0.4, 0.7
 # Numbers from this size on are too long to be alike in length, or padded with zeros, by accident.
@@ -94,10 +94,14 @@ def of_suspect(column: Column) -> Pieces:
     is_count = low == 0 and column.span > 2 and (not few_values or column.uses[-1] < _FULL * column.uses.mean())
     # Z1 to Z9 may be numbered for want of names. Then a code among them has a range of its own.
     is_odd_one = low == 1 and few_values and on_its_scale == 1 and name.sense is None and width <= _WIDE
+    # A few named classes are seldom equally common.
+    may_thin = name.sense not in ("class", "trait", "occasion") or column.span > _FEW_CLASSES
+    is_bell = column.whole and column.span > _FEW_CLASSES and max(_ends(column)) < _FULL and not is_timed
+    repeats = name.sense in ("subject", "unit", "trait", "serial") and column.whole and _repeats_as_subjects(column)
     return {
         "first": column.position == 0,
-        "from_one": column.whole and low == 1 and on_its_scale <= LEAST_IN_A_SET,
-        "repeats": name.sense in ("subject", "unit", "trait") and column.whole and _repeats_as_subjects(column),
+        "from_one": column.whole and low == 1 and on_its_scale <= LEAST_IN_A_SET and not is_bell,
+        "repeats": repeats and not is_bell,
         "dips": few_codes and _counts_dip(column),
         "turns": few_codes and _means_turn(column),
         "named_quantity": name.sense == "quantity",
@@ -105,12 +109,14 @@ def of_suspect(column: Column) -> Pieces:
         "word_guessed": name.guessed,
         "numbered_set": column.is_numbered_in_a_set and not column.labels and not is_odd_one,
         "amid_many": width > _WIDE and _END < column.position < width - _END,
-        "fractions": not column.whole and not is_timed,
+        "fractions": not column.whole and not is_timed and name.sense != "date",
+        "negative": low < 0,
         "yes_no": (low, high) == (0, 1) and not column.labels,
-        "too_high": name.sense in ("class", "trait") and low > 1 and high > MOST_LEVELS,
+        "too_high": name.sense in ("class", "trait") and low > 1 and high > MOST_LEVELS and not repeats,
         "duration": name.sense in ("occasion", "calendar", "year") and is_length and not is_timed,
-        "from_zero": is_count and not is_timed and not column.counts_rows,
-        "thins_out": _thins_out(column),
+        "from_zero": is_count and may_thin and not is_timed and not column.counts_rows,
+        "thins_out": may_thin and _thins_out(column),
+        "bell": is_bell,
         "rounded": len(column.levels) > 2 and not np.any(column.levels % 10),
         "shared_scale": on_its_scale > LEAST_IN_A_SET and not column.labels,
         "related": column.is_related,
@@ -174,9 +180,9 @@ def _are_few_codes(column: Column) -> bool:
 
 
 def _repeats_as_subjects(column: Column) -> bool:
-    """A count of such things has a 0, thins out, or follows the size of the row."""
-    is_many = column.low == 1 and not column.has_few_values
-    is_few = column.meaning.sense != "trait" and column.low > 0 and not _thins_out(column)
+    """Subjects are numbered from 1, or far apart. A count of them has a 0, thins out, or follows the row's size."""
+    is_many = not column.has_few_values and (column.low == 1 or len(column.levels) < _THIN * column.span)
+    is_few = column.meaning.sense in ("subject", "unit") and column.low > 0 and not _thins_out(column)
     return (is_many or is_few) and bool(np.median(column.uses) > 1) and not column.is_closely_related
 
 
