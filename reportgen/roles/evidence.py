@@ -137,7 +137,7 @@ def _spans_its_cycle(column: Column) -> bool:
     """A count per month thins out towards its top. The first or last day of a year may well be absent."""
     spans = [span for word in column.meaning.words for span in lexicon.CYCLES.get(word, ())]
     fits = any(column.within(span) and column.span > _NEARLY_ALL * (span[1] - span[0] + 1) for span in spans)
-    return fits and column.whole and not _thins_out(column)
+    return fits and column.whole and not _thins_out(column) and not column.is_numbered_in_a_set
 
 
 def _are_day_numbers(column: Column) -> bool:
