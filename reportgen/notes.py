@@ -40,6 +40,7 @@ PreparingKind = Literal[
     "not_logged",
     "projected_gaps",
     "unknown_levels",
+    "unplaced",
 ]
 
 CautionKind = Literal[

@@ -110,6 +110,14 @@ def test_an_empty_row_is_named_and_its_cells_are_not_estimated(placed):
     assert "Fresh" not in placed(shops(200, 0, "Old"), new, "new.html", anonymous=True)
 
 
+def test_the_terminal_names_a_row_that_has_no_place(cli, saved):
+    analyze(shops(60, 0, "Old")).save("old.json")
+    new = shops(9, 1, "Fresh")
+    new.iloc[4] = np.nan
+    said = " ".join(cli("project", "old.json", saved(new.to_csv()), "-o", "new.csv").split())
+    assert "could not be placed: Fresh 4." in said and "estimated" not in said
+
+
 def test_a_filled_gap_adds_nothing_to_q():
     gauge = Gauge(np.full((4, 1), 0.5), means=np.zeros(1), sd=np.ones(1))
     # The score is 4, so each cell is expected to be 2.

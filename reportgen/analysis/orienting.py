@@ -7,12 +7,9 @@ import numpy as np
 from reportgen.analysis.sampling import Sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, quoted
-from reportgen.pca.changes import pairs_by_likeness, unit_columns
+from reportgen.pca.matching import partners, unit_columns
 from reportgen.preparing.prepare import Prepared
 from reportgen.result.earlier import Earlier
-
-# Components whose weights have a lower cosine than this are not the same one.
-_LEAST_ALIKE = 0.5
 
 
 def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str, Floats]:
@@ -84,8 +81,3 @@ def signs_as_before(earlier: Earlier, variables: Sequence[str], scorer: Floats, 
     for pair in partners(cosines):
         signs[pair[1]] = np.sign(cosines[pair])
     return signs
-
-
-def partners(cosines: Floats) -> list[tuple[int, int]]:
-    """The earlier components, in rows, and the present ones, in columns, that can be taken for the same."""
-    return [pair for pair in pairs_by_likeness(cosines) if abs(cosines[pair]) >= _LEAST_ALIKE]

@@ -140,6 +140,8 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         worst = [explainer.explain(labels[row], scaled[row], gaps[row], own[row]) for row in listed]
     in_a_crowd = not anonymous or tally.rows >= LEAST_ANONYMOUS
     averages, squares = tally.sums / tally.rows if tally.rows and in_a_crowd else np.empty((2, 0))
+    # The findings name the rows that have no place.
+    notes = [note for note in rows.notes if note.kind != "unplaced"]
     return Placement(
         earlier=earlier,
         file=file,
@@ -153,7 +155,7 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         drawn=drawn,
         worst=worst,
         # The others can name sheets, rows and cells.
-        notes=[note for note in rows.notes if not anonymous or note.kind in ("projected_gaps", "unknown_levels")],
+        notes=[note for note in notes if not anonymous or note.kind in ("projected_gaps", "unknown_levels")],
         anonymous=anonymous,
     )
 

@@ -115,6 +115,8 @@ def read_new_rows(projection: Projection, source: object, host: Host, given: Map
     lacks = rewritten.reduce(scorer.lacks, Lacks.merge, "Checking")
     if gaps := int(np.sum(len(table) - table.profile.count[measured])) if scorer.drop else lacks.estimated:
         notes.append(Note("projected_gaps", count=gaps, filled=not scorer.drop))
+    if lacks.unplaced:
+        notes.append(Note("unplaced", count=lacks.unplaced, labels=[] if given.get("anonymous") else lacks.labels))
     notes += filter(None, (_unknown_levels(table, dummy) for dummy in recipe.dummies))
     return NewRows(rewritten, recipe, scorer, lacks, notes)
 

@@ -35,20 +35,6 @@ _SD_PER_MEDIAN = 1.4826
 _MEDIAN_EFFICIENCY = 0.37
 
 
-def pairs_by_likeness(cosines: Floats) -> list[tuple[int, int]]:
-    """Pair the rows of a matrix with its columns, the closest pair first, each at most once."""
-    open_pairs, pairs = np.abs(cosines), []
-    for _ in range(min(cosines.shape)):
-        row, column = divmod(int(open_pairs.argmax()), cosines.shape[1])
-        pairs.append((row, column))
-        open_pairs[row, :] = open_pairs[:, column] = -1
-    return pairs
-
-
-def unit_columns(matrix: Floats) -> Floats:
-    return np.asarray(matrix / np.maximum(np.linalg.norm(matrix, axis=0), np.finfo(float).tiny))
-
-
 class Noise(NamedTuple):
     """The standard errors of one table's product with a direction: `along` it, and for each variable `across` it."""
 

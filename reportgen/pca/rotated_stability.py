@@ -5,9 +5,10 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.pca.design import Design
 from reportgen.pca.fit import Fit
+from reportgen.pca.matching import match_components
 from reportgen.pca.resampled_loadings import resampled_loadings, resampled_masses
 from reportgen.pca.rotation import Rotation, turn_of
-from reportgen.pca.stability import Resamples, match_components
+from reportgen.pca.stability import Resamples
 
 _DRAWS = 100
 # Turning a hundred resamples of more loadings or components than these would take longer than the whole report.
@@ -34,7 +35,7 @@ def resample_rotation(
     lengths = np.linalg.norm(original, axis=0)[:, None] * np.linalg.norm(patterns, axis=1)[:, None, :]
     matches, congruence = match_components(original.T @ patterns / np.maximum(lengths, 1e-300))
     patterns, structures = (
-        np.take_along_axis(each, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
+        np.take_along_axis(each, matches[:, None, :], axis=2) * np.copysign(1, congruence)[:, None, :]
         for each in (patterns, structures)
     )
     variables, homes = np.arange(len(original)), np.abs(original).argmax(axis=1)

@@ -7,8 +7,8 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.pca.fit import Scaling
 from reportgen.pca.leading import leading_components
+from reportgen.pca.matching import match_components
 from reportgen.pca.rotation import Method, turn_of
-from reportgen.pca.stability import match_components
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Refitted:
         loadings = self.vectors * roots
         turn = turn_of(loadings / np.sqrt(np.mean(loadings**2) * len(roots)), method)
         pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
-        order = match_components((_unit(like).T @ _unit(scores))[None])[0][0]
+        order = match_components(_unit(like).T @ _unit(scores))[0]
         return Refitted(scores[:, order], np.sum(pattern * (loadings @ turn), axis=0)[order], pattern[:, order])
 
 

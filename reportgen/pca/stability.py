@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.fit import Axes, Fit
+from reportgen.pca.matching import match_components
 from reportgen.pca.units import UnitKind, Units
 
 MOST_ROWS = 2000
@@ -96,7 +97,7 @@ def bootstrap(
     # Rounding decides the directions in which a resample does not vary, so none of them may pass for a component.
     vectors *= (eigenvalues > _NO_VARIANCE * eigenvalues[:, -1:])[:, None, :]
     matches, congruence = match_components(basis.T @ vectors)
-    directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.sign(congruence)[:, None, :]
+    directions = np.take_along_axis(vectors, matches[:, None, :], axis=2) * np.copysign(1, congruence)[:, None, :]
     directions /= divisors[:, :, None]
     with_scores = covariances @ directions
     score_sd = np.sqrt(np.maximum(np.einsum("dik,dik->dk", directions, with_scores[:, :size]), 1e-300))
@@ -134,19 +135,6 @@ def _recentred(
         covariance = analysed - np.outer(shift, shift)
     wholes = (covariance[:, :size], np.diag(covariance), analysed[:size, :size], fit.total)
     return tuple(whole + shrink * (each - each[0]) for whole, each in zip(wholes, sampled, strict=True))
-
-
-def match_components(congruence: Floats) -> tuple[Ints, Floats]:
-    """Pair originals with resampled components, closest pair first. Shape (resamples, originals, resampled)."""
-    draws, originals, resampled = congruence.shape
-    open_pairs, every = np.abs(congruence), np.arange(draws)
-    matches = np.zeros((draws, originals), int)
-    for _ in range(originals):
-        original, partner = np.divmod(open_pairs.reshape(draws, -1).argmax(axis=1), resampled)
-        matches[every, original] = partner
-        open_pairs[every, original, :] = open_pairs[every, :, partner] = -1
-    matched = np.take_along_axis(congruence, matches[:, :, None], axis=2)[:, :, 0]
-    return matches, np.where(matched == 0, 1e-300, matched)
 
 
 def near_ties(eigenvalues: Floats, rows: float) -> np.ndarray:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.outliers import Limits
 from reportgen.pca.rules import Adequacy
 from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering, Supplementary
@@ -12,6 +11,7 @@ from reportgen.result.comparison import Comparison
 from reportgen.result.components import Components, Rotated, Spectrum
 from reportgen.result.context import About, AddedSection, Provenance, Settings
 from reportgen.result.dependence import Dependence
+from reportgen.result.earlier import LaterLimits
 from reportgen.result.fitted import Gaps, Projection, Refit, Stability, Variables
 from reportgen.result.laboratory import DepthLinks, SpectralAxis
 from reportgen.result.ranking import Ranking
@@ -58,7 +58,7 @@ class Result:
     outliers: Callable[[], Outliers]
     points: Callable[[], Points]
     projection: Callable[[], Projection]
-    new_row_limits: Callable[[], Limits]
+    new_row_limits: Callable[[], LaterLimits]
     comparison: Callable[[], Comparison | None]
     added: Callable[[], Sequence[AddedSection]]
     axis: Callable[[], SpectralAxis | None]

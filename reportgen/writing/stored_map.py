@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from reportgen.options import Scale
 from reportgen.pca.changes import Noise
 from reportgen.pca.outliers import Limits
 from reportgen.pca.value_bounds import Bounds
-from reportgen.result.earlier import Earlier, LaterLimits, OldMap, OldRotation
+from reportgen.result.earlier import Earlier, OldMap, OldRotation
 from reportgen.result.fitted import MOST_DESCRIBED, Projection, component_name
 from reportgen.shell import readable
 
@@ -37,7 +37,7 @@ def stored_map(report: Report) -> dict[str, Any]:
     else:
         scores = scores[:, : min(max(components.kept, 2), MOST_DESCRIBED)]
     labels = individuals.details().labels if individuals and individuals.label_column is not None else None
-    limits, stored = cast(LaterLimits, result.new_row_limits()), components.offered
+    limits, stored = result.new_row_limits(), components.offered
     roots = np.sqrt(report.spectrum.eigenvalues[:stored])
     return {
         "title": report.title or report.name,
