@@ -18,8 +18,8 @@ from distributed import LocalCluster
 from measuring import REPORTGEN, hardware, made_table, measure
 
 import reportgen
-from reportgen.reading.cluster.connection import Cluster
-from reportgen.reading.cluster.store import ClusterStore
+from reportgen.table.dask.connection import Cluster
+from reportgen.table.dask.store import DaskStore
 
 PARTS, PART_ROWS, VARIABLES = 12, 200_000, 50
 RUNS = 3
@@ -67,7 +67,7 @@ def print_times(folder):
 def print_bytes(folder):
     """Every value reaches the client through `Cluster.result`. Its size is that of its pickle."""
     sizes, current = Counter(), ["Reading and hashing"]
-    fetch, visit = Cluster.result, ClusterStore._results
+    fetch, visit = Cluster.result, DaskStore._results
 
     def counted(cluster, future):
         value = fetch(cluster, future)
@@ -82,7 +82,7 @@ def print_bytes(folder):
     with (
         cluster_of(2) as address,
         patch.object(Cluster, "result", counted),
-        patch.object(ClusterStore, "_results", named),
+        patch.object(DaskStore, "_results", named),
     ):
         reportgen.analyze(folder, scheduler=address).to_html()
     print(f"A part holds {8 * PART_ROWS * VARIABLES:,} bytes of numbers.\n\n| Passes | Bytes per part |\n|---|---|")

@@ -10,7 +10,7 @@ import pandas as pd
 from count_cases import cases
 
 import reportgen
-from reportgen.pca.rules import classroom_rules
+from reportgen.pca.count.classroom_rules import classroom_rules
 
 
 def verdicts(repeats=100, seed=1):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import reportgen
-from reportgen.batch.projecting import project_file
+from reportgen.cli.projecting import project_file
 from reportgen.host.plugins import Host
 
 SHAPES = {

@@ -20,21 +20,21 @@ from reportgen.analysis.added import added_sections
 from reportgen.analysis.assembling import result_of
 from reportgen.analysis.components import name_warnings
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.fitting.model import fit_model
 from reportgen.analysis.loading import load
-from reportgen.analysis.model import fit_model
-from reportgen.analysis.projecting import projection_of, read_new_rows
 from reportgen.arrays import Floats, Ints
-from reportgen.claims.report import Report
 from reportgen.doubts import Doubt
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
+from reportgen.later.projecting import projection_of, read_new_rows
 from reportgen.options import Options, checked
 from reportgen.preparing.disclosure import blamed_for
 from reportgen.processes import claim_polars
 from reportgen.result.fitted import Projection
 from reportgen.sections import check_section_names
+from reportgen.sections.report import Report
 from reportgen.wording.words import plain_notes
 from reportgen.writing import WRITERS, html, stored, writer_for
 from reportgen.writing.document import Document

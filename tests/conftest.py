@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from reportgen.cli import main
-from reportgen.reading.table import Store
+from reportgen.table.table import Store
 
 pytest.register_assert_rewrite("drawings", "oracle", "pages")
 pytest_plugins = ["browser_fixtures"]
@@ -54,7 +54,7 @@ def cli(tmp_path, monkeypatch):
     """Runs a command in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
     # Workers would see none of a test's patches, the guard against the network included.
-    monkeypatch.setattr("reportgen.batch.running.usable_cores", lambda: 1)
+    monkeypatch.setattr("reportgen.cli.batch.running.usable_cores", lambda: 1)
 
     def run(*words, status=0):
         result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from tables import same_signs
 
 from reportgen import analyze
-from reportgen.pca.outliers import distances
+from reportgen.pca.outliers.t2_and_q import distances
 
 R = json.loads((Path(__file__).parent / "reference" / "r_values.json").read_text())
 

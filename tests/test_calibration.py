@@ -9,11 +9,11 @@ from count_cases import cases
 from tables import factors, noise, words
 
 from reportgen import analyze
-from reportgen.pca import outliers
-from reportgen.pca.blocks import OneBlock
-from reportgen.pca.count import count_components
-from reportgen.pca.design import Design
-from reportgen.pca.fit import Scaling, fit_components
+from reportgen.pca.count.counting import count_components
+from reportgen.pca.dependence.design import Design
+from reportgen.pca.fit.decomposition import Scaling, fit_components
+from reportgen.pca.fit.moments import OneBlock
+from reportgen.pca.outliers import t2_and_q
 
 pytestmark = pytest.mark.slow
 
@@ -27,9 +27,9 @@ def fitted(values, scale="standard"):
 
 def flagged(values):
     fit, scaled, count = fitted(values)
-    limits = outliers.outlier_limits(fit.eigenvalues, count, len(values))
-    distances = outliers.distances(scaled, scaled @ fit.axes(count).weights, fit.eigenvalues)
-    return np.flatnonzero(outliers.excess(*distances, limits) > 1)
+    limits = t2_and_q.outlier_limits(fit.eigenvalues, count, len(values))
+    distances = t2_and_q.distances(scaled, scaled @ fit.axes(count).weights, fit.eigenvalues)
+    return np.flatnonzero(t2_and_q.excess(*distances, limits) > 1)
 
 
 def test_the_count_is_nearly_always_right():

@@ -11,9 +11,11 @@ from tables import eigenvalues, factors, words
 
 from reportgen import ReportgenError, analyze
 from reportgen.options import Options
-from reportgen.reading import answer_words, notations, raw, text
-from reportgen.reading.convention import Convention
+from reportgen.reading.cells import answer_words, notations
 from reportgen.reading.files import read_file
+from reportgen.reading.formats import decoding
+from reportgen.table import raw
+from reportgen.table.convention import Convention
 
 ROWS = 24
 NAN = np.nan
@@ -175,6 +177,6 @@ def test_a_later_file_is_read_by_the_conventions_of_the_first(written):
 @pytest.mark.parametrize(("late", "value"), [("<0.5", 0.25), ("1.2K", 1200)])
 def test_a_text_far_down_a_long_file_is_read_like_an_early_one(late, value, written, monkeypatch):
     monkeypatch.setattr(raw, "CHUNK_CELLS", 4000)
-    monkeypatch.setattr(text, "BLOCK_BYTES", 30_000)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 30_000)
     column = [*np.resize([3.5, 810.25, 47], 5999), late]
     assert_allclose(numbers(written(rows=6000, v=column), "v"), [*column[:-1], value])

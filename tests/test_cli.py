@@ -15,8 +15,8 @@ from polars.exceptions import PanicException
 from tables import STATES, factors, towns
 
 from reportgen import Analysis, analyze
-from reportgen.batch import building
 from reportgen.cli import main
+from reportgen.cli.batch import building
 
 CLEAN = towns().to_csv(index=False)
 COMMAND = [sys.executable, "-m", "reportgen"]

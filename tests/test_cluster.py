@@ -44,7 +44,7 @@ def client():
 @pytest.fixture
 def address(client, monkeypatch):
     # Only this process plans with it, so parts stay apart, as large ones would.
-    monkeypatch.setattr("reportgen.reading.cluster.holding.rows_per_chunk", lambda columns: 150)
+    monkeypatch.setattr("reportgen.reading.parts.on_dask.rows_per_chunk", lambda columns: 150)
     return client.scheduler.address
 
 
@@ -153,11 +153,11 @@ def test_every_format_from_the_command_line(cli, table, parts, address, tmp_path
 
 
 def test_the_client_gets_a_bounded_amount_and_opens_one_file(address, monkeypatch, tmp_path):
-    from reportgen.reading.cluster.connection import Cluster
+    from reportgen.table.dask.connection import Cluster
 
     for name in ("analysis.scan.DRAWN_ROWS", "analysis.sampling._MOST_SAMPLED", "reading.table._MOST_HEAD_ROWS"):
         monkeypatch.setattr(f"reportgen.{name}", 500)
-    monkeypatch.setattr("reportgen.analysis.sampling._LEAST_SAMPLED", 500)
+    monkeypatch.setattr("reportgen.analysis.fitting.sampling._LEAST_SAMPLED", 500)
     large = factors(120_000, (12, 8))
     folder = in_parts(large, tmp_path / "large", range(0, len(large) + 1, 30_000))
     received, opened = [], set()
@@ -186,7 +186,7 @@ def test_a_dask_dataframe(table, client, address):
     with client.as_current():
         on_current = analyze(frame)
     analyses = [on_current, analyze(frame, scheduler=address), analyze(frame)]
-    assert [each._model.prepared.table.on_cluster for each in analyses] == [True, True, False]
+    assert [each._model.prepared.table.on_dask for each in analyses] == [True, True, False]
     for analysis in analyses:
         pd.testing.assert_frame_equal(analysis.scores, here.scores, rtol=1e-9, atol=1e-9)
         assert words(analysis, "findings") == words(here, "findings") and analysis.outliers == here.outliers
@@ -273,14 +273,14 @@ def test_a_path_that_workers_cannot_see(parts, address, monkeypatch):
 
 
 def test_workers_with_another_version(parts, address, monkeypatch):
-    monkeypatch.setattr("reportgen.reading.cluster.connection.VERSION", "99")
+    monkeypatch.setattr("reportgen.table.dask.connection.VERSION", "99")
     with pytest.raises(ReportgenError, match=r"The scheduler has reportgen \d.*==99"):
         analyze(parts, scheduler=address)
 
 
 @pytest.fixture
 def closed_port(monkeypatch):
-    monkeypatch.setattr("reportgen.reading.cluster.connection.CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("reportgen.table.dask.connection.CONNECT_SECONDS", 0.5)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         yield f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

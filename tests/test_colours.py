@@ -23,7 +23,8 @@ pytestmark = pytest.mark.slow
 PURPLE, BLUE = (102, 51, 153), (11, 106, 168)
 PLUGIN = """
 from matplotlib.figure import Figure
-from reportgen import Section, hookimpl
+from reportgen import Section
+from reportgen import hookimpl
 
 @hookimpl
 def reportgen_sections(analysis):

@@ -5,10 +5,9 @@ from xml.etree import ElementTree
 import numpy as np
 from drawings import Drawing
 
-from reportgen.figures.curves import _pieces
-from reportgen.figures.curves_spec import Curves
+from reportgen.figures.charts.curves import _pieces
 from reportgen.figures.painter import draw_all
-from reportgen.figures.specs import Series
+from reportgen.figures.specs import Curves, Series
 
 
 def places_of_texts(**more):

@@ -12,7 +12,7 @@ from test_anonymity import as_categories, text_of
 
 from reportgen import ReportgenError, analyze, project
 from reportgen.preparing.disclosure import telling_columns
-from reportgen.reading.table import Chunk, Store, Table, TextCells
+from reportgen.table.table import Chunk, Store, Table, TextCells
 
 ROWS = 60
 

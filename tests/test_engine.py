@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from tables import factors, noise, roles, same_signs, words
 
 from reportgen import ReportgenError, analyze
-from reportgen.pca.rules import classroom_rules
+from reportgen.pca.count.classroom_rules import classroom_rules
 
 SHAPES = [(40, 6), (12, 30), (9, 9), (200, 2), (3, 4), (150, 70)]
 every_shape = pytest.mark.parametrize("shape", SHAPES)

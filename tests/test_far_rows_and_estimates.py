@@ -6,10 +6,10 @@ import pytest
 from tables import factors, noise, words
 
 from reportgen import analyze
-from reportgen.pca.design import Design
-from reportgen.pca.gaps import restrained
-from reportgen.pca.impute import learn_imputer
-from reportgen.pca.restraint import bounds_on_estimates
+from reportgen.pca.dependence.design import Design
+from reportgen.pca.fit.gaps import restrained
+from reportgen.pca.fit.impute import learn_imputer
+from reportgen.pca.fit.restraint import bounds_on_estimates
 
 
 def fitted_correlations(analysis):

@@ -20,8 +20,8 @@ from tables import eigenvalues, factors, towns, words
 
 from reportgen import ReportgenError, analyze
 from reportgen.options import Options
-from reportgen.reading import workbook_xls
 from reportgen.reading.files import read_file
+from reportgen.reading.formats import workbook_xls
 
 CASES = Path(__file__).parent / "cases" / "formats"
 TOWNS = towns()

@@ -28,9 +28,9 @@ def table():
 @pytest.fixture
 def small_chunks(monkeypatch):
     def shrink():
-        monkeypatch.setattr("reportgen.reading.text.BLOCK_BYTES", 100_000)
-        monkeypatch.setattr("reportgen.reading.raw.CHUNK_CELLS", 9_000)
-        monkeypatch.setattr("reportgen.reading.spool.MEMORY_BYTES", 200_000)
+        monkeypatch.setattr("reportgen.reading.formats.decoding.BLOCK_BYTES", 100_000)
+        monkeypatch.setattr("reportgen.table.raw.CHUNK_CELLS", 9_000)
+        monkeypatch.setattr("reportgen.table.spool.MEMORY_BYTES", 200_000)
 
     return shrink
 

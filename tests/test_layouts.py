@@ -11,8 +11,8 @@ from tables import eigenvalues, factors, towns
 
 from reportgen import ReportgenError, analyze
 from reportgen.options import Options
-from reportgen.reading import text
 from reportgen.reading.files import read_file
+from reportgen.reading.formats import decoding
 
 TOWNS = towns()
 HEADER, *RECORDS = [list(map(str, row)) for row in [TOWNS.columns, *TOWNS.to_numpy()]]
@@ -117,8 +117,8 @@ def test_ditto_marks_repeat_the_cell_above(saved):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
 @pytest.mark.parametrize("seed", [5, 8, 11, 13, 20])
 def test_any_text_that_a_csv_writer_quotes_loses_no_row(seed, quoting, saved, monkeypatch):
-    monkeypatch.setattr(text, "HEAD_BYTES", 3000)
-    monkeypatch.setattr(text, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(decoding, "HEAD_BYTES", 3000)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1000)
     rng = np.random.default_rng(seed)
     pieces = ['"', ",", "\n", " ", "word", '5"', ", "]
     numbers = factors(300, (4,), seed=seed).round(3)

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from reportgen import analyze
-from reportgen.pca.cells import log_ratios
+from reportgen.pca.count.row_constraints import log_ratios
 
 
 def diluted():

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from tables import towns
 
 from reportgen import analyze
-from reportgen.figures.sheet import Sheet
+from reportgen.figures.canvas.sheet import Sheet
 from reportgen.figures.theme import export, themed
 
 HOSTS_SETTINGS = {"font.size": 31, "lines.linewidth": 7, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}

@@ -8,7 +8,7 @@ from survey_tables import households
 from tables import factors, words
 
 from reportgen import analyze
-from reportgen.sections.plots.first_figure import first_figure
+from reportgen.sections.findings.first_figure import first_figure
 
 pytestmark = pytest.mark.slow
 

@@ -151,8 +151,8 @@ def test_the_first_page_speaks_of_answers():
 def test_an_arch_is_called_one():
     rng = np.random.default_rng(0)
     steps = np.digitize(rng.normal(size=(300, 1)) + rng.normal(0, 0.35, (300, 8)), (-0.5, 0.5))
-    ladder = pd.DataFrame(np.array(["mud", "wood", "stone"])[steps], columns=list("abcdefgh"))
-    assert "bent into an arch" in analyze(ladder).to_html()
+    in_order = pd.DataFrame(np.array(["mud", "wood", "stone"])[steps], columns=list("abcdefgh"))
+    assert "bent into an arch" in analyze(in_order).to_html()
     assert "bent into an arch" not in analyze(households()).to_html()
 
 

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from tables import factors, words
 
 from reportgen import analyze
-from reportgen.pca.blocks import OneBlock
-from reportgen.pca.pairs import observed_pairs
+from reportgen.pca.fit.moments import OneBlock
+from reportgen.pca.fit.observed_pairs import observed_pairs
 
 
 def holed(rows, seed=0):

@@ -39,7 +39,7 @@ def test_a_rotated_report_speaks_of_principal_components_only_in_the_count(cases
         assert not re.search(r"PC\d|before rotation", text), section
     data, scores = cases.rotated.page.explorer, cases.rotated.analysis.rotated_scores
     assert [each["name"] for each in data["components"]] == ["RC1", "RC2", "RC3"]
-    assert_allclose(cases.rotated.analysis.findings.cloud.scores[:, :3], scores, atol=1e-9)
+    assert_allclose(cases.rotated.analysis.findings.plotted.scores[:, :3], scores, atol=1e-9)
 
 
 @pytest.mark.parametrize("method", ["varimax", "oblimin"])
@@ -48,7 +48,7 @@ def test_the_arrows_and_the_rotated_scores_rebuild_the_table(method):
     analysis = analyze(table, components=3, rotate=method)
     scaled = (table - table.mean()) / table.std()
     pca = PCA(3).fit(scaled.to_numpy())
-    rebuilt = analysis.rotated_scores.to_numpy() @ analysis.findings.cloud.arrows.tips[:, :3].T
+    rebuilt = analysis.rotated_scores.to_numpy() @ analysis.findings.plotted.arrows.tips[:, :3].T
     assert_allclose(rebuilt, pca.inverse_transform(pca.transform(scaled.to_numpy())), atol=1e-8)
 
 

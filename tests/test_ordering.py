@@ -7,9 +7,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from reportgen.preparing.ordering import Timing
-from reportgen.preparing.timeline import Timeline
-from reportgen.reading.table import Chunk
+from reportgen.preparing.time.ordering import Timing
+from reportgen.preparing.time.timeline import Timeline
+from reportgen.table.table import Chunk
 
 
 def places(texts):

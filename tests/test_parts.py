@@ -17,8 +17,8 @@ from tables import eigenvalues, factors, towns, words
 from reportgen import ReportgenError, analyze, limits
 from reportgen.options import Options
 from reportgen.reading.files import read_file
-from reportgen.reading.folders import list_folder
-from reportgen.reading.parts import Part, schema_of
+from reportgen.reading.parts.folders import list_folder
+from reportgen.reading.parts.part import Part, schema_of
 
 TOWNS = towns(36)
 NUMBERS = ["people", "rent", "rain", "growth"]

@@ -9,7 +9,7 @@ from pages import lines_of, parse
 from tables import ROOT, factors, words
 
 from reportgen import Dataset, analyze
-from reportgen.figures.lettering import fitted_apart
+from reportgen.figures.canvas.lettering import fitted_apart
 from reportgen.wording.abridging import abridged
 
 SURVEY = ROOT / "tests" / "cases" / "screen" / "survey.csv"

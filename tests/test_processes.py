@@ -70,7 +70,9 @@ def test_an_ignored_sigchld_a_closed_stdout_and_jupyters_backend(run, tmp_path):
 PLUGIN = """
 import os, signal, time
 from pathlib import Path
-from reportgen import Dataset, Section, hookimpl
+from reportgen import Dataset
+from reportgen import Section
+from reportgen import hookimpl
 
 def table(name):
     def load():
@@ -184,6 +186,6 @@ def test_a_workbook_that_cannot_be_written_gets_one_message(run, tmp_path):
 
 
 def test_forked_painters_share_no_open_font():
-    code = "from reportgen.figures.lettering import width_of; import psutil; width_of('a', 9); "
+    code = "from reportgen.figures.canvas.lettering import width_of; import psutil; width_of('a', 9); "
     code += "print([file.path for file in psutil.Process().open_files() if file.path.endswith('.ttf')])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

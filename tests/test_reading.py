@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose
 from tables import eigenvalues, factors, roles, towns, words
 
 from reportgen import ReportgenError, analyze
-from reportgen.reading.dialect import find_dialect
+from reportgen.reading.formats.dialect import find_dialect
 
 TOWNS = towns()
 CLEAN = TOWNS.to_csv(index=False)

@@ -13,7 +13,8 @@ from reportgen import Dataset, analyze
 
 TWO_DATASETS = """
 from pathlib import Path
-from reportgen import Dataset, hookimpl
+from reportgen import Dataset
+from reportgen import hookimpl
 
 @hookimpl
 def reportgen_datasets():

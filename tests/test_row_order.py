@@ -12,7 +12,7 @@ from series_tables import prices
 from tables import words
 
 from reportgen import analyze
-from reportgen.pca.dependence import Layout, innovations
+from reportgen.pca.dependence.row_correlations import Layout, innovations
 
 
 def dependence(frame, **options):

@@ -13,7 +13,7 @@ from series_tables import MATURITIES, dated, prices, steps, yields
 from tables import factors, words
 
 from reportgen import ReportgenError, analyze, project
-from reportgen.positions import positions_in
+from reportgen.axis_names import positions_in
 from reportgen.sections import sections_of
 
 

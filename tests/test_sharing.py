@@ -71,7 +71,7 @@ def test_anonymous_leaves_no_label_and_no_rows_own_value(tmp_path, saved):
     analysis = analyze(path, anonymous=True, **options)
     assert not re.search("Town [A-Z]|Town note|Town island|987,?654", everything_in(analysis, tmp_path))
     assert json.loads((tmp_path / "r.json").read_text())["labels"] == []
-    drawn = analysis.findings.cloud.scores
+    drawn = analysis.findings.plotted.scores
     assert not np.isin(drawn.round(6), analysis.scores.to_numpy().round(6)).any()
 
 

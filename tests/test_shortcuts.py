@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from reportgen.pca.leading import followed_eigenvectors
-from reportgen.pca.stacks import inverses
-from reportgen.reading.spool import Spool
-from reportgen.reading.threads import in_turn
+from reportgen.pca.fit.leading import followed_eigenvectors
+from reportgen.pca.fit.stacked_systems import inverses
+from reportgen.table.spool import Spool
+from reportgen.table.threads import in_turn
 
 
 @pytest.mark.parametrize(("size", "count"), [(1, 50), (3, 5), (5, 200), (12, 200)])
@@ -44,7 +44,7 @@ def test_threads_keep_the_order_run_little_ahead_and_pass_errors_on():
 
 
 def test_a_spool_that_expects_too_much_goes_to_its_file_at_once_and_keeps_the_order(monkeypatch):
-    monkeypatch.setattr("reportgen.reading.spool.MEMORY_BYTES", 1000)
+    monkeypatch.setattr("reportgen.table.spool.MEMORY_BYTES", 1000)
     spool, items = Spool(expected=20), [np.full(size, size) for size in (10, 11, 1, 12)]
     for item in items:
         spool.append(item, item.nbytes)

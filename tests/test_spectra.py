@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from tables import words
 
 from reportgen import analyze
-from reportgen.pca.bands import find_bands
+from reportgen.kinds.spectra.band_finding import find_bands
 
 NO_CUTS = np.empty(0, int)
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen.analysis.fitting.sampling import Sample, draw_sample, skewed_variables
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.naming import Names
-from reportgen.analysis.sampling import Sample, draw_sample, skewed_variables
 from reportgen.notes import CAUTIONS, Note
-from reportgen.pca.fit import Scaling
+from reportgen.pca.fit.decomposition import Scaling
 from reportgen.preparing.prepare import Prepared
-from reportgen.result.account import Account, Columns
+from reportgen.result.context import Account, Columns
 
 _ROLE_ORDER = ("label", "measurement", "dummy", "weight", "group", "supplementary", "aside")
 

@@ -8,32 +8,31 @@ import numpy as np
 
 from reportgen.analysis.account import account_of, value_cautions
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
-from reportgen.analysis.comparing import comparison_of
 from reportgen.analysis.components import components_of, rotated_of, spectrum_of
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.history import wandering_variables
 from reportgen.analysis.individuals import individuals_of
 from reportgen.analysis.laboratory import axis_of, depth_links_of
 from reportgen.analysis.loading import Loaded
 from reportgen.analysis.mixed_data import sources_of
-from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names
 from reportgen.analysis.nouns import nouns_of_kind, row_noun
-from reportgen.analysis.placing import limits_for_new_rows
-from reportgen.analysis.projecting import projection_of
 from reportgen.analysis.provenance import provenance_of
 from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
 from reportgen.kinds import Recognition
-from reportgen.pca.gaps import never_together
-from reportgen.pca.groups import CrossSums
-from reportgen.pca.rules import ADEQUACY_VARIABLES, Adequacy, adequacy
+from reportgen.later.comparing import comparison_of
+from reportgen.later.new_row_checks import limits_for_new_rows
+from reportgen.later.projecting import projection_of
+from reportgen.pca.count.classroom_rules import ADEQUACY_VARIABLES, Adequacy, adequacy
+from reportgen.pca.fit.gaps import never_together
+from reportgen.pca.group_sums import CrossSums
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.log_ratios import LogRatios
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
-from reportgen.result.context import About, AddedSection, KeptBy, Settings, StepTaken
-from reportgen.result.dependence import Dependence
+from reportgen.result.context import About, AddedSection, Dependence, KeptBy, Settings, StepTaken
 from reportgen.result.fitted import AnswerScale, Gaps, Variables
 from reportgen.result.rows import Outliers, Points
 
@@ -67,7 +66,9 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
         categories=cache(lambda: categories_of(diagnostics, names, loaded.dataset.colors)),
         supplementary=cache(lambda: supplementary_of(diagnostics, names)),
         clustering=cache(lambda: clustering_of(diagnostics)),
-        outliers=lambda: Outliers(len(diagnostics.scan.flagged), model.yardstick.limits, model.yardstick.adjustments),
+        outliers=lambda: Outliers(
+            len(diagnostics.scan.flagged), model.outlier_reference.limits, model.outlier_reference.adjustments
+        ),
         points=cache(lambda: _points(diagnostics)),
         projection=cache(lambda: projection_of(model, loaded.origin)),
         new_row_limits=cache(lambda: limits_for_new_rows(diagnostics)),

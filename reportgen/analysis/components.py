@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.model import Model
+from reportgen.analysis.fitting.model import Model
 from reportgen.arrays import Floats
 from reportgen.errors import UsageError, did_you_mean, quoted
 from reportgen.reading.names import tidy

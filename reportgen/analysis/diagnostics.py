@@ -5,18 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.analysis.blocks import TableBlocks
-from reportgen.analysis.model import Model
+from reportgen.analysis.fitting.fitter import TableBlocks
+from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.ranking import Ranker
 from reportgen.analysis.refits import run_refits
 from reportgen.analysis.scan import EXTREMES, Scan, scan_rows
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
-from reportgen.pca import clusters, stability
+from reportgen.pca import clusters
 from reportgen.pca.association import LEAST_TESTED
-from reportgen.pca.moments import ObservedMoments, gather_observed
-from reportgen.pca.rotated_stability import can_resample, resample_rotation
-from reportgen.pca.units import units_of
+from reportgen.pca.fit.moments import ObservedMoments, gather_observed
+from reportgen.pca.resampling import bootstrap
+from reportgen.pca.resampling.loadings import can_resample, resample_rotation
+from reportgen.pca.resampling.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, Refit, Stability
 
@@ -51,8 +52,8 @@ class Diagnostics:
             return None
         resamples = stays = None
         if model.rotation is None:
-            units = units_of(model.design, stability.MOST_ROWS)
-            resamples = stability.bootstrap(
+            units = units_of(model.design, bootstrap.MOST_ROWS)
+            resamples = bootstrap.bootstrap(
                 model.fit, model.axes, judged, model.scaled_sample, units, model.sample.weights, self._watched(), rng
             )
         elif can_resample(model.rotation):

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.analysis.model import Model
+from reportgen.analysis.fitting.model import Model
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.clusters import Clusters
-from reportgen.reading.table import Chunk
 from reportgen.result.ranking import RankedRows
 from reportgen.result.rows import Scored
+from reportgen.table.table import Chunk
 
 if TYPE_CHECKING:
     import pandas as pd

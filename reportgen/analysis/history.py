@@ -3,9 +3,9 @@
 import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
-from reportgen.analysis.model import Model
-from reportgen.preparing.timeline import Timeline, find_timeline
-from reportgen.preparing.wandering import Series
+from reportgen.analysis.fitting.model import Model
+from reportgen.preparing.time.stationarity import Series
+from reportgen.preparing.time.timeline import Timeline, find_timeline
 from reportgen.result.rows import History
 
 

@@ -6,20 +6,20 @@ from functools import cache, partial
 import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.history import history_of
 from reportgen.analysis.laboratory import libraries_of
-from reportgen.analysis.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
 from reportgen.analysis.scan import shading_columns
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.bands import find_bands
-from reportgen.pca.outliers import contributions
+from reportgen.kinds.spectra.band_finding import find_bands
+from reportgen.pca.outliers.t2_and_q import contributions
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
-from reportgen.reading.table import Chunk
 from reportgen.result.laboratory import SpectralAxis
 from reportgen.result.rows import Cause, Extra, Individuals, ListedRows, Outlier, PointDetails
+from reportgen.table.table import Chunk
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
 _MOST_CAUSES = 3
@@ -114,12 +114,12 @@ def _worst(
     diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int, axis: SpectralAxis | None
 ) -> list[Outlier]:
     model, scan = diagnostics.model, diagnostics.scan
-    points, yardstick = scan.points, model.yardstick
-    limits = yardstick.limits
+    points, outlier_reference = scan.points, model.outlier_reference
+    limits = outlier_reference.limits
     rows = np.argsort(-points.excess, kind="stable")[: min(most, len(scan.flagged))]
     if not len(rows):
         return []
-    centred = _of_points(diagnostics, rows, model.scaled_as_yardstick)
+    centred = _of_points(diagnostics, rows, model.scaled_as_reference)
     values = _of_points(diagnostics, rows, model.prepared.in_own_units)
     found = []
     for slot, row in enumerate(rows.tolist()):
@@ -127,7 +127,9 @@ def _worst(
         t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
         bands: dict[int, tuple[int, int]] = {}
         if max(t2_excess, q_excess) > 1:
-            parts = contributions(centred[slot], yardstick.axes, yardstick.fit.eigenvalues, q_excess > t2_excess)
+            parts = contributions(
+                centred[slot], outlier_reference.axes, outlier_reference.fit.eigenvalues, q_excess > t2_excess
+            )
             parts[np.isnan(values[slot])] = -np.inf
             if axis:
                 found_bands = find_bands(np.sqrt(np.maximum(parts[axis.slots], 0)), axis.resumes)
@@ -135,7 +137,7 @@ def _worst(
             largest = (list(bands) or np.argsort(-parts).tolist())[:_MOST_CAUSES]
             leading = [index for index in largest if bands or parts[index] >= _LEAST_PART * parts.max()]
         else:
-            leading = [yardstick.gross[int(points.positions[row])][0]]
+            leading = [outlier_reference.gross[int(points.positions[row])][0]]
         means = diagnostics.observed.mean
         causes = [
             Cause(names.variable(index), float(values[slot, index]), float(means[index]), bands.get(index))

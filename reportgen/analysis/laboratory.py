@@ -4,11 +4,11 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.arrays import Floats
-from reportgen.preparing.axis import find_axis, region_starts, unit_in
+from reportgen.axis_names import find_axis, region_starts, unit_in
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.depth import Depth
-from reportgen.reading.table import Chunk
 from reportgen.result.laboratory import DepthLinks, Libraries, SpectralAxis
+from reportgen.table.table import Chunk
 
 # Depths that differ by less than this share were rarefied or normalised already.
 _EQUAL_DEPTHS = 0.001

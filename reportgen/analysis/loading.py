@@ -8,23 +8,24 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeGuard
 
-from reportgen.analysis.origin import origin_of
+import numpy as np
+
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.host.builtin_reader import DataFile
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host, blamed
-from reportgen.kinds import Recognition, mixed, prepare_by_kind
+from reportgen.kinds import Recognition, prepare_by_kind
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.processes import claim_polars
 from reportgen.reading import frames
-from reportgen.reading.cell_types import classify_cells, settled
-from reportgen.reading.convention import Convention
+from reportgen.reading.cells.cell_types import classify_cells, settled
 from reportgen.reading.files import files_at, read_file
 from reportgen.reading.hashing import hash_cells, hash_files
-from reportgen.reading.table import Table
 from reportgen.result.fitted import Origin
 from reportgen.shell import STANDARD_INPUT
+from reportgen.table.convention import Convention
+from reportgen.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Loaded:
 
     @property
     def warnings(self) -> list[str]:
-        if self.options.scheduler is None or self.prepared.table.on_cluster:
+        if self.options.scheduler is None or self.prepared.table.on_dask:
             return []
         return [
             "The table is in one piece, so it was analysed on this machine and --scheduler was not used. "
@@ -78,7 +79,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
     options = replace(options, kind=recognition.kind)
     if options.anonymous and options.kind == "mixed":
-        prepared = mixed.noting_withheld(prepared, Options(**explicit))
+        prepared = recognition.noting_withheld(prepared, Options(**explicit))
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),
@@ -123,7 +124,7 @@ def read_table(
     if isinstance(source, DataFile):
         return read_file(source.path, options, conventions)
     if frames.is_dask(source):
-        from reportgen.reading.cluster.frames import unsettled_table
+        from reportgen.reading.parts.dask_frames import unsettled_table
 
         return settled(unsettled_table(source, options), options, conventions)
     try:
@@ -157,3 +158,42 @@ def _read_and_hash(
             return read_table(source, host, options, plugin), digest.result()
         finally:
             given_up.set()
+
+
+# How a file is spelled. These are repeated for the fitted file itself, and found afresh for any other.
+SPELLING = ("header_row", "delimiter", "decimal", "encoding")
+# These decide which cells keep their spelling, and which columns may stop the reading.
+_WHILE_READING = ("sheet", *SPELLING, "group", "dummy", "column")
+# These also decide how a table is turned, which a kind may ask for.
+_WHILE_RESHAPING = ("label", "exclude")
+
+
+def origin_of(table: Table, sha256: str, read_with: Options, prepared: Prepared, prepared_with: Options) -> Origin:
+    """`table` is as it was read, before any reshaping."""
+    options = {name: getattr(read_with, name) for name in _WHILE_READING}
+    options |= {name: getattr(prepared_with, name) for name in _WHILE_RESHAPING}
+    sheet = next((note.facts for note in table.notes if note.kind == "sheet"), {})
+    mark = table.text_cells.decimal_mark
+    return Origin(
+        sha256=sha256,
+        options={name: value for name, value in options.items() if value},
+        sheet_number=sheet.get("number"),
+        decimal_mark=mark,
+        magnitudes=_magnitudes(prepared) if mark == "," else [],
+        conventions={name: convention.as_json() for name, convention in table.conventions.items()},
+        units=_units(table, {*prepared.recipe.measurements, *(prepared_with.pivot or ())}),
+        joined=prepared_with.metadata is not None,
+    )
+
+
+def _magnitudes(prepared: Prepared) -> list[int]:
+    profile, columns = prepared.table.profile, prepared.roles.of("measurement")
+    sizes = np.fmax(np.abs(profile.low[columns]), np.abs(profile.high[columns]))
+    return [round(np.log10(size)) if size > 0 else 0 for size in sizes]
+
+
+def _units(table: Table, fitted: set[str]) -> dict[str, str]:
+    found = sorted(table.text_cells.units.items())
+    return {
+        table.names[column]: min(units) for column, units in found if len(units) == 1 and table.names[column] in fitted
+    }

@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.analysis.model import Model
+from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.naming import distinct_labels
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.ranks import FIFTHS, Ladder, Rivals, settled
-from reportgen.pca.resampled_loadings import resampled_loadings, resampled_masses
-from reportgen.pca.sensitivity import refit
+from reportgen.pca.resampling.loadings import resampled_loadings, resampled_masses
+from reportgen.pca.resampling.ranks import FIFTHS, ResampledRanks, SortedScores, settled
+from reportgen.pca.resampling.refitting import refit
 from reportgen.preparing.labels import labels_of
 from reportgen.randomness import generator
-from reportgen.reading.table import Chunk
 from reportgen.result.ranking import Hinge, RankedRows, Ranking
+from reportgen.table.table import Chunk
 
 # Half as many resamples are drawn of a table with more cells than this.
 _DRAWS, _SMALL_TABLE = 200, 100_000
@@ -37,16 +37,16 @@ class Ranker:
 
     def summary(self) -> Ranking:
         model, rivals = self.model, self._rivals
-        fifths = self._ladder.fifths(settled(model.scaled_sample @ self._scorer))
+        fifths = self._sorted.fifths(settled(model.scaled_sample @ self._scorer))
         belongs = fifths == np.arange(1, FIFTHS + 1)[:, None]
         masses = belongs * (1.0 if model.sample.weights is None else model.sample.weights)
         values = model.prepared.in_own_units(model.sample.chunk)
         known, counted = masses @ ~np.isnan(values), belongs * 1.0 @ ~np.isnan(values)
         positions = self._rival_positions
-        best, worst = rivals.ranges(rivals.rows, self._ladder.ranks(self._scores[positions]))
+        best, worst = rivals.ranges(rivals.rows, self._sorted.ranks(self._scores[positions]))
         weights = 1.0 if self._weights is None else self._weights[positions]
         return Ranking(
-            sizes=np.bincount(self._ladder.fifths(self._ladder.scores), minlength=FIFTHS + 1)[1:],
+            sizes=np.bincount(self._sorted.fifths(self._sorted.scores), minlength=FIFTHS + 1)[1:],
             profiles=masses @ np.nan_to_num(values) / np.where(known > 0, known, np.nan),
             profiled_rows=len(values),
             least_profiled=int(counted[counted > 0].min()),
@@ -72,7 +72,7 @@ class Ranker:
         squares = (scaled - fit.scaled(fit.moments.mean.copy())) ** 2 / np.maximum(fit.variances, 1e-300)
         is_extreme = squares > _EXTREME**2 * (1 - squares * rows / (rows - 1) ** 2) * (1 - 1 / rows)
         pulls = (scaled - np.median(model.scaled_sample, axis=0)) * self._scorer * (is_extreme & ~np.isnan(values))
-        ranks, found = self._ladder.ranks(self._scores[positions]), []
+        ranks, found = self._sorted.ranks(self._scores[positions]), []
         labels = distinct_labels(labels_of(chunk, model.prepared.label).to_list(), chunk.row_numbers.tolist())
         outside_in = np.argsort(np.minimum(ranks, rows + 1 - ranks), kind="stable")
         for row in outside_in[pulls.any(axis=1)[outside_in]][:_MOST_TRIED].tolist():
@@ -87,7 +87,7 @@ class Ranker:
         model = self.model
         if model.sample.values.size > _SMALL_TABLE or len(model.sample.values) < len(self._scores):
             # A row that falls is no longer among those above it.
-            return int(self._ladder.ranks(self._scores[position] - pull)) - int(pull > 0)
+            return int(self._sorted.ranks(self._scores[position] - pull)) - int(pull > 0)
         values = model.filled_sample.copy()
         values[position, variable] = np.nanmedian(model.sample.values[:, variable])
         weights = np.ones(len(values)) if self._weights is None else self._weights
@@ -103,11 +103,11 @@ class Ranker:
                 yield self._ranked(chunk.rows(rows), chunk.start + rows)
 
     def _ranked(self, chunk: Chunk, positions: Ints) -> RankedRows:
-        scores, ladder = self._scores[positions], self._ladder
-        ranks = ladder.ranks(scores)
+        scores, in_order = self._scores[positions], self._sorted
+        ranks = in_order.ranks(scores)
         best, worst = self._rivals.ranges(self.model.scaled(chunk), ranks)
         labels = labels_of(chunk, self.model.prepared.label).to_list()
-        return RankedRows(labels, ranks, ladder.index(scores), ladder.fifths(scores), best, worst)
+        return RankedRows(labels, ranks, in_order.index(scores), in_order.fifths(scores), best, worst)
 
     @cached_property
     def _scorer(self) -> Floats:
@@ -127,8 +127,8 @@ class Ranker:
         return np.concatenate([each for each in prepared.table.map(prepared.weights, "Ranking") if each is not None])
 
     @cached_property
-    def _ladder(self) -> Ladder:
-        return Ladder.of(self._scores, self._weights)
+    def _sorted(self) -> SortedScores:
+        return SortedScores.of(self._scores, self._weights)
 
     @cached_property
     def _order(self) -> Ints:
@@ -145,12 +145,12 @@ class Ranker:
         return np.union1d(self._ends(_RIVALS_PER_END), between[chosen])
 
     @cached_property
-    def _rivals(self) -> Rivals:
+    def _rivals(self) -> ResampledRanks:
         model, positions = self.model, self._rival_positions
         at_an_end = np.isin(positions, self._ends(_RIVALS_PER_END))
         each_between = (len(self._scores) - at_an_end.sum()) / max(np.count_nonzero(~at_an_end), 1)
         rows = model.scaled(model.prepared.table.take(positions))
-        return Rivals(rows, np.where(at_an_end, 1.0, each_between), self._scorers())
+        return ResampledRanks(rows, np.where(at_an_end, 1.0, each_between), self._scorers())
 
     def _scorers(self) -> Floats:
         """Each resample's own first component, whichever of the fit's it resembles. A tie thus shows in the ranks."""

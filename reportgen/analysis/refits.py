@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analysis.model import Model
-from reportgen.analysis.sampling import draw_sample, skewed_variables
+from reportgen.analysis.fitting.model import Model
+from reportgen.analysis.fitting.sampling import draw_sample, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
-from reportgen.pca.fit import Scaling
-from reportgen.pca.impute import learn_imputer, mean_imputer
-from reportgen.pca.sensitivity import Refitted, agreement, refit
+from reportgen.pca.fit.decomposition import Scaling
+from reportgen.pca.fit.impute import learn_imputer, mean_imputer
+from reportgen.pca.resampling.refitting import Refitted, agreement, refit
 from reportgen.preparing.prepare import LEAST_VARIABLES
 from reportgen.preparing.recipe import Recipe
 from reportgen.result.fitted import Refit, RefitKind

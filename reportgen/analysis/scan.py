@@ -6,15 +6,15 @@ from dataclasses import dataclass, fields
 import numpy as np
 import polars as pl
 
-from reportgen.analysis.model import Model, RowScaler
+from reportgen.analysis.fitting.model import Model, RowScaler
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.pca import outliers
 from reportgen.pca.clusters import Clusters
-from reportgen.pca.groups import CrossSums, GroupSums
+from reportgen.pca.group_sums import CrossSums, GroupSums
+from reportgen.pca.outliers import t2_and_q
 from reportgen.preparing.labels import labels_of
 from reportgen.randomness import generator, sample_positions
-from reportgen.reading.table import Chunk
 from reportgen.roles.levels import Grouping
+from reportgen.table.table import Chunk
 
 # More points than this would only slow the explorer and swell the page.
 DRAWN_ROWS = 50_000
@@ -72,16 +72,16 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
     """Score every row on the first `depth` components."""
     prepared = model.prepared
     table, extras = prepared.table, prepared.roles.of("supplementary")
-    yardstick = model.yardstick
+    outlier_reference = model.outlier_reference
     scanner = _Scanner(
         scale=model.scaled,
         weigh=prepared.weights,
         scorer=model.reported_scorer(depth),
-        scale_as_yardstick=None if yardstick.fit is model.fit else model.scaled_as_yardstick,
-        tested=yardstick.axes,
-        eigenvalues=yardstick.fit.eigenvalues,
-        limits=yardstick.limits,
-        gross=yardstick.gross,
+        scale_as_reference=None if outlier_reference.fit is model.fit else model.scaled_as_reference,
+        tested=outlier_reference.axes,
+        eigenvalues=outlier_reference.fit.eigenvalues,
+        limits=outlier_reference.limits,
+        gross=outlier_reference.gross,
         groupings=prepared.groupings,
         clusters=clusters,
         extras=extras,
@@ -130,10 +130,10 @@ class _Scanner:
     scale: RowScaler
     weigh: Callable[[Chunk], Floats | None]
     scorer: Floats
-    scale_as_yardstick: RowScaler | None
+    scale_as_reference: RowScaler | None
     tested: Floats
     eigenvalues: Floats
-    limits: outliers.Limits
+    limits: t2_and_q.Limits
     gross: Mapping[int, tuple[int, float]]
     groupings: Sequence[Grouping]
     clusters: Clusters | None
@@ -172,10 +172,10 @@ class _Scanner:
         return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)
 
     def _distances(self, chunk: Chunk, scaled: Floats) -> tuple[Floats, Floats, Floats]:
-        if self.scale_as_yardstick is not None:
-            scaled = self.scale_as_yardstick(chunk)
-        t2, q = outliers.distances(scaled, (self.tested.T @ scaled.T).T, self.eigenvalues)
-        excess = outliers.excess(t2, q, self.limits)
+        if self.scale_as_reference is not None:
+            scaled = self.scale_as_reference(chunk)
+        t2, q = t2_and_q.distances(scaled, (self.tested.T @ scaled.T).T, self.eigenvalues)
+        excess = t2_and_q.excess(t2, q, self.limits)
         for position, (_, ratio) in self.gross.items():
             row = position - chunk.start
             if 0 <= row < len(chunk) and excess[row] <= 1:

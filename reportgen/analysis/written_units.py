@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.reading.table import Table
+from reportgen.table.table import Table
 
 # Other spellings of one unit. A bare $ may be any dollar, but beside USD it hardly is.
 _SAME_AS = {"lbs": "lb", "ml": "mL", "µl": "µL", "l": "L", "kr.": "kr"}

@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
-from reportgen import helper
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.starting import defer_unused_imports
 from reportgen.cli.terminal import say
 from reportgen.errors import UsageError, did_you_mean
+from reportgen.figures import render_process
 from reportgen.processes import can_fork, use_one_thread
 from reportgen.resources import VERSION
 from reportgen.writing import WRITERS
@@ -75,11 +75,11 @@ def build(
     if can_fork() and not any(map(_is_large, sources)):
         use_one_thread()
     # Several sources keep the other cores busy without a helper.
-    with helper.started(_warm_ups(kinds) if alone else []):
+    with render_process.started(_warm_ups(kinds) if alone else []):
         if alone:
             defer_unused_imports()
-        from reportgen.batch import planning, running
         from reportgen.cli import printing
+        from reportgen.cli.batch import planning, running
         from reportgen.host.plugins import Host
 
         host = Host(plugins_dir)
@@ -89,7 +89,7 @@ def build(
     printing.problems(host)
     to_open = next((outcome.report for outcome in outcomes if outcome.written), None)
     if to_open and plan.several:
-        from reportgen.batch.index import write_index
+        from reportgen.cli.batch.index import write_index
 
         to_open = write_index(outcomes, folder, plan.inputs)
         say(f"Index: {to_open}")
@@ -148,7 +148,7 @@ def new_plugin(name: str, table: Path | None, package: bool, **options: Any) -> 
       reportgen new-plugin wines --from wines.csv
     """
     given = given_options(options)
-    from reportgen.authoring.scaffold import write_plugin
+    from reportgen.cli.scaffold import write_plugin
 
     created = write_plugin(name, table, package, given)
     steps = f"pip install ./{created} && reportgen build {name}" if package else f"reportgen build {created}"
@@ -165,7 +165,7 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
     Example:
       reportgen check wines.py
     """
-    from reportgen.authoring.checking import check_plugin
+    from reportgen.cli.checking import check_plugin
 
     passed = True
     for verdict, message in check_plugin(source, plugins_dir):
@@ -196,8 +196,8 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
     given = given_options(options)
     if output and output.suffix.lower() not in _PROJECTED:
         raise UsageError(f"-o must name a file that ends in one of {', '.join(_PROJECTED)}, not {output}.")
-    from reportgen.batch.projecting import project_file
     from reportgen.cli import printing
+    from reportgen.cli.projecting import project_file
     from reportgen.host.plugins import Host
 
     printing.projected(project_file(saved, table, output, Host(plugins_dir), given))

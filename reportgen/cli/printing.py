@@ -11,8 +11,8 @@ from reportgen.host.plugins import Host
 
 if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
-    from reportgen.batch.jobs import Outcome
-    from reportgen.batch.projecting import Projected
+    from reportgen.cli.batch.jobs import Outcome
+    from reportgen.cli.projecting import Projected
     from reportgen.preparing.prepare import Prepared
 
 _WIDTH = 110

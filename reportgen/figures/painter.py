@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from reportgen import helper
-from reportgen.figures import scheme
+from reportgen.figures import render_process, scheme
 from reportgen.processes import Worker, is_threadless
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ def draw_all(specs: Mapping[str, Spec], colours: scheme.Scheme = scheme.OURS) ->
     drawings = {}
     for name, spec in specs.items():
         with themed(name), scheme.using(colours):
-            sheet, placed = import_module(f"reportgen.figures.{spec.module}").draw(spec)
+            sheet, placed = import_module(f"reportgen.figures.charts.{spec.module}").draw(spec)
             svg = export(sheet.figure, name, sheet.dpi).removesuffix("</svg>") + "".join(sheet.lettering) + "</svg>"
             drawings[name] = Drawing(svg, sheet.width, sheet.height, sum(placed), len(placed), spec.coloured_by)
     return drawings
@@ -35,7 +34,7 @@ def draw_all(specs: Mapping[str, Spec], colours: scheme.Scheme = scheme.OURS) ->
 def draw_figures(specs: Mapping[str, Spec], meanwhile: Callable[[], object]) -> dict[str, Drawing]:
     """Draw the figures and call `meanwhile`, at the same time if there is a helper."""
     colours = scheme.current()
-    drawings: dict[str, Drawing] | None = helper.run(_draw_on_two_cores, specs, colours, meanwhile=meanwhile)
+    drawings: dict[str, Drawing] | None = render_process.run(_draw_on_two_cores, specs, colours, meanwhile=meanwhile)
     return draw_all(specs, colours) if drawings is None else drawings
 
 
@@ -55,8 +54,8 @@ def _draw_on_two_cores(specs: Mapping[str, Spec], colours: scheme.Scheme) -> dic
 
 
 def warm_up() -> None:
-    from reportgen.figures import panel
+    from reportgen.figures.canvas import panel
 
     panel.warm_up()
     for module in _USUAL_FIGURES:
-        import_module(f"reportgen.figures.{module}")
+        import_module(f"reportgen.figures.charts.{module}")

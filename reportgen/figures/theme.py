@@ -39,7 +39,7 @@ _STYLE: dict[str, Any] = {
 def _add_fonts() -> None:
     from matplotlib.font_manager import fontManager
 
-    from reportgen.figures.lettering import FACES
+    from reportgen.figures.canvas.lettering import FACES
 
     for face in FACES.values():
         fontManager.addfont(face)

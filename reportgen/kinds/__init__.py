@@ -17,8 +17,8 @@ from reportgen.options import Kind, Options, checked, combined
 from reportgen.preparing.prepare import Prepared, prepare
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.steps import STEPS
-from reportgen.reading.table import Table
 from reportgen.roles.decisions import Guess, Roles
+from reportgen.table.table import Table
 
 # The first with strong evidence wins, so the most particular come first.
 _TRIED: tuple[Kind, ...] = ("counts", "spectra", "composition", "series", "survey", "mixed")

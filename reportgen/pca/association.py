@@ -11,8 +11,8 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca import shapes
-from reportgen.pca.dependence import Layout, group_sums, within
-from reportgen.pca.design import Design
+from reportgen.pca.dependence.design import Design
+from reportgen.pca.dependence.row_correlations import Layout, group_sums, within
 
 # The chance that any category, or any supplementary variable, is wrongly related to any of the tested components.
 FALSE_ALARMS = 0.01

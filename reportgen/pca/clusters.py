@@ -7,10 +7,10 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca import shapes
-from reportgen.pca.design import Design
-from reportgen.pca.factors import rows_like
-from reportgen.pca.fit import Fit
-from reportgen.pca.views import MODELLED_VARIABLES
+from reportgen.pca.count.factor_model import rows_like
+from reportgen.pca.count.tested_forms import MODELLED_VARIABLES
+from reportgen.pca.dependence.design import Design
+from reportgen.pca.fit.decomposition import Fit
 
 MOST_ROWS = 1500
 _MOST_TRIED = 8

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.reading.table import Table
 from reportgen.roles.lexicon import any_word, words_of
+from reportgen.table.table import Table
 
 # From "never, sometimes, often" to "0 to 10".
 _LEAST_STEPS, _MOST_STEPS = 3, 11

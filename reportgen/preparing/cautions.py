@@ -6,9 +6,9 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.notes import Note
-from reportgen.reading.missing_codes import NEGATIVE_CODES
-from reportgen.reading.table import Table
+from reportgen.reading.cells.missing_codes import NEGATIVE_CODES
 from reportgen.roles.decisions import Roles
+from reportgen.table.table import Table
 
 HEAVY_SKEW = 2.0
 _SENTINELS = (*NEGATIVE_CODES, 99, 999, 999.9, 9999, 99999, 999999)

@@ -10,9 +10,9 @@ from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options
 from reportgen.preparing.steps.yes_no import are_yes_and_no
-from reportgen.reading.profile import Profile
-from reportgen.reading.table import Chunk, Table
 from reportgen.roles.levels import Grouping
+from reportgen.table.profile import Profile
+from reportgen.table.table import Chunk, Table
 
 # If too few rows differ from a common value, that value is the median of any so many.
 _ENOUGH_TO_OUTVOTE = 2 * LEAST_ANONYMOUS - 1

@@ -8,12 +8,12 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
-from reportgen.preparing.aggregates import aggregate_rows
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.recipe import Recipe
-from reportgen.preparing.totals import total_rows
-from reportgen.reading.table import Chunk, Table
+from reportgen.preparing.totals.aggregates import aggregate_rows
+from reportgen.preparing.totals.sums import total_rows
 from reportgen.roles.decisions import DropReason, Roles
+from reportgen.table.table import Chunk, Table
 
 # A table of millions of rows may lose millions; the account then names the first of them.
 ROWS_NAMED = 10_000

@@ -9,8 +9,8 @@ from reportgen.arrays import Flags, Ints
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import flag
 from reportgen.reading.names import tidy
-from reportgen.reading.table import Chunk, Table
 from reportgen.roles.decisions import Roles
+from reportgen.table.table import Chunk, Table
 
 
 def labels_of(chunk: Chunk, column: int | None) -> pl.Series:

@@ -17,20 +17,20 @@ from reportgen.options import Options
 from reportgen.preparing import disclosure
 from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
 from reportgen.preparing.dropping import Dropper
-from reportgen.preparing.keys import looks_long
 from reportgen.preparing.labels import find_rows, labels_of
-from reportgen.preparing.metadata import join_metadata
 from reportgen.preparing.recipe import Recipe, learn_recipe
 from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
-from reportgen.preparing.reshaping import reshape
+from reportgen.preparing.reshaping.keys import looks_long
+from reportgen.preparing.reshaping.metadata import join_metadata
+from reportgen.preparing.reshaping.reshape import reshape
 from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
-from reportgen.preparing.totals import total_columns
-from reportgen.reading.table import Chunk, Table
+from reportgen.preparing.totals.sums import total_columns
 from reportgen.roles import lexicon
 from reportgen.roles.assigning import assign_roles
 from reportgen.roles.decisions import NUMBERS, Roles
 from reportgen.roles.levels import MOST_LEVELS, Grouping, find_levels
+from reportgen.table.table import Chunk, Table
 
 LEAST_ROWS = 3
 LEAST_VARIABLES = 2

@@ -17,9 +17,9 @@ from reportgen.preparing.steps.logarithm import Logarithm
 from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
-from reportgen.reading.table import Chunk, Table
 from reportgen.roles.decisions import Roles
 from reportgen.roles.levels import Grouping
+from reportgen.table.table import Chunk, Table
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import numpy as np
 
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.preparing.labels import labels_of
-from reportgen.reading.table import Table
 from reportgen.roles.decisions import Roles
+from reportgen.table.table import Table
 
 # Gaps are rarely this common, and across this many columns; and a rating scale, which has no 0, ends by 10.
 _LEAST_SHARE_BLANK = 0.35

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.reading.cell_types import classify_cells, settled
-from reportgen.reading.convention import Convention
-from reportgen.reading.formats import raw_table
-from reportgen.reading.table import Table
+from reportgen.reading.cells.cell_types import classify_cells, settled
+from reportgen.reading.formats.choice import raw_table
+from reportgen.table.convention import Convention
+from reportgen.table.table import Table
 
 
 def read_file(path: Path, options: Options, conventions: Mapping[str, Convention] | None = None) -> Table:
@@ -23,13 +23,13 @@ def read_file(path: Path, options: Options, conventions: Mapping[str, Convention
 
 
 def _read_folder(path: Path, options: Options) -> Table:
-    from reportgen.reading import folders, merging
+    from reportgen.reading.parts import folders, merging
 
     folder = folders.list_folder(path)
     if options.scheduler is None or len(folder.parts) == 1:
         return merging.unsettled_table(folder, options)
-    from reportgen.reading.cluster.connection import Cluster
-    from reportgen.reading.cluster.folders import unsettled_table
+    from reportgen.reading.parts.dask_folders import unsettled_table
+    from reportgen.table.dask.connection import Cluster
 
     return unsettled_table(folder, options, Cluster.at(options.scheduler))
 
@@ -38,7 +38,7 @@ def files_at(path: Path) -> list[Path]:
     """The parts in a folder, or else the file itself. A folder that only a plugin can read has none."""
     if not path.is_dir():
         return [path]
-    from reportgen.reading import folders
+    from reportgen.reading.parts import folders
 
     try:
         return [part.path for part in folders.list_folder(path).parts]

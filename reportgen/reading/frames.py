@@ -12,9 +12,9 @@ import polars as pl
 from reportgen import limits
 from reportgen.errors import PluginError, ReportgenError
 from reportgen.options import Options
-from reportgen.reading.number_spelling import LARGEST_EXACT, exact_text
-from reportgen.reading.numbers import NumberReader
-from reportgen.reading.raw import Hints, RawTable, rows_per_chunk
+from reportgen.reading.cells.number_spelling import LARGEST_EXACT, exact_text
+from reportgen.reading.cells.numbers import NumberReader
+from reportgen.table.raw import Hints, RawTable, rows_per_chunk
 
 if TYPE_CHECKING:
     import pandas as pd

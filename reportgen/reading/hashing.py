@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from threading import Event
 
-from reportgen.reading.table import Chunk, Table
+from reportgen.table.table import Chunk, Table
 
 _BLOCK_BYTES = 4 << 20
 
@@ -19,7 +19,7 @@ def hash_files(paths: Sequence[Path], scheduler: str | None = None, given_up: Ev
         return _hash_file(paths[0], given_up)
     if scheduler is None:
         return _hash_lines(_hash_file(path, given_up) for path in paths)
-    from reportgen.reading.cluster.connection import Cluster
+    from reportgen.table.dask.connection import Cluster
 
     cluster = Cluster.at(scheduler)
     return _hash_lines(cluster.results(cluster.submit(partial(_hash_file, path.absolute())) for path in paths))
@@ -28,7 +28,7 @@ def hash_files(paths: Sequence[Path], scheduler: str | None = None, given_up: Ev
 def hash_cells(table: Table) -> str:
     """A hash cannot be merged, so the cells are streamed into it. From a cluster, each chunk's own hash is."""
     digest = hashlib.sha256("\0".join(table.names).encode())
-    for piece in chain.from_iterable(table.map(_as_digests if table.on_cluster else _as_bytes, "Hashing")):
+    for piece in chain.from_iterable(table.map(_as_digests if table.on_dask else _as_bytes, "Hashing")):
         digest.update(piece)
     return digest.hexdigest()
 

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.rules import Adequacy
-from reportgen.result.account import Account
+from reportgen.pca.count.classroom_rules import Adequacy
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.comparison import Comparison
 from reportgen.result.components import Components, Rotated, Spectrum
-from reportgen.result.context import About, AddedSection, Provenance, Settings
-from reportgen.result.dependence import Dependence
+from reportgen.result.context import About, Account, AddedSection, Dependence, Provenance, Settings
 from reportgen.result.earlier import LaterLimits
 from reportgen.result.fitted import Gaps, Projection, Refit, Stability, Variables
 from reportgen.result.laboratory import DepthLinks, SpectralAxis

@@ -16,10 +16,9 @@ from reportgen.notes import Note
 from reportgen.options import DECLARED, EVERY_COLUMN, LEAST_ANONYMOUS
 from reportgen.randomness import generator
 from reportgen.result import Result
-from reportgen.result.account import Account
 from reportgen.result.categories import Category, Clustering
 from reportgen.result.comparison import Comparison
-from reportgen.result.context import About, Provenance, Settings, StepTaken
+from reportgen.result.context import About, Account, Provenance, Settings, StepTaken
 from reportgen.result.fitted import Origin, Projection
 from reportgen.result.pooling import disguised, pooled
 from reportgen.result.ranking import Ranking

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.pca.count import Count, Decision
-from reportgen.pca.rotation import Method
+from reportgen.pca.count.counting import Count, Decision
+from reportgen.pca.rotation.rotating import Method
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, component_name
 
 

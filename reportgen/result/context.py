@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from reportgen.figures.specs import Drawing
+from reportgen.notes import Note
 from reportgen.options import KeyedTexts, Kind, PageSize, Rotate, Scale, command_line
 
 KeptBy = Literal["recommended", "components", "variance"]
@@ -95,3 +96,48 @@ class AddedSection(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[float | str]]
     abridged: bool
+
+
+class Dependence(NamedTuple):
+    """What the tests allowed for. `worth` is how many independent rows of equal weight would say as much.
+
+    `serial` rows follow each other by the `time` columns or, if there are none, in the order of the file. `subject`
+    is the column by which rows repeat. `copies` says that some rows are copies of others. `wandering` has the
+    positions of the variables that were fitted as levels although they wander in time.
+    """
+
+    serial: bool
+    time: Sequence[str]
+    subject: str | None
+    copies: bool
+    weighted: bool
+    worth: float
+    wandering: Sequence[int]
+
+    @property
+    def linked(self) -> bool:
+        """Whether rows depend on each other, as opposed to merely differing in weight."""
+        return self.serial or self.subject is not None or self.copies
+
+
+class Columns(NamedTuple):
+    """The columns that have one role for one reason."""
+
+    role: str
+    reason: str
+    names: Sequence[str]
+
+
+class Account(NamedTuple):
+    columns: Sequence[Columns]
+    steps: Sequence[Note]
+    dropped: Sequence[Note]
+    cautions: Sequence[Note]
+
+    def named(self, role: str, but: str = "") -> list[str]:
+        """The columns with this role, short of those that hold neither a name nor a value, and of the reason `but`.
+
+        The rarest reasons come first, so that a list cut short does not hide one identifier behind 500 constants.
+        """
+        kinds = [each for each in self.columns if each.role == role and each.reason not in ("blank", but)]
+        return [name for each in sorted(kinds, key=lambda each: len(each.names)) for name in each.names]

@@ -9,11 +9,11 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.options import Scale
-from reportgen.pca.changes import Noise
-from reportgen.pca.new_rows import Gauge, gauge_of
-from reportgen.pca.outliers import Limits
-from reportgen.pca.rotation import Method
-from reportgen.pca.value_bounds import Bounds
+from reportgen.pca.outliers.new_rows import FittedSpread, spread_of
+from reportgen.pca.outliers.t2_and_q import Limits
+from reportgen.pca.outliers.value_bounds import Bounds
+from reportgen.pca.resampling.difference_tests import Noise
+from reportgen.pca.rotation.rotating import Method
 from reportgen.result.fitted import Projection
 
 
@@ -122,9 +122,9 @@ class Earlier:
         return self.projection.center if self.center else self.projection.imputer.mean
 
     @cached_property
-    def gauge(self) -> Gauge:
+    def spread_on(self) -> FittedSpread:
         """A rotation changes neither T² nor Q, so they are of the kept principal components."""
-        return gauge_of(self.weights[:, : self.kept], self.eigenvalues, self.score_means[: self.kept], self.rows)
+        return spread_of(self.weights[:, : self.kept], self.eigenvalues, self.score_means[: self.kept], self.rows)
 
     @cached_property
     def components(self) -> OldComponents:
@@ -138,7 +138,7 @@ class Earlier:
         turn = rotation.turn / roots[:, None] if rotation else np.diag(1 / units)
         # Only scores that were not centred have means, and those make them correlate.
         covariance = -np.outer(means, means) * self.rows / (self.rows - 1)
-        np.fill_diagonal(covariance, gauge_of(weights, self.eigenvalues, means, self.rows).sd ** 2)
+        np.fill_diagonal(covariance, spread_of(weights, self.eigenvalues, means, self.rows).sd ** 2)
         points = None
         if self.old_map and not rotation:
             points = self.old_map.scores

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from reportgen.arrays import Floats, Ints
-from reportgen.pca.impute import Imputer
-from reportgen.pca.sensitivity import Agreement
-from reportgen.pca.stability import Resamples
+from reportgen.pca.fit.impute import Imputer
+from reportgen.pca.resampling.bootstrap import Resamples
+from reportgen.pca.resampling.refitting import Agreement
 
 # Beyond these, components get a line in the variance table but no verdict, or no description.
 MOST_JUDGED = 20

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from reportgen.arrays import Flags, Floats
 from reportgen.notes import Note
-from reportgen.pca.outliers import Limits
+from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.result.earlier import Earlier
 from reportgen.result.rows import Scored
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.pca.outliers import Limits
-from reportgen.pca.yardstick import Adjustment
+from reportgen.pca.outliers.outlier_reference import Adjustment
+from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.result.laboratory import Libraries
 from reportgen.result.ranking import Hinge, RankedRows
 

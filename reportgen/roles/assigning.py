@@ -7,12 +7,12 @@ from operator import or_
 
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import Options, flag
-from reportgen.reading.table import Chunk, Table
 from reportgen.roles.columns import holds_numbers
 from reportgen.roles.decisions import Guess, LabelRank, Reason, Role, Roles
 from reportgen.roles.gradients import is_gradient
 from reportgen.roles.guessing import guess_columns
 from reportgen.roles.private_numbers import holds_plainly_private
+from reportgen.table.table import Chunk, Table
 
 
 def find_column(names: Sequence[str], name: str, option: str) -> int:

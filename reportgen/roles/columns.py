@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.reading.table import Table
 from reportgen.roles import lexicon
+from reportgen.table.table import Table
 
 # With less than this filled, more of a column would be imputed than was measured.
 LEAST_FILLED = 0.5

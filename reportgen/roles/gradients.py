@@ -1,10 +1,10 @@
 """Tell whether a column that --group names is a quantity, which colours the rows from low to high."""
 
 from reportgen.options import Options
-from reportgen.reading.table import Table
 from reportgen.roles.columns import holds_numbers
 from reportgen.roles.decisions import Guess
 from reportgen.roles.levels import MOST_LEVELS, find_levels
+from reportgen.table.table import Table
 
 # As many levels as have colours of their own. Whole numbers may well be codes, so they get the usual limit.
 _MOST_FRACTIONAL_LEVELS = 12

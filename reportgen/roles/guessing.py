@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.doubts import Doubt, column_doubt
-from reportgen.reading.table import Table
 from reportgen.roles import companions, lexicon, private_numbers
 from reportgen.roles.columns import LEAST_FILLED, Column, TableFacts
 from reportgen.roles.decisions import NUMBERS, Guess, LabelRank, Roles
@@ -13,6 +12,7 @@ from reportgen.roles.levels import MOST_LEVELS
 from reportgen.roles.private_numbers import POSSIBLE_NAME
 from reportgen.roles.score import Score, fitted_weights, gather, score_of
 from reportgen.roles.texts import guess_text
+from reportgen.table.table import Table
 
 # A few words among numbers are slips. Beyond this many, and this share of the numbers, they may mean something.
 _MOST_SLIPS = 2

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Ints
-from reportgen.reading.numbers import GAP_MARKS
-from reportgen.reading.table import Chunk, Table
+from reportgen.reading.cells.numbers import GAP_MARKS
+from reportgen.table.table import Chunk, Table
 
 MISSING = -1
 # A category with more levels than this is taken for one only if the user says so.

@@ -6,10 +6,10 @@ Each module has `build(report)`, which gives its `Content`, or None if it has no
 from collections.abc import Mapping
 from importlib import import_module
 
-from reportgen.claims.report import Report
 from reportgen.errors import UsageError, did_you_mean
 from reportgen.options import Kind, Options, flag
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 
 ORDER = (
     "findings",

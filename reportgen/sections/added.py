@@ -1,7 +1,7 @@
 """The sections that plugins add."""
 
-from reportgen.claims.report import Report
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 
 
 def build(report: Report) -> Content | None:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.claims.report import Report
 from reportgen.result.comparison import Comparison, Pair
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 
 Outcome = Literal["incomparable", "preparation", "few_rows", "changed", "rows_only", "same"]
 

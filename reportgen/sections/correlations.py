@@ -1,11 +1,20 @@
 """How the variables move together."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from reportgen.claims.correlations import STRONG
-from reportgen.claims.report import Report
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
 from reportgen.figures import specs
+from reportgen.pca.rotation.rotating import mostly_positive
+from reportgen.pca.rotation.varimax_oblimin import varimax_matrix
+from reportgen.result import Result
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.curves import axis_of
+from reportgen.sections.shared.variables import MOST_SUMMARISED, best_represented
 
 # Names head the columns of a matrix only if they are few and short. Otherwise the columns are numbered.
 _MOST_HEADED, _LONGEST_HEADING = 6, 14
@@ -40,3 +49,98 @@ def build(report: Report) -> Content:
         covariances_shown=report.settings.scale == "none",
     )
     return Content(matrices, {} if found.tabulated else {"heat": specs.Heat(found.names, found.matrix)})
+
+
+# What a page has room for: the variables of a table of correlations, those of an abridged heat map, and listed pairs.
+_MOST_TABULATED = 22
+_MAPPED = 30
+_LISTED_PAIRS = 8
+# Half a million pairs are searched in a few milliseconds.
+_MOST_PAIRED = 1000
+# Cohen's bar for a large correlation.
+STRONG = 0.5
+# From here up, two variables draw a line and not a cloud.
+_NEARLY_PERFECT = 0.995
+# More blocks than this cannot be made out in a small matrix.
+_MOST_BLOCKS = 8
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`rows` have a value for both."""
+
+    first: str
+    second: str
+    r: float
+    covariance: float
+    rows: int
+    indices: tuple[int, int]
+
+
+class Correlations(NamedTuple):
+    """`names` orders both matrices, related variables together. `searched` is how many variables `pairs` considered.
+
+    `example` is the strongest pair that makes a cloud. A pair that never varied together has NaN.
+    """
+
+    names: Sequence[str]
+    matrix: Floats
+    covariances: Floats
+    tabulated: bool
+    pairs: Sequence[Pair]
+    example: Pair
+    searched: int
+    strong_pairs: int
+    unobserved_pairs: int
+    total_variance: float
+
+
+def correlations_of(result: Result) -> Correlations:
+    names = result.variables().names
+    mapped = best_represented(result, MOST_SUMMARISED if len(names) <= MOST_SUMMARISED else _MAPPED)
+    axis = axis_of(result)
+    shown = axis.order[np.isin(axis.order, mapped)] if axis else _related_together(result, mapped)
+    searched = best_represented(result, _MOST_PAIRED)
+    firsts, seconds = np.triu_indices(len(searched), 1)
+    sizes = np.abs(result.correlation(searched)[firsts, seconds])
+    unobserved = np.isnan(sizes)
+    sizes[unobserved] = -1
+
+    def pair(position: int) -> Pair:
+        both = searched[[firsts[position], seconds[position]]]
+        first, second = both.tolist()
+        r, covariance = float(result.correlation(both)[0, 1]), float(result.covariance(both)[0, 1])
+        return Pair(names[first], names[second], r, covariance, int(result.rows_together(both)[0, 1]), (first, second))
+
+    strongest = _largest(sizes, _LISTED_PAIRS)
+    clouds = np.where((sizes < _NEARLY_PERFECT) & ~unobserved, sizes, 0)
+    return Correlations(
+        names=[names[index] for index in shown],
+        matrix=result.correlation(shown),
+        covariances=result.covariance(shown),
+        tabulated=len(names) <= _MOST_TABULATED,
+        pairs=[pair(position) for position in strongest],
+        example=pair(int(clouds.argmax()) if clouds.any() else strongest[0]),
+        searched=len(searched),
+        strong_pairs=int(np.count_nonzero(sizes >= STRONG)),
+        unobserved_pairs=int(np.count_nonzero(unobserved)),
+        total_variance=result.variables().total_variance,
+    )
+
+
+def _largest(sizes: Floats, most: int) -> list[int]:
+    """The positions of the largest sizes above zero, or else just the first. Rounding keeps equals in table order."""
+    count = min(most, len(sizes))
+    contenders = np.flatnonzero((sizes >= np.partition(sizes, -count)[-count]) & (sizes > 0))
+    return contenders[np.argsort(-np.round(sizes[contenders], 12), kind="stable")[:count]].tolist() or [
+        int(sizes.argmax())
+    ]
+
+
+def _related_together(result: Result, indices: Ints) -> Ints:
+    """Order variables by the rotated component that each follows most, then by the sign and strength of that."""
+    components = result.components
+    loadings = components.correlations[indices, : min(max(components.kept, 2), _MOST_BLOCKS, len(indices) - 1)]
+    turned = mostly_positive(loadings @ varimax_matrix(loadings))
+    home = np.abs(turned).argmax(axis=1)
+    return indices[np.lexsort((-turned[np.arange(len(indices)), home], home))]

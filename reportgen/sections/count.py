@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.claims.report import Report
-from reportgen.claims.verdicts import STEADY
-from reportgen.pca.count import FLOOR, Decision
+from reportgen.pca.count.counting import FLOOR, Decision
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.verdicts import STEADY
 
 # What the text shows of the test. An adjusted table has other eigenvalues than those that the report lists.
 Evidence = Literal["masked", "eigenvalues", "adjusted", "none"]

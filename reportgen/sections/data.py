@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.claims.report import Report
 from reportgen.notes import Note
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 from reportgen.sections.step_sources import sources_of
 
 # More cautions than this would bury the section.

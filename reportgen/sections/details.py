@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.claims.links import TABULATED
-from reportgen.claims.report import Report
 from reportgen.notes import Note
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.links import TABULATED
 
 # Each column with stray cells has a caution, and there may be thousands.
 _MOST_CAUTIONS = 40

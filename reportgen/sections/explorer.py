@@ -8,13 +8,13 @@ import numpy as np
 from markupsafe import Markup
 
 from reportgen.arrays import Floats, Ints
-from reportgen.claims.cloud import MOST_EXPLORED
-from reportgen.claims.report import Report
 from reportgen.figures import palette
 from reportgen.figures.scheme import shown
 from reportgen.sections.content import Content
 from reportgen.sections.plots.colouring import Colouring, by_category, by_number, colouring_of, uncoloured
 from reportgen.sections.plots.score_map import axis_name
+from reportgen.sections.report import Report
+from reportgen.sections.shared.plotted import MOST_EXPLORED
 from reportgen.wording.formatting import shortened
 
 # A page with this much data can still be sent by e-mail.
@@ -33,26 +33,26 @@ class Explorer(NamedTuple):
 
     def data(self) -> tuple[Markup, int]:
         """JSON that is safe inside a script element, and its number of rows, which are thinned evenly until it fits."""
-        cloud = self.report.cloud
-        rows = np.arange(len(cloud.scores))
-        spared = np.flatnonzero(cloud.highlighted | ~cloud.sampled)[:_MOST_SPARED]
+        plotted = self.report.plotted
+        rows = np.arange(len(plotted.scores))
+        spared = np.flatnonzero(plotted.highlighted | ~plotted.sampled)[:_MOST_SPARED]
         while len(encoded := _encode(_describe(self.report, rows))) > _MOST_BYTES:
             fitting = int(len(rows) * _AIM * _MOST_BYTES / len(encoded))
-            rows = np.union1d(np.linspace(0, len(cloud.scores) - 1, fitting).astype(int), spared)
+            rows = np.union1d(np.linspace(0, len(plotted.scores) - 1, fitting).astype(int), spared)
         return Markup(encoded.decode()), len(rows)
 
 
 def build(report: Report) -> Content | None:
-    if not report.kept or report.cloud.flat:
+    if not report.kept or report.plotted.flat:
         return None
     return Content(Explorer(report), on_paper=False)
 
 
 def _describe(report: Report, rows: Ints) -> dict[str, Any]:
-    cloud = report.cloud
-    depth = min(report.components.rotated or len(cloud.sd), MOST_EXPLORED)
+    plotted = report.plotted
+    depth = min(report.components.rotated or len(plotted.sd), MOST_EXPLORED)
     colourings = _colourings(report, rows)
-    tips = cloud.arrows.tips[:, :depth]
+    tips = plotted.arrows.tips[:, :depth]
     return {
         "total": report.rows,
         "variables": report.variables,
@@ -62,34 +62,34 @@ def _describe(report: Report, rows: Ints) -> dict[str, Any]:
                 "name": report.components.name(index),
                 "title": axis_name(report, index),
                 "mean": 0 if report.settings.center else report.components.score_means[index],
-                "scores": _packed(cloud.scores[rows, index]),
+                "scores": _packed(plotted.scores[rows, index]),
             }
             for index in range(depth)
         ],
-        "labels": cloud.labels and [cloud.labels[row] for row in rows.tolist()],
-        "highlighted": np.flatnonzero(cloud.highlighted[rows]).tolist(),
+        "labels": cloud.labels and [plotted.labels[row] for row in rows.tolist()],
+        "highlighted": np.flatnonzero(plotted.highlighted[rows]).tolist(),
         "colourings": colourings,
         "firstColouring": [each["name"] for each in colourings].index(colouring_of(report, (0, 1)).title),
         "arrows": [
             {"name": shortened(name), "tip": tip}
-            for name, tip in zip(cloud.arrows.names, np.round(tips / np.abs(tips).max(), 4).tolist(), strict=True)
+            for name, tip in zip(plotted.arrows.names, np.round(tips / np.abs(tips).max(), 4).tolist(), strict=True)
         ],
     }
 
 
 def _colourings(report: Report, rows: Ints) -> list[dict[str, Any]]:
     """`values` has each row's own number, or its place among the `levels` where the legend does not list them all."""
-    cloud = report.cloud
+    plotted = report.plotted
     found = [_looks(uncoloured(report), rows)]
-    for slot, group in enumerate(cloud.groups):
+    for slot, group in enumerate(plotted.groups):
         found.append(_looks(by_category(report, slot), rows))
         if len(group.levels) > len(palette.GROUPS):
             places = {level.code: place for place, level in enumerate(group.levels)}
-            own = np.array([places.get(code, np.nan) for code in cloud.codes[rows, slot].tolist()])
+            own = np.array([places.get(code, np.nan) for code in plotted.codes[rows, slot].tolist()])
             found[-1] |= {"levels": [level.name for level in group.levels], "values": _packed(own)}
-    for number, extra in enumerate(cloud.extras, start=1):
+    for number, extra in enumerate(plotted.extras, start=1):
         found.append(_looks(by_number(report, extra), rows))
-        if number * len(cloud.scores) <= _MOST_VALUES:
+        if number * len(plotted.scores) <= _MOST_VALUES:
             found[-1]["values"] = _packed(extra.values[rows])
     return found
 

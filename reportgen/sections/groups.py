@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reportgen.claims.findings import small_findings
-from reportgen.claims.groups import MOST_GROUPS, Group, real_components
-from reportgen.claims.report import Report
 from reportgen.figures.specs import Spec
 from reportgen.result.categories import Level, Supplementary
 from reportgen.sections.content import Content
+from reportgen.sections.findings.told import small_findings
 from reportgen.sections.plots.score_map import score_map
+from reportgen.sections.report import Report
+from reportgen.sections.shared.groups import MOST_GROUPS, Group, real_components
 
 # The rows that each table may have. The workbook has them all.
 _MOST_LEVELS = 12
@@ -73,7 +73,7 @@ def _depth(report: Report) -> int:
 def _mapped(report: Report, depth: int) -> list[Mapped]:
     """For each column, the component after those already drawn on which it shows best."""
     best: dict[str, Mapped] = {}
-    for index in range(max(report.kept, 2), min(depth, len(report.cloud.sd))):
+    for index in range(max(report.kept, 2), min(depth, len(report.plotted.sd))):
         for finding in small_findings(report.result, report.groups, [index]):
             column = finding.main_column
             if column not in best or finding.columns[column] > best[column].share:
@@ -84,5 +84,5 @@ def _mapped(report: Report, depth: int) -> list[Mapped]:
 def _map(report: Report, mapped: Mapped) -> Spec:
     # Beside a far larger component, a small one would be squeezed into a line.
     axes = (mapped.index - 1, mapped.index)
-    group = next((place for place, each in enumerate(report.cloud.groups) if each.name == mapped.column), None)
+    group = next((place for place, each in enumerate(report.plotted.groups) if each.name == mapped.column), None)
     return score_map(report, axes, labels=8, tallest=210, group=group)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.claims.correlations import Pair
-from reportgen.claims.report import Report
 from reportgen.figures import specs
 from reportgen.randomness import generator
 from reportgen.sections.content import Content
+from reportgen.sections.correlations import Pair
+from reportgen.sections.report import Report
 
 # Few enough to follow each point's line.
 _MOST_POINTS = 60

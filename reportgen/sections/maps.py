@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.claims.leads import goes_by_weight
-from reportgen.claims.report import Report
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.sections.content import Content
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
 from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, hub_of, score_map
+from reportgen.sections.report import Report
+from reportgen.sections.shared.leads import goes_by_weight
 
 # What the score plot's title tells of PC1.
 Story = Literal["groups", "ends", "nothing"]
@@ -56,14 +56,14 @@ class Maps(NamedTuple):
 def build(report: Report) -> Content | None:
     if not report.kept:
         return None
-    cloud, further_axes = report.cloud, _further_axes(report.kept)
+    plotted, further_axes = report.plotted, _further_axes(report.kept)
     figures: dict[str, specs.Spec] = {}
     # Otherwise the first page's map already shows all that this one would.
-    names_more = cloud.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
+    names_more = plotted.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
     if report.groups or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
     # The weights of spectra are curves, and as arrows they would be a tangle.
-    if not cloud.flat and report.result.axis() is None:
+    if not plotted.flat and report.result.axis() is None:
         # Uncentred and obliquely rotated scores are correlated, so the circle's geometry would not hold.
         oblique = report.result.rotated is not None and report.result.rotated.oblique
         if report.settings.center and not oblique and not goes_by_weight(report.result):
@@ -75,13 +75,13 @@ def build(report: Report) -> Content | None:
             figures[each.figure] = score_map(report, axes, labels=25, tallest=210)
         else:
             figures[each.figure] = score_map(report, axes, labels=6, width=236, tallest=170, one_of=len(further))
-    on_the_map = np.sum(cloud.arrows.correlations[:, :2] ** 2, axis=1)
+    on_the_map = np.sum(plotted.arrows.correlations[:, :2] ** 2, axis=1)
     maps = Maps(
         story=_story(report),
         outlined=isinstance(scores := figures.get("scores"), specs.Map) and bool(scores.ellipses),
-        faithful=cloud.flat or report.components.shares[:2].sum() >= _FAITHFUL,
-        shows_chance=report.recommended < (1 if report.rotation else max(report.kept, 2)) and not cloud.flat,
-        best_shown=cloud.arrows.names[on_the_map.argmax()],
+        faithful=plotted.flat or report.components.shares[:2].sum() >= _FAITHFUL,
+        shows_chance=report.recommended < (1 if report.rotation else max(report.kept, 2)) and not plotted.flat,
+        best_shown=plotted.arrows.names[on_the_map.argmax()],
         best_share=float(on_the_map.max()),
         further=further,
         thinned=len(further) > UNTHINNED_MAPS,
@@ -96,7 +96,7 @@ def _story(report: Report) -> Story:
     first = report.themes[0]
     if first.separates and first.separates.high and first.separates.group == colouring_of(report, (0, 1)).title:
         return "groups"
-    return "ends" if first.ends and report.cloud.own_labels else "nothing"
+    return "ends" if first.ends and report.plotted.own_labels else "nothing"
 
 
 def _further_axes(kept: int) -> list[tuple[int, int]]:
@@ -117,7 +117,7 @@ def _further(report: Report, axes: tuple[int, int]) -> Further:
 
 
 def _circle(report: Report) -> specs.Circle:
-    arrows = report.cloud.arrows
+    arrows = report.plotted.arrows
     most = _FEW_VARIABLES if report.variables <= _FEW_VARIABLES else _CIRCLE_ARROWS_OF_MANY
     extras = report.supplementary[:_MOST_SUPPLEMENTARY]
     return specs.Circle(
@@ -129,9 +129,9 @@ def _circle(report: Report) -> specs.Circle:
 
 def _biplot_arrows(report: Report) -> list[Label]:
     """Arrows of weights, all stretched alike to the scale of the cloud."""
-    cloud = report.cloud
-    tips, hub = cloud.arrows.tips[:, :2], np.array(hub_of(report))
-    reach = _ARROW_REACH * np.percentile(np.linalg.norm(cloud.scores[:, :2] - hub, axis=1), _CLOUD_PERCENTILE)
+    plotted = report.plotted
+    tips, hub = plotted.arrows.tips[:, :2], np.array(hub_of(report))
+    reach = _ARROW_REACH * np.percentile(np.linalg.norm(plotted.scores[:, :2] - hub, axis=1), _CLOUD_PERCENTILE)
     most = _BIPLOT_ARROWS if report.variables <= _FEW_VARIABLES else _BIPLOT_ARROWS_OF_MANY
-    labels = variable_labels(cloud.arrows, tips * (reach / np.linalg.norm(tips, axis=1).max()), most)
+    labels = variable_labels(plotted.arrows, tips * (reach / np.linalg.norm(tips, axis=1).max()), most)
     return [label._replace(at=hub + label.at, strong=True) for label in labels]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.claims.report import Report
+from reportgen.kinds.spectra.plots import weight_curves
 from reportgen.sections.content import Content
-from reportgen.sections.plots.spectral import weight_curves
+from reportgen.sections.report import Report
 
 
 class Undescribed(NamedTuple):

@@ -3,21 +3,23 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from reportgen.claims.report import Report
-from reportgen.pca import association, count, outliers
+from reportgen.pca import association
+from reportgen.pca.count import counting
+from reportgen.pca.outliers import t2_and_q
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 
 # The thresholds that are our own choice, which the paragraph discloses.
 _THRESHOLDS = {
-    "level": count.LEVEL,
-    "margin": count.MARGIN - 1,
-    "strict_level": count.STRICT_LEVEL,
-    "wide_margin": count.MARGIN_BELOW_AVERAGE - 1,
-    "floor": count.FLOOR,
-    "small_margin": count.SMALL_MARGIN,
-    "small_floor": count.SMALL_FLOOR,
+    "level": counting.LEVEL,
+    "margin": counting.MARGIN - 1,
+    "strict_level": counting.STRICT_LEVEL,
+    "wide_margin": counting.MARGIN_BELOW_AVERAGE - 1,
+    "floor": counting.FLOOR,
+    "small_margin": counting.SMALL_MARGIN,
+    "small_floor": counting.SMALL_FLOOR,
     "false_effects": association.FALSE_ALARMS,
-    "false_flags": outliers.FALSE_ALARMS,
+    "false_flags": t2_and_q.FALSE_ALARMS,
 }
 
 
@@ -59,6 +61,6 @@ def build(report: Report) -> Content:
         ran=ran,
         ours=_THRESHOLDS,
         tested=len(tests[0]) if tests else 0,
-        gross_values=report.rows <= outliers.SMALL_TABLE or bool(adjustments & {"skew", "steps", "slips"}),
+        gross_values=report.rows <= t2_and_q.SMALL_TABLE or bool(adjustments & {"skew", "steps", "slips"}),
     )
     return Content(methods, citations=[key for key, used in ran.items() if used])

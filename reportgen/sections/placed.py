@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
-from reportgen.pca.new_rows import FALSE_ALARMS
+from reportgen.pca.outliers.new_rows import FALSE_ALARMS
 from reportgen.result.placement import Placement
 from reportgen.sections.content import Content
 from reportgen.sections.plots.labels import ALL_LABELLED

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.claims.links import NAMEABLE
-from reportgen.claims.report import Report
-from reportgen.pca.stability import near_ties
+from reportgen.pca.resampling.bootstrap import near_ties
 from reportgen.result.ranking import Hinge, RankedRows, Ranking
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.links import NAMEABLE
 
 # The gravest first. `chance`: the component could be noise. `tied`: the second is as large. `one_of_several`: the
 # findings are rotated components, which it blends. `tentative`: its verdict has another doubt.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.claims.report import Report
-from reportgen.claims.rotation import Rotation
-from reportgen.claims.variables import strongest_in_turn
-from reportgen.pca.rotation import CROSS_LOADING, SALIENT
+from reportgen.pca.rotation.rotating import CROSS_LOADING, SALIENT
 from reportgen.result.components import Rotated
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.rotation import Rotation
+from reportgen.sections.shared.variables import strongest_in_turn
 
 # As many columns as fit across a page, and as many rows as fill four.
 _MOST_COMPONENTS = 10

@@ -1,14 +1,21 @@
 """The rows that were flagged."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.claims.report import Report
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
-from reportgen.result.rows import PointDetails
+from reportgen.pca.outliers.t2_and_q import Limits
+from reportgen.result import Result
+from reportgen.result.rows import Outlier, PointDetails
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
+from reportgen.sections.shared.influence import Driver, extreme_rows
+from reportgen.sections.shared.leads import with_bands_named
+from reportgen.wording.words import Words
 
 # More flags than a handful, and than this share of the rows, point at the shape of the data and not at single rows.
 _HANDFUL = 3
@@ -55,3 +62,27 @@ def _distances(report: Report, details: PointDetails) -> specs.Distances:
         axis_names=(words["t2_axis" if limits.t2 else "order_axis"], words[q_axis if limits.q else "order_axis"]),
         labels=[Label(details.labels[row], points[row], needed=True) for row in worst],
     )
+
+
+_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Unusual:
+    """`worst` is empty in an anonymous report.
+
+    Limits that allow for long tails can pass a crash, so the flags are not told without the `extreme` rows.
+    """
+
+    count: int
+    limits: Limits
+    worst: Sequence[Outlier]
+    extreme: Sequence[Driver]
+
+
+def unusual_of(result: Result, words: Words) -> Unusual:
+    outliers, individuals = result.outliers(), result.individuals
+    worst = individuals.worst(_LISTED) if individuals else []
+    if axis := result.axis():
+        worst = [with_bands_named(each, axis, words) for each in worst]
+    return Unusual(outliers.count, outliers.limits, worst, extreme_rows(result))

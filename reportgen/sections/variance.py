@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from reportgen.claims.report import Report
 from reportgen.sections.content import Content
 from reportgen.sections.plots.scree import scree
+from reportgen.sections.report import Report
 
 # Why there are fewer components than variables.
 Shortfall = Literal["few_rows", "duplicate_rows", "collinear"]

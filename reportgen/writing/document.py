@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from reportgen.claims.report import Report
 from reportgen.figures.specs import Drawing, Spec
 from reportgen.sections import sections_of
 from reportgen.sections.content import Content
+from reportgen.sections.report import Report
 from reportgen.wording.templating import environment, explained
 from reportgen.writing.first_page import first_page
 from reportgen.writing.markup import inline_svg, script_hash, user_css

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from reportgen.claims.report import Report
 from reportgen.figures.specs import Drawing
+from reportgen.sections.report import Report
 
 _PAGE = {"A4": 739, "Letter": 689}
 _HEADINGS, _SPARE = 68, 22

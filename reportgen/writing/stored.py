@@ -12,15 +12,15 @@ from typing import IO, Any
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.claims.groups import real_components
-from reportgen.claims.report import Report
-from reportgen.claims.scales import Scale
 from reportgen.errors import ReportgenError
-from reportgen.pca.impute import Imputer
+from reportgen.kinds.survey.reading import Scale
+from reportgen.pca.fit.impute import Imputer
 from reportgen.result.components import Components, Rotated
 from reportgen.result.context import Provenance
 from reportgen.result.earlier import Earlier
 from reportgen.result.fitted import Origin, Projection
+from reportgen.sections.report import Report
+from reportgen.sections.shared.groups import real_components
 from reportgen.writing.document import Document
 from reportgen.writing.stored_map import read_map, stored_map
 

@@ -7,13 +7,13 @@ from typing import Any, get_args
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.claims.report import Report
 from reportgen.options import Scale
-from reportgen.pca.changes import Noise
-from reportgen.pca.outliers import Limits
-from reportgen.pca.value_bounds import Bounds
+from reportgen.pca.outliers.t2_and_q import Limits
+from reportgen.pca.outliers.value_bounds import Bounds
+from reportgen.pca.resampling.difference_tests import Noise
 from reportgen.result.earlier import Earlier, OldMap, OldRotation
 from reportgen.result.fitted import MOST_DESCRIBED, Projection, component_name
+from reportgen.sections.report import Report
 from reportgen.shell import readable
 
 # On six components, the map takes at most about half a megabyte, besides its labels.

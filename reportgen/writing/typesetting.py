@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import ModuleType
 
-from reportgen import helper
 from reportgen.errors import ReportgenError
+from reportgen.figures import render_process
 from reportgen.processes import unwinding_when_stopped
 from reportgen.resources import VERSION
 
@@ -77,7 +77,7 @@ def warm_up() -> None:
 
 def render_pdf(html: str) -> tuple[bytes, list[str]]:
     """The PDF, and messages for the user."""
-    outcome: tuple[bytes, list[str]] | ReportgenError = helper.run(_outcome, html) or _render(html)
+    outcome: tuple[bytes, list[str]] | ReportgenError = render_process.run(_outcome, html) or _render(html)
     if isinstance(outcome, ReportgenError):
         raise outcome
     return outcome

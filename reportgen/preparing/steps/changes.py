@@ -9,9 +9,9 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError, quoted
 from reportgen.preparing.steps.step import Batch, Step, Training
-from reportgen.preparing.timeline import Pairs, Timeline, require_timeline
-from reportgen.preparing.wandering import Series, Way
-from reportgen.reading.table import Chunk, Store, Table, stacked
+from reportgen.preparing.time.stationarity import Series, Way
+from reportgen.preparing.time.timeline import Pairs, Timeline, require_timeline
+from reportgen.table.table import Chunk, Store, Table, stacked
 
 _NO_ROW = -1
 

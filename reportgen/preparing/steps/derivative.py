@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.axis_names import find_axis, region_starts
 from reportgen.errors import ReportgenError, listed
-from reportgen.preparing.axis import find_axis, region_starts
 from reportgen.preparing.steps.scatter import bridged, require_points
 from reportgen.preparing.steps.step import Batch, Step, Training
 

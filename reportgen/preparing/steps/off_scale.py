@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.preparing.answer_scale import find_items
 from reportgen.preparing.steps.step import Batch, Step, Training
-from reportgen.reading.table import Chunk
+from reportgen.table.table import Chunk
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import polars as pl
 from reportgen.arrays import Floats
 from reportgen.notes import Note
 from reportgen.options import Options
-from reportgen.reading.table import Chunk, Table
 from reportgen.roles.decisions import Roles
 from reportgen.roles.levels import Grouping
+from reportgen.table.table import Chunk, Table
 
 
 @dataclass(frozen=True)

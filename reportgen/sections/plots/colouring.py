@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Ints
-from reportgen.claims.groups import Group
-from reportgen.claims.report import Report
 from reportgen.figures import palette
 from reportgen.figures.specs import Series
 from reportgen.result.categories import Level
 from reportgen.result.rows import NO_LEVEL, Extra
 from reportgen.sections.plots.classes import class_edges
+from reportgen.sections.report import Report
+from reportgen.sections.shared.groups import Group
 from reportgen.wording.formatting import cell
 
 # A map is coloured unasked by a number that has a third of its variation in common with one of the map's components.
@@ -31,13 +31,13 @@ class Colouring(NamedTuple):
 
 def colouring_of(report: Report, axes: Sequence[int]) -> Colouring:
     """By what the user asked for. Otherwise by the first category, unless these components follow a number better."""
-    cloud = report.cloud
-    if asked := [extra for extra in cloud.extras if extra.asked]:
+    plotted = report.plotted
+    if asked := [extra for extra in plotted.extras if extra.asked]:
         return by_number(report, asked[0])
-    axes = [axis for axis in axes if axis < len(cloud.sd)]
-    if cloud.extras and not any(category.asked for category in report.result.categories()):
+    axes = [axis for axis in axes if axis < len(plotted.sd)]
+    if plotted.extras and not any(category.asked for category in report.result.categories()):
         strengths = {each.name: np.abs(np.nan_to_num(each.correlations[axes])).max() for each in report.supplementary}
-        best = max(cloud.extras, key=lambda extra: strengths[extra.name])
+        best = max(plotted.extras, key=lambda extra: strengths[extra.name])
         by_first_category = report.groups[0].eta_squared[axes].max() if report.groups else 0
         if strengths[best.name] >= _FOLLOWS and strengths[best.name] ** 2 > by_first_category:
             return by_number(report, best)
@@ -45,15 +45,15 @@ def colouring_of(report: Report, axes: Sequence[int]) -> Colouring:
 
 
 def uncoloured(report: Report) -> Colouring:
-    return Colouring("", [Series("", palette.POSITIVE, "o")], np.zeros(len(report.cloud.scores), int))
+    return Colouring("", [Series("", palette.POSITIVE, "o")], np.zeros(len(report.plotted.scores), int))
 
 
 def by_category(report: Report, group: int) -> Colouring:
     """By one of the cloud's categories. A level's look follows from its place, so it is the same in every figure."""
-    cloud, words = report.cloud, report.words("figures")
-    if group >= len(cloud.groups):
+    plotted, words = report.plotted, report.words("figures")
+    if group >= len(plotted.groups):
         return uncoloured(report)
-    category, codes = cloud.groups[group], cloud.codes[:, group]
+    category, codes = plotted.groups[group], plotted.codes[:, group]
     shown = _coloured_levels(report, category)
     series = [
         Series(level.name, level.color or color, marker)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.claims.cloud import Arrows, Cloud
 from reportgen.figures.specs import Label
+from reportgen.sections.shared.plotted import Arrows, Plotted
 
 # Up to this many rows, all labels fit.
 ALL_LABELLED = 25
@@ -19,27 +19,27 @@ _MOST_COMPARED = 1000
 _ALL_ARROWS_NAMED = 20
 
 
-def row_labels(cloud: Cloud, points: Floats, most: int, color: str, optional: bool) -> list[Label]:
+def row_labels(plotted: Plotted, points: Floats, most: int, color: str, optional: bool) -> list[Label]:
     """Highlighted rows, then the ends of both axes, then the outlying and the isolated.
 
     If labels are `optional`, only the highlighted ones must find room.
     """
-    if cloud.labels is None:
+    if plotted.labels is None:
         return []
-    everyone = len(points) <= ALL_LABELLED and cloud.own_labels
+    everyone = len(points) <= ALL_LABELLED and plotted.own_labels
     if everyone:
         most = len(points)
-    elif not cloud.own_labels:
+    elif not plotted.own_labels:
         most = min(most, _NUMBERED)
     elif len(points) > MOST_NAMED:
         most = min(most, _NAMED_IN_A_CROWD)
-    highlighted = np.flatnonzero(cloud.highlighted)[:_MOST_HIGHLIGHTED].tolist()
+    highlighted = np.flatnonzero(plotted.highlighted)[:_MOST_HIGHLIGHTED].tolist()
     ends = [*points.argmax(axis=0).tolist(), *points.argmin(axis=0).tolist()]
     rows = list(dict.fromkeys([*highlighted, *ends, *_most_telling(points)[: 2 * most].tolist()]))
     labels = []
     for row in rows[: most + len(highlighted)]:
         needed = row in highlighted or (not optional and (everyone or row in ends))
-        labels.append(Label(cloud.labels[row], points[row], needed, strong=row in highlighted, color=color))
+        labels.append(Label(plotted.labels[row], points[row], needed, strong=row in highlighted, color=color))
     return labels
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.claims.report import Report
 from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
 from reportgen.sections.plots.colouring import by_category, colouring_of
 from reportgen.sections.plots.labels import row_labels
+from reportgen.sections.report import Report
+from reportgen.sections.shared.plotted import Plotted
 
 # Fewer rows say too little about their spread.
 _LEAST_FOR_ELLIPSE = 5
@@ -29,7 +30,7 @@ def axis_name(report: Report, index: int) -> str:
 
 def hub_of(report: Report) -> tuple[float, float]:
     """Where a biplot's arrows start: at the average row, which is the origin unless the fit is uncentred."""
-    if report.settings.center or report.cloud.flat:
+    if report.settings.center or report.plotted.flat:
         return 0, 0
     across, up = report.components.score_means[:2]
     return float(across), float(up)
@@ -52,10 +53,12 @@ def score_map(
 
     `one_of` is the number of such maps that stand together.
     """
-    cloud = report.cloud
+    plotted = report.plotted
     across, up = axes
-    strip = up >= len(cloud.sd)
-    points = np.column_stack([cloud.scores[:, across], np.zeros(len(cloud.scores)) if strip else cloud.scores[:, up]])
+    strip = up >= len(plotted.sd)
+    points = np.column_stack(
+        [plotted.scores[:, across], np.zeros(len(plotted.scores)) if strip else plotted.scores[:, up]]
+    )
     colouring = colouring_of(report, axes) if group is None else by_category(report, group)
     series, members = colouring.series, colouring.members
     outlined = ellipses and not strip and not colouring.by_number
@@ -65,9 +68,9 @@ def score_map(
         members=members[::step],
         series=series,
         axis_names=(axis_name(report, across), axis_name(report, up)),
-        labels=row_labels(cloud, points, labels, palette.MUTED if arrows else "", bool(arrows) or one_of > 1),
+        labels=row_labels(plotted, points, labels, palette.MUTED if arrows else "", bool(arrows) or one_of > 1),
         arrows=arrows,
-        ellipses=_ellipses(points[cloud.sampled], members[cloud.sampled], series) if outlined else [],
+        ellipses=_ellipses(points[plotted.sampled], members[plotted.sampled], series) if outlined else [],
         ends=ends,
         width=width,
         tallest=tallest,
@@ -96,3 +99,9 @@ def _ellipse(points: Floats) -> Floats:
     angles = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS)
     radii = np.sqrt(-2 * np.log(1 - _INSIDE_ELLIPSE) * np.maximum(variances, 0))
     return np.asarray(points.mean(axis=0) + np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ directions.T)
+
+
+def along_the_first(plotted: Plotted, most: int) -> Ints:
+    """Points in the order of the first component, evenly spread from one of its ends to the other."""
+    order = np.argsort(plotted.scores[:, 0], kind="stable")
+    return np.take(order, np.linspace(0, len(order) - 1, min(len(order), most)).round().astype(np.int64))

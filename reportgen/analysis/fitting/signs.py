@@ -1,0 +1,83 @@
+"""Which way the components point. A component's sign is arbitrary, so the author or an earlier result may set it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.analysis.fitting.sampling import Sample
+from reportgen.arrays import Floats, Ints
+from reportgen.errors import ReportgenError, did_you_mean, quoted
+from reportgen.pca.matching import partners, unit_columns
+from reportgen.preparing.prepare import Prepared
+from reportgen.result.earlier import Earlier
+
+
+def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str, Floats]:
+    """The sampled values of each of these variables or supplementary columns, NaN at the gaps."""
+    supplementary = {prepared.table.names[column]: column for column in prepared.roles.of("supplementary")}
+    found = {}
+    for name in names:
+        if name in prepared.variables:
+            found[name] = sample.values[:, prepared.variables.index(name)]
+        elif name in supplementary:
+            found[name] = sample.chunk.numbers[:, supplementary[name]]
+        else:
+            hint = did_you_mean(name, [*prepared.variables, *supplementary])
+            raise ReportgenError(f"--positive: {quoted(name)} is neither fitted nor supplementary. {hint}")
+    return found
+
+
+def signs_of_kind(prepared: Prepared, kind: str, weights: Floats) -> Floats:
+    """A mixed table's components rise with most of its yes/no columns, and a survey's first with most of its items."""
+    votes = np.zeros(weights.shape[1])
+    if kind == "mixed":
+        votes = np.sign(weights[prepared.yes_no]).sum(axis=0)
+    elif kind == "survey":
+        votes[0] = np.sign(weights[:, 0]).sum()
+    return np.where(votes < 0, -1.0, 1.0)
+
+
+def signs_towards(
+    rising: dict[str, Floats], scores: Floats, weights: Floats | None, strict: bool, is_index: bool
+) -> Floats:
+    """For each column of `scores`, the sign that makes it rise with the guide that is most tied to it, or else 0.
+
+    If the first column `is_index`, it rises with the first guide too. Two guides that disagree are refused if
+    `strict`, and otherwise the first wins.
+    """
+    signs = np.zeros(scores.shape[1])
+    turned_by: dict[int, str] = {}
+    for name, values in rising.items():
+        known = ~np.isnan(values)
+        covariances = np.cov(values[known], scores[known].T, aweights=None if weights is None else weights[known])
+        ties = covariances[0, 1:] / np.sqrt(np.maximum(np.diag(covariances)[1:], np.finfo(float).tiny))
+        strongest = int(np.abs(ties).argmax())
+        for component in (0, strongest) if is_index and not turned_by else (strongest,):
+            sign = -1 if ties[component] < 0 else 1
+            if signs[component] == -sign and strict:
+                raise ReportgenError(
+                    f"--positive: {quoted(turned_by[component])} and {quoted(name)} lie at opposite ends of one "
+                    "component, so they cannot both rise with it. Give one of them."
+                )
+            if not signs[component]:
+                signs[component], turned_by[component] = sign, name
+    return signs
+
+
+def shared_variables(before: Sequence[str], now: Sequence[str]) -> tuple[Ints, Ints]:
+    """The positions, in each list, of the names that are in both."""
+    places = {name: place for place, name in enumerate(before)}
+    ours = [place for place, name in enumerate(now) if name in places]
+    return np.array([places[now[place]] for place in ours], int), np.array(ours, int)
+
+
+def signs_as_before(earlier: Earlier, variables: Sequence[str], scorer: Floats, rotated: bool) -> Floats:
+    """For each column of `scorer`, the sign that makes it point like its partner in the earlier result, or else 1."""
+    theirs, ours = shared_variables(earlier.variables, variables)
+    projection, signs = earlier.projection, np.ones(scorer.shape[1])
+    turned = [index for index, name in enumerate(projection.columns) if name.startswith("RC")]
+    before = projection.matrix[:, turned] if rotated and turned else earlier.weights
+    cosines = unit_columns(before[theirs]).T @ unit_columns(scorer[ours])
+    for pair in partners(cosines):
+        signs[pair[1]] = np.sign(cosines[pair])
+    return signs

@@ -1,1 +1,0 @@
-"""Help for plugin authors."""

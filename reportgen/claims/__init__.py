@@ -1,1 +1,0 @@
-"""What a report may claim, decided from a Result by named thresholds. There are no words here."""

@@ -1,0 +1,84 @@
+"""Build one report of a batch."""
+
+from pathlib import Path
+
+from reportgen.analysis.loading import can_be_reread
+from reportgen.api import Analysis
+from reportgen.cli.batch.jobs import Job, Outcome, Summary
+from reportgen.errors import NotDownloadedError, ReportgenError, unforeseen
+from reportgen.host.dataset import Dataset
+from reportgen.host.downloads import downloads
+from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.wording.words import TERMINAL, plain_notes
+from reportgen.writing.ownership import require_ours, require_same_table, stamp
+
+
+def build(job: Job, host: Host) -> Outcome:
+    """Write the job's files. Every failure but an interruption ends up in the outcome."""
+    outcome = Outcome(job.source)
+    try:
+        with downloads(allowed=job.may_download):
+            analysis = Analysis(_entry(job, host), host, job.given)
+            outcome.warnings += analysis.warnings
+            for target in job.targets:
+                # Before any is written, so that a result and its reports stay those of one table.
+                if job.named_by_us and target.suffix == ".json":
+                    require_same_table(target, _place(job, analysis), analysis.findings.result.provenance.sha256)
+            for target in job.targets:
+                _write(analysis, target, job, outcome)
+        if outcome.written:
+            outcome.summary = _summarise(analysis)
+    except NotDownloadedError as error:
+        outcome.skipped = str(error)
+    except ReportgenError as error:
+        outcome.errors.append(str(error))
+    except KeyboardInterrupt:
+        raise
+    # A panic in Polars is no Exception.
+    except BaseException as error:
+        outcome.errors.append(unforeseen(error))
+    return outcome
+
+
+def _entry(job: Job, host: Host) -> DatasetEntry:
+    if job.table is not None:
+        return DatasetEntry(Dataset(job.name, job.table))
+    if (entry := host.named(job.name)) is None:
+        raise ReportgenError(f"No plugin offers {job.name!r} any more.")
+    return entry
+
+
+def _place(job: Job, analysis: Analysis) -> str:
+    """What stays the same when a table is edited. A pipe may bring any table, so only its contents can tell."""
+    if job.table is None:
+        return job.name
+    return str(job.table.resolve()) if can_be_reread(job.table) else analysis.findings.result.provenance.sha256
+
+
+def _write(analysis: Analysis, target: Path, job: Job, outcome: Outcome) -> None:
+    """One format's failure, such as a PDF without Pango, leaves the others."""
+    try:
+        if job.named_by_us:
+            require_ours(target, job.inputs)
+        outcome.warnings += analysis.write(target, job.inputs)
+        if target.suffix.lower() == ".json":
+            stamp(target, _place(job, analysis))
+        outcome.written.append(target)
+    except ReportgenError as error:
+        if str(error) not in outcome.errors:
+            outcome.errors.append(str(error))
+
+
+def _summarise(analysis: Analysis) -> Summary:
+    report = analysis.findings
+    account = report.account
+    steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "anonymity")]
+    notes = [TERMINAL("kind", report), *plain_notes([*steps, *account.dropped]), TERMINAL("unfitted", account)]
+    if comparison := report.result.comparison():
+        notes.append(TERMINAL("compared", comparison))
+    return Summary(
+        title=report.title or report.name,
+        outline=TERMINAL("outline", report),
+        notes=[note for note in notes if note],
+        cautions=plain_notes(account.cautions),
+    )

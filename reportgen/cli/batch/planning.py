@@ -1,0 +1,97 @@
+"""Turn a command's sources into jobs, each with files of its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from reportgen.cli.batch.jobs import Job, Outcome
+from reportgen.errors import ReportgenError, UsageError
+from reportgen.host.plugins import DatasetEntry, Host
+
+INDEX = "index"
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A folder and the formats to write in it, or one `file`."""
+
+    folder: Path
+    formats: Sequence[str]
+    file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A source that could not be found has its outcome already. `inputs` are never overwritten."""
+
+    jobs: Sequence[Job | Outcome]
+    inputs: Sequence[Path]
+
+    @property
+    def several(self) -> bool:
+        return len(self.jobs) > 1
+
+
+def plan(
+    host: Host, sources: Sequence[str], destination: Destination, given: Mapping[str, Any], *, everything: bool
+) -> Plan:
+    """With `everything`, all the plugins' datasets follow the `sources`."""
+    named = _resolve(host, sources, [])
+    offered = [entry.dataset.name for entry in host.entries if everything and entry.dataset.name not in sources]
+    found = named + _resolve(host, offered, named)
+    if len(found) > 1 and destination.file:
+        raise UsageError(f"-o names one file, but there are {len(found)} reports. Give a folder.")
+    tables = [entry.dataset.table for entry in found if isinstance(entry, DatasetEntry)]
+    inputs = [*host.files, *(Path(table) for table in tables if isinstance(table, (str, PathLike)))]
+    stems = {INDEX} if len(found) > 1 else set()
+    jobs: list[Job | Outcome] = []
+    for position, entry in enumerate(found):
+        if isinstance(entry, Outcome):
+            jobs.append(entry)
+            continue
+        stem = _claim_stem(entry.dataset.name, stems)
+        in_folder = [destination.folder / f"{stem}.{kind}" for kind in destination.formats]
+        job = Job(
+            name=entry.dataset.name,
+            table=None if entry.plugin else Path(str(entry.dataset.table)),
+            given=given,
+            targets=[destination.file] if destination.file else in_folder,
+            named_by_us=destination.file is None,
+            inputs=inputs,
+            may_download=position < len(named),
+        )
+        jobs.append(job)
+    return Plan(jobs, inputs)
+
+
+def _resolve(
+    host: Host, sources: Sequence[str], earlier: Sequence[DatasetEntry | Outcome]
+) -> list[DatasetEntry | Outcome]:
+    """Each dataset once, though several sources may stand for it."""
+    seen = {_identity(entry) for entry in earlier if isinstance(entry, DatasetEntry)}
+    found: list[DatasetEntry | Outcome] = []
+    for source in dict.fromkeys(sources):
+        try:
+            entries = [entry for entry in host.resolve(source) if _identity(entry) not in seen]
+        except ReportgenError as error:
+            found.append(Outcome(source, errors=[str(error)]))
+        else:
+            seen.update(map(_identity, entries))
+            found += entries
+    return found
+
+
+def _identity(entry: DatasetEntry) -> object:
+    return entry.dataset.name if entry.plugin else entry.dataset.table
+
+
+def _claim_stem(name: str, taken: set[str]) -> str:
+    stem, copy = name, 1
+    # Some file systems ignore case.
+    while stem.casefold() in taken:
+        copy += 1
+        stem = f"{name}-{copy}"
+    taken.add(stem.casefold())
+    return stem

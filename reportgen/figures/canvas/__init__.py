@@ -1,0 +1,1 @@
+"""What every chart is drawn on and with."""

@@ -1,0 +1,115 @@
+"""A questionnaire's scales: the items of each component, and how reliable their sum is."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from reportgen.kinds.survey.reliability import Reliability, reliability
+from reportgen.pca.rotation.rotating import SALIENT
+from reportgen.result import Result
+from reportgen.sections.shared.rotation import Member, Rotation
+
+# The usual bar for comparing groups by a scale.
+ADEQUATE_ALPHA = 0.7
+# What a sentence on the first page has room for.
+_LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
+
+
+class Scale(NamedTuple):
+    """`reliability` is with the reverse-keyed items turned, in the order of `items`. A single item has none."""
+
+    name: str
+    share: float
+    items: Sequence[Member]
+    reliability: Reliability | None
+
+    @property
+    def reversed(self) -> list[Member]:
+        return [item for item in self.items if item.loading < 0]
+
+    @property
+    def can_be_listed(self) -> bool:
+        """Whether a sentence can name all the items. Questions would run into each other."""
+        names = [item.name for item in self.items]
+        return len(", ".join(names)) <= _LISTED_CHARACTERS and max(len(name.split()) for name in names) <= _LISTED_WORDS
+
+    @property
+    def quality(self) -> Literal["adequate", "low", "none"]:
+        if self.reliability is None:
+            return "none"
+        return "adequate" if round(self.reliability.alpha, 2) >= ADEQUATE_ALPHA else "low"
+
+
+def scales_of(result: Result, rotation: Rotation | None) -> list[Scale]:
+    """One for each rotated component. Unrotated, only the first component can be read as a scale."""
+    components = result.components
+    if not components.kept:
+        return []
+    if rotation:
+        return [_scale(result, each.name, each.share, each.members) for each in rotation.components]
+    loadings, names = components.correlations[:, 0], result.variables().names
+    strongest = np.argsort(-np.abs(loadings), kind="stable").tolist()
+    items = [
+        Member(row, names[row], float(loadings[row]), stable=True, also_on=[])
+        for row in strongest
+        if round(abs(loadings[row]), 2) >= SALIENT
+    ]
+    return [_scale(result, components.name(0), float(components.shares[0]), items)]
+
+
+def _scale(result: Result, name: str, share: float, items: Sequence[Member]) -> Scale:
+    if len(items) < 2:
+        return Scale(name, share, items, None)
+    keys = np.sign([item.loading for item in items])
+    covariance = result.fitted_covariance(np.array([item.index for item in items])) * np.outer(keys, keys)
+    # Items that were never put to the same person have no sum.
+    known = np.isfinite(covariance).all()
+    return Scale(name, share, items, reliability(covariance, result.dependence.worth) if known else None)
+
+
+class Item(NamedTuple):
+    """`with_rest` is its correlation with the rest of its `scale`, and `without` that scale's α if it were left out,
+    which is a `gain` over α as it is. What does not exist is NaN."""
+
+    key: str
+    name: str
+    scale: str | None
+    loading: float
+    reversed: bool
+    communality: float
+    mean: float
+    sd: float
+    with_rest: float
+    without: float
+    gain: float
+    kmo: float | None
+
+
+def items_of(result: Result, scales: Sequence[Scale]) -> list[Item]:
+    """Scale by scale, and last those that belong to none."""
+    variables, adequacy, components = result.variables(), result.adequacy(), result.components
+    loadings = result.rotated.pattern if result.rotated else components.correlations[:, :1]
+    communalities = np.sum(result.spectrum.principal.correlations[:, : components.kept] ** 2, axis=1)
+
+    def item(row: int, scale: Scale | None, slot: int) -> Item:
+        measured, loading = scale.reliability if scale else None, float(max(loadings[row], key=abs))
+        return Item(
+            key=variables.keys[row],
+            name=variables.names[row],
+            scale=scale.name if scale else None,
+            loading=loading,
+            reversed=scale is not None and loading < 0,
+            communality=float(communalities[row]),
+            mean=float(variables.mean[row]),
+            sd=float(variables.sd[row]),
+            with_rest=float(measured.with_rest[slot]) if measured else np.nan,
+            without=float(measured.without[slot]) if measured else np.nan,
+            gain=float(measured.without[slot]) - measured.alpha if measured else np.nan,
+            kmo=float(adequacy.by_variable[row]) if adequacy else None,
+        )
+
+    placed = {
+        member.index: item(member.index, scale, slot) for scale in scales for slot, member in enumerate(scale.items)
+    }
+    return [*placed.values(), *(item(row, None, 0) for row in range(len(loadings)) if row not in placed)]

@@ -1,0 +1,1 @@
+"""Later tables against a stored result: `project` and `--compare`."""

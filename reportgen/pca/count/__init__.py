@@ -1,0 +1,1 @@
+"""How many components stand out from chance."""

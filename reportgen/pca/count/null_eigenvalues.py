@@ -1,0 +1,146 @@
+"""The eigenvalues that chance alone would give."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.count.factor_model import root_of
+from reportgen.pca.count.tested_forms import View
+from reportgen.pca.fit.gaps import pairwise_correlations
+from reportgen.pca.shapes import standardised
+
+# Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
+_TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
+_TW_MEAN, _TW_SD = -1.2065, 1.2680
+_BATCH_CELLS = 1_000_000
+# With so many rows to each table drawn, two columns are seldom shifted alike in two tables.
+_ROWS_PER_SHIFT = 20
+
+
+@dataclass(frozen=True)
+class Null:
+    """The mean and standard deviation of each eigenvalue under a null model, and the `draws` behind them, if any."""
+
+    mean: Floats
+    sd: Floats
+    draws: Floats | None = None
+    # What the first eigenvalue would be with endless rows.
+    exact: float | None = None
+
+    def after(self, count: int) -> "Null":
+        """Of the eigenvalues that follow the first `count`, or else of the last."""
+        count = min(count, len(self.mean) - 1)
+        return Null(self.mean[count:], self.sd[count:], None if self.draws is None else self.draws[:, count:])
+
+    def limit(self, level: float) -> Floats:
+        """With few draws, a percentile taken from two moments is far steadier than a counted one."""
+        deviations = (_TRACY_WIDOM[level] - _TW_MEAN) / _TW_SD
+        if self.draws is not None:
+            if (count := len(self.draws)) >= 1000:
+                return np.asarray(np.sort(self.draws, axis=0)[int(level * count)])
+            # Student's correction, to first order, for having estimated the two moments.
+            deviations *= np.sqrt(1 + 1 / count) * (1 + (deviations**2 + 1) / (4 * count))
+        return self.mean + deviations * self.sd
+
+
+def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Generator) -> Null:
+    """Tables with the view's own distributions, gaps and weights, whose eigenvalues are found as the view's were.
+
+    Behind them are normal variables with the `latent` correlations. With none, each column is shuffled on its own.
+    """
+    assert view.values is not None, "only a view with rows can be imitated"
+    rows, variances = min(view.independent, len(view.values)), view.fit.variances[view.order]
+    known = ~np.isnan(view.values[:rows, view.order].T) * np.float32(1)
+    masses = known if view.weights is None else known * view.weights[:rows].astype(np.float32)
+    pool = _spread_out(view.values[:, view.order], rows) if latent is None else root_of(latent).astype(np.float32)
+    spectra = []
+    for count in _batches(draws, known.size):
+        if latent is None:
+            tables = _shuffled(pool, count, rng)
+        else:
+            tables = pool @ rng.standard_normal((count, *known.shape), np.float32)
+            tables = tables if view.margins is None else view.margins.apply(tables)
+        tables -= (np.einsum("dij,ij->di", tables, masses) / np.maximum(masses.sum(axis=1), 1e-30))[:, :, None]
+        tables *= np.sqrt(masses)
+        if view.pairwise:
+            matrices = pairwise_correlations(tables, known) * np.sqrt(np.outer(variances, variances))
+        else:
+            matrices = _smaller_gram(_rescaled(tables.astype(float), variances))
+        spectra.append(np.linalg.eigvalsh(matrices))
+    return _summarise(spectra)
+
+
+def _shuffled(columns: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """So many tables, in each of which every one of the `columns` is in a random order of its own."""
+    width, rows = columns.shape
+    if rows < _ROWS_PER_SHIFT * count:
+        return rng.permuted(np.tile(columns, (count, 1, 1)), axis=2)
+    # A shuffled column that is shifted round is another, and a shift takes a fraction of the time.
+    shifts = np.lib.stride_tricks.sliding_window_view(np.tile(rng.permuted(columns, axis=1), 2), rows, axis=1)
+    return shifts[np.arange(width), rng.integers(rows, size=(count, width))]
+
+
+def _spread_out(values: Floats, rows: int) -> Floats:
+    """For each variable, so many of its standardised values, in order and evenly spread over all that it has."""
+    observed = np.count_nonzero(~np.isnan(values), axis=0)
+    ordered = np.sort(np.where(np.isnan(values), np.nan, standardised(values)), axis=0)
+    places = ((np.arange(rows)[:, None] + 0.5) * observed / rows).astype(int)
+    return np.asarray(np.nan_to_num(np.take_along_axis(ordered, places, axis=0).T), np.float32)
+
+
+def simulated(root: Floats, variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:
+    """Normal tables with these variances. The last `len(root)` variables have the correlations `root @ root.T`.
+
+    Bartlett's decomposition draws the cross-products directly, so the cost does not grow with the rows.
+    """
+    width, freedom = len(variances), rows - 1
+    depth = min(width, freedom)
+    spectra = []
+    for count in _batches(draws, width * depth):
+        factor = np.tril(rng.standard_normal((count, width, depth)), -1)
+        factor[:, range(depth), range(depth)] = np.sqrt(rng.chisquare(freedom - np.arange(depth), (count, depth)))
+        factor[:, width - len(root) :] = root @ factor[:, width - len(root) :]
+        spectra.append(np.linalg.eigvalsh(_smaller_gram(_rescaled(factor, variances))))
+    return _summarise(spectra)
+
+
+def edge(variances: Floats, rows: int) -> tuple[Null, bool]:
+    """The largest eigenvalue of independent variables with these variances, for a large table.
+
+    Its centre and scale are El Karoui's (2007), for complex matrices; Lee and Schnelli (2016) prove the limit for real
+    ones. Also says whether the formula holds: it overstates the eigenvalue when a few variances dwarf the rest.
+    """
+    freedom, largest = rows - 1, variances.max()
+    relative = variances / largest
+    low, high = 0.0, 1.0
+    for _ in range(30):
+        middle = (low + high) / 2
+        odds = relative * middle / (1 - relative * middle)
+        low, high = (middle, high) if odds @ odds < freedom else (low, middle)
+    centre = largest / middle * (1 + odds.sum() / freedom)
+    width = largest / middle * np.cbrt(1 + (odds**3).sum() / freedom) / freedom ** (2 / 3)
+    holds = odds.max() ** 2 < freedom / 20
+    return Null(np.array([centre + _TW_MEAN * width]), np.array([_TW_SD * width])), bool(holds)
+
+
+def _batches(draws: int, cells: int) -> Iterator[int]:
+    size = max(1, _BATCH_CELLS // cells)
+    return (min(size, draws - done) for done in range(0, draws, size))
+
+
+def _rescaled(rows: Floats, squares: Floats) -> Floats:
+    """Give each row, in place, this sum of squares."""
+    rows *= np.sqrt(squares / np.maximum(np.einsum("...j,...j->...", rows, rows), 1e-200))[..., None]
+    return rows
+
+
+def _smaller_gram(tables: Floats) -> Floats:
+    turned = tables.swapaxes(1, 2)
+    return tables @ turned if tables.shape[1] <= tables.shape[2] else turned @ tables
+
+
+def _summarise(spectra: list[Floats]) -> Null:
+    stacked = np.concatenate(spectra)[:, ::-1]
+    return Null(stacked.mean(axis=0), stacked.std(axis=0, ddof=1), stacked)

@@ -1,0 +1,1 @@
+"""The decomposition itself, with and without gaps."""

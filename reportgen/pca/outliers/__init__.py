@@ -1,0 +1,1 @@
+"""Which rows are unusual, among those fitted and among new ones."""

@@ -1,0 +1,1 @@
+"""How far results move under other rows and other choices."""

@@ -1,0 +1,67 @@
+"""Refit under another choice, and measure how far each component moves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.pca.fit.decomposition import Scaling
+from reportgen.pca.fit.leading import leading_components
+from reportgen.pca.matching import match_components
+from reportgen.pca.rotation.rotating import Method, turn_of
+
+
+@dataclass(frozen=True)
+class Refitted:
+    """`scores` are given for all rows, including those that had no weight in the refit."""
+
+    scores: Floats
+    shares: Floats
+    vectors: Floats
+
+    def rotated(self, method: Method, like: Floats) -> "Refitted":
+        """Rotated afresh, in the order of the scores that they are most `like`."""
+        roots = np.sqrt(np.maximum(self.shares, 1e-300))
+        loadings = self.vectors * roots
+        turn = turn_of(loadings / np.sqrt(np.mean(loadings**2) * len(roots)), method)
+        pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
+        order = match_components(_unit(like).T @ _unit(scores))[0]
+        return Refitted(scores[:, order], np.sum(pattern * (loadings @ turn), axis=0)[order], pattern[:, order])
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """For each original component: the absolute correlation of its scores with those of the refitted component in
+    the same place, and their multiple correlation with all the refitted ones."""
+
+    direct: Floats
+    spanned: Floats
+
+
+def refit(values: Floats, weights: Floats, scaling: Scaling, start: Floats) -> Refitted:
+    shares = weights / weights.sum()
+    mean = shares @ values
+    scaled = values - mean
+    sd = np.sqrt(np.einsum("i,ij,ij->j", shares, scaled, scaled))
+    sd[sd <= 1e-13 * np.abs(mean)] = 0
+    spread = np.ptp(values[weights > 0], axis=0) if scaling.kind == "range" else sd
+    if not scaling.centred:
+        scaled += mean
+    scaled /= scaling.divisors(sd, spread)
+    even = np.ptp(shares) == 0
+    weighted = scaled if even else scaled * np.sqrt(shares)[:, None]
+    eigenvalues, vectors = leading_components(weighted, start.shape[1], start)
+    return Refitted(scaled @ vectors, eigenvalues / max(np.einsum("ij,ij->", weighted, weighted), 1e-300), vectors)
+
+
+def agreement(original: Floats, other: Floats, weights: Floats) -> Agreement:
+    ours, theirs = _unit(original, weights), _unit(other, weights)
+    spanned = np.linalg.norm(theirs @ np.linalg.lstsq(theirs, ours)[0], axis=0)
+    return Agreement(np.abs(np.einsum("ij,ij->j", ours, theirs)), np.minimum(spanned, 1))
+
+
+def _unit(scores: Floats, weights: Floats | None = None) -> Floats:
+    centred = scores - np.average(scores, axis=0, weights=weights)
+    if weights is not None:
+        centred *= np.sqrt(weights)[:, None]
+    return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))

@@ -1,0 +1,1 @@
+"""Rotations, and whether one is worth making."""

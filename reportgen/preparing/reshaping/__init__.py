@@ -1,0 +1,1 @@
+"""Turn, spread and join tables."""

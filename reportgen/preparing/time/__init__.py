@@ -1,0 +1,1 @@
+"""The order of the rows in time, and whether their values wander."""

@@ -1,0 +1,70 @@
+"""Whether rows without a date follow each other in time, or only stand where sorting has put them."""
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.pca import shapes
+from reportgen.pca.dependence import detection
+from reportgen.preparing.prepare import Prepared
+from reportgen.table.table import Chunk
+
+# Labels name things, such as cars, if this share of them differ in their letters. Times differ in their digits.
+_OWN_NAMES = 0.5
+# A category that changes at no more than this share of the rows comes in blocks, even if some of them recur.
+_IN_BLOCKS = 0.1
+# A column that changes at more of the rows than this leaves no stretch in which to compare neighbours.
+_MOST_CHANGES = 2 / 3
+# A table is sorted by few columns, and those change most seldom.
+_MOST_KEYS = 40
+
+
+def is_time(prepared: Prepared, rows: Chunk, values: Floats, subjects: Ints | None = None) -> bool:
+    """`values` are some of the variables of these `rows`, which are in the file's order."""
+    first = np.arange(min(len(rows), shapes.ENOUGH_ROWS))
+    if not detection.may_be_serial(values[first]) or _names_things(prepared, rows):
+        return False
+    rows, columns = rows.rows(first), np.nan_to_num(rows.numbers[first], nan=np.inf)
+    for column in np.flatnonzero(prepared.table.text_cells.words > prepared.table.profile.count).tolist():
+        columns[:, column] = rows.text(column).rank("dense").fill_null(0).to_numpy()
+    categories = [grouping.codes(rows) for grouping in prepared.groupings]
+    blocks = [codes for codes in categories if np.mean(codes[1:] != codes[:-1]) <= _IN_BLOCKS]
+    breaks = np.zeros(len(rows) - 1, bool)
+    for codes in blocks if subjects is None else [*blocks, subjects[first]]:
+        breaks |= codes[1:] != codes[:-1]
+    runs = _runs(columns, np.cumsum([0, *breaks]))
+    if detection.move_in_small_steps(values[first], runs):
+        return True
+    # Sorting by a quantity gives a trend to all that goes with it, so trends alone then show nothing.
+    return not _sorted_by_quantity(columns, runs) and detection.serial_throughout(values[first], runs)
+
+
+def _names_things(prepared: Prepared, rows: Chunk) -> bool:
+    if prepared.label is None:
+        return False
+    return rows.text(prepared.label).str.replace_all(r"[\W\d]", "").n_unique() > _OWN_NAMES * len(rows)
+
+
+def _runs(columns: Floats, runs: Ints) -> Ints:
+    """Split the runs wherever a column changes that has its equal values together in each, and so on for the next."""
+    changes = columns[1:] != columns[:-1]
+    while (inside := runs[1:] == runs[:-1]).any():
+        shares = changes[inside].mean(axis=0)
+        possible = np.flatnonzero((shares > 0) & (shares <= _MOST_CHANGES))
+        breaks = ~inside
+        for column in possible[np.argsort(shares[possible])[:_MOST_KEYS]]:
+            codes = np.unique(columns[:, column], return_inverse=True)[1]
+            if len(np.unique(runs * len(runs) + codes)) == 1 + np.count_nonzero(changes[:, column] | ~inside):
+                breaks |= changes[:, column]
+        if not breaks[inside].any():
+            break
+        runs = np.cumsum([0, *breaks])
+    return runs
+
+
+def _sorted_by_quantity(columns: Floats, runs: Ints) -> bool:
+    """Whether just one column, counters apart, only rises or only falls. Several do in series that grow."""
+    known = np.where(np.isinf(columns), np.nan, columns)
+    steps = np.diff(known, axis=0)[runs[1:] == runs[:-1]]
+    lowest, highest = np.fmin.reduce(steps, initial=np.inf), np.fmax.reduce(steps, initial=-np.inf)
+    uneven = (highest > lowest) & ~np.isclose(highest, lowest, rtol=0.1, atol=0)
+    return bool(np.count_nonzero(uneven & ((lowest >= 0) | (highest <= 0))) == 1)

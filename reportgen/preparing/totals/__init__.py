@@ -1,0 +1,1 @@
+"""Rows and columns that only sum up the others."""

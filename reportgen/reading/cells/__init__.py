@@ -1,0 +1,1 @@
+"""What each cell means: a number, a word or a gap."""

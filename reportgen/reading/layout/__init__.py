@@ -1,0 +1,1 @@
+"""Where a file's table lies: its header, and which lines are records."""

@@ -1,0 +1,1 @@
+"""A table that comes in many parts, read here or on Dask workers."""

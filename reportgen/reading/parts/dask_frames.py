@@ -1,0 +1,60 @@
+"""Read the partitions of a Dask DataFrame where they are."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dask.dataframe.dispatch import make_meta
+
+from reportgen.errors import ReportgenError, listed
+from reportgen.options import Options
+from reportgen.progress import track
+from reportgen.reading import frames
+from reportgen.reading.cells.cell_types import CellClassifier
+from reportgen.reading.parts.merging import merged_table
+from reportgen.reading.parts.on_dask import ReadPart, SizedPart, contents_of, held
+from reportgen.reading.parts.part import PartSummary, Schema
+from reportgen.table.dask.connection import Cluster
+from reportgen.table.table import Chunk, Store, Table
+
+
+def unsettled_table(frame: Any, options: Options) -> Table:
+    """On the cluster that the options name, or else Dask's current one. With neither, on this machine."""
+    empty = frames.read(make_meta(frame), options)
+    schema = Schema(empty.names, [], empty.hints)
+    # Without divisions, an index may start afresh in each partition, and so cannot number the rows.
+    by_index = frame.known_divisions and empty.row_numbers is not None
+    read = partial(_read, schema, options, by_index)
+    cluster = Cluster.at(options.scheduler) if options.scheduler else Cluster.current()
+    summaries = []
+    if cluster is None:
+        store = Store(())
+        for partition in track(frame.to_delayed(), "Reading", frame.npartitions):
+            summary, chunks = read(partition.compute())
+            offset = 0 if by_index else store.starts[-1]
+            for chunk in chunks:
+                store.append(replace(chunk, row_numbers=chunk.row_numbers + offset))
+            summaries.append(summary)
+        return merged_table(store, schema, summaries, renumber=not by_index)
+    started = [cluster.submit(lambda rows: contents_of(*read(rows)), each) for each in cluster.partitions(frame)]
+    readings = [ReadPart.of(cluster, contents) for contents in started]
+    sized = []
+    for reading in track(readings, "Reading", len(readings)):
+        found, lengths, checksum = cluster.result(reading.outline)
+        assert found, "only a file can be without a summary"
+        summaries.append(found)
+        sized.append(SizedPart(reading.contents, lengths, checksum))
+    stored = held(cluster, sized, len(schema.names), renumber=not by_index)
+    return merged_table(stored, schema, summaries, renumber=not by_index)
+
+
+def _read(schema: Schema, options: Options, by_index: bool, partition: Any) -> tuple[PartSummary, list[Chunk]]:
+    raw = frames.read(partition, options, schema.hints)
+    if list(raw.names) != list(schema.names):
+        raise ReportgenError(
+            f"A partition has the columns {listed(raw.names)}, but the DataFrame declares {listed(schema.names)}. "
+            "Correct its meta."
+        )
+    classifier = CellClassifier(raw if by_index else replace(raw, row_numbers=None), options)
+    chunks = list(filter(len, classifier.chunks()))
+    return PartSummary(classifier.rows, classifier.text_cells(), classifier.notes()), chunks

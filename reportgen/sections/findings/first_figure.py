@@ -1,0 +1,93 @@
+"""The first page's figure: the rows on the first two patterns that it tells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.figures.specs import Spec
+from reportgen.kinds.spectra.reading import is_baseline
+from reportgen.sections.findings.told import Finding
+from reportgen.sections.plots.score_map import score_map
+from reportgen.sections.plots.scree import scree
+from reportgen.sections.report import Report
+from reportgen.sections.shared.interpretation import MANY_VARIABLES
+from reportgen.sections.shared.leads import Lead, goes_by_weight
+from reportgen.sections.shared.links import Leader
+
+_LABELS = 14
+# A category names the ends of an axis if it holds this much of it.
+_NAMES_THE_ENDS = 0.7
+# The characters that an end's caption has room for: two names, or the whole.
+_ROOM_FOR_TWO_NAMES, _ROOM_AT_AN_END = 30, 36
+
+
+def first_figure(report: Report) -> Spec:
+    if not report.kept:
+        return replace(scree(report), width=380, cumulative=False)
+    across, up = report.components.names(2)
+    return score_map(report, labels=_LABELS, width=400, tallest=262, ends=[*_ends(report, across), *_ends(report, up)])
+
+
+def _ends(report: Report, name: str) -> tuple[str, str]:
+    """What lies at the low and the high end: the first variables named for it, or the level found there."""
+    found = next((each for each in report.findings if list(each.names) == [name]), None)
+    by_weight = found is not None and goes_by_weight(report.result) and found.theme and report.reading(found.theme)
+    if found is None or not (found.statements or by_weight):
+        return "", ""
+    if found.separates and found.separates.eta_squared >= _NAMES_THE_ENDS and report.variables > MANY_VARIABLES:
+        return found.separates.low, found.separates.high
+    if by_weight and found.theme:
+        return _leads_at_ends(report, found.theme.components[0].index)
+    return _variables_at_ends(report, found)
+
+
+def _leads_at_ends(report: Report, component: int) -> tuple[str, str]:
+    words, leads = report.words("figures"), report.leads(component)
+    if component == 0 and is_baseline(report.result):
+        ends = words["lower_overall"], words["higher_overall"]
+        return ends if leads.all[0].weight > 0 else ends[::-1]
+    is_high, is_low = ("high_at", "low_at") if report.result.axis() else ("high_in", "low_in")
+
+    def end(high_here: Sequence[Lead], low_here: Sequence[Lead]) -> str:
+        if high_here and low_here and report.settings.kind == "composition":
+            text = words("more_per", high_here[0].name, low_here[0].name)
+        else:
+            text = words(is_high if high_here else is_low, (high_here or low_here)[0].name)
+        return text if len(text) <= _ROOM_AT_AN_END else ""
+
+    return end(leads.low, leads.high), end(leads.high, leads.low)
+
+
+def _variables_at_ends(report: Report, finding: Finding) -> tuple[str, str]:
+    statement, words = finding.statements[0], report.words("figures")
+    if statement.form in ("all", "most"):
+        lower, higher = words["lower_overall"], words["higher_overall"]
+        if len(report.changed) == report.variables:
+            lower, higher = words["falling_overall"], words["rising_overall"]
+        return (higher, lower) if statement.falling else (lower, higher)
+    leaders = statement.leaders
+    high, low = [each for each in leaders if each.r > 0], [each for each in leaders if each.r < 0]
+    return _end(report, low, high), _end(report, high, low)
+
+
+def _end(report: Report, high_here: Sequence[Leader], low_here: Sequence[Leader]) -> str:
+    words, sources = report.words("figures"), report.result.variables().sources
+    first, *others = (high_here or low_here)[:2]
+    source = sources[first.index]
+    if source.form == "level":
+        if len(source.column + source.level) > _ROOM_AT_AN_END:
+            return ""
+        return words("level" if high_here else "not_level", source.column, source.level)
+    phrases = _phrases(report, first)
+    names = [first.name, *(each.name for each in others if _phrases(report, each) == phrases)]
+    shown = ", ".join(names) if len("".join(names)) < _ROOM_FOR_TWO_NAMES else names[0]
+    return words(phrases[0 if high_here else 1], shown) if len(shown) <= _ROOM_AT_AN_END else ""
+
+
+def _phrases(report: Report, leader: Leader) -> tuple[str, str]:
+    """The words for being high and low in this variable."""
+    form = report.result.variables().sources[leader.index].form
+    if form == "level":
+        return "level", "not_level"
+    if form == "yes_no":
+        return "yes_for", "no_for"
+    return ("rise_in", "fall_in") if leader.name in report.changed else ("high_in", "low_in")

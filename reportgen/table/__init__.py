@@ -1,0 +1,1 @@
+"""The table that every stage after reading works on."""

@@ -1,0 +1,78 @@
+"""What every reader returns."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from reportgen.arrays import Ints
+from reportgen.notes import Note
+from reportgen.options import Options
+from reportgen.reading.cells.numbers import NumberReader
+
+# 16 MB of numbers: large enough that a chunk's fixed costs vanish, small enough to copy freely.
+CHUNK_CELLS = 2_000_000
+# Every chunk costs something per column, so wide tables take more cells at a time.
+_LEAST_CHUNK_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a file says about its columns, by position."""
+
+    descriptions: Mapping[int, str] = field(default_factory=dict)
+    # What each code stands for: declared in the file, or the words from which answers were scored.
+    value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
+    # Columns whose codes are steps of a scale.
+    ordered: frozenset[int] = frozenset()
+    # Columns stored as categories without an order.
+    categorical: frozenset[int] = frozenset()
+    # The levels of a stored index. They say which row it is, and measure nothing.
+    index: frozenset[int] = frozenset()
+    # The column by which the file says that its rows are weighted.
+    weight: int | None = None
+    # Rows of words between the header and the numbers: units, or classes of the columns.
+    subheaders: Sequence[Sequence[str]] = ()
+    headerless: bool = False
+
+    def for_columns(self, count: int) -> "Hints":
+        """These hints with a cell for each column in every subheader."""
+        return replace(self, subheaders=[[*row, *[""] * count][:count] for row in self.subheaders])
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """Named columns whose cells are not yet sorted into numbers, words and gaps.
+
+    An empty name is an unnamed column. `first_line` is the file's line or sheet's row of the first record, for
+    formats that have lines. `row_numbers` replaces 1, 2, 3… as the numbers of the rows.
+    """
+
+    names: Sequence[str]
+    frames: Iterable[pl.DataFrame]
+    numbers: NumberReader
+    first_line: int | None = None
+    notes: list[Note] = field(default_factory=list)
+    hints: Hints = field(default_factory=Hints)
+    row_numbers: Ints | None = None
+    expected_chunks: int | None = None
+
+
+def read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Parse the next chunk on another thread while this one is stored. Polars releases the interpreter lock."""
+    with ThreadPoolExecutor(1) as beside:
+        coming = beside.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = beside.submit(next, frames, None)
+            yield frame
+
+
+def rows_per_chunk(columns: int) -> int:
+    return max(CHUNK_CELLS // max(columns, 1), _LEAST_CHUNK_ROWS)
+
+
+def columns_kept_as_text(names: Sequence[str], options: Options) -> set[int]:
+    """The columns that the user has called labels or categories. Their spelling stays, whatever it looks like."""
+    asked = {options.label, *options.group, *options.dummy, *(options.pivot or ())[:1]}
+    return {position for position, name in enumerate(names) if name.strip() in asked}

@@ -1,0 +1,1 @@
+"""The result's tables as a workbook."""
