@@ -6,11 +6,23 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reportgen.api import Analysis, analyze, project
     from reportgen.errors import ReportgenError
-    from reportgen.host.dataset import Dataset, Section
+    from reportgen.host.dataset import Dataset, Section, Transform
     from reportgen.host.downloads import download
     from reportgen.host.hookspecs import hookimpl
+    from reportgen.host.kind import Kind
 
-__all__ = ["Analysis", "Dataset", "ReportgenError", "Section", "analyze", "download", "hookimpl", "project"]
+__all__ = [
+    "Analysis",
+    "Dataset",
+    "Kind",
+    "ReportgenError",
+    "Section",
+    "Transform",
+    "analyze",
+    "download",
+    "hookimpl",
+    "project",
+]
 
 # Imported on first use, so that `reportgen --help` loads no numerical library.
 _HOMES = {
@@ -19,6 +31,8 @@ _HOMES = {
     "project": "api",
     "Dataset": "host.dataset",
     "Section": "host.dataset",
+    "Transform": "host.dataset",
+    "Kind": "host.kind",
     "download": "host.downloads",
     "ReportgenError": "errors",
     "hookimpl": "host.hookspecs",

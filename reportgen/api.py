@@ -25,9 +25,13 @@ from reportgen.analysis.loading import load
 from reportgen.arrays import Floats, Ints
 from reportgen.doubts import Doubt
 from reportgen.errors import ReportgenError, UsageError
+from reportgen.host.blame import blamed
 from reportgen.host.dataset import Dataset
+from reportgen.host.kind import FullKind
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
+from reportgen.later.comparing import comparison_of
+from reportgen.later.new_row_checks import limits_for_new_rows
 from reportgen.later.projecting import projection_of, read_new_rows
 from reportgen.options import Options, checked
 from reportgen.preparing.disclosure import blamed_for
@@ -36,9 +40,10 @@ from reportgen.result.fitted import Projection
 from reportgen.sections import check_section_names
 from reportgen.sections.report import Report
 from reportgen.wording.words import plain_notes
-from reportgen.writing import WRITERS, html, stored, writer_for
+from reportgen.writing import FORMATS, Format, stored
 from reportgen.writing.document import Document
 from reportgen.writing.files import replacing
+from reportgen.writing.ownership import sealed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,11 +124,16 @@ class Analysis:
     def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
         self._host = host
         self._loaded = load(entry, host, given)
-        check_section_names(self._loaded.options)
+        check_section_names(
+            self._loaded.options,
+            (name for kind in host.kinds.values() if isinstance(kind, FullKind) for name in kind.sections),
+        )
         compared = self._loaded.options.compare
         earlier = stored.read_earlier(compared) if compared else None
         with blamed_for(self._loaded.prepared.notes):
-            self._model = replace(fit_model(self._loaded.prepared, self._loaded.options), earlier=earlier)
+            self._model = replace(
+                fit_model(self._loaded.prepared, self._loaded.options, self._loaded.recognition.kind), earlier=earlier
+            )
         self._diagnostics = Diagnostics(self._model)
         fit = self._model.fit
         self.name: str = self._loaded.dataset.name
@@ -240,7 +250,15 @@ class Analysis:
     def findings(self) -> Report:
         """The value that templates know as `report`."""
         with blamed_for(self._loaded.prepared.notes):
-            result = result_of(self._loaded, self._diagnostics, lambda: added_sections(self._host, self))
+            model, host = self._model, self._host
+        result = result_of(
+            self._loaded,
+            self._diagnostics,
+            added=lambda: added_sections(host, self, model.kind.name),
+            projection=lambda: projection_of(model, self._loaded.origin),
+            new_row_limits=lambda: limits_for_new_rows(self._diagnostics),
+            comparison=lambda names: comparison_of(model, model.earlier, names) if model.earlier else None,
+        )
         return Report(result, self._loaded.options.templates)
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:
@@ -257,15 +275,21 @@ class Analysis:
     def write(self, path: Path, inputs: Iterable[Path] = ()) -> list[str]:
         """As `save`, but returns its warnings, and also refuses to overwrite these other `inputs`."""
         claim_polars()
-        writer = writer_for(path)
-        with replacing(path, [*self._loaded.inputs, *inputs]) as file:
-            messages: list[str] = writer.write(self._document, file)
-        return messages + self._document.warnings if WRITERS[path.suffix.lower()[1:]].has_figures else messages
+        if (writer := self._host.writer(path.suffix)) is None:
+            raise UsageError(f"{path}: the suffix must be one of {', '.join(FORMATS)}, or one that a plugin writes.")
+        plugin = None if isinstance(writer, Format) else self._host.maker_of(writer)
+        if plugin and self._model.options.anonymous:
+            raise ReportgenError(f"--anonymous: {path.name} is written by the plugin {plugin}, which sees every row.")
+        with replacing(path, [*self._loaded.inputs, *inputs]) as file, blamed(plugin):
+            if isinstance(writer, Format):
+                return writer.write(self.document, file)
+            writer(self, Path(file.name))
+        return []
 
     def to_html(self) -> str:
         """The report as one standalone page."""
         claim_polars()
-        return html.page_of(self._document)
+        return sealed(self.document.html(paged=False))
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
@@ -280,10 +304,11 @@ class Analysis:
 
     def __getstate__(self) -> dict[str, Any]:
         # These two hold functions, and are made again when needed.
-        return {name: value for name, value in vars(self).items() if name not in ("findings", "_document")}
+        return {name: value for name, value in vars(self).items() if name not in ("findings", "document")}
 
     @cached_property
-    def _document(self) -> Document:
+    def document(self) -> Document:
+        """The report as our writers take it. Like its attributes, it may change between releases."""
         return Document(self.findings, self._loaded.options.css)
 
     @cached_property

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypedDict
 
-from reportgen.options import Kind, Missing, PageSize, Rotate, Scale, Transform
+from reportgen.options import Missing, PageSize, Rotate, Scale
 
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -37,8 +37,8 @@ class Keywords(TypedDict, total=False):
     time: str
     subject: str
 
-    kind: Kind | Literal["auto"]
-    transform: Transform | Iterable[Transform]
+    kind: str
+    transform: Names
     scale: Scale
     center: bool
     log: bool | Names

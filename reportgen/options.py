@@ -14,8 +14,6 @@ from reportgen.errors import UsageError, did_you_mean
 Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
 Rotate = Literal["none", "varimax", "promax", "oblimin"]
-Kind = Literal["plain", "series", "survey", "counts", "spectra", "composition", "mixed"]
-Transform = Literal["changes", "returns", "stationary", "depth", "vst", "clr", "snv", "msc", "derivative"]
 PageSize = Literal["A4", "Letter"]
 KeyedTexts = tuple[tuple[str, str], ...]
 
@@ -47,13 +45,21 @@ class Declaration:
         # Text that the author wrote for the report is printed there anyway.
         if self.purpose == "Report" and "TEXT" in self.metavar:
             return "nothing"
-        if self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION") or "|" in self.metavar:
+        if (
+            self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION")
+            or "|" in self.metavar
+            or self.parse is _word
+        ):
             return "nothing"
         return "anything"
 
 
 def _text(value: Any) -> str:
     return shell.readable(str(value))
+
+
+def _word(value: Any) -> str:
+    return _text(value).lower()
 
 
 def _option(purpose: str, metavar: str, help: str, default: Any = None, parse: Callable[[Any], Any] = _text) -> Any:
@@ -175,10 +181,12 @@ class Options:
     time: str | None = _option("Roles", "COLUMN", "The column that orders the rows in time [inferred].")
     subject: str | None = _option("Roles", "COLUMN", "The column that says whom repeated rows are of [inferred].")
 
-    kind: Kind | Literal["auto"] = _choice(
-        "Preparing", ("auto", *get_args(Kind)), "The kind of data, which sets other defaults [auto].", "auto"
+    kind: str = _option(
+        "Preparing", "KIND", "The kind of data: plain, or one from `reportgen list` [auto].", "auto", _word
     )
-    transform: tuple[Transform, ...] = _choice("Preparing", get_args(Transform), "Transform the values, in order.", ())
+    transform: tuple[str, ...] = _option(
+        "Preparing", "TRANSFORM", "One from `reportgen list`; several go in order.", (), _word
+    )
     scale: Scale = _choice("Preparing", get_args(Scale), "How to scale variables [standard].", "standard")
     center: bool = _switch("Preparing", "--no-center: do not subtract the means.", True)
     log: tuple[str, ...] = _option("Preparing", "[GLOB]", "Take logarithms of these variables; alone, of all.", ())

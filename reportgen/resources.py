@@ -11,3 +11,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = _ROOT / "templates"
 PLUGINS = _ROOT / "plugins"
 FONTS = TEMPLATES / "fonts"
+KINDS = Path(__file__).parent / "kinds"

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from lab_tables import spectra
 from numpy.testing import assert_allclose
+from reportgen.kinds.spectra.band_finding import find_bands
 from tables import words
 
 from reportgen import analyze
-from reportgen.kinds.spectra.band_finding import find_bands
 
 NO_CUTS = np.empty(0, int)
 

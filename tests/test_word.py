@@ -13,7 +13,7 @@ from PIL import Image
 
 from reportgen import ReportgenError
 from reportgen.resources import TEMPLATES
-from reportgen.writing.word import write_word
+from reportgen.writing.word.document import write_word
 
 STYLES = ":root { --accent: #0b6aa8; --opposite: #c4500f }" + (TEMPLATES / "base.css").read_text()
 SQUARE = (

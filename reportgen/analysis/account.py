@@ -43,7 +43,7 @@ def value_cautions(loaded: Loaded, sample: Sample | None = None) -> list[Note]:
     sample = sample or draw_sample(prepared, prepared.table, options.seed)
     names = Names(loaded)
     # These are left unscaled on purpose, and are read by weight. Single channels and genes are too many to warn of.
-    if loaded.recognition.kind in ("counts", "spectra", "composition") and options.scale == "none":
+    if loaded.recognition.kind.by_weight and options.scale == "none":
         return []
     notes = []
     if options.scale != "standard":

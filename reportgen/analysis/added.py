@@ -14,14 +14,14 @@ from reportgen.result.context import AddedSection
 _MOST_ROWS, _MOST_COLUMNS = 200, 10
 
 
-def added_sections(host: Host, analysis: object) -> list[AddedSection]:
-    if not host.adds_sections:
+def added_sections(host: Host, analysis: object, kind: str) -> list[AddedSection]:
+    if not host.adds_sections(kind):
         return []
     from reportgen.figures.theme import themed
 
     # Plugins draw under our theme, so their figures match the report and treat `$` in a label as text.
     with themed(""):
-        return host.sections(analysis, _added)
+        return host.sections(analysis, kind, _added)
 
 
 def _added(section: Section) -> AddedSection:

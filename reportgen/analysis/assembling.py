@@ -11,37 +11,40 @@ from reportgen.analysis.categories import categories_of, clustering_of, suppleme
 from reportgen.analysis.components import components_of, rotated_of, spectrum_of
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.fitting.model import Model
-from reportgen.analysis.history import wandering_variables
+from reportgen.analysis.fitting.time_and_subject import wandering_variables
 from reportgen.analysis.individuals import individuals_of
-from reportgen.analysis.laboratory import axis_of, depth_links_of
 from reportgen.analysis.loading import Loaded
-from reportgen.analysis.mixed_data import sources_of
 from reportgen.analysis.naming import Names
-from reportgen.analysis.nouns import nouns_of_kind, row_noun
+from reportgen.analysis.nouns import row_noun
 from reportgen.analysis.provenance import provenance_of
+from reportgen.analysis.recognising import Recognition
 from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
-from reportgen.kinds import Recognition
-from reportgen.later.comparing import comparison_of
-from reportgen.later.new_row_checks import limits_for_new_rows
-from reportgen.later.projecting import projection_of
 from reportgen.pca.count.classroom_rules import ADEQUACY_VARIABLES, Adequacy, adequacy
 from reportgen.pca.fit.gaps import never_together
 from reportgen.pca.group_sums import CrossSums
 from reportgen.preparing.prepare import Prepared
-from reportgen.preparing.steps.log_ratios import LogRatios
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
+from reportgen.result.comparison import Comparison
 from reportgen.result.context import About, AddedSection, Dependence, KeptBy, Settings, StepTaken
-from reportgen.result.fitted import AnswerScale, Gaps, Variables
+from reportgen.result.earlier import LaterLimits
+from reportgen.result.fitted import AnswerScale, Gaps, Projection, Source, Variables
 from reportgen.result.rows import Outliers, Points
 
 
-def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequence[AddedSection]]) -> Result:
-    """`added` gives the plugins' sections."""
+def result_of(
+    loaded: Loaded,
+    diagnostics: Diagnostics,
+    *,
+    added: Callable[[], Sequence[AddedSection]],
+    projection: Callable[[], Projection],
+    new_row_limits: Callable[[], LaterLimits],
+    comparison: Callable[[Names], Comparison | None],
+) -> Result:
+    """The functions give what plugins add, and what later tables need or have been found to show."""
     model, names = diagnostics.model, Names(loaded)
-    kind, spectrum = loaded.recognition.kind, spectrum_of(model)
-    axis = cache(lambda: axis_of(model.prepared) if kind == "spectra" else None)
+    kind, spectrum = model.kind, spectrum_of(model)
     result = Result(
         about=_about(loaded),
         settings=_settings(model, loaded.recognition, names),
@@ -70,20 +73,21 @@ def result_of(loaded: Loaded, diagnostics: Diagnostics, added: Callable[[], Sequ
             len(diagnostics.scan.flagged), model.outlier_reference.limits, model.outlier_reference.adjustments
         ),
         points=cache(lambda: _points(diagnostics)),
-        projection=cache(lambda: projection_of(model, loaded.origin)),
-        new_row_limits=cache(lambda: limits_for_new_rows(diagnostics)),
-        comparison=cache(lambda: comparison_of(model, model.earlier, names) if model.earlier else None),
+        projection=cache(projection),
+        new_row_limits=cache(new_row_limits),
+        comparison=cache(lambda: comparison(names)),
         added=cache(added),
-        axis=axis,
-        depth_links=cache(lambda: depth_links_of(diagnostics) if kind == "counts" else None),
-        individuals=individuals_of(diagnostics, names, axis),
+        kind=kind,
+        of_kind=cache(lambda: kind.measure(diagnostics) if kind.measure else None),
+        individuals=individuals_of(diagnostics, names),
     )
     return anonymised(result) if model.options.anonymous else result
 
 
 def _about(loaded: Loaded) -> About:
     dataset = loaded.dataset
-    kinds_rows, kinds_variables = nouns_of_kind(loaded.recognition, loaded.prepared)
+    kind, facts = loaded.recognition.kind, loaded.recognition.facts
+    kinds_rows, kinds_variables = kind.nouns(facts, loaded.prepared) if kind.nouns else (kind.rows, kind.variables)
     return About(
         title=loaded.options.title or dataset.title,
         author=loaded.options.author or "",
@@ -105,14 +109,14 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
     elif options.variance:
         kept_by = "variance"
     return Settings(
-        kind=recognition.kind,
+        kind=recognition.kind.name,
         kind_told=recognition.told,
         kind_facts=recognition.facts,
         perhaps=recognition.perhaps,
         scale=options.scale,
         center=options.center,
         whiten=options.whiten,
-        steps=[StepTaken(step.name, step.describe(names.column)) for step in recipe.steps],
+        steps=[StepTaken(step.name, step.describe(names.column), step.citations) for step in recipe.steps],
         rescaled=bool(recipe.rescaled),
         of_changes=recipe.rewrites,
         weight=options.weight,
@@ -137,7 +141,7 @@ def _dependence(model: Model, names: Names) -> Dependence:
         copies=len(design.rows) < len(design.values),
         weighted=design.weights is not None,
         worth=design.worth(model.fit),
-        wandering=wandering_variables(model),
+        wandering=wandering_variables(model.prepared, found, design.layout, model.options),
     )
 
 
@@ -170,7 +174,7 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         replaced_zeros=_replaced_zeros(model),
         total_variance=float(np.sum(model.fit.moments.sd**2)),
         answer_scale=_answer_scale(model.prepared),
-        sources=sources_of(model.prepared, names),
+        sources=_sources(model.prepared, names),
     )
 
 
@@ -183,7 +187,7 @@ def _observed_ties(diagnostics: Diagnostics) -> Floats:
 
 def _replaced_zeros(model: Model) -> Floats:
     columns = model.prepared.source_columns
-    if not any(isinstance(step, LogRatios) for step in model.prepared.recipe.steps):
+    if not any(step.replaces_zeros for step in model.prepared.recipe.steps):
         return np.zeros(len(columns))
     return np.asarray(np.mean(model.sample.chunk.numbers[:, columns] == 0, axis=0) * (columns >= 0))
 
@@ -211,3 +215,16 @@ def _answer_scale(prepared: Prepared) -> AnswerScale | None:
 def _points(diagnostics: Diagnostics) -> Points:
     kept = diagnostics.scan.points
     return Points(kept.scores, kept.codes, kept.sampled)
+
+
+def _sources(prepared: Prepared, names: Names) -> list[Source]:
+    answers = prepared.yes_no
+    levels = [
+        Source(dummy.column, names.column(dummy.column), "level", names.level(level))
+        for dummy in prepared.recipe.dummies
+        for level in dummy.levels
+    ]
+    return [
+        Source(key, names.column(key), "yes_no" if answers[index] else "number", "")
+        for index, key in enumerate(prepared.variables[: len(answers) - len(levels)])
+    ] + levels

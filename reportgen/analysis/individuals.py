@@ -7,18 +7,14 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.fitting.model import Model
-from reportgen.analysis.history import history_of
-from reportgen.analysis.laboratory import libraries_of
 from reportgen.analysis.naming import Names, distinct_labels
 from reportgen.analysis.scan import shading_columns
 from reportgen.arrays import Floats, Ints
-from reportgen.kinds.spectra.band_finding import find_bands
 from reportgen.pca.outliers.t2_and_q import contributions
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
-from reportgen.result.laboratory import SpectralAxis
-from reportgen.result.rows import Cause, Extra, Individuals, ListedRows, Outlier, PointDetails
+from reportgen.result.rows import Cause, Extra, Grouper, Individuals, ListedRows, Outlier, PointDetails
 from reportgen.table.table import Chunk
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
@@ -29,7 +25,7 @@ _TYPICAL_ROWS = 3
 _FAR_VALUE = 3
 
 
-def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], SpectralAxis | None]) -> Individuals:
+def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
     model, prepared = diagnostics.model, diagnostics.model.prepared
     details = cache(partial(_details, diagnostics, names))
     return Individuals(
@@ -37,12 +33,11 @@ def individuals_of(diagnostics: Diagnostics, names: Names, axis: Callable[[], Sp
         details=details,
         values=lambda points: _of_points(diagnostics, points, prepared.in_own_units),
         transformed=lambda points: _of_points(diagnostics, points, prepared.encode),
-        libraries=cache(partial(libraries_of, diagnostics)),
+        of_kind=cache(lambda: model.kind.measure_rows(diagnostics) if model.kind.measure_rows else None),
         ranges=cache(partial(_ranges, prepared)),
         standardised_sample=partial(_standardised_sample, model),
-        history=partial(history_of, diagnostics),
         cause=partial(_cause, diagnostics, names),
-        worst=lambda most: _worst(diagnostics, names, details().labels, most, axis()),
+        worst=lambda most, grouper: _worst(diagnostics, names, details().labels, most, grouper),
         typical=lambda: _typical(diagnostics, details().labels),
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,
@@ -111,7 +106,7 @@ def _cause(diagnostics: Diagnostics, names: Names, point: int, component: int) -
 
 
 def _worst(
-    diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int, axis: SpectralAxis | None
+    diagnostics: Diagnostics, names: Names, labels: Sequence[str], most: int, grouper: Grouper | None
 ) -> list[Outlier]:
     model, scan = diagnostics.model, diagnostics.scan
     points, outlier_reference = scan.points, model.outlier_reference
@@ -125,22 +120,21 @@ def _worst(
     for slot, row in enumerate(rows.tolist()):
         t2, q = float(points.t2[row]), float(points.q[row])
         t2_excess, q_excess = t2 / (limits.t2 or np.inf), q / (limits.q or np.inf)
-        bands: dict[int, tuple[int, int]] = {}
+        bands: dict[int, str] = {}
         if max(t2_excess, q_excess) > 1:
             parts = contributions(
                 centred[slot], outlier_reference.axes, outlier_reference.fit.eigenvalues, q_excess > t2_excess
             )
             parts[np.isnan(values[slot])] = -np.inf
-            if axis:
-                found_bands = find_bands(np.sqrt(np.maximum(parts[axis.slots], 0)), axis.resumes)
-                bands = {int(axis.slots[band.peak]): (band.first, band.last) for band in found_bands}
+            if grouper:
+                bands = {peak: name for name, peak in grouper(np.sqrt(np.maximum(parts, 0)))}
             largest = (list(bands) or np.argsort(-parts).tolist())[:_MOST_CAUSES]
             leading = [index for index in largest if bands or parts[index] >= _LEAST_PART * parts.max()]
         else:
             leading = [outlier_reference.gross[int(points.positions[row])][0]]
         means = diagnostics.observed.mean
         causes = [
-            Cause(names.variable(index), float(values[slot, index]), float(means[index]), bands.get(index))
+            Cause(bands.get(index) or names.variable(index), float(values[slot, index]), float(means[index]))
             for index in leading
         ]
         found.append(Outlier(labels[row], t2, q, far_out=t2_excess > 1, off_plane=q_excess > 1, causes=causes))

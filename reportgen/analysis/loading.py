@@ -10,11 +10,12 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from reportgen.analysis.recognising import Recognition, prepare_by_kind
 from reportgen.errors import PluginError, ReportgenError
-from reportgen.host.builtin_reader import DataFile
+from reportgen.host.blame import blamed
+from reportgen.host.bundled import DataFile
 from reportgen.host.dataset import Dataset, Texts
-from reportgen.host.plugins import DatasetEntry, Host, blamed
-from reportgen.kinds import Recognition, prepare_by_kind
+from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.processes import claim_polars
@@ -69,6 +70,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     claim_polars()
     dataset = entry.dataset
     explicit = overridden(dataset.defaults(), given)
+    host.check_names(explicit)
     options = Options(**explicit)
     with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
@@ -76,10 +78,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
     metadata = read_metadata(options.metadata, host) if options.metadata else None
-    prepared, options, recognition = prepare_by_kind(table, options, explicit, metadata, "highlight" in given)
-    options = replace(options, kind=recognition.kind)
-    if options.anonymous and options.kind == "mixed":
-        prepared = recognition.noting_withheld(prepared, Options(**explicit))
+    prepared, options, recognition = prepare_by_kind(table, explicit, metadata, host, "highlight" in given)
     return Loaded(
         # Its functions have done their work, and would not pickle.
         dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),

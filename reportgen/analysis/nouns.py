@@ -2,7 +2,6 @@
 
 import re
 
-from reportgen.kinds import Recognition
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.roles.lexicon import spaced
@@ -62,24 +61,3 @@ def _noun_in(heading: str) -> tuple[str, str] | None:
     words = re.findall(r"[^\W\d_]+", spaced(heading).lower())
     words = [word for word in words if word not in _PADDING]
     return _NOUNS.get(words[-1]) if 0 < len(words) <= _MOST_WORDS else None
-
-
-_SAMPLES = ("sample", "samples")
-_COUNTED = {"genes": ("gene", "genes"), "taxa": ("taxon", "taxa")}
-
-
-def nouns_of_kind(
-    recognition: Recognition, prepared: Prepared
-) -> tuple[tuple[str, str] | None, tuple[str, str] | None]:
-    """What a field calls its rows and its variables."""
-    match recognition.kind:
-        case "counts":
-            return _SAMPLES, _COUNTED.get(recognition.facts.get("setting", ""), ("feature", "features"))
-        case "spectra":
-            return _SAMPLES, ("channel", "channels")
-        case "composition":
-            return None, ("part", "parts")
-        case "survey":
-            return None if prepared.has_named_rows else _NOUNS["respondent"], _NOUNS["item"]
-        case _:
-            return None, None

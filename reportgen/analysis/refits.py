@@ -10,10 +10,11 @@ from reportgen.analysis.fitting.sampling import draw_sample, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.host.kind import PLAIN
 from reportgen.pca.fit.decomposition import Scaling
 from reportgen.pca.fit.impute import learn_imputer, mean_imputer
 from reportgen.pca.resampling.refitting import Refitted, agreement, refit
-from reportgen.preparing.prepare import LEAST_VARIABLES
+from reportgen.preparing.examining import LEAST_VARIABLES
 from reportgen.preparing.recipe import Recipe
 from reportgen.result.fitted import Refit, RefitKind
 
@@ -116,7 +117,7 @@ class _Refitter:
         untouched = len(measured) == len(prepared.variables) and not (
             prepared.recipe.rescaled or prepared.recipe.rewrites
         )
-        if model.options.kind == "plain" or untouched or len(measured) < max(self.compared, LEAST_VARIABLES):
+        if model.kind == PLAIN or untouched or len(measured) < max(self.compared, LEAST_VARIABLES):
             return None
         chunk, table = model.sample.chunk, prepared.unrewritten
         if prepared.recipe.rewrites:

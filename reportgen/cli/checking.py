@@ -7,9 +7,10 @@ from typing import Literal
 
 from reportgen.analysis.loading import load
 from reportgen.api import Analysis
-from reportgen.errors import ReportgenError, did_you_mean
+from reportgen.errors import PluginError, ReportgenError, did_you_mean
 from reportgen.host.plugins import DatasetEntry, Host
-from reportgen.writing import WRITERS
+from reportgen.options import checked
+from reportgen.writing import FORMATS
 from reportgen.writing.typesetting import load_weasyprint
 
 Verdict = tuple[Literal["OK", "Warning", "Error"], str]
@@ -30,8 +31,12 @@ def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
             yield "OK", f"{path} implements {', '.join(host.hooks_of(plugin))}."
             entries = [entry for entry in host.entries if entry.plugin == plugin]
             # A plugin without datasets of its own is tried on a bundled one.
-            for entry in entries or host.resolve("states"):
+            entries = entries or host.resolve("states")
+            for entry in entries:
                 yield from _check_dataset(entry, host)
+            for option, offered in (("kind", host.kinds), ("transform", host.transforms)):
+                for name in (name for name, each in offered.items() if host.maker_of(each) == plugin):
+                    yield _check_option(entries[0], host, option, name)
     else:
         try:
             for entry in host.resolve(source):
@@ -49,7 +54,7 @@ def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
         given = {option: value for option, value in entry.dataset.defaults().items() if option == "highlight"}
         mistakes = list(_unknown_names(entry, host))
         analysis = Analysis(entry, host, given)
-        formats = list(WRITERS)
+        formats = [suffix[1:] for suffix in host.formats(FORMATS)]
         try:
             load_weasyprint()
         except ReportgenError as error:
@@ -70,6 +75,16 @@ def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
             "OK",
             f"{name} builds as {', '.join(formats)}: {analysis.rows:,} rows, {len(analysis.variables):,} variables.",
         )
+
+
+def _check_option(entry: DatasetEntry, host: Host, option: str, name: str) -> Verdict:
+    """A table that the plugin was not made for may be refused. Only a failure of its own code is an error."""
+    tried = f"--{option} {name} on {entry.dataset.name}"
+    try:
+        Analysis(entry, host, checked({option: name})).to_html()
+    except ReportgenError as error:
+        return "Error" if isinstance(error, PluginError) else "Warning", f"{tried}: {error}"
+    return "OK", f"{tried} builds."
 
 
 def _unknown_names(entry: DatasetEntry, host: Host) -> Iterator[str]:

@@ -12,19 +12,18 @@ import click
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.starting import defer_unused_imports
 from reportgen.cli.terminal import say
-from reportgen.errors import UsageError, did_you_mean
+from reportgen.errors import UsageError
 from reportgen.figures import render_process
 from reportgen.processes import can_fork, use_one_thread
 from reportgen.resources import VERSION
-from reportgen.writing import WRITERS
+from reportgen.writing import FORMATS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
 _PAGE_OPTIONS = ("title", "author", "templates", "css", "page_size", "anonymous")
 # On the matrices of a smaller file, threads wait for each other longer than they work, above all on a busy machine.
 _SMALL_FILE_BYTES = 10_000_000
-_PROJECTED = (".csv", ".html", ".pdf", ".docx")
-# After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
-_LONGEST_SUFFIX = 4
+_PROJECTED = (".csv", *(suffix for suffix, each in FORMATS.items() if each.is_page))
+_OUR_FORMATS = [suffix[1:] for suffix in FORMATS]
 
 
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -44,7 +43,14 @@ def main() -> None:
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @click.option("--all", "everything", is_flag=True, help="Build every dataset that is on this machine.")
 @click.option("-o", "--output", default="reports/", metavar="PATH", help="A folder [reports/], or one file.")
-@click.option("-f", "--format", "formats", multiple=True, metavar="LIST", help=f"Any of {','.join(WRITERS)} [html].")
+@click.option(
+    "-f",
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="LIST",
+    help=f"Any of {','.join(_OUR_FORMATS)}, or a plugin's [html].",
+)
 @click.option("--open", "show", is_flag=True, help="Open the result when it is done.")
 @plugins_dir
 @declared(*_TABLE_OPTIONS, "Analysis", "Report")
@@ -69,13 +75,14 @@ def build(
     """
     if not sources and not everything:
         raise UsageError("Name a dataset or a file, or give --all. `reportgen list` shows the datasets.")
-    given, (folder, kinds, file) = given_options(options), _destination(output, formats)
+    given = given_options(options)
+    suffixes = list(dict.fromkeys(f".{each.strip().lower()}" for each in ",".join(formats).split(",") if each.strip()))
     sources = _expanded(sources)
     alone = len(sources) == 1 and not everything
     if can_fork() and not any(map(_is_large, sources)):
         use_one_thread()
     # Several sources keep the other cores busy without a helper.
-    with render_process.started(_warm_ups(kinds) if alone else []):
+    with render_process.started(_warm_ups(suffixes or [Path(output).suffix.lower() or ".html"]) if alone else []):
         if alone:
             defer_unused_imports()
         from reportgen.cli import printing
@@ -83,7 +90,9 @@ def build(
         from reportgen.host.plugins import Host
 
         host = Host(plugins_dir)
-        plan = planning.plan(host, sources, planning.Destination(folder, kinds, file), given, everything=everything)
+        plan = planning.plan(host, sources, output, suffixes, given, everything=everything)
+        if alone:
+            host.check_names(given)
         with closing(running.run(plan.jobs, host)) as finished:
             outcomes = [printing.outcome(outcome) for outcome in finished]
     printing.problems(host)
@@ -91,7 +100,7 @@ def build(
     if to_open and plan.several:
         from reportgen.cli.batch.index import write_index
 
-        to_open = write_index(outcomes, folder, plan.inputs)
+        to_open = write_index(outcomes, plan.folder, plan.inputs)
         say(f"Index: {to_open}")
     if to_open and show:
         click.launch(str(to_open.resolve()))
@@ -102,7 +111,7 @@ def build(
 @main.command("list")
 @plugins_dir
 def list_datasets(plugins_dir: tuple[str, ...]) -> None:
-    """List the datasets and plugins, and where each comes from."""
+    """List the datasets, kinds, transforms and plugins, and where each comes from."""
     from reportgen.cli import printing
     from reportgen.host.plugins import Host
 
@@ -214,8 +223,8 @@ def _warm_ups(suffixes: Sequence[str]) -> list[Callable[[], None]]:
     from reportgen.figures import painter
     from reportgen.writing import typesetting
 
-    warm_ups = [painter.warm_up] if any(WRITERS[suffix].has_figures for suffix in suffixes) else []
-    return [*warm_ups, typesetting.warm_up] if "pdf" in suffixes else warm_ups
+    warm_ups = [painter.warm_up] if any(suffix in FORMATS and FORMATS[suffix].is_page for suffix in suffixes) else []
+    return [*warm_ups, typesetting.warm_up] if ".pdf" in suffixes else warm_ups
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:
@@ -223,21 +232,3 @@ def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:
     if sys.platform != "win32":
         return sources
     return tuple(match for source in sources for match in sorted(glob.glob(source)) or [source])  # noqa: PTH207
-
-
-def _destination(output: str, formats: tuple[str, ...]) -> tuple[Path, list[str], Path | None]:
-    kinds = list(
-        dict.fromkeys(kind.strip().lower() for listed in formats for kind in listed.split(",") if kind.strip())
-    )
-    for kind in kinds:
-        if kind not in WRITERS:
-            raise UsageError(f"There is no format {kind!r}. {did_you_mean(kind, WRITERS)}")
-    path = Path(output)
-    suffix = path.suffix.lower().removeprefix(".")
-    if output.endswith(("/", "\\")) or path.is_dir() or not (suffix.isalpha() and len(suffix) <= _LONGEST_SUFFIX):
-        return path, kinds or ["html"], None
-    if suffix not in WRITERS:
-        raise UsageError(f"-o: the suffix must be one of {', '.join(WRITERS)}. For a folder, end the name with /.")
-    if kinds not in ([], [suffix]):
-        raise UsageError(f"-o names one {suffix} file, but -f asks for {', '.join(kinds)}. Give a folder.")
-    return path.parent, [suffix], path

@@ -7,7 +7,9 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from reportgen.cli.terminal import say
+from reportgen.host.dataset import BundledTransform, Transform
 from reportgen.host.plugins import Host
+from reportgen.writing import FORMATS
 
 if TYPE_CHECKING:
     from reportgen.analysis.loading import Loaded
@@ -56,14 +58,23 @@ def problems(host: Host) -> None:
 
 
 def listing(host: Host) -> None:
-    rows = [(entry.dataset.name, entry.dataset.title, str(entry.plugin)) for entry in host.entries]
-    widths = [max(len(row[column]) for row in rows) for column in (0, 1)] if rows else [0, 0]
-    say("Datasets")
-    for name, title, plugin in rows:
-        say(f"  {name:{widths[0]}}  {title:{widths[1]}}  {plugin}")
-    say("\nPlugins")
-    for plugin in host.plugins:
-        say(f"  {plugin}")
+    from reportgen.wording.words import Words
+
+    def described(transform: Transform | BundledTransform) -> str:
+        return transform.description if isinstance(transform, Transform) else Words(f"steps/{transform.name}")["called"]
+
+    tables = {
+        "Datasets": [(entry.dataset.name, entry.dataset.title, str(entry.plugin)) for entry in host.entries],
+        "Kinds": [(name, kind.description, host.maker_of(kind)) for name, kind in host.kinds.items()],
+        "Transforms": [(name, described(each), host.maker_of(each)) for name, each in host.transforms.items()],
+        "Formats": [(suffix[1:], "", plugin) for suffix, plugin in host.formats(FORMATS).items()],
+        "Plugins": [(plugin, "", ", ".join(host.hooks_of(plugin))) for plugin in host.plugins],
+    }
+    for title, rows in tables.items():
+        widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
+        say(title if title == "Datasets" else f"\n{title}")
+        for name, description, plugin in rows:
+            say(f"  {name:{widths[0]}}  {description:{widths[1]}}  {plugin}")
 
 
 def inspection(loaded: Loaded) -> None:

@@ -16,8 +16,9 @@ from reportgen.reading.files import files_at
 from reportgen.reading.hashing import hash_files
 from reportgen.shell import readable
 from reportgen.wording.words import plain_notes
+from reportgen.writing import FORMATS
 from reportgen.writing.files import refuse_input, replacing
-from reportgen.writing.ownership import require_ours, stamp
+from reportgen.writing.ownership import is_stamped, require_ours, stamp
 from reportgen.writing.scores import write_scores
 from reportgen.writing.stored import opened, read_earlier
 
@@ -46,7 +47,7 @@ def project_file(saved: Path, table: Path, output: Path | None, host: Host, give
         )
     if output is None:
         output = _SCORES_FILE
-        require_ours(output, inputs)
+        require_ours(output, inputs, is_stamped)
     earlier = read_earlier(saved)
     if output.suffix.lower() == ".csv":
         refuse_input(output, inputs)
@@ -58,12 +59,12 @@ def project_file(saved: Path, table: Path, output: Path | None, host: Host, give
             count, flagged = write_scores(judged_rows(earlier, rows), earlier.projection.columns, file)
         stamp(output)
         return Projected(output, count, flagged, notes)
-    from reportgen.writing.placed import write_placement
+    from reportgen.writing.placed import PlacedPage
 
     anonymous = given.get("anonymous", earlier.anonymous)
     placement = placement_of(earlier, rows, readable(last_part(table)), anonymous)
     with replacing(output, inputs) as file:
-        warnings = write_placement(placement, Options(**given), suffix, file)
+        warnings = FORMATS[suffix].write(PlacedPage(placement, Options(**given)), file)
     withheld = anonymous and "anonymous" not in given
     return Projected(output, len(rows.table), placement.flagged, notes, warnings, withheld)
 

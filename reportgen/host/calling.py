@@ -17,7 +17,7 @@ from reportgen.host.blame import isolated
 from reportgen.host.hookspecs import Hook, hookimpl
 
 Wrapper = Generator[None, Any, Any]
-# Lists the datasets, readers or sections in what a plugin returned, and raises a PluginError for anything else.
+# Lists the items in what a plugin returned, and raises a PluginError for anything else.
 ItemsIn = Callable[[Any], Sequence[Any]]
 
 
@@ -60,7 +60,7 @@ class GuardedHook:
         return next(plugin for offered, plugin in self.offers if offered is item)
 
     def _accept(self, plugin: str, returned: object) -> object:
-        returned = _unrolled(returned)
+        returned = unrolled(returned)
         self.offers += [(item, plugin) for item in self._items_in(returned)]
         return returned
 
@@ -89,17 +89,17 @@ class GuardedHook:
                 return inner
             with isolated(plugin, self._problems):
                 # It gets lists of its own, in case it fails halfway through changing them.
-                handed = _unrolled(inner)
+                handed = unrolled(inner)
                 return self._accept(plugin, _finish(started, handed, old_style=implementation.hookwrapper))
             return inner
 
         return guard
 
 
-def _unrolled(returned: object) -> object:
+def unrolled(returned: object) -> object:
     """A copy in lists. Generators run here, inside the guard, so that their failures are caught too."""
     if isinstance(returned, (list, tuple, Iterator)):
-        return [_unrolled(item) for item in returned]
+        return [unrolled(item) for item in returned]
     return returned
 
 

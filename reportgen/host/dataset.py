@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
+    from reportgen.arrays import Floats
+    from reportgen.preparing.steps.step import Step
+
 Texts = Mapping[str, str] | Callable[[], Mapping[str, str]]
 
 
@@ -81,3 +84,31 @@ class Section:
     figure: Figure | None = None
     caption: str = ""
     table: DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Transform:
+    """A change to the values before they are centred and scaled. Return it from `reportgen_transforms()`.
+
+    Attributes:
+        name: What `--transform` and stored results call it.
+        apply: Takes an array of rows by variables, with NaN at the gaps, and returns one of the same shape. It gets
+            any batch of rows, fitted or new, so it must treat each row by itself.
+        description: A sentence for the report that says what was done.
+        learn: Takes the fitted rows likewise, and returns a mapping of numbers and arrays. That is stored in the JSON
+            result, and `apply` gets it as keywords.
+        citation: A reference for the report's methods.
+    """
+
+    name: str
+    apply: Callable[..., Floats]
+    description: str
+    _: KW_ONLY
+    learn: Callable[[Floats], Mapping[str, Any]] | None = None
+    citation: str = ""
+
+
+@dataclass(frozen=True)
+class BundledTransform:
+    name: str
+    step: type[Step]

@@ -1,4 +1,4 @@
-"""The three hooks. docs/plugins.md is their reference."""
+"""The hooks. docs/plugins.md is their reference."""
 
 from __future__ import annotations
 
@@ -10,9 +10,17 @@ import pluggy
 
 if TYPE_CHECKING:
     from reportgen.api import Analysis
-    from reportgen.host.dataset import Dataset, Section
+    from reportgen.host.dataset import Dataset, Section, Transform
+    from reportgen.host.kind import Kind
 
-Hook = Literal["reportgen_datasets", "reportgen_reader", "reportgen_sections"]
+Hook = Literal[
+    "reportgen_datasets",
+    "reportgen_reader",
+    "reportgen_sections",
+    "reportgen_kinds",
+    "reportgen_transforms",
+    "reportgen_writer",
+]
 HOOKS: tuple[Hook, ...] = get_args(Hook)
 
 hookspec = pluggy.HookspecMarker("reportgen")
@@ -41,4 +49,22 @@ def reportgen_sections(analysis: Analysis) -> Iterable[Section] | Section | None
     """Add to the report of `analysis`, unless that report is anonymous.
 
     Return a `Section`, several, or None. Figures that are made here take the report's style.
+    """
+
+
+@hookspec
+def reportgen_kinds() -> Iterable[Kind] | Kind | None:
+    """Offer kinds of data, which users can then ask for with `--kind`. They are tried before the bundled ones."""
+
+
+@hookspec
+def reportgen_transforms() -> Iterable[Transform] | Transform | None:
+    """Offer transforms, which users and kinds can then ask for with `--transform`."""
+
+
+@hookspec(firstresult=True)
+def reportgen_writer(suffix: str) -> Callable[[Analysis, Path], object] | None:
+    """Offer to write files that end in `suffix`, which is in lower case and has its dot.
+
+    Return None, or a function that writes an analysis to the path that it is given. The first offer is taken.
     """

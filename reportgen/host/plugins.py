@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
+import inspect
 import os
+import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,17 +20,17 @@ from typing import Any, TypeVar
 import pluggy
 
 from reportgen import resources
-from reportgen.errors import PluginError, ReportgenError, did_you_mean
-from reportgen.host import builtin_reader, validation
+from reportgen.errors import PluginError, ReportgenError, UsageError, did_you_mean
+from reportgen.host import bundled, validation
 from reportgen.host.blame import blamed, isolated
-from reportgen.host.calling import GuardedHook, ItemsIn, new_manager
-from reportgen.host.dataset import Dataset, Section
+from reportgen.host.calling import GuardedHook, ItemsIn, new_manager, unrolled
+from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
 from reportgen.host.hookspecs import HOOKS, Hook
-from reportgen.options import last_part
+from reportgen.host.kind import PLAIN, FullKind, Kind
+from reportgen.options import flag, last_part
 from reportgen.shell import STANDARD_INPUT, readable
 
-__all__ = ["HOOKS", "DatasetEntry", "Host", "blamed"]
-
+BUILT_IN = "built-in"
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 _PLUGIN_FILES = "[!_.]*.py"
 
@@ -73,6 +76,8 @@ class Host:
         if location not in self._files:
             self._load_file(location, str(path))
             self._collect_datasets()
+            for outdated in ("kinds", "transforms"):
+                vars(self).pop(outdated, None)
         return self._files[location]
 
     def named(self, name: str) -> DatasetEntry | None:
@@ -129,26 +134,61 @@ class Host:
 
     def read(self, path: Path) -> Any:
         """What the first plugin with a reader for this suffix makes of the file."""
-        # The plugin that was loaded last is asked first, so a user's own reader wins over an installed one.
-        hook = self._hook("reportgen_reader", self.plugins[::-1], validation.readers_in)
-        reader = hook.call(suffix=path.suffix.lower())
-        if reader is None:
+        if (reader := self._function_for("reportgen_reader", path.suffix)) is None:
             raise ReportgenError(f"No plugin reads {path.name}.")
-        with blamed(hook.maker_of(reader)):
+        with blamed(self.maker_of(reader)):
             return reader(path)
 
-    def sections(self, analysis: object, render: Callable[[Section], Rendered]) -> list[Rendered]:
-        """The plugins' sections for `analysis`, each passed through `render`. Any that fails is left out."""
-        hook = self._hook("reportgen_sections", self.plugins, validation.sections_in)
+    def writer(self, suffix: str) -> Callable[[Any, Path], object] | None:
+        """`suffix` has its dot."""
+        return self._function_for("reportgen_writer", suffix)
+
+    def formats(self, ours: Iterable[str]) -> dict[str, str]:
+        """Each suffix that is written, and by whom. A hook cannot list them, so those that its code names are tried."""
+        hooks = self._implementations("reportgen_writer", self.plugins)
+        named = [text for each in hooks for text in re.findall(r"""["'](\.\w+)["']""", _source_of(each.function))]
+        writers = {suffix: self.writer(suffix) for suffix in [*ours, *named]}
+        return {suffix: self.maker_of(writer) for suffix, writer in writers.items() if writer}
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind | FullKind]:
+        """By name, in the order in which they are tried."""
+        return {**self._by_name("reportgen_kinds", validation.kinds_in), PLAIN.name: PLAIN}
+
+    @cached_property
+    def transforms(self) -> dict[str, Transform | BundledTransform]:
+        return self._by_name("reportgen_transforms", validation.transforms_in)
+
+    def check_names(self, options: Mapping[str, Any]) -> None:
+        """Refuse a kind or a transform that no plugin offers."""
+        for option in options.keys() & {"kind", "transform"}:
+            known = ["auto", *self.kinds] if option == "kind" else list(self.transforms)
+            for name in [options[option]] if option == "kind" else options[option]:
+                if name not in known:
+                    raise UsageError(f"{flag(option)} must be one of {', '.join(map(repr, known))}, not {name!r}.")
+
+    def maker_of(self, item: object) -> str:
+        """The first plugin that offered this kind, transform or function."""
+        return next((plugin for offered, plugin in self._offers if offered is item), BUILT_IN)
+
+    def isolating(self, item: object) -> AbstractContextManager[None]:
+        """A failure within the block ends it, and is recorded against the plugin that offered `item`."""
+        return isolated(self.maker_of(item), self.problems)
+
+    def sections(self, analysis: Any, kind: str, render: Callable[[Section], Rendered]) -> list[Rendered]:
+        """The sections of the table's `kind`, and then the plugins', passed through `render`. Any may be left out."""
         rendered = []
+        if isinstance(own := self.kinds[kind], Kind) and own.sections:
+            with self.isolating(own):
+                rendered += map(render, validation.sections_in(unrolled(own.sections(analysis))))
+        hook = self._hook("reportgen_sections", self.plugins, validation.sections_in)
         for section in validation.sections_in(hook.call(analysis=analysis)):
             with isolated(hook.maker_of(section), self.problems):
                 rendered.append(render(section))
         return rendered
 
-    @property
-    def adds_sections(self) -> bool:
-        return bool(self._manager.hook.reportgen_sections.get_hookimpls())
+    def adds_sections(self, kind: str) -> bool:
+        return isinstance(self.kinds[kind], Kind) or bool(self._manager.hook.reportgen_sections.get_hookimpls())
 
     @property
     def files(self) -> list[Path]:
@@ -163,7 +203,8 @@ class Host:
         self._files: dict[Path, str] = {}
         self.plugins: list[str] = []
         self.problems: dict[str, PluginError] = {}
-        self._load("built-in readers", lambda: builtin_reader)
+        self._offers: list[tuple[object, str]] = []
+        self._load(BUILT_IN, lambda: bundled)
         for path in sorted(resources.PLUGINS.glob("*.py")):
             self._load_file(path.resolve(), f"bundled {path.name}")
         for entry in entry_points(group="reportgen"):
@@ -174,8 +215,8 @@ class Host:
         self._collect_datasets()
 
     def _user_files(self) -> dict[Path, str]:
-        bundled = resources.PLUGINS.resolve()
-        return {location: name for location, name in self._files.items() if location.parent != bundled}
+        ours = resources.PLUGINS.resolve()
+        return {location: name for location, name in self._files.items() if location.parent != ours}
 
     def _load_file(self, location: Path, plugin: str) -> None:
         self._files[location] = plugin
@@ -204,6 +245,25 @@ class Host:
             for dataset in datasets
         ]
 
+    def _function_for(self, name: Hook, suffix: str) -> Any:
+        # The plugin that was loaded last is asked first, so a user's own wins over an installed one.
+        hook = self._hook(name, self.plugins[::-1], partial(validation.functions_in, name))
+        function = hook.call(suffix=suffix.lower())
+        self._offers += hook.offers
+        return function
+
+    def _by_name(self, name: Hook, items_in: ItemsIn) -> dict[str, Any]:
+        """A stored result knows these by name, so a name stays with the plugin that was loaded first."""
+        hook = self._hook(name, self.plugins, items_in)
+        items = items_in(hook.call())
+        self._offers += hook.offers
+        owners: dict[str, Any] = {}
+        for item in sorted(items, key=lambda item: self.plugins.index(self.maker_of(item))):
+            if owners.setdefault(item.name, item) is not item:
+                with self.isolating(item):
+                    raise PluginError(f"the name {item.name!r} is taken by {self.maker_of(owners[item.name])}.")
+        return {item.name: item for item in items if owners[item.name] is item}
+
     def _hook(self, hook: Hook, plugins: list[str], items_in: ItemsIn) -> GuardedHook:
         return GuardedHook(hook, self._implementations(hook, plugins), items_in, self.problems)
 
@@ -216,6 +276,13 @@ class Host:
         if path.suffix and os.path.isdir(path.parent):  # noqa: PTH112 (as for exists)
             known = [str(neighbour) for neighbour in sorted(path.parent.glob(f"*{path.suffix}"))]
         return did_you_mean(str(path), known)
+
+
+def _source_of(function: Callable[..., Any]) -> str:
+    try:
+        return inspect.getsource(sys.modules[function.__module__])
+    except (OSError, KeyError):
+        return ""
 
 
 def _import_file(path: Path) -> object:

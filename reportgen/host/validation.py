@@ -2,13 +2,16 @@
 
 import os
 import re
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar, cast
 
 import pluggy
 
 from reportgen.errors import PluginError, did_you_mean
-from reportgen.host.dataset import Dataset, Section
+from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
 from reportgen.host.hookspecs import HOOKS, Hook
+from reportgen.host.kind import PLAIN, FullKind, Kind
+from reportgen.options import DECLARED, checked
 
 Item = TypeVar("Item")
 
@@ -41,23 +44,51 @@ def sections_in(returned: object) -> list[Section]:
     return _all_of(Section, returned, "reportgen_sections")
 
 
-def readers_in(returned: object) -> list[object]:
-    if returned is None:
-        return []
-    if not callable(returned):
-        raise _wrong_type("reportgen_reader", returned, "a function that takes a path, or None")
-    return [returned]
+def kinds_in(returned: object) -> list[Any]:
+    kinds = _all_of(Kind, returned, "reportgen_kinds", FullKind)
+    for kind in (each for each in kinds if isinstance(each, Kind)):
+        _check_name(kind.name, "kind", taken=("auto", PLAIN.name))
+        _check_nouns(kind.name, rows=kind.rows or Dataset.rows, variables=kind.variables or Dataset.variables)
+        if early := [name for name in checked(kind.options) if DECLARED[name].purpose == "Reading" or name == "kind"]:
+            raise PluginError(f"the kind {kind.name!r} cannot set {early[0]}, which is settled before a table has one.")
+    return kinds
 
 
-def _all_of(kind: type[Item], returned: object, hook: Hook) -> list[Item]:
+def transforms_in(returned: object) -> list[Any]:
+    transforms = _all_of(Transform, returned, "reportgen_transforms", BundledTransform)
+    for transform in (each for each in transforms if isinstance(each, Transform)):
+        _check_name(transform.name, "transform")
+        if not callable(transform.apply):
+            raise PluginError(f"the second argument of the transform {transform.name!r} must be its function.")
+    return transforms
+
+
+def functions_in(hook: Hook, returned: object) -> list[object]:
+    if returned is not None and not callable(returned):
+        raise _wrong_type(hook, returned, "a function, or None")
+    return [] if returned is None else [returned]
+
+
+def _all_of(public: type[Item], returned: object, hook: Hook, *ours: type) -> list[Item]:
     """The items in a hook's result, however its lists are nested."""
     if returned is None:
         return []
     if isinstance(returned, list):
-        return [item for part in returned for item in _all_of(kind, part, hook)]
-    if not isinstance(returned, kind):
-        raise _wrong_type(hook, returned, f"a reportgen.{kind.__name__} or a list of them")
-    return [returned]
+        return [item for part in returned for item in _all_of(public, part, hook, *ours)]
+    if not isinstance(returned, (public, *ours)):
+        raise _wrong_type(hook, returned, f"a reportgen.{public.__name__} or a list of them")
+    return [cast(Item, returned)]
+
+
+def _check_name(name: object, of: str, taken: Sequence[str] = ()) -> None:
+    if not isinstance(name, str) or not re.fullmatch("[a-z][a-z0-9_-]*", name) or name in taken:
+        raise PluginError(f"{name!r} cannot name a {of}. Use a word of your own, in lower case.")
+
+
+def _check_nouns(name: str, **nouns: Sequence[str]) -> None:
+    for field, noun in nouns.items():
+        if isinstance(noun, str) or len(noun) != 2:
+            raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
 
 
 def _check_dataset(dataset: Dataset) -> None:
@@ -69,9 +100,7 @@ def _check_dataset(dataset: Dataset) -> None:
             f"the table of {name!r} is a {type(dataset.table).__name__}. Give a path, or a function that loads it "
             "(table=load, without brackets), so that listing datasets loads no data."
         )
-    for field, noun in (("rows", dataset.rows), ("variables", dataset.variables)):
-        if isinstance(noun, str) or len(noun) != 2:
-            raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
+    _check_nouns(name, rows=dataset.rows, variables=dataset.variables)
     if dataset.verbs is not None and (isinstance(dataset.verbs, str) or len(dataset.verbs) != 2):
         raise PluginError(f"verbs of {name!r} must be two phrases, such as ('eat more', 'eat less').")
     for color in dataset.colors.values():

@@ -104,7 +104,7 @@ class NewRows:
 
 
 def read_new_rows(projection: Projection, source: object, host: Host, given: Mapping[str, Any]) -> NewRows:
-    recipe = _recipe_of(projection)
+    recipe = _recipe_of(projection, host)
     table, options = new_table(projection, recipe, source, host, given)
     encode = recipe.encoder(table.names)
     label = assign_roles(table, Options(label=options.label, exclude=options.exclude)).one("label")
@@ -127,9 +127,9 @@ def _unknown_levels(table: Table, dummy: Dummy) -> Note | None:
     return Note("unknown_levels", column=dummy.column, count=count) if count else None
 
 
-def _recipe_of(projection: Projection) -> Recipe:
+def _recipe_of(projection: Projection, host: Host) -> Recipe:
     try:
-        return Recipe.from_json(projection.recipe)
+        return Recipe.from_json(projection.recipe, host)
     except (ValueError, LookupError, TypeError) as error:
         raise ReportgenError("The saved result is damaged: its recipe is not whole.") from error
 

@@ -85,14 +85,14 @@ class Dropper:
         if profile.low[column] == 0 or profile.count[column] < len(self.table):
             self._drop_where("no_weight", lambda chunk: ~(chunk.numbers[:, column] > 0), label)
 
-    def without_signal(self, measurements: list[int], options: Options, label: int | None) -> None:
+    def without_signal(self, measurements: list[int], divisors: set[str | None], label: int | None) -> None:
         """Rows that the transforms could not divide by their own total, or by their own spread."""
-        by_total, by_spread = {"depth", "clr"} & {*options.transform}, {"snv", "msc"} & {*options.transform}
+        by_total, by_spread = "total" in divisors, "spread" in divisors
 
         def has_none(chunk: Chunk) -> Flags:
             values = chunk.numbers[:, measurements]
             highest = np.fmax.reduce(values, axis=1)
-            return np.asarray((highest == np.fmin.reduce(values, axis=1)) & (bool(by_spread) | (highest == 0)))
+            return np.asarray((highest == np.fmin.reduce(values, axis=1)) & (by_spread | (highest == 0)))
 
         if len(measurements) > 1 and (by_total or by_spread):
             self._drop_where("no_signal", has_none, label)

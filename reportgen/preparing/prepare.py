@@ -1,6 +1,5 @@
-"""The order in which a table is prepared."""
+"""The second half of preparing: what the options and the table's kind ask for."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,30 +9,20 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.host.kind import FullKind
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing import disclosure
 from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
-from reportgen.preparing.dropping import Dropper
+from reportgen.preparing.examining import LEAST_ROWS, LEAST_VARIABLES, Described, Examined, find_groupings
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.recipe import Recipe, learn_recipe
-from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
-from reportgen.preparing.reshaping.keys import looks_long
-from reportgen.preparing.reshaping.metadata import join_metadata
-from reportgen.preparing.reshaping.reshape import reshape
+from reportgen.preparing.steps import StepMaker
 from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.preparing.steps.yes_no import YesNo, is_one_variable
-from reportgen.preparing.totals.sums import total_columns
-from reportgen.roles import lexicon
-from reportgen.roles.assigning import assign_roles
-from reportgen.roles.decisions import NUMBERS, Roles
-from reportgen.roles.levels import MOST_LEVELS, Grouping, find_levels
+from reportgen.roles.decisions import Roles
 from reportgen.table.table import Chunk, Table
-
-LEAST_ROWS = 3
-LEAST_VARIABLES = 2
 
 
 @dataclass(frozen=True)
@@ -48,21 +37,16 @@ class RowWeights:
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """The rows that are left, each column's role, and the account of how they came to be so."""
+class Prepared(Described):
+    """The rows that are left, the recipe for their variables, and the account of how they came to be so."""
 
-    table: Table
     # The table before a step such as `changes` rewrote it. Usually it is the same.
     unrewritten: Table
-    roles: Roles
     recipe: Recipe
-    groupings: Sequence[Grouping]
     highlights: Ints
     notes: Sequence[Note]
     # The table before `--missing drop` took rows from it, if it did.
     with_incomplete: Table | None
-    # The table as it would be prepared without its kind, if that differs.
-    plain: "Prepared | None" = None
 
     @cached_property
     def variables(self) -> list[str]:
@@ -94,24 +78,8 @@ class Prepared:
         return np.array([name in worded or (is_coded and name not in rescaled) for name, is_coded in pairs], bool)
 
     @cached_property
-    def label(self) -> int | None:
-        return self.roles.one("label")
-
-    @cached_property
-    def has_named_rows(self) -> bool:
-        """Whether the labels are names, such as those of products, and not numbers or codes."""
-        if self.label is None:
-            return False
-        return 2 * int(labels_of(self.table.head, self.label).str.contains(r"\d").sum()) < len(self.table.head)
-
-    @cached_property
     def weight(self) -> int | None:
         return self.roles.one("weight")
-
-    @cached_property
-    def turned_by(self) -> str:
-        """The heading of the column whose cells name the variables, if the table was transposed."""
-        return next((note.facts["heading"] for note in self.notes if note.kind == "transposed"), "")
 
     @property
     def may_have_gaps(self) -> bool:
@@ -130,35 +98,24 @@ class Prepared:
         return self.table.map(lambda chunk: labels_of(chunk, label).to_list(), "Listing labels")
 
 
-def prepare(table: Table, options: Options, metadata: Table | None = None, own_highlights: bool = True) -> Prepared:
+def prepare(
+    examined: Examined, options: Options, kind: FullKind, transforms: Sequence[StepMaker], own_highlights: bool
+) -> Prepared:
     """`own_highlights` is False if a plugin chose the highlights, which may then name rows that are not there."""
-    table, options = reshape(table, options)
-    if metadata:
-        table = join_metadata(table, metadata, options)
-    roles = assign_roles(table, options)
-    refuse_correlations(table, roles)
-    if options.missing is None:
-        refuse_blank_zeros(table, roles)
-    dropper = Dropper(table)
-    dropper.non_data(roles, options)
-    if dropper.table is not table and len(dropper.table):
-        # A totals row can hide a constant or a row counter, though a counter that has lost rows is still one.
-        counters = [column for column, decision in enumerate(roles.decisions) if decision.reason == "counter"]
-        roles = assign_roles(dropper.table, options).setting_aside(counters, "counter")
-    refuse_doubtful(dropper.table, roles)
-    roles = _without_totals(dropper.table, roles, options)
-    roles, groupings = _find_groupings(dropper.table, roles, options)
+    roles, groupings, dropper = examined.roles, examined.groupings, examined.dropper
     label = roles.one("label")
     if (weight := roles.one("weight")) is not None:
         dropper.weightless(weight, label)
-    dropper.without_signal(roles.of("measurement"), options, label)
+    dropper.without_signal(roles.of("measurement"), {each.divides_by for each in transforms}, label)
     with_incomplete = dropper.table
     if options.missing == "drop":
-        untransformed, _ = _recipe(dropper.table, roles, groupings, Options(kind=options.kind))
-        dropper.incomplete(untransformed.encoder(table.names), label)
-    if len(dropper.table) < len(table):
+        untransformed, _ = learn_recipe(dropper.table, roles, groupings, Options(), kind, ())
+        dropper.incomplete(untransformed.encoder(dropper.table.names), label)
+    if dropper.notes:
         roles = roles.setting_aside(_constants(dropper.table, roles, options), "constant")
-        roles, groupings = _find_groupings(dropper.table, roles, options)
+        roles, groupings = find_groupings(
+            dropper.table, roles, options, groupings if dropper.table is examined.table else ()
+        )
     table = dropper.table
     telling = disclosure.telling_columns(table, roles.of("measurement", "supplementary")) if options.anonymous else []
     disclosure.refuse_telling_parts(table, roles.of("measurement"), telling)
@@ -167,11 +124,11 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
 
     measurements = roles.of("measurement")
     with disclosure.blamed_for(withheld):
-        recipe, recipe_notes = _recipe(table, roles, groupings, options)
+        recipe, recipe_notes = learn_recipe(table, roles, groupings, options, kind, transforms)
     if recipe.rewrites:
         dropper.rewrite(recipe, label, complete_only=options.missing == "drop")
         with_incomplete = dropper.table
-    are_counts = "depth" in options.transform
+    are_counts = any(each.takes_counts for each in transforms)
     screened = {item for step in recipe.steps if isinstance(step, OffScale) for item in step.items}
     unscreened = [column for column in measurements if table.names[column] not in screened]
     notes = [
@@ -179,7 +136,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
         *dropper.notes,
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
         *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
-        *filter(None, [looks_long(table, roles) if len(table) else None]),
+        *filter(None, [examined.long_format]),
         *filter(None, [None if are_counts else unordered_note(roles)]),
         *withheld,
         *recipe_notes,
@@ -195,7 +152,7 @@ def prepare(table: Table, options: Options, metadata: Table | None = None, own_h
             disclosure.refuse_telling_changes(table, measurements)
         if weight is not None:
             disclosure.refuse_telling_weights(table, weight)
-    groupings = [each for each in groupings if each.column in roles.of("group") or not is_one_variable(each, options)]
+    groupings = [each for each in groupings if each.column in roles.of("group") or not is_one_variable(each, kind)]
     return Prepared(
         table=table,
         unrewritten=unrewritten,
@@ -249,54 +206,6 @@ def _way_to_more_variables(prepared: Prepared) -> str:
     return f"The other columns are: {others}. `reportgen inspect` says why; --measurement and --dummy bring columns in."
 
 
-def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
-    measurements = roles.of("measurement")
-    if len(measurements) < 3 or len(table) < LEAST_ROWS:
-        return roles
-    chosen = {column for column in measurements if options.fits_by_name(table.names[column])}
-    found = total_columns(table, measurements, chosen)
-    # A total is one still if some of its parts were left out.
-    parts = [
-        column for column, each in enumerate(roles.decisions) if each.reason in ("told", "mostly_empty", "constant")
-    ]
-    if parts := [
-        column for column in parts if table.profile.count[column] and roles.decisions[column].role != "measurement"
-    ]:
-        found |= total_columns(table, sorted(measurements + parts), chosen | set(parts))
-    for column, kind in found.items():
-        roles = roles.setting_aside([column], kind)
-        # A sum that is not called one, such as a national product, may be a measurement in its own right.
-        name = table.names[column]
-        if column in measurements and kind == "total" and not re.search(lexicon.TOTAL, name):
-            roles = roles.doubting({column: column_doubt(name, "measurement", "unnamed_total")})
-    return roles
-
-
-def _find_groupings(table: Table, roles: Roles, options: Options) -> tuple[Roles, list[Grouping]]:
-    groupings = []
-    for column in roles.of("group", "dummy"):
-        name, told = table.names[column], roles.decisions[column].reason == "told"
-        grouping = find_levels(table, column, options.na_value, limits.GROUP_LEVELS if told else MOST_LEVELS)
-        if grouping is None and told:
-            raise ReportgenError(
-                f"{quoted(name)} has over {limits.GROUP_LEVELS:,} different values: too many for a category."
-            )
-        if grouping is None and not table.text_cells.words[column]:
-            # Its first rows had few values, but it is a measurement after all.
-            roles = roles.changing({column: NUMBERS})
-        elif grouping is None or len(grouping.levels) < 2:
-            roles = roles.setting_aside([column], "constant" if grouping else "many_categories")
-        else:
-            groupings.append(grouping)
-    order = {name: position for position, name in enumerate(options.group)}
-    return roles, sorted(groupings, key=lambda grouping: order.get(grouping.name, len(order)))
-
-
 def _constants(table: Table, roles: Roles, options: Options) -> list[int]:
     constant = table.profile.constant(options.raw) & (len(table) >= LEAST_ROWS)
     return [column for column in roles.of("measurement", "supplementary") if constant[column]]
-
-
-def _recipe(table: Table, roles: Roles, groupings: Sequence[Grouping], options: Options) -> tuple[Recipe, list[Note]]:
-    fitted = [each for each in groupings if roles.decisions[each.column].role == "dummy"]
-    return learn_recipe(table, roles, sorted(fitted, key=lambda each: each.column), options)

@@ -9,9 +9,11 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
+from reportgen.host.kind import FullKind
+from reportgen.host.plugins import Host
 from reportgen.notes import Note
 from reportgen.options import Options
-from reportgen.preparing.steps import STEPS
+from reportgen.preparing.steps import STEPS, StepMaker, step_for
 from reportgen.preparing.steps.indicators import Dummy, Indicators
 from reportgen.preparing.steps.logarithm import Logarithm
 from reportgen.preparing.steps.off_scale import OffScale
@@ -85,15 +87,23 @@ class Recipe:
         return Encoder(rest, positions, np.array([positions[name] for name in rest.measurements], int))
 
     def to_json(self) -> dict[str, Any]:
-        steps = [{"step": step.name, **step.to_json()} for step in self.steps]
+        steps = [{"step": step.stored_name, **step.to_json()} for step in self.steps]
         return {"measurements": list(self.measurements), "steps": steps}
 
     @staticmethod
-    def from_json(stored: Mapping[str, Any]) -> "Recipe":
+    def from_json(stored: Mapping[str, Any], host: Host) -> "Recipe":
+        steps = []
         for each in stored["steps"]:
-            if each["step"] not in STEPS:
-                raise ReportgenError(f"The step {quoted(each['step'])} is from a newer reportgen. Upgrade to use it.")
-        return Recipe(stored["measurements"], [STEPS[each["step"]].from_json(each) for each in stored["steps"]])
+            name = each["step"]
+            if "plugin" in each and name not in host.transforms:
+                raise ReportgenError(
+                    f"The result was built with the transform {quoted(name)}, from the plugin {each['plugin']}. "
+                    "Install that plugin, or give its folder with --plugins-dir."
+                )
+            if "plugin" not in each and name not in STEPS:
+                raise ReportgenError(f"The step {quoted(name)} is from a newer reportgen. Upgrade to use it.")
+            steps.append((step_for(host, name) if "plugin" in each else STEPS[name]).from_json(each))
+        return Recipe(stored["measurements"], steps)
 
     @property
     def _row_by_row(self) -> "Recipe":
@@ -121,16 +131,22 @@ class Encoder:
 
 
 def learn_recipe(
-    table: Table, roles: Roles, categories: Sequence[Grouping], options: Options
+    table: Table,
+    roles: Roles,
+    groupings: Sequence[Grouping],
+    options: Options,
+    kind: FullKind,
+    transforms: Sequence[StepMaker],
 ) -> tuple[Recipe, list[Note]]:
     """Each step learns from the table as the steps before it leave it."""
     measurements = roles.of("measurement")
-    wanted: list[type[Step]] = [OffScale] if options.kind == "survey" else []
+    categories = sorted((each for each in groupings if each.column in roles.of("dummy")), key=lambda each: each.column)
+    wanted: list[StepMaker] = [*kind.steps]
     if options.log and measurements:
         wanted.append(Logarithm)
-    wanted += [STEPS[name] for name in options.transform if measurements]
-    yes_no = [each for each in categories if is_one_variable(each, options)]
-    coded: dict[type[Step], list[Grouping]] = {
+    wanted += transforms if measurements else []
+    yes_no = [each for each in categories if is_one_variable(each, kind)]
+    coded: dict[StepMaker, list[Grouping]] = {
         YesNo: yes_no,
         Indicators: [each for each in categories if each not in yes_no],
     }

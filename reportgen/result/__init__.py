@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.count.classroom_rules import Adequacy
@@ -11,9 +12,11 @@ from reportgen.result.components import Components, Rotated, Spectrum
 from reportgen.result.context import About, Account, AddedSection, Dependence, Provenance, Settings
 from reportgen.result.earlier import LaterLimits
 from reportgen.result.fitted import Gaps, Projection, Refit, Stability, Variables
-from reportgen.result.laboratory import DepthLinks, SpectralAxis
 from reportgen.result.ranking import Ranking
 from reportgen.result.rows import Individuals, Outliers, Points
+
+if TYPE_CHECKING:
+    from reportgen.host.kind import FullKind
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,6 @@ class Result:
     new_row_limits: Callable[[], LaterLimits]
     comparison: Callable[[], Comparison | None]
     added: Callable[[], Sequence[AddedSection]]
-    axis: Callable[[], SpectralAxis | None]
-    depth_links: Callable[[], DepthLinks | None]
+    kind: "FullKind"
+    of_kind: Callable[[], Any]
     individuals: Individuals | None

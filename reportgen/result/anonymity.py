@@ -87,8 +87,8 @@ def anonymised(result: Result) -> Result:
         comparison=cache(lambda: _comparison(result.comparison())),
         # What a plugin puts in its section cannot be vouched for.
         added=list,
-        axis=result.axis,
-        depth_links=result.depth_links,
+        kind=result.kind,
+        of_kind=result.of_kind,
         individuals=None,
     )
 
@@ -113,7 +113,7 @@ def _settings(result: Result, safe_names: Collection[str]) -> Settings:
     return replace(
         settings,
         kind_facts=_safe_facts(settings.kind_facts, safe_names),
-        steps=[StepTaken(step.name, _safe_facts(step.facts, safe_names)) for step in settings.steps],
+        steps=[StepTaken(step.name, _safe_facts(step.facts, safe_names), step.citations) for step in settings.steps],
         # The user's own notes stay. A plugin's, like its introduction, may name rows.
         notes=result.provenance.options.get("note", ()),
     )

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from reportgen.figures.specs import Drawing
 from reportgen.notes import Note
-from reportgen.options import KeyedTexts, Kind, PageSize, Rotate, Scale, command_line
+from reportgen.options import KeyedTexts, PageSize, Rotate, Scale, command_line
 
 KeptBy = Literal["recommended", "components", "variance"]
 
@@ -29,10 +29,11 @@ class About(NamedTuple):
 
 
 class StepTaken(NamedTuple):
-    """A transform, and the facts with which `templates/steps/NAME.j2` words it."""
+    """A transform, and the facts with which `templates/steps/NAME.j2` words it, and the works that it cites."""
 
     name: str
     facts: Mapping[str, Any]
+    citations: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,10 @@ class Settings:
     plain, for the kind that the table is `perhaps` of.
     """
 
-    kind: Kind
+    kind: str
     kind_told: bool
     kind_facts: Mapping[str, Any]
-    perhaps: Kind | None
+    perhaps: str | None
     scale: Scale
     center: bool
     whiten: bool

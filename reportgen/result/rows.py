@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,10 +10,11 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers.outlier_reference import Adjustment
 from reportgen.pca.outliers.t2_and_q import Limits
-from reportgen.result.laboratory import Libraries
 from reportgen.result.ranking import Hinge, RankedRows
 
 NO_LEVEL = -1
+# Given how much each variable adds to a row's distance, the stretches that add most: each one's name and peak.
+Grouper = Callable[[Floats], Sequence[tuple[str, int]]]
 
 
 class Points(NamedTuple):
@@ -60,15 +61,11 @@ class PointDetails(NamedTuple):
 
 @dataclass(frozen=True)
 class Cause:
-    """A variable in which a row stands out, with the row's value and the average.
-
-    In a spectrum it is the peak of a `band`, which runs between these two points of the axis.
-    """
+    """A variable in which a row stands out, with the row's value and the average."""
 
     name: str
     value: float
     mean: float
-    band: tuple[int, int] | None = None
 
     @property
     def scale(self) -> float:
@@ -86,13 +83,6 @@ class Outlier:
     far_out: bool
     off_plane: bool
     causes: Sequence[Cause]
-
-
-class History(NamedTuple):
-    """The points in time. `times` are the different ones, in order, and `slots` gives each point's place among them."""
-
-    times: Sequence[str]
-    slots: Ints
 
 
 class ListedRows(NamedTuple):
@@ -121,12 +111,11 @@ class Individuals(NamedTuple):
         details: Of the points.
         values: The values of these points in the table's own units, shape (points, variables).
         transformed: Likewise, after the steps.
-        libraries: The points' total counts, for a table of counts.
+        of_kind: What the table's kind has measured of the points.
         ranges: Each variable's lowest and highest value.
         standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
         cause: The one value, if there is one, that puts this point far out on this component.
-        worst: At most so many flagged rows, the most unusual first.
-        history: When each point was measured, unless times repeat.
+        worst: At most so many flagged rows, the most unusual first. A grouper names their causes.
         typical: For each cluster, the labels of the rows nearest to its centre.
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
@@ -140,12 +129,11 @@ class Individuals(NamedTuple):
     details: Callable[[], PointDetails]
     values: Callable[[Ints], Floats]
     transformed: Callable[[Ints], Floats]
-    libraries: Callable[[], Libraries]
+    of_kind: Callable[[], Any]
     ranges: Callable[[], tuple[Floats, Floats]]
     standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]
     cause: Callable[[int, int], Cause | None]
-    worst: Callable[[int], Sequence[Outlier]]
-    history: Callable[[], History | None]
+    worst: Callable[[int, Grouper | None], Sequence[Outlier]]
     typical: Callable[[], Sequence[Sequence[str]]]
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]

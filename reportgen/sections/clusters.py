@@ -1,8 +1,10 @@
 """The clusters, if they were asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,10 +12,12 @@ from reportgen.arrays import Floats
 from reportgen.result import Result
 from reportgen.sections.content import Content
 from reportgen.sections.plots.score_map import score_map
-from reportgen.sections.report import Report
 from reportgen.sections.shared.groups import Group, group_of
 from reportgen.sections.shared.leads import leads_of
 from reportgen.wording.words import Words
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 
 def build(report: Report) -> Content | None:
@@ -96,7 +100,7 @@ def _traits(result: Result, profile: Floats, sign: int, words: Words) -> list[Tr
     variables = result.variables()
     departure = sign * (profile - variables.mean) / np.where(variables.sd > 0, variables.sd, np.inf)
     names = {index: variables.names[index] for index in np.argsort(-departure)[:_MOST_TRAITS].tolist()}
-    if result.axis():
+    if result.kind.bands:
         bands = leads_of(result, sign * (profile - variables.mean), words).high
         names = {band.index: band.name for band in bands[:_MOST_TRAITS]}
     return [

@@ -1,8 +1,10 @@
 """How the variables move together."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,9 +14,11 @@ from reportgen.pca.rotation.rotating import mostly_positive
 from reportgen.pca.rotation.varimax_oblimin import varimax_matrix
 from reportgen.result import Result
 from reportgen.sections.content import Content
-from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import axis_of
 from reportgen.sections.shared.variables import MOST_SUMMARISED, best_represented
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # Names head the columns of a matrix only if they are few and short. Otherwise the columns are numbered.
 _MOST_HEADED, _LONGEST_HEADING = 6, 14

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from reportgen.notes import Note
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
-from reportgen.sections.step_sources import sources_of
 
 # More cautions than this would bury the section.
 _MOST_CAUTIONS = 6
@@ -25,7 +24,7 @@ def build(report: Report) -> Content:
         further_cautions=len(cautions[_MOST_CAUTIONS:]),
         has_ranges=report.result.individuals is not None,
     )
-    citations = ["jolliffe", *sources_of(report.settings.steps)]
+    citations = ["jolliffe", *(key for step in report.settings.steps for key in step.citations)]
     if report.gaps and report.gaps.rank:
         citations.append("josse")
     return Content(data, citations=citations)

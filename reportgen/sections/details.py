@@ -20,8 +20,8 @@ class Details(NamedTuple):
 def build(report: Report) -> Content:
     # The section on meaning already lists every variable of a small table, but gives no weights for a plane.
     told_already = report.variables <= TABULATED and len(report.loadings.components) <= len(report.themes)
-    # The weights of spectra are drawn as curves, and those of counts are listed for each component.
-    told_already |= report.settings.kind in ("counts", "spectra") and bool(report.themes)
+    # A kind with many variables shows their weights in its own way.
+    told_already |= report.kind.many_variables and bool(report.themes)
     return Content(
         Details(
             report.account.cautions[:_MOST_CAUTIONS],

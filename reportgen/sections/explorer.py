@@ -66,7 +66,7 @@ def _describe(report: Report, rows: Ints) -> dict[str, Any]:
             }
             for index in range(depth)
         ],
-        "labels": cloud.labels and [plotted.labels[row] for row in rows.tolist()],
+        "labels": plotted.labels and [plotted.labels[row] for row in rows.tolist()],
         "highlighted": np.flatnonzero(plotted.highlighted[rows]).tolist(),
         "colourings": colourings,
         "firstColouring": [each["name"] for each in colourings].index(colouring_of(report, (0, 1)).title),

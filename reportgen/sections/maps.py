@@ -12,7 +12,6 @@ from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
 from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, hub_of, score_map
 from reportgen.sections.report import Report
-from reportgen.sections.shared.leads import goes_by_weight
 
 # What the score plot's title tells of PC1.
 Story = Literal["groups", "ends", "nothing"]
@@ -62,11 +61,11 @@ def build(report: Report) -> Content | None:
     names_more = plotted.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
     if report.groups or names_more or "findings" in report.settings.skipped:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
-    # The weights of spectra are curves, and as arrows they would be a tangle.
-    if not plotted.flat and report.result.axis() is None:
+    # Weights that are read in bands are curves, and as arrows they would be a tangle.
+    if not plotted.flat and not report.kind.bands:
         # Uncentred and obliquely rotated scores are correlated, so the circle's geometry would not hold.
         oblique = report.result.rotated is not None and report.result.rotated.oblique
-        if report.settings.center and not oblique and not goes_by_weight(report.result):
+        if report.settings.center and not oblique and not report.kind.by_weight:
             figures["circle"] = _circle(report)
         figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=215)
     further = [_further(report, axes) for axes in further_axes]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.kinds.spectra.plots import weight_curves
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
 
@@ -18,15 +17,10 @@ class Undescribed(NamedTuple):
 def build(report: Report) -> Content | None:
     rotated = report.result.rotated
     # Of a simple structure, the rotation's own table says it all.
-    if not report.themes or not report.sampling or (rotated and (rotated.unasked or report.settings.kind == "survey")):
+    if not report.themes or not report.sampling or (rotated and (rotated.unasked or report.kind.count_for_rotation)):
         return None
     described = sum(len(each.components) for each in report.themes)
     undescribed = Undescribed(
         report.components.names(report.kept)[described:], described >= report.recommended and not rotated
     )
-    if (axis := report.result.axis()) is None:
-        return Content(undescribed)
-    read = [theme for theme in report.themes if report.reading(theme)]
-    return Content(
-        undescribed, {f"weights-{each.components[0].index}": weight_curves(report, axis, each) for each in read}
-    )
+    return Content(undescribed, report.kind.meaning_figures(report) if report.kind.meaning_figures else {})

@@ -2,15 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from reportgen.claims.readings import KINDS_WITH_READINGS
-from reportgen.kinds.counts.depth_marks import DepthMarks, depth_marks_of
-from reportgen.kinds.mixed.mixture import Mixture, mixture_of
-from reportgen.kinds.spectra.noise import Noise, noise_of
-from reportgen.kinds.survey.reading import Scale, scales_of
 from reportgen.pca.count.classroom_rules import Adequacy, Rules, classroom_rules
 from reportgen.pca.resampling.units import UnitKind
 from reportgen.result import Result
@@ -56,7 +50,7 @@ class Report:
 
     def __init__(self, result: Result, templates: Path | None = None) -> None:
         about, components, spectrum = result.about, result.components, result.spectrum
-        self.result = result
+        self.result, self.kind = result, result.kind
         self.templates = templates
         self.title, self.author, self.name = about.title, about.author, about.name
         self.introduction, self.source = about.introduction, about.source
@@ -75,22 +69,20 @@ class Report:
 
     def reading(self, theme: Interpretation) -> object | None:
         """How the table's kind reads this component, if it has a way of its own."""
-        if self.settings.kind not in KINDS_WITH_READINGS:
-            return None
-        reading: object | None = import_module(f"reportgen.claims.readings.{self.settings.kind}").read(self, theme)
-        return reading
+        return self.kind.read(self, theme) if self.kind.read else None
+
+    def finding_reading(self, finding: Finding) -> object | None:
+        """Likewise, of a kind that reads it only on the first page."""
+        return self.kind.read_finding(self, finding) if self.kind.read_finding else None
 
     def leads(self, component: int) -> Leads:
         """The variables or bands that weigh most in this component."""
         return leads_of(self.result, self.components.weights[:, component], self.words("figures"))
 
     @cached_property
-    def noise(self) -> Noise | None:
-        return noise_of(self.result, self.words("figures"))
-
-    @cached_property
-    def depth_marks(self) -> DepthMarks | None:
-        return depth_marks_of(self.result)
+    def own(self) -> Any:
+        """The claims of the table's kind."""
+        return self.kind.claims(self) if self.kind.claims else None
 
     @property
     def has_structure(self) -> bool:
@@ -150,15 +142,6 @@ class Report:
     @cached_property
     def findings(self) -> list[Finding]:
         return [finding_of(self.result, theme) for theme in self.themes]
-
-    @cached_property
-    def scales(self) -> list[Scale]:
-        """Of a survey."""
-        return scales_of(self.result, self.rotation) if self.settings.kind == "survey" else []
-
-    @cached_property
-    def mixture(self) -> Mixture:
-        return mixture_of(self.result)
 
     @cached_property
     def groups(self) -> list[Group]:

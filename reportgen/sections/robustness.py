@@ -1,8 +1,10 @@
 """Whether the conclusions depend on the unusual rows or on other choices."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -10,9 +12,11 @@ from reportgen.arrays import Floats
 from reportgen.result import Result
 from reportgen.result.fitted import Refit, RefitKind
 from reportgen.sections.content import Content
-from reportgen.sections.report import Report
 from reportgen.sections.shared.interpretation import Interpretation
 from reportgen.sections.shared.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # `mixed` components trade places or blend.
 Outcome = Literal["same", "similar", "mixed", "changed"]

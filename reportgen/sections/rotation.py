@@ -50,7 +50,7 @@ class Loadings(NamedTuple):
 def build(report: Report) -> Content | None:
     rotated, rotation = report.result.rotated, report.rotation
     if rotated is None or rotation is None:
-        asked = report.settings.rotate not in (None, "none") and report.settings.kind != "survey"
+        asked = report.settings.rotate not in (None, "none") and not report.kind.count_for_rotation
         return Content() if asked else None
     pattern, names = rotated.pattern, report.result.variables().names
     homes = {member.index: each.index for each in rotation.components for member in each.members}

@@ -1,21 +1,26 @@
 """The rows that were flagged."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from reportgen.arrays import Floats
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.result import Result
 from reportgen.result.rows import Outlier, PointDetails
 from reportgen.sections.content import Content
-from reportgen.sections.report import Report
 from reportgen.sections.shared.influence import Driver, extreme_rows
-from reportgen.sections.shared.leads import with_bands_named
+from reportgen.sections.shared.leads import leads_of
 from reportgen.wording.words import Words
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # More flags than a handful, and than this share of the rows, point at the shape of the data and not at single rows.
 _HANDFUL = 3
@@ -82,7 +87,9 @@ class Unusual:
 
 def unusual_of(result: Result, words: Words) -> Unusual:
     outliers, individuals = result.outliers(), result.individuals
-    worst = individuals.worst(_LISTED) if individuals else []
-    if axis := result.axis():
-        worst = [with_bands_named(each, axis, words) for each in worst]
+
+    def bands(sizes: Floats) -> list[tuple[str, int]]:
+        return [(band.name, band.index) for band in leads_of(result, sizes, words).high]
+
+    worst = individuals.worst(_LISTED, bands if result.kind.bands else None) if individuals else []
     return Unusual(outliers.count, outliers.limits, worst, extreme_rows(result))

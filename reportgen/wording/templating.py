@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from traceback import extract_tb
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -67,9 +67,14 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     if overrides and not overrides.is_dir():
         raise ReportgenError(f"--templates: {overrides} is not a folder.")
     folders = [folder for folder in (overrides, resources.TEMPLATES) if folder]
-    ours = jinja2.PrefixLoader({"default": jinja2.FileSystemLoader(resources.TEMPLATES)})
+    # A kind keeps its words and its sections in its own folder.
+    of_kinds = {
+        "kinds": jinja2.FileSystemLoader(resources.KINDS),
+        "sections": jinja2.FileSystemLoader(sorted(path.parent for path in resources.KINDS.glob("*/words.j2"))),
+    }
+    ours = jinja2.ChoiceLoader([jinja2.FileSystemLoader(resources.TEMPLATES), jinja2.PrefixLoader(of_kinds)])
     made = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), ours]),
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), ours, jinja2.PrefixLoader({"default": ours})]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,
@@ -91,11 +96,20 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     made.filters.update(recoloured=scheme.recoloured)
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
-    def worded(template: str, macro: str, *arguments: object) -> Markup:
-        return Markup(getattr(made.get_template(f"{template}.j2").module, macro)(*arguments).strip())
+    def words_of(*choices: str) -> Any:
+        return made.select_template(choices).module
+
+    def step_words(name: str) -> Any:
+        return words_of(f"steps/{name}.j2", "steps/plugin.j2")
+
+    def kind_words(name: str) -> Any:
+        return words_of(f"kinds/{name}/words.j2", "plugin_kind.j2")
+
+    def worded(words: Any, macro: str, *arguments: object) -> Markup:
+        return Markup(getattr(words, macro)(*arguments).strip())
 
     def note_text(note: Note, most: int = _USUALLY_LISTED) -> Markup:
-        return worded(f"notes/{note.topic}", note.kind, note.facts, most)
+        return worded(words_of(f"notes/{note.topic}.j2"), note.kind, note.facts, most)
 
     def hue(role: str) -> str:
         colour = scheme.shown({"accent": palette.POSITIVE, "opposite": palette.NEGATIVE}[role])
@@ -104,9 +118,10 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     made.globals.update(
         hue=hue,
         note_text=note_text,
-        step_text=lambda name, facts, report: worded(f"steps/{name}", "describe", facts, report),
-        kind_text=lambda kind, *arguments: worded(f"kinds/{kind}", *arguments),
-        kind_has=lambda kind, macro: hasattr(made.get_template(f"kinds/{kind}.j2").module, macro),
+        step_words=step_words,
+        step_text=lambda name, facts, report: worded(step_words(name), "describe", facts, report),
+        kind_text=lambda kind, *arguments: worded(kind_words(kind), *arguments),
+        kind_has=lambda kind, macro: hasattr(kind_words(kind), macro),
         unknown=_unknown,
         embed=embed,
         verbatim=lambda name: Markup(find(name).read_text("utf-8")),

@@ -1,31 +1,47 @@
-"""One writer per suffix. Each is a module with `write(document, file)`, which returns its messages for the user."""
+"""The formats that we write, by suffix."""
 
-from importlib import import_module
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import IO, TYPE_CHECKING
 
-from reportgen.errors import UsageError
+from reportgen.writing import ownership
 
-
-class Writer(NamedTuple):
-    """The module is imported on first use, since some take longer to load than a report takes to build."""
-
-    module: str
-    has_figures: bool
+if TYPE_CHECKING:
+    from reportgen.api import Analysis
+    from reportgen.writing.pages import Page
 
 
-WRITERS = {
-    "html": Writer("html", has_figures=True),
-    "pdf": Writer("pdf", has_figures=True),
-    "docx": Writer("word", has_figures=True),
-    "json": Writer("stored", has_figures=False),
-    "xlsx": Writer("workbook", has_figures=False),
+@dataclass(frozen=True)
+class Format:
+    """`function` writes a page to a file, and returns its messages for the user. It is named and not imported, since
+    some take longer to load than a report takes to build.
+
+    A format that `is_page` shows any page, figures and all; the others need the `Document` of an analysis.
+    `is_ours` tells an untouched file of ours, which a later build may replace.
+    """
+
+    function: str
+    is_page: bool
+    is_ours: Callable[[Path], bool]
+
+    def write(self, page: Page, file: IO[bytes]) -> list[str]:
+        messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(page, file)
+        return messages + page.warnings if self.is_page else messages
+
+    def __call__(self, analysis: Analysis, path: Path) -> list[str]:
+        with path.open("wb") as file:
+            return self.write(analysis.document, file)
+
+
+# The handiest for a reader come first.
+FORMATS = {
+    ".html": Format("pages:write_html", True, ownership.is_our_page),
+    ".pdf": Format("typesetting:write_pdf", True, ownership.is_our_pdf),
+    ".docx": Format("word.document:write", True, ownership.is_our_document),
+    ".xlsx": Format("workbook.xlsx:write", False, ownership.is_our_workbook),
+    ".json": Format("stored:write", False, ownership.is_our_result),
 }
-
-
-def writer_for(path: Path) -> ModuleType:
-    suffix = path.suffix.lower().removeprefix(".")
-    if suffix not in WRITERS:
-        raise UsageError(f"{path}: the suffix must be one of {', '.join('.' + each for each in WRITERS)}.")
-    return import_module(f"reportgen.writing.{WRITERS[suffix].module}")

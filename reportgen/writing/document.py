@@ -35,7 +35,7 @@ class Rendered(NamedTuple):
 
 class Document(Page):
     def __init__(self, report: Report, css: Path | None) -> None:
-        super().__init__(css, report.templates)
+        super().__init__(css, report.templates, report.settings.page_size)
         self.report = report
 
     @cached_property
@@ -44,7 +44,6 @@ class Document(Page):
 
     @property
     def warnings(self) -> list[str]:
-        """What the author asked for and will not find."""
         lost = dict.fromkeys(name for name, _ in self.report.settings.notes if name not in self.sections)
         return [f"--note {name}: this report has no such section, so the note is not shown." for name in lost]
 

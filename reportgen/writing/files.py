@@ -21,7 +21,8 @@ _USUAL_MODE = 0o666
 @contextmanager
 def replacing(target: Path, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
     """A file that takes the place of `target` only if the block ends well, and never that of one of the `inputs`."""
-    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    # A plugin's library may go by the suffix.
+    draft = target.with_name(f".{secrets.token_hex(6)}.tmp{target.suffix}")
     try:
         earlier = target.stat() if target.exists() else None
         refuse_input(target, inputs)

@@ -28,13 +28,13 @@ _SEAL = re.compile(rb"<!-- reportgen ([0-9a-f]{16}) -->\n")
 _STAMP_STEP, _STAMP_SPAN = 100, 100_000_000
 
 
-def require_ours(target: Path, inputs: Iterable[Path]) -> None:
+def require_ours(target: Path, inputs: Iterable[Path], is_ours: Callable[[Path], bool]) -> None:
     """Raise unless `target` is free, or is a file as some release of reportgen wrote it."""
     refuse_input(target, inputs)
     if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return
     try:
-        ours = _RECOGNISERS[target.suffix.lower()](target)
+        ours = is_ours(target)
     except (OSError, BadZipFile, KeyError, zlib.error):
         ours = False
     if not ours:
@@ -47,7 +47,7 @@ def require_ours(target: Path, inputs: Iterable[Path]) -> None:
 def require_same_table(target: Path, source: str, sha256: str) -> None:
     """Raise if `target` is a result of ours, but of neither these bytes nor an earlier version of this `source`."""
     with suppress(OSError):
-        if not _is_our_result(target) or _is_stamped(target, source):
+        if not is_our_result(target) or is_stamped(target, source):
             return
         if f'"sha256": "{sha256}"'.encode() not in target.read_bytes():
             raise ReportgenError(
@@ -64,7 +64,7 @@ def stamp(path: Path, source: str = "") -> None:
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns - earlier_by))
 
 
-def _is_stamped(path: Path, source: str) -> bool:
+def is_stamped(path: Path, source: str = "") -> bool:
     status = path.stat()
     return status.st_mtime_ns % _STAMP_SPAN == _stamp_of(status.st_size, source)
 
@@ -89,7 +89,7 @@ def _head(path: Path) -> bytes:
         return file.read(_HEAD_BYTES).replace(b"\r\n", b"\n")
 
 
-def _is_our_page(path: Path) -> bool:
+def is_our_page(path: Path) -> bool:
     page = path.read_bytes().replace(b"\r", b"")
     if seal := _SEAL.search(page):
         return seal[1].decode() == _digest(page[: seal.start()] + page[seal.end() :])
@@ -99,7 +99,7 @@ def _is_our_page(path: Path) -> bool:
     return is_report or is_index
 
 
-def _is_our_pdf(path: Path) -> bool:
+def is_our_pdf(path: Path) -> bool:
     # WeasyPrint's second line. An editor either writes its own, or appends a revision with another end mark.
     if "\n%🖤\n".encode() not in _head(path):
         return False
@@ -110,11 +110,11 @@ def _is_our_pdf(path: Path) -> bool:
     return any(b"/Creator (reportgen " in zlib.decompressobj().decompress(content[each.end() :]) for each in packed)
 
 
-def _is_our_result(path: Path) -> bool:
+def is_our_result(path: Path) -> bool:
     return _head(path).startswith(b'{\n"format": ') and b'"versions": {"reportgen": ' in path.read_bytes()
 
 
-def _is_our_workbook(path: Path) -> bool:
+def is_our_workbook(path: Path) -> bool:
     """Every spreadsheet program stamps the time of saving over our fixed date."""
     return _is_undated_package(
         path,
@@ -124,7 +124,7 @@ def _is_our_workbook(path: Path) -> bool:
     )
 
 
-def _is_our_document(path: Path) -> bool:
+def is_our_document(path: Path) -> bool:
     """A word processor puts its user's name in place of ours."""
     return _is_undated_package(path, ("docProps/core.xml", b">reportgen</cp:lastModifiedBy>"))
 
@@ -134,18 +134,3 @@ def _is_undated_package(path: Path, *marks: tuple[str, bytes]) -> bool:
         if any(part.date_time[0] != _UNDATED for part in package.infolist()):
             return False
         return all(mark in package.open(part).read(_HEAD_BYTES) for part, mark in marks)
-
-
-def _is_our_scores(path: Path) -> bool:
-    """Anyone's program could write the same heading and digits."""
-    return _is_stamped(path, "")
-
-
-_RECOGNISERS: dict[str, Callable[[Path], bool]] = {
-    ".html": _is_our_page,
-    ".pdf": _is_our_pdf,
-    ".json": _is_our_result,
-    ".xlsx": _is_our_workbook,
-    ".docx": _is_our_document,
-    ".csv": _is_our_scores,
-}

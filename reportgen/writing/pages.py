@@ -5,18 +5,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from reportgen.figures import scheme
 from reportgen.figures.painter import draw_figures
 from reportgen.figures.specs import Drawing, Spec
+from reportgen.options import PageSize
 from reportgen.wording.templating import environment, explained
+from reportgen.writing.ownership import sealed
 
 _BLANK = Drawing("<svg></svg>", 1, 1)
 
 
 class Page(ABC):
-    def __init__(self, css: Path | None, templates: Path | None) -> None:
-        self._css, self._templates = css, templates
+    def __init__(self, css: Path | None, templates: Path | None, page_size: PageSize) -> None:
+        self._css, self._templates, self.page_size = css, templates, page_size
         self._drawings: dict[str, Drawing] = {}
 
     @property
@@ -26,6 +29,11 @@ class Page(ABC):
 
     @abstractmethod
     def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str: ...
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the author asked for and will not find."""
+        return []
 
     def _template_names(self, paged: bool) -> list[str]:
         """The templates to compile while the figures are drawn."""
@@ -57,3 +65,8 @@ class Page(ABC):
         if wanted := {name: spec for name, spec in specs.items() if name not in self._drawings}:
             self._drawings |= draw_figures(wanted, compile_templates)
         return {name: replace(self._drawings[name], phone=self._drawings.get(f"{name}-phone")) for name in self._specs}
+
+
+def write_html(page: Page, file: IO[bytes]) -> list[str]:
+    file.write(sealed(page.html(paged=False)).encode())
+    return []

@@ -1,7 +1,6 @@
-"""Write the report of `project`, through the same page as any report."""
+"""The report of `project`, as a page like any other."""
 
 from collections.abc import Mapping
-from typing import IO
 
 from reportgen.figures.specs import Drawing, Spec
 from reportgen.options import Options
@@ -11,30 +10,12 @@ from reportgen.sections import placed
 from reportgen.wording.templating import environment, explained
 from reportgen.wording.words import Words
 from reportgen.writing.markup import inline_svg, user_css
-from reportgen.writing.ownership import sealed
 from reportgen.writing.pages import Page
 
 
-def write_placement(placement: Placement, options: Options, suffix: str, file: IO[bytes]) -> list[str]:
-    """`suffix` is .html, .pdf or .docx. Returns messages for the user."""
-    page = _PlacedPage(placement, options).html(paged=suffix != ".html")
-    if suffix == ".docx":
-        from reportgen.writing.word import write_word
-
-        return write_word(page, options.page_size, file)
-    if suffix == ".pdf":
-        from reportgen.writing.typesetting import render_pdf
-
-        content, messages = render_pdf(page)
-        file.write(content)
-        return messages
-    file.write(sealed(page).encode())
-    return []
-
-
-class _PlacedPage(Page):
+class PlacedPage(Page):
     def __init__(self, placement: Placement, options: Options) -> None:
-        super().__init__(options.css, options.templates)
+        super().__init__(options.css, options.templates, options.page_size)
         self._placement, self._options = placement, options
         self._content = placed.build(placement, Words("words/figures", options.templates))
 

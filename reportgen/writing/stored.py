@@ -13,7 +13,6 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
-from reportgen.kinds.survey.reading import Scale
 from reportgen.pca.fit.impute import Imputer
 from reportgen.result.components import Components, Rotated
 from reportgen.result.context import Provenance
@@ -67,7 +66,8 @@ def _fields(report: Report) -> dict[str, Any]:
         if result.rotated
         else None,
         "rotation": _stored_rotation(result.rotated, result.components, keys) if result.rotated else None,
-        "scales": [_stored_scale(scale, keys) for scale in report.scales],
+        "scales": [],
+        **(report.kind.stored(report) if report.kind.stored else {}),
         "outlier_count": result.outliers().count,
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
         "provenance": _stored_provenance(result.provenance),
@@ -84,15 +84,6 @@ def _stored_rotation(rotated: Rotated, components: Components, keys: Sequence[st
         "pattern": dict(zip(keys, rotated.pattern.tolist(), strict=True)),
         "communalities": dict(zip(keys, rotated.communalities.tolist(), strict=True)),
         "between": rotated.between,
-    }
-
-
-def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
-    return {
-        "name": scale.name,
-        "items": [keys[item.index] for item in scale.items],
-        "reversed": [keys[item.index] for item in scale.reversed],
-        "alpha": scale.reliability.alpha if scale.reliability else None,
     }
 
 

@@ -9,11 +9,15 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import ModuleType
+from typing import IO, TYPE_CHECKING
 
 from reportgen.errors import ReportgenError
 from reportgen.figures import render_process
 from reportgen.processes import unwinding_when_stopped
 from reportgen.resources import VERSION
+
+if TYPE_CHECKING:
+    from reportgen.writing.pages import Page
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango (on Apple Silicon, then also: export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib)",
@@ -146,3 +150,9 @@ def _font_package(code: int) -> str:
     if unicodedata.east_asian_width(chr(code)) in ("W", "F"):
         return "fonts-noto-cjk"
     return "fonts-noto-core"
+
+
+def write_pdf(page: "Page", file: IO[bytes]) -> list[str]:
+    content, messages = render_pdf(page.html(paged=True))
+    file.write(content)
+    return messages

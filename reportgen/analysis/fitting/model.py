@@ -8,12 +8,11 @@ import numpy as np
 
 from reportgen.analysis.fitting.fitter import Fitter, TableBlocks, require_a_pair
 from reportgen.analysis.fitting.sampling import Sample
-from reportgen.analysis.fitting.signs import guides, signs_as_before, signs_of_kind, signs_towards
+from reportgen.analysis.fitting.signs import guides, signs_as_before, signs_towards
 from reportgen.analysis.fitting.time_and_subject import FoundLayout
-from reportgen.analysis.mixed_data import level_factors
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
-from reportgen.kinds.survey.reliability import count_scales
+from reportgen.host.kind import PLAIN, FullKind
 from reportgen.options import Options
 from reportgen.pca.count.classroom_rules import reaching
 from reportgen.pca.count.counting import Count
@@ -76,6 +75,7 @@ class Model:
 
     prepared: Prepared
     options: Options
+    kind: FullKind
     sample: Sample
     layout: FoundLayout
     design: Design
@@ -105,7 +105,8 @@ class Model:
     @cached_property
     def axes(self) -> Axes:
         axes = self.fit.axes(max(self.components, bootstrap.depth_needed(self.kept + 1)))
-        signs = signs_of_kind(self.prepared, self.options.kind, axes.weights)
+        votes = self.kind.sign_votes(self.prepared, axes.weights) if self.kind.sign_votes else axes.weights[0] * 0
+        signs = np.where(votes < 0, -1.0, 1.0)
         signs *= self.signs(axes.weights * signs, rotated=False)
         return Axes(axes.weights * signs, axes.correlations * signs)
 
@@ -155,7 +156,7 @@ class Model:
             return None
         if method:
             return rotate(fit, self.kept, method)
-        plain = self.options.kind == "plain" and fit.scaling == Scaling() and not self.prepared.recipe.dummies
+        plain = self.kind == PLAIN and fit.scaling == Scaling() and not self.prepared.recipe.dummies
         rows = self.design.worth(fit)
         if not plain or self.kept > self.recommended or not might_be_simple(fit, self.kept, rows):
             return None
@@ -232,13 +233,13 @@ class Model:
         return self.axes.weights[:, : self.kept] / np.sqrt(self.fit.eigenvalues[: self.kept]) @ self.rotation.turn
 
 
-def fit_model(prepared: Prepared, options: Options) -> Model:
+def fit_model(prepared: Prepared, options: Options, kind: FullKind) -> Model:
     require_fittable(prepared)
     fitter = Fitter(prepared, options)
     scaling = Scaling(options.scale, options.center)
     observed = gather_observed(fitter.blocks(None)) if prepared.may_have_gaps else None
-    if observed and options.kind == "mixed":
-        scaling = replace(scaling, factors=level_factors(prepared, observed.mean))
+    if observed and kind.scale_factors:
+        scaling = replace(scaling, factors=kind.scale_factors(prepared, observed.mean))
     if observed and observed.count.min() == len(prepared.table):
         observed = None
     if observed:
@@ -254,8 +255,8 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     # Without centring, the average row takes up a component of its own, if it is as large as chance would make one.
     mean_counts = fit.total - centred_fit.total > centred_fit.eigenvalues[min(count.recommended, centred_fit.rank - 1)]
     recommended = min(count.recommended + 1 if mean_counts else count.recommended, fit.rank)
-    if options.kind == "survey" and options.rotate != "none":
-        recommended = count_scales(fit, recommended)
+    if kind.count_for_rotation and options.rotate != "none":
+        recommended = kind.count_for_rotation(fit, recommended)
     if options.components:
         kept = options.components
     elif options.variance:
@@ -271,6 +272,7 @@ def fit_model(prepared: Prepared, options: Options) -> Model:
     return Model(
         prepared=prepared,
         options=options,
+        kind=kind,
         sample=fitter.sample,
         layout=fitter.layout,
         design=fitter.design,

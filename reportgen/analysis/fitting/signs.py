@@ -27,16 +27,6 @@ def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str
     return found
 
 
-def signs_of_kind(prepared: Prepared, kind: str, weights: Floats) -> Floats:
-    """A mixed table's components rise with most of its yes/no columns, and a survey's first with most of its items."""
-    votes = np.zeros(weights.shape[1])
-    if kind == "mixed":
-        votes = np.sign(weights[prepared.yes_no]).sum(axis=0)
-    elif kind == "survey":
-        votes[0] = np.sign(weights[:, 0]).sum()
-    return np.where(votes < 0, -1.0, 1.0)
-
-
 def signs_towards(
     rising: dict[str, Floats], scores: Floats, weights: Floats | None, strict: bool, is_index: bool
 ) -> Floats:

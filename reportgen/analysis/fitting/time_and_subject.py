@@ -14,6 +14,8 @@ from reportgen.pca.dependence.row_correlations import Layout
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.time import file_order
 from reportgen.preparing.time.ordering import Subjects, Timing, subject_candidates, time_candidates
+from reportgen.preparing.time.stationarity import Series
+from reportgen.preparing.time.timeline import Timeline, find_timeline
 
 # A category with fewer levels is a grouping to be compared, unless its name or a time column makes it the subject.
 _LEAST_SUBJECTS = 12
@@ -97,3 +99,15 @@ def _most_alike(values: Floats, possible: dict[Subjects, Ints]) -> dict[Subjects
     shared = {each: detection.within_groups(even, codes, each.named) for each, codes in possible.items()}
     best = max(shared, key=lambda each: (each.named and shared[each] > 0, shared[each]))
     return {best: possible[best]} if shared[best] > 0 else {}
+
+
+def wandering_variables(prepared: Prepared, found: FoundLayout, layout: Layout, options: Options) -> list[int]:
+    """Those that were fitted as levels although they wander. Among several subjects, levels also tell those apart."""
+    if layout.times is None or layout.subjects is not None or prepared.recipe.rewrites:
+        return []
+    table = prepared.table
+    timeline = find_timeline(table, prepared.roles, options) if found.time else Timeline(())
+    if timeline is None or timeline.subject:
+        return []
+    ways = Series.of(table, prepared.encode(table.head), prepared.variables, timeline).ways()
+    return [slot for slot, name in enumerate(prepared.variables) if name in ways]

@@ -10,7 +10,8 @@ from reportgen.host.dataset import Dataset
 from reportgen.host.downloads import downloads
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.wording.words import TERMINAL, plain_notes
-from reportgen.writing.ownership import require_ours, require_same_table, stamp
+from reportgen.writing import Format
+from reportgen.writing.ownership import is_stamped, require_ours, require_same_table, stamp
 
 
 def build(job: Job, host: Host) -> Outcome:
@@ -25,7 +26,7 @@ def build(job: Job, host: Host) -> Outcome:
                 if job.named_by_us and target.suffix == ".json":
                     require_same_table(target, _place(job, analysis), analysis.findings.result.provenance.sha256)
             for target in job.targets:
-                _write(analysis, target, job, outcome)
+                _write(analysis, target, job, host, outcome)
         if outcome.written:
             outcome.summary = _summarise(analysis)
     except NotDownloadedError as error:
@@ -55,13 +56,16 @@ def _place(job: Job, analysis: Analysis) -> str:
     return str(job.table.resolve()) if can_be_reread(job.table) else analysis.findings.result.provenance.sha256
 
 
-def _write(analysis: Analysis, target: Path, job: Job, outcome: Outcome) -> None:
+def _write(analysis: Analysis, target: Path, job: Job, host: Host, outcome: Outcome) -> None:
     """One format's failure, such as a PDF without Pango, leaves the others."""
+    writer = host.writer(target.suffix)
     try:
         if job.named_by_us:
-            require_ours(target, job.inputs)
+            require_ours(target, job.inputs, writer.is_ours if isinstance(writer, Format) else is_stamped)
         outcome.warnings += analysis.write(target, job.inputs)
-        if target.suffix.lower() == ".json":
+        if not isinstance(writer, Format):
+            stamp(target)
+        elif target.suffix.lower() == ".json":
             stamp(target, _place(job, analysis))
         outcome.written.append(target)
     except ReportgenError as error:

@@ -10,7 +10,7 @@ from reportgen.cli.batch.planning import INDEX
 from reportgen.shell import readable
 from reportgen.wording.templating import environment
 from reportgen.writing.files import replacing
-from reportgen.writing.ownership import require_ours, sealed
+from reportgen.writing.ownership import is_our_page, require_ours, sealed
 
 
 def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path:
@@ -26,7 +26,7 @@ def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path
             link=lambda path: quote(os.fsencode(path.name)),
         )
     )
-    require_ours(target, inputs)
+    require_ours(target, inputs, is_our_page)
     with replacing(target, inputs) as file:
         file.write(sealed(readable(page)).encode())
     return target

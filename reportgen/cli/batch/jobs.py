@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-# The formats that a person reads, the handiest first.
-_FOR_READING = (".html", ".pdf", ".docx", ".xlsx")
+from reportgen.writing import FORMATS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +52,7 @@ class Outcome:
     @property
     def report(self) -> Path:
         """The written file to show first."""
-        for suffix in _FOR_READING:
+        for suffix in FORMATS:
             for path in self.written:
                 if path.suffix == suffix:
                     return path

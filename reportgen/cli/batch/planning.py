@@ -7,19 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.cli.batch.jobs import Job, Outcome
-from reportgen.errors import ReportgenError, UsageError
+from reportgen.errors import ReportgenError, UsageError, did_you_mean
 from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.writing import FORMATS
 
 INDEX = "index"
-
-
-@dataclass(frozen=True)
-class Destination:
-    """A folder and the formats to write in it, or one `file`."""
-
-    folder: Path
-    formats: Sequence[str]
-    file: Path | None = None
+# After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
+_LONGEST_SUFFIX = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +22,7 @@ class Plan:
 
     jobs: Sequence[Job | Outcome]
     inputs: Sequence[Path]
+    folder: Path
 
     @property
     def several(self) -> bool:
@@ -35,13 +30,21 @@ class Plan:
 
 
 def plan(
-    host: Host, sources: Sequence[str], destination: Destination, given: Mapping[str, Any], *, everything: bool
+    host: Host,
+    sources: Sequence[str],
+    output: str,
+    suffixes: Sequence[str],
+    given: Mapping[str, Any],
+    *,
+    everything: bool,
 ) -> Plan:
     """With `everything`, all the plugins' datasets follow the `sources`."""
     named = _resolve(host, sources, [])
     offered = [entry.dataset.name for entry in host.entries if everything and entry.dataset.name not in sources]
     found = named + _resolve(host, offered, named)
-    if len(found) > 1 and destination.file:
+    # Only now are the plugins among the sources loaded, whose formats may be wanted.
+    folder, file = _destination(host, output, suffixes)
+    if len(found) > 1 and file:
         raise UsageError(f"-o names one file, but there are {len(found)} reports. Give a folder.")
     tables = [entry.dataset.table for entry in found if isinstance(entry, DatasetEntry)]
     inputs = [*host.files, *(Path(table) for table in tables if isinstance(table, (str, PathLike)))]
@@ -52,18 +55,39 @@ def plan(
             jobs.append(entry)
             continue
         stem = _claim_stem(entry.dataset.name, stems)
-        in_folder = [destination.folder / f"{stem}.{kind}" for kind in destination.formats]
+        in_folder = [folder / f"{stem}{suffix}" for suffix in suffixes or [".html"]]
         job = Job(
             name=entry.dataset.name,
             table=None if entry.plugin else Path(str(entry.dataset.table)),
             given=given,
-            targets=[destination.file] if destination.file else in_folder,
-            named_by_us=destination.file is None,
+            targets=[file] if file else in_folder,
+            named_by_us=file is None,
             inputs=inputs,
             may_download=position < len(named),
         )
         jobs.append(job)
-    return Plan(jobs, inputs)
+    return Plan(jobs, inputs, folder)
+
+
+def _destination(host: Host, output: str, suffixes: Sequence[str]) -> tuple[Path, Path | None]:
+    """The folder, and the one file if `output` names one."""
+    ours = [suffix[1:] for suffix in FORMATS]
+    for name in (suffix[1:] for suffix in suffixes if not host.writer(suffix)):
+        raise UsageError(f"There is no format {name!r}. {did_you_mean(name, ours)}")
+    path = Path(output)
+    name, writer = path.suffix.lower()[1:], host.writer(path.suffix) if path.suffix else None
+    if (
+        output.endswith(("/", "\\"))
+        or path.is_dir()
+        or not (writer or (name.isalpha() and len(name) <= _LONGEST_SUFFIX))
+    ):
+        return path, None
+    if not writer:
+        raise UsageError(f"-o: the suffix must be one of {', '.join(ours)}. For a folder, end the name with /.")
+    if list(suffixes) not in ([], [f".{name}"]):
+        asked = ", ".join(suffix[1:] for suffix in suffixes)
+        raise UsageError(f"-o names one {name} file, but -f asks for {asked}. Give a folder.")
+    return path.parent, path
 
 
 def _resolve(

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.result import Result
+from reportgen.sections.report import Report
 from reportgen.sections.shared.interpretation import Interpretation
-
-if TYPE_CHECKING:
-    from reportgen.sections.report import Report
 
 # A sentence has room for this many parts above and below the line, and a table for this many ratios.
 _MOST_PER_SIDE, _MOST_RATIOS = 3, 5
@@ -50,13 +48,13 @@ def has_log_ratios(result: Result) -> bool:
     return bool(steps) and steps[-1].name == "clr"
 
 
-def read(report: "Report", theme: Interpretation) -> Balances | None:
+def read(report: Report, theme: Interpretation) -> Balances | None:
     if not has_log_ratios(report.result) or theme.shape == "average":
         return None
     return Balances(theme, [_balance(report, each.index) for each in theme.components])
 
 
-def _balance(report: "Report", component: int) -> Balance:
+def _balance(report: Report, component: int) -> Balance:
     leads = report.leads(component)
     above, below = leads.high[:_MOST_PER_SIDE], leads.low[:_MOST_PER_SIDE]
     # One part may stand against all the others, of which none then leads.
@@ -82,3 +80,11 @@ def _ratio(result: Result, component: int, above: int, below: int) -> Ratio:
     return Ratio(
         names[above], names[below], change / np.sqrt(difference @ covariance @ difference), float(np.exp(change))
     )
+
+
+def ends(report: Report, component: int) -> tuple[str, str]:
+    words, leads = report.words("figures"), report.leads(component)
+    if not (leads.high and leads.low):
+        return leads.ends(words)
+    high, low = leads.high[0].name, leads.low[0].name
+    return words("more_per", low, high), words("more_per", high, low)

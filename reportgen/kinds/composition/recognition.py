@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats, Ints
+from reportgen.host.kind import Evidence
 from reportgen.kinds import feature_names
-from reportgen.kinds.evidence import Evidence
 from reportgen.options import Options
-from reportgen.preparing.prepare import Prepared
+from reportgen.preparing.examining import Examined
 
 # Two parts are one ratio, and a few rows may add up alike by luck.
 _LEAST_PARTS, _LEAST_ROWS = 3, 5
@@ -46,10 +46,10 @@ class _Parts:
     exact: bool
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
+def recognise(plain: Examined, options: Options) -> Evidence | None:
     if turned := _in_rows(plain, options):
         return Evidence(True, {"total": turned.total, "exact": turned.exact, "in_rows": True})
-    values, names = _values(plain), plain.recipe.measurements
+    values, names = _values(plain), plain.measurements
     if (parts := _find_parts(values, names)) is None or _are_codes(values[:, parts.slots]):
         return None
     part_names = [names[slot] for slot in parts.slots]
@@ -63,9 +63,9 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     return Evidence(bool(strong), {"total": parts.total, "exact": parts.exact, "in_rows": False})
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
     chosen: dict[str, Any] = {"scale": "none", "transform": ["clr"]}
-    names = plain.recipe.measurements
+    names = plain.measurements
     if _in_rows(plain, options):
         chosen["transpose"] = True
     elif not options.column and (parts := _find_parts(_values(plain), names)):
@@ -73,14 +73,14 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     return chosen
 
 
-def _values(plain: Prepared) -> Floats:
+def _values(plain: Examined) -> Floats:
     """Rows from all over the table's head. An empty cell adds nothing to its row."""
     numbers = plain.table.head.numbers
     most = max(min(_ROWS_READ, _CELLS_READ // numbers.shape[1]), _LEAST_ROWS_READ)
     return np.nan_to_num(numbers[:: len(numbers) // most + 1][:, plain.roles.of("measurement")])
 
 
-def _in_rows(plain: Prepared, options: Options) -> _Parts | None:
+def _in_rows(plain: Examined, options: Options) -> _Parts | None:
     """Oxides or taxa down the rows, and a sample in each column. Other columns that add up to 100 are no samples."""
     table, columns = plain.table, plain.roles.of("measurement")
     if options.transpose or table.joined or plain.label is None or len(table.head) < len(table):

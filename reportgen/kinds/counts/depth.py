@@ -27,10 +27,10 @@ class Depths(NamedTuple):
 
 
 def build(report: Report) -> Content | None:
-    individuals, marks = report.result.individuals, report.depth_marks
+    individuals, marks = report.result.individuals, report.own
     if individuals is None:
         return Content() if marks else None
-    libraries, labels = individuals.libraries(), individuals.details().labels
+    libraries, labels = individuals.of_kind(), individuals.details().labels
     totals, factors, median = libraries.totals, libraries.factors, float(np.median(libraries.totals))
     order = np.argsort(totals, kind="stable")
     depths = Depths(

@@ -1,13 +1,11 @@
 """A component of counts, read by the features that weigh most in it and by the samples' traits."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from reportgen.sections.report import Report
 from reportgen.sections.shared.interpretation import Interpretation
 from reportgen.sections.shared.leads import Leads
 from reportgen.sections.shared.separations import Separation, separation
-
-if TYPE_CHECKING:
-    from reportgen.sections.report import Report
 
 
 class Features(NamedTuple):
@@ -18,7 +16,7 @@ class Features(NamedTuple):
     separations: list[Separation | None]
 
 
-def read(report: "Report", theme: Interpretation) -> Features | None:
+def read(report: Report, theme: Interpretation) -> Features | None:
     if theme.shape == "average":
         return None
     indices = [each.index for each in theme.components]

@@ -1,18 +1,20 @@
 """Counts of many genes or taxa in each sample, either way round."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.host.kind import Evidence, Noun
 from reportgen.kinds import feature_names
 from reportgen.kinds.curves import likeness
-from reportgen.kinds.evidence import Evidence
 from reportgen.kinds.feature_names import Features
 from reportgen.options import Options
+from reportgen.preparing.examining import LEAST_ROWS, Examined
 from reportgen.preparing.labels import spread_rows
-from reportgen.preparing.prepare import LEAST_ROWS, Prepared
+from reportgen.preparing.prepare import Prepared
 from reportgen.roles import lexicon
 
 # A table of phyla has fewer than this, and is better read as a composition.
@@ -46,7 +48,7 @@ class _Layout:
     others: list[str]
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
+def recognise(plain: Examined, options: Options) -> Evidence | None:
     layout = _layout(plain, options)
     if layout is None or not _looks_counted(layout.values):
         return None
@@ -61,7 +63,7 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     return Evidence(bool(layout.named) and layout.whole, {**facts, "in_rows": layout.in_rows})
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
     chosen: dict[str, Any] = {"scale": "none", "transform": ["depth", "vst"]}
     if (layout := _layout(plain, options)) is None:
         return chosen
@@ -75,7 +77,12 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     return chosen
 
 
-def _layout(plain: Prepared, options: Options) -> _Layout | None:
+def nouns(facts: Mapping[str, Any], prepared: Prepared) -> tuple[Noun, Noun]:
+    counted = {"genes": ("gene", "genes"), "taxa": ("taxon", "taxa")}
+    return ("sample", "samples"), counted.get(facts.get("setting", ""), ("feature", "features"))
+
+
+def _layout(plain: Examined, options: Options) -> _Layout | None:
     table, profile = plain.table, plain.table.profile
     numeric = np.array(plain.roles.of("measurement"), int)
     amounts = numeric[profile.low[numeric] >= 0]
@@ -110,7 +117,7 @@ def _annotates(name: str) -> bool:
     return bool(lexicon.ANNOTATION.search(words) or lexicon.EXTENT.search(words))
 
 
-def _named_rows(plain: Prepared) -> Features | None:
+def _named_rows(plain: Examined) -> Features | None:
     """What the rows are. A heading such as "taxon" also stands over short tables of traits, and over long formats."""
     table = plain.table
     for column in dict.fromkeys([0, *sorted(table.head.texts)[:_NAMING_COLUMNS], len(table.names) - 1]):

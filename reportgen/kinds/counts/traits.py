@@ -38,7 +38,7 @@ def build(report: Report) -> Content | None:
     ]
     traits += [Trait("number", each.name, 0, each.correlations**2, each.real) for each in numbers[:_MOST_OF_A_FORM]]
     omitted = len(groups) + len(numbers) - len(traits)
-    if marks := report.depth_marks:
+    if marks := report.own:
         traits.append(Trait("depth", "", 0, marks.correlations**2, marks.follows))
     count = min(shown_components(report.result), *(len(trait.shares) for trait in traits))
     return Content(Traits(report.components.names(count), traits, omitted))

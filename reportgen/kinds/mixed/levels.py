@@ -31,7 +31,7 @@ class Levels(NamedTuple):
 
 def build(report: Report) -> Content | None:
     citations = ["pages"] if report.settings.scale == "standard" else []
-    mixture, depth = report.mixture, report.components.tabulated
+    mixture, depth = report.own, report.components.tabulated
     parts = np.array([each.parts[:depth] for each in mixture.contributions])
     shown = [mixture.contributions[row] for row in strongest_in_turn(parts, MOST_SUMMARISED)]
     mapped = _mapped(mixture.levels) if report.kept and report.components.offered > 1 else []
@@ -47,7 +47,7 @@ def _name(report: Report, level: LevelPlace) -> str:
 def _is_rare_and_heavy(report: Report, level: LevelPlace) -> bool:
     rows = round(min(level.share, 1 - level.share) * report.rows)
     shares = level.correlations[: report.kept] ** 2 / (report.components.shares[: report.kept] * report.spectrum.total)
-    return rows < _RARE and bool(np.any(shares > 2 / len(report.mixture.contributions)))
+    return rows < _RARE and bool(np.any(shares > 2 / len(report.own.contributions)))
 
 
 def _mapped(levels: Sequence[LevelPlace]) -> list[LevelPlace]:

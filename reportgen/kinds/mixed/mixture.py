@@ -1,14 +1,17 @@
-"""A mixed table's columns and levels against the components."""
+"""A mixed table's columns and levels against the components, and how they are weighted."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.preparing.prepare import Prepared
 from reportgen.result import Result
 from reportgen.result.fitted import Form
+from reportgen.sections.report import Report
+from reportgen.sections.shared.sheet import Sheet
 
 
 class Contribution(NamedTuple):
@@ -40,8 +43,8 @@ class Mixture(NamedTuple):
     levels: Sequence[LevelPlace]
 
 
-def mixture_of(result: Result) -> Mixture:
-    variables, components = result.variables(), result.components
+def mixture_of(report: Report) -> Mixture:
+    result, variables, components = report.result, report.result.variables(), report.components
     weights, correlations = (each[:, : components.offered] for each in (components.weights, components.correlations))
     rows_of: dict[str, list[int]] = {}
     for row, source in enumerate(variables.sources):
@@ -66,3 +69,26 @@ def _means(result: Result, correlations: Floats, share: float) -> Floats:
     means, rows = components.score_means[:depth], result.rows
     spread = np.sqrt(np.maximum(components.score_sd[:depth] ** 2 * (rows - 1) / rows - means**2, 0))
     return np.asarray(means + correlations * spread * np.sqrt((1 - share) / share))
+
+
+def level_factors(prepared: Prepared, means: Floats) -> tuple[float, ...]:
+    """What turns standardising into a factor analysis of mixed data (Pagès 2004).
+
+    That divides the 0/1 variable of a level with share p by √p, which is its standard deviation over √(1 − p). A
+    yes/no column's two levels then add up to exactly its one standardised variable.
+    """
+    levels = sum(len(dummy.levels) for dummy in prepared.recipe.dummies)
+    shares = np.where(np.arange(len(means)) >= len(means) - levels, means, 0)
+    return tuple((1 / np.sqrt(np.maximum(1 - shares, 1e-12))).tolist()) if levels else ()
+
+
+def sign_votes(prepared: Prepared, weights: Floats) -> Floats:
+    """Each component rises with most of the yes/no columns."""
+    return np.asarray(np.sign(weights[prepared.yes_no]).sum(axis=0))
+
+
+def sheets(report: Report, depth: int) -> Iterator[Sheet]:
+    mixture, names = report.own, report.components.names(depth)
+    yield Sheet("by_column", [[each.column, *each.parts[:depth].tolist()] for each in mixture.contributions], names)
+    levels = [[each.column, each.level or True, each.share, *each.means[:depth].tolist()] for each in mixture.levels]
+    yield Sheet("levels", levels, [report.words("workbook")("mean", name) for name in names])

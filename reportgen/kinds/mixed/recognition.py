@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reportgen.kinds.evidence import Evidence
+from reportgen.host.kind import Evidence
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options, matches
-from reportgen.preparing.prepare import LEAST_VARIABLES, Prepared
+from reportgen.preparing.examining import LEAST_VARIABLES, Examined
+from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.yes_no import are_yes_and_no
 from reportgen.roles.levels import Grouping, find_levels
 from reportgen.roles.lexicon import any_word, words_of
@@ -41,8 +42,8 @@ class _Columns:
     numbers: int
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
-    if options.column or len(plain.table) < _LEAST_ROWS or any(note.kind == "long_format" for note in plain.notes):
+def recognise(plain: Examined, options: Options) -> Evidence | None:
+    if options.column or len(plain.table) < _LEAST_ROWS or plain.long_format:
         return None
     found = _columns(plain, options)
     yes_no = len(found.yes_no) + len(found.labelled) + len(found.coded)
@@ -51,12 +52,16 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     if qualitative < _LEAST_WEAK or share < _WEAK_SHARE or _is_plain_by_its_codes(found.coded, len(plain.table)):
         return None
     # With nothing else to fit, there is no plain analysis to fall back on. One number may be a design's outcome.
-    unfittable = len(plain.variables) < LEAST_VARIABLES and qualitative >= _LEAST_WEAK + found.numbers
+    unfittable = (
+        len(plain.measurements) < LEAST_VARIABLES
+        and not plain.roles.of("dummy")
+        and qualitative >= _LEAST_WEAK + found.numbers
+    )
     strong = unfittable or (qualitative >= _LEAST_STRONG and share >= _STRONG_SHARE)
     return Evidence(strong, {"yes_no": yes_no, "categories": len(found.categories), "numbers": found.numbers})
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
     found = _columns(plain, options)
     fitted = [*found.yes_no, *found.labelled]
     if options.anonymous:
@@ -67,16 +72,15 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     return {"dummy": [each.name for each in fitted]}
 
 
-def noting_withheld(prepared: Prepared, options: Options) -> Prepared:
-    """With a note of the categories that would have been fitted, but for anonymity."""
-    usual = defaults(prepared.plain or prepared, replace(options, anonymous=False))["dummy"]
+def withheld_notes(plain: Examined, prepared: Prepared, options: Options) -> list[Note]:
+    """Of the categories that would have been fitted, but for anonymity."""
+    usual = defaults(plain, replace(options, anonymous=False))["dummy"] if options.anonymous else []
     fitted = {prepared.table.names[column] for column in prepared.roles.of("dummy")}
-    if names := [name for name in usual if name not in fitted]:
-        return replace(prepared, notes=[*prepared.notes, Note("anonymity", reason="categories", names=names)])
-    return prepared
+    names = [name for name in usual if name not in fitted]
+    return [Note("anonymity", reason="categories", names=names)] if names else []
 
 
-def _columns(plain: Prepared, options: Options) -> _Columns:
+def _columns(plain: Examined, options: Options) -> _Columns:
     table, profile, measurements = plain.table, plain.table.profile, plain.roles.of("measurement")
     free = [each for each in plain.groupings if _may_be_fitted(plain, each, options)]
     yes_no = [each for each in free if are_yes_and_no(each.levels)]
@@ -90,7 +94,7 @@ def _columns(plain: Prepared, options: Options) -> _Columns:
     return _Columns(yes_no, categories, [each for each in labelled if each], coded, numbers)
 
 
-def _may_be_fitted(plain: Prepared, grouping: Grouping, options: Options) -> bool:
+def _may_be_fitted(plain: Examined, grouping: Grouping, options: Options) -> bool:
     if options.column:
         return any(matches(grouping.name, pattern) for pattern in options.column)
     decision = plain.roles.decisions[grouping.column]

@@ -1,1 +1,14 @@
-""""""
+"""Rows in time."""
+
+from reportgen.host.kind import FullKind
+from reportgen.kinds.series import history, reading, recognition
+
+KIND = FullKind(
+    name="series",
+    description="rows that follow each other in time",
+    recognise=recognition.recognise,
+    defaults=recognition.defaults,
+    measure_rows=history.history_of,
+    read=reading.read,
+    sections={"over_time": "meaning"},
+)

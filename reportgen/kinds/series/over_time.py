@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.specs import Curves, Label, Series, Spec
-from reportgen.result.rows import History
+from reportgen.kinds.series.history import History
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import Axis, axis_of
@@ -43,7 +43,7 @@ class OverTime(NamedTuple):
 def build(report: Report) -> Content | None:
     depth = min(report.kept, _MOST_COMPONENTS)
     axis, individuals = axis_of(report.result) if depth else None, report.result.individuals
-    history = individuals.history() if individuals and depth else None
+    history = individuals.of_kind() if individuals and depth else None
     figures: dict[str, Spec] = {"weight-curves": _weights(report, axis, depth)} if axis else {}
     courses = []
     for index in range(depth) if history else ():

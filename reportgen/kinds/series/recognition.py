@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.kinds.evidence import Evidence
+from reportgen.host.kind import Evidence
 from reportgen.options import Options
 from reportgen.pca import shapes
 from reportgen.pca.dependence import detection
-from reportgen.preparing.prepare import LEAST_VARIABLES, Prepared
+from reportgen.preparing.examining import LEAST_VARIABLES, Examined
 from reportgen.preparing.time import file_order
 from reportgen.preparing.time.stationarity import Series
 from reportgen.preparing.time.timeline import Timeline, find_timeline, require_timeline
@@ -21,15 +21,15 @@ _SERIAL, _STANDARD_ERRORS = 0.3, 2.5
 _LEAST_PER_SUBJECT = 20
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
-    if len(plain.unrewritten) <= _LEAST_PAIRS or len(plain.recipe.measurements) < LEAST_VARIABLES:
+def recognise(plain: Examined, options: Options) -> Evidence | None:
+    if len(plain.table) <= _LEAST_PAIRS or len(plain.measurements) < LEAST_VARIABLES:
         return None
-    timeline = find_timeline(plain.unrewritten, plain.roles, options)
+    timeline = find_timeline(plain.table, plain.roles, options)
     if timeline is None or not (timeline.time or _in_order_of_time(plain)):
         return None
     series = _series(plain, timeline)
     pairs = len(series.now)
-    if pairs < max(_LEAST_PAIRS, len(plain.unrewritten.head) * (1 - 1 / _LEAST_PER_SUBJECT) - 1):
+    if pairs < max(_LEAST_PAIRS, len(plain.table.head) * (1 - 1 / _LEAST_PER_SUBJECT) - 1):
         return None
     persistence = float(np.quantile(series.persistence, 0.5, method="higher"))
     if persistence < max(_SERIAL, _STANDARD_ERRORS / np.sqrt(pairs)):
@@ -42,10 +42,10 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     return Evidence(strong=bool(timeline.time) and timeline.subject is None, facts=facts)
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
-    if not len(plain.unrewritten):
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
+    if not len(plain.table):
         return {}
-    timeline = require_timeline(plain.unrewritten, plain.roles, options)
+    timeline = require_timeline(plain.table, plain.roles, options)
     series = _series(plain, timeline)
     chosen: dict[str, Any] = {}
     if len(timeline.time) == 1 and timeline.subject is None and plain.label is None:
@@ -61,13 +61,13 @@ def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
     return chosen | {"transform": next(iter(ways.values())) if all_alike else "stationary"}
 
 
-def _in_order_of_time(plain: Prepared) -> bool:
-    table = plain.unrewritten
+def _in_order_of_time(plain: Examined) -> bool:
+    table = plain.table
     by_name = np.array(sorted(plain.roles.of("measurement"), key=lambda column: table.names[column].casefold()))
     values = table.head.numbers[:, by_name[shapes.evenly(len(by_name), detection.PROBED)]]
     return file_order.is_time(plain, table.head, values)
 
 
-def _series(plain: Prepared, timeline: Timeline) -> Series:
-    values = plain.unrewritten.head.numbers[:, plain.roles.of("measurement")]
-    return Series.of(plain.unrewritten, values, plain.recipe.measurements, timeline)
+def _series(plain: Examined, timeline: Timeline) -> Series:
+    values = plain.table.head.numbers[:, plain.roles.of("measurement")]
+    return Series.of(plain.table, values, plain.measurements, timeline)

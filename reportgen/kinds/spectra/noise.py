@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.result import Result
-from reportgen.sections.shared.leads import band_text
-from reportgen.wording.words import Words
+from reportgen.kinds.spectra.bands import band_text
+from reportgen.sections.report import Report
 
 # A channel's noise is what its two neighbours cannot predict, which a real peak, however narrow, leaves little of.
 # It is noisy with this many times the typical channel's, if that is also a noticeable part of its own variance.
@@ -34,9 +33,9 @@ class Noise(NamedTuple):
         return self.share >= _SERIOUS
 
 
-def noise_of(result: Result, words: Words) -> Noise | None:
-    axis = result.axis()
-    if axis is None or result.rows < _LEAST_ROWS or len(axis.slots) < 2 * _LEAST_CHANNELS:
+def noise_of(report: Report) -> Noise | None:
+    result, axis, words = report.result, report.result.of_kind(), report.words("figures")
+    if result.rows < _LEAST_ROWS or len(axis.slots) < 2 * _LEAST_CHANNELS:
         return None
     blocks = [axis.slots[start : start + _BLOCK + 2] for start in range(0, len(axis.slots) - 2, _BLOCK)]
     inner = np.concatenate([_variance_and_noise(result.fitted_covariance(block)) for block in blocks], axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.figures import palette
 from reportgen.figures.specs import Curves, Label, Series, Span
-from reportgen.result.laboratory import SpectralAxis
+from reportgen.kinds.spectra.bands import SpectralAxis
 from reportgen.sections.report import Report
 from reportgen.sections.shared.interpretation import Interpretation
 from reportgen.sections.shared.leads import Lead
@@ -19,8 +19,7 @@ _DESCENDING_UNITS = ("per_cm", "chemical_shift")
 
 def over_the_axis(report: Report, lines: Floats, name: str, series: list[Series], **more: Any) -> Curves:
     """`lines` has a column for each variable. They break where the axis was cut."""
-    axis = report.result.axis()
-    assert axis is not None, "the table is of spectra"
+    axis = report.result.of_kind()
     return Curves(
         x=np.insert(axis.positions, axis.resumes, axis.positions[axis.resumes - 1]),
         lines=np.insert(lines[:, axis.slots], axis.resumes, np.nan, axis=1),
@@ -31,14 +30,20 @@ def over_the_axis(report: Report, lines: Floats, name: str, series: list[Series]
     )
 
 
-def weight_curves(report: Report, axis: SpectralAxis, theme: Interpretation) -> Curves:
+def weight_figures(report: Report) -> dict[str, Curves]:
+    read = [theme for theme in report.themes if report.reading(theme)]
+    return {f"weights-{each.components[0].index}": _weight_curves(report, each) for each in read}
+
+
+def _weight_curves(report: Report, theme: Interpretation) -> Curves:
     """The bands of a single component are shaded and named."""
     indices = [each.index for each in theme.components]
-    several = len(indices) > 1
+    axis, several = report.result.of_kind(), len(indices) > 1
     series = [
         Series(each.name if several else "", color, "o")
         for each, color in zip(theme.components, palette.GROUPS if several else [palette.INK], strict=False)
     ]
+    places = dict(zip(axis.slots.tolist(), axis.positions, strict=True))
     leads = [] if several else report.leads(indices[0]).all
     return over_the_axis(
         report,
@@ -46,7 +51,7 @@ def weight_curves(report: Report, axis: SpectralAxis, theme: Interpretation) -> 
         report.words("figures")["weight"],
         series,
         spans=[_span(axis, lead) for lead in leads],
-        labels=[_label(axis, lead) for lead in leads[:_MOST_LABELLED]],
+        labels=[Label(each.name, np.array([places[each.index], each.weight])) for each in leads[:_MOST_LABELLED]],
         zero=True,
         height=150,
     )
@@ -55,12 +60,5 @@ def weight_curves(report: Report, axis: SpectralAxis, theme: Interpretation) -> 
 def _span(axis: SpectralAxis, lead: Lead) -> Span:
     assert lead.band is not None
     half_step = np.median(np.diff(axis.positions)) / 2
-    low, high = np.clip(
-        axis.positions[[lead.band.first, lead.band.last]] + [-half_step, half_step], *axis.positions[[0, -1]]
-    )
+    low, high = np.clip(axis.positions[list(lead.band)] + [-half_step, half_step], *axis.positions[[0, -1]])
     return Span(low, high, palette.POSITIVE if lead.weight > 0 else palette.NEGATIVE)
-
-
-def _label(axis: SpectralAxis, lead: Lead) -> Label:
-    assert lead.band is not None
-    return Label(lead.name, np.array([axis.positions[lead.band.peak], lead.weight]))

@@ -8,10 +8,10 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.axis_names import find_axis, unit_in
+from reportgen.host.kind import Evidence
 from reportgen.kinds.curves import CURVES_READ, likeness, smoothness
-from reportgen.kinds.evidence import Evidence
 from reportgen.options import Options
-from reportgen.preparing.prepare import LEAST_ROWS, Prepared
+from reportgen.preparing.examining import LEAST_ROWS, Examined
 
 # Fewer points are bands or time points, whose own names say more than a curve. Without a unit, it takes more.
 _LEAST_POINTS, _LEAST_WITHOUT_UNIT, _LEAST_COUNTED = 20, 50, 100
@@ -40,7 +40,7 @@ class _Layout:
         return smoothness(self.curves)
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
+def recognise(plain: Examined, options: Options) -> Evidence | None:
     layout = _layout(plain, options)
     if layout is None or len(layout.curves) < LEAST_ROWS or len(layout.others) > len(layout.positions):
         return None
@@ -61,14 +61,14 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     return Evidence(bare and (not counts or (alike and len(layout.positions) >= _LEAST_COUNTED)), facts)
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
     layout = _layout(plain, options)
     if layout and layout.in_columns:
         return {"scale": "none", "transpose": True}
     return {"scale": "none", "supplementary": layout.others if layout and not options.column else []}
 
 
-def _layout(plain: Prepared, options: Options) -> _Layout | None:
+def _layout(plain: Examined, options: Options) -> _Layout | None:
     in_rows = _in_rows(plain)
     if options.transpose or plain.table.joined:
         return in_rows
@@ -76,8 +76,8 @@ def _layout(plain: Prepared, options: Options) -> _Layout | None:
     return max(filter(None, [in_rows, _in_columns(plain)]), key=lambda each: each.smoothness, default=None)
 
 
-def _in_rows(plain: Prepared) -> _Layout | None:
-    columns, names = np.array(plain.roles.of("measurement")), plain.recipe.measurements
+def _in_rows(plain: Examined) -> _Layout | None:
+    columns, names = np.array(plain.roles.of("measurement")), plain.measurements
     axis = find_axis(names) if len(names) >= _LEAST_POINTS else None
     if axis is None or len(axis.slots) < _LEAST_POINTS:
         return None
@@ -86,7 +86,7 @@ def _in_rows(plain: Prepared) -> _Layout | None:
     return _Layout(False, axis.positions, f"{plain.turned_by} {axis.affixes}".strip(), curves, others)
 
 
-def _in_columns(plain: Prepared) -> _Layout | None:
+def _in_columns(plain: Examined) -> _Layout | None:
     table = plain.table
     for column in range(min(len(table.names), 2)):
         heading = "" if column in table.unnamed else table.names[column]

@@ -7,12 +7,12 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.specs import Series, Spec
+from reportgen.kinds.spectra.bands import band_text
 from reportgen.kinds.spectra.plots import over_the_axis
 from reportgen.sections.content import Content
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.score_map import along_the_first
 from reportgen.sections.report import Report
-from reportgen.sections.shared.leads import band_text
 
 # More lines than this only thicken the bundle.
 _MOST_DRAWN = 80
@@ -28,10 +28,8 @@ class Spectra(NamedTuple):
     coloured_by: str
 
 
-def build(report: Report) -> Content | None:
-    axis, individuals, words = report.result.axis(), report.result.individuals, report.words("figures")
-    if axis is None:
-        return None
+def build(report: Report) -> Content:
+    axis, individuals, words = report.result.of_kind(), report.result.individuals, report.words("figures")
     extent = band_text(axis, 0, len(axis.positions) - 1, words)
     if individuals is None:
         mean, sd = report.result.variables().mean, report.result.variables().sd

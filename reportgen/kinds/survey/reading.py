@@ -1,14 +1,17 @@
 """A questionnaire's scales: the items of each component, and how reliable their sum is."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.kinds.survey.reliability import Reliability, reliability
 from reportgen.pca.rotation.rotating import SALIENT
 from reportgen.result import Result
-from reportgen.sections.shared.rotation import Member, Rotation
+from reportgen.sections.findings.told import Finding
+from reportgen.sections.report import Report
+from reportgen.sections.shared.rotation import Member
+from reportgen.sections.shared.sheet import Sheet
 
 # The usual bar for comparing groups by a scale.
 ADEQUATE_ALPHA = 0.7
@@ -41,9 +44,9 @@ class Scale(NamedTuple):
         return "adequate" if round(self.reliability.alpha, 2) >= ADEQUATE_ALPHA else "low"
 
 
-def scales_of(result: Result, rotation: Rotation | None) -> list[Scale]:
+def scales_of(report: Report) -> list[Scale]:
     """One for each rotated component. Unrotated, only the first component can be read as a scale."""
-    components = result.components
+    result, rotation, components = report.result, report.rotation, report.components
     if not components.kept:
         return []
     if rotation:
@@ -113,3 +116,37 @@ def items_of(result: Result, scales: Sequence[Scale]) -> list[Item]:
         member.index: item(member.index, scale, slot) for scale in scales for slot, member in enumerate(scale.items)
     }
     return [*placed.values(), *(item(row, None, 0) for row in range(len(loadings)) if row not in placed)]
+
+
+def scale_of(report: Report, finding: Finding) -> Scale | None:
+    scales: list[Scale] = report.own
+    return next((each for each in scales if [each.name] == list(finding.names) and each.reliability), None)
+
+
+def stored(report: Report) -> dict[str, Any]:
+    return {"scales": [_stored_scale(scale, report.result.variables().keys) for scale in report.own]}
+
+
+def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
+    return {
+        "name": scale.name,
+        "items": [keys[item.index] for item in scale.items],
+        "reversed": [keys[item.index] for item in scale.reversed],
+        "alpha": scale.reliability.alpha if scale.reliability else None,
+    }
+
+
+def sheets(report: Report, depth: int) -> Iterator[Sheet]:
+    if not report.own:
+        return
+    rows: list[list[Any]] = []
+    for scale in report.own:
+        found = scale.reliability
+        figures = [found.alpha, *found.interval, found.mean_r] if found else []
+        rows.append([scale.name, len(scale.items), len(scale.reversed), *figures])
+    yield Sheet("scales", rows)
+    items = []
+    for each in items_of(report.result, report.own):
+        figures = [each.loading, each.communality, each.with_rest, each.without]
+        items.append([each.key, each.scale, each.reversed, *(None if np.isnan(x) else x for x in figures), each.kmo])
+    yield Sheet("items", items)

@@ -1,10 +1,15 @@
 """A questionnaire: many items on one answer scale."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from reportgen.kinds.evidence import Evidence
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.host.kind import Evidence, Noun
 from reportgen.options import Options
 from reportgen.preparing.answer_scale import Items, find_items
+from reportgen.preparing.examining import Examined
 from reportgen.preparing.prepare import Prepared
 
 # So many items suffice if their names are those of a questionnaire. Without such names it takes more, and more still
@@ -22,7 +27,7 @@ _TAIL_STEPS = 3
 _MOSTLY_ZERO = 0.6
 
 
-def recognise(plain: Prepared, options: Options) -> Evidence | None:
+def recognise(plain: Examined, options: Options) -> Evidence | None:
     measurements = plain.roles.of("measurement")
     items = find_items(plain.table, measurements) if len(measurements) <= _MOST_COLUMNS else None
     if items is None or len(items.columns) < _LEAST_NAMED or len(plain.table) <= len(items.columns):
@@ -43,11 +48,20 @@ def recognise(plain: Prepared, options: Options) -> Evidence | None:
     return Evidence(strong, {"items": len(items.columns), "low": items.low, "high": items.high})
 
 
-def defaults(plain: Prepared, options: Options) -> dict[str, Any]:
+def defaults(plain: Examined, options: Options) -> dict[str, Any]:
     measurements = plain.roles.of("measurement")
     items = find_items(plain.table, measurements)
     others = set(measurements) - set(items.columns) if items else set()
     return {"rotate": "oblimin", "supplementary": [plain.table.names[column] for column in sorted(others)]}
+
+
+def nouns(facts: Mapping[str, Any], prepared: Prepared) -> tuple[Noun | None, Noun]:
+    return None if prepared.has_named_rows else ("respondent", "respondents"), ("item", "items")
+
+
+def sign_votes(prepared: Prepared, weights: Floats) -> Floats:
+    """The first component rises with most of the items."""
+    return np.asarray(np.sign(weights).sum(axis=0) * (np.arange(weights.shape[1]) == 0))
 
 
 def _least_items(items: Items) -> int:
@@ -56,7 +70,7 @@ def _least_items(items: Items) -> int:
     return _LEAST_UNNAMED if len(items.usage) <= _LONGEST_SHORT_SCALE else _LEAST_ON_LONG_SCALE
 
 
-def _thins_out(items: Items, plain: Prepared) -> bool:
+def _thins_out(items: Items, plain: Examined) -> bool:
     """Whether the top is where a tail of counts happens to end: rare, and missed or passed by some of the columns."""
     among = [column for column in plain.roles.of("measurement") if items.columns[0] <= column <= items.columns[-1]]
     ends = plain.table.profile.high[among]

@@ -1,6 +1,6 @@
 """Size factors, which put samples that were sequenced to different depths on one scale."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -23,7 +23,7 @@ class Depth(Step):
     is None, and a row's factor is its sum over `total`, the geometric mean of the sums.
     """
 
-    name = "depth"
+    name, divides_by, takes_counts = "depth", "total", True
     reference: tuple[float, ...] | None
     total: float
 
@@ -63,6 +63,10 @@ class Depth(Step):
     def apply(self, batch: Batch) -> Floats:
         counts = amounts(batch.values, batch.variables, self.name)
         return counts / self.factors(counts)[:, None]
+
+    @property
+    def citations(self) -> Sequence[str]:
+        return ["anders"] if self.reference else []
 
     def to_json(self) -> dict[str, Any]:
         return {"reference": None if self.reference is None else list(self.reference), "total": self.total}

@@ -25,7 +25,7 @@ class Derivative(Step):
     `axis` has each variable's position. Near an end, or a cut in the axis, the window stays where it last fitted.
     """
 
-    name = "derivative"
+    name, citations = "derivative", ("savitzky",)
     axis: tuple[float, ...]
     window: int
 

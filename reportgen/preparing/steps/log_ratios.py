@@ -25,7 +25,7 @@ class LogRatios(Step):
     zero. `centre` is the mean of each part's logarithm, which stands in for it when a row with gaps is centred.
     """
 
-    name = "clr"
+    name, divides_by, replaces_zeros = "clr", "total", True
     kept: Sequence[str]
     dropped: int
     for_zero: tuple[float, ...]
@@ -60,6 +60,10 @@ class LogRatios(Step):
         logs -= (np.nansum(logs - self.centre, axis=1) / observed + np.mean(self.centre))[:, None]
         logs[~(parts > 0).any(axis=1)] = np.nan
         return logs
+
+    @property
+    def citations(self) -> Sequence[str]:
+        return ["aitchison", "martin"] if self.zeros else ["aitchison"]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -18,7 +18,7 @@ _LEAST_POINTS = 3
 class NormalVariate(Step):
     """The standard normal variate: each row less its mean, over its standard deviation (Barnes and others 1989)."""
 
-    name = "snv"
+    name, divides_by, citations = "snv", "spread", ("barnes",)
 
     @classmethod
     def learn(cls, training: Training) -> Self:
@@ -30,19 +30,12 @@ class NormalVariate(Step):
         centred = spectra - spectra.mean(axis=1, keepdims=True)
         return _divided(centred, spectra.std(axis=1, ddof=1), batch.values)
 
-    def to_json(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        return cls()
-
 
 @dataclass(frozen=True)
 class ScatterCorrection(Step):
     """Each row is regressed on the mean spectrum, and loses that offset and slope (Geladi and others 1985)."""
 
-    name = "msc"
+    name, divides_by, citations = "msc", "spread", ("geladi",)
     reference: tuple[float, ...]
 
     @classmethod

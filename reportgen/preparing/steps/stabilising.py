@@ -30,7 +30,7 @@ class Stabilising(Step):
     High counts become their logarithm to base 2. `dropped` is how many variables were too low to be `kept`.
     """
 
-    name = "vst"
+    name, citations = "vst", ("anders",)
     kept: Sequence[str]
     dropped: int
     dispersion: float

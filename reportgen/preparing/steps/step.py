@@ -70,24 +70,37 @@ class Step(ABC):
 
     name: ClassVar[str]
     rewrites: ClassVar[bool] = False
+    # A large count is no code for a gap, and a row with no "total" or no "spread" cannot be divided by it.
+    takes_counts: ClassVar[bool] = False
+    divides_by: ClassVar[str | None] = None
+    replaces_zeros: ClassVar[bool] = False
+
+    @property
+    def stored_name(self) -> str:
+        return self.name
+
+    @property
+    def citations(self) -> Sequence[str]:
+        """Keys of `templates/references.j2`, or whole references."""
+        return ()
 
     @classmethod
-    @abstractmethod
     def learn(cls, training: Training) -> Self:
         """Find what the step needs to treat any row, fitted or new, in the same way."""
+        return cls()
 
     @abstractmethod
     def apply(self, batch: Batch) -> Floats:
         """The batch's values after this step, one column for each of `variables_after`."""
 
-    @abstractmethod
     def to_json(self) -> dict[str, Any]:
         """Field by field, since stored results outlive this class."""
+        return {}
 
     @classmethod
-    @abstractmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         """The reverse of `to_json`, for whatever any release has stored."""
+        return cls()
 
     def rewrite(self, table: Table, encode: Callable[[Chunk], Floats], variables: Sequence[str]) -> Table:
         """The same rows, with the `variables` as this step leaves them. `encode` gives them as it finds them."""

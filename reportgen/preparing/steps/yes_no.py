@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
-from reportgen.options import Options
+from reportgen.host.kind import FullKind
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.levels import Grouping
 
@@ -26,8 +26,8 @@ def are_yes_and_no(levels: Iterable[str]) -> bool:
     return words <= _MEANINGS.keys() and any(pair <= words for pair in paired)
 
 
-def is_one_variable(category: Grouping, options: Options) -> bool:
-    return options.kind == "mixed" and are_yes_and_no(category.levels)
+def is_one_variable(category: Grouping, kind: FullKind) -> bool:
+    return kind.has_answers and are_yes_and_no(category.levels)
 
 
 @dataclass(frozen=True)

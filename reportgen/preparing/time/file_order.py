@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.pca import shapes
 from reportgen.pca.dependence import detection
-from reportgen.preparing.prepare import Prepared
+from reportgen.preparing.examining import Described
 from reportgen.table.table import Chunk
 
 # Labels name things, such as cars, if this share of them differ in their letters. Times differ in their digits.
@@ -18,15 +18,15 @@ _MOST_CHANGES = 2 / 3
 _MOST_KEYS = 40
 
 
-def is_time(prepared: Prepared, rows: Chunk, values: Floats, subjects: Ints | None = None) -> bool:
+def is_time(described: Described, rows: Chunk, values: Floats, subjects: Ints | None = None) -> bool:
     """`values` are some of the variables of these `rows`, which are in the file's order."""
     first = np.arange(min(len(rows), shapes.ENOUGH_ROWS))
-    if not detection.may_be_serial(values[first]) or _names_things(prepared, rows):
+    if not detection.may_be_serial(values[first]) or _names_things(described, rows):
         return False
     rows, columns = rows.rows(first), np.nan_to_num(rows.numbers[first], nan=np.inf)
-    for column in np.flatnonzero(prepared.table.text_cells.words > prepared.table.profile.count).tolist():
+    for column in np.flatnonzero(described.table.text_cells.words > described.table.profile.count).tolist():
         columns[:, column] = rows.text(column).rank("dense").fill_null(0).to_numpy()
-    categories = [grouping.codes(rows) for grouping in prepared.groupings]
+    categories = [grouping.codes(rows) for grouping in described.groupings]
     blocks = [codes for codes in categories if np.mean(codes[1:] != codes[:-1]) <= _IN_BLOCKS]
     breaks = np.zeros(len(rows) - 1, bool)
     for codes in blocks if subjects is None else [*blocks, subjects[first]]:
@@ -38,10 +38,10 @@ def is_time(prepared: Prepared, rows: Chunk, values: Floats, subjects: Ints | No
     return not _sorted_by_quantity(columns, runs) and detection.serial_throughout(values[first], runs)
 
 
-def _names_things(prepared: Prepared, rows: Chunk) -> bool:
-    if prepared.label is None:
+def _names_things(described: Described, rows: Chunk) -> bool:
+    if described.label is None:
         return False
-    return rows.text(prepared.label).str.replace_all(r"[\W\d]", "").n_unique() > _OWN_NAMES * len(rows)
+    return rows.text(described.label).str.replace_all(r"[\W\d]", "").n_unique() > _OWN_NAMES * len(rows)
 
 
 def _runs(columns: Floats, runs: Ints) -> Ints:

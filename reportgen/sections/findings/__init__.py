@@ -1,17 +1,21 @@
 """The first page."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reportgen.notes import Note
 from reportgen.sections.content import Content
 from reportgen.sections.findings.first_figure import first_figure
 from reportgen.sections.findings.told import Finding, small_findings
-from reportgen.sections.report import Report
 from reportgen.sections.robustness import Robustness
 from reportgen.sections.shared.estimates import MANY_GAPS
 from reportgen.sections.shared.groups import tested_depth
 from reportgen.sections.shared.influence import Driver
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # `masked` patterns are hidden by the scaling. `only_the_mean` is an uncentred fit of a table without any.
 Case = Literal["patterns", "masked", "only_the_mean", "nothing"]

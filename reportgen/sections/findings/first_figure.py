@@ -1,17 +1,20 @@
 """The first page's figure: the rows on the first two patterns that it tells."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from reportgen.figures.specs import Spec
-from reportgen.kinds.spectra.reading import is_baseline
 from reportgen.sections.findings.told import Finding
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.plots.scree import scree
-from reportgen.sections.report import Report
 from reportgen.sections.shared.interpretation import MANY_VARIABLES
-from reportgen.sections.shared.leads import Lead, goes_by_weight
 from reportgen.sections.shared.links import Leader
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 _LABELS = 14
 # A category names the ends of an axis if it holds this much of it.
@@ -30,7 +33,7 @@ def first_figure(report: Report) -> Spec:
 def _ends(report: Report, name: str) -> tuple[str, str]:
     """What lies at the low and the high end: the first variables named for it, or the level found there."""
     found = next((each for each in report.findings if list(each.names) == [name]), None)
-    by_weight = found is not None and goes_by_weight(report.result) and found.theme and report.reading(found.theme)
+    by_weight = found is not None and report.kind.by_weight and found.theme and report.reading(found.theme)
     if found is None or not (found.statements or by_weight):
         return "", ""
     if found.separates and found.separates.eta_squared >= _NAMES_THE_ENDS and report.variables > MANY_VARIABLES:
@@ -41,20 +44,10 @@ def _ends(report: Report, name: str) -> tuple[str, str]:
 
 
 def _leads_at_ends(report: Report, component: int) -> tuple[str, str]:
-    words, leads = report.words("figures"), report.leads(component)
-    if component == 0 and is_baseline(report.result):
-        ends = words["lower_overall"], words["higher_overall"]
-        return ends if leads.all[0].weight > 0 else ends[::-1]
-    is_high, is_low = ("high_at", "low_at") if report.result.axis() else ("high_in", "low_in")
-
-    def end(high_here: Sequence[Lead], low_here: Sequence[Lead]) -> str:
-        if high_here and low_here and report.settings.kind == "composition":
-            text = words("more_per", high_here[0].name, low_here[0].name)
-        else:
-            text = words(is_high if high_here else is_low, (high_here or low_here)[0].name)
-        return text if len(text) <= _ROOM_AT_AN_END else ""
-
-    return end(leads.low, leads.high), end(leads.high, leads.low)
+    own = report.kind.ends
+    captions = own(report, component) if own else report.leads(component).ends(report.words("figures"))
+    low, high = (text if len(text) <= _ROOM_AT_AN_END else "" for text in captions)
+    return low, high
 
 
 def _variables_at_ends(report: Report, finding: Finding) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from reportgen.sections.findings.statements import Statement, statement_of
 from reportgen.sections.shared.estimates import Estimate, estimates_of
 from reportgen.sections.shared.groups import Group
 from reportgen.sections.shared.interpretation import Interpretation
-from reportgen.sections.shared.leads import goes_by_weight, heaviest
+from reportgen.sections.shared.leads import heaviest
 from reportgen.sections.shared.links import Bundle
 from reportgen.sections.shared.separations import Follower, Separation, follower, separation
 
@@ -88,7 +88,7 @@ def finding_of(result: Result, theme: Interpretation) -> Finding:
 
 
 def _named(result: Result, theme: Interpretation, told: Sequence[Statement]) -> list[int]:
-    if not goes_by_weight(result) or result.axis():
+    if not result.kind.by_weight or result.kind.bands:
         return [leader.index for statement in told for leader in statement.leaders]
     ends = [heaviest(result.components.weights[:, each.index]) for each in theme.components]
     return list(dict.fromkeys(index for sides in ends for side in sides for index in side[:_LEADS_NAMED]))

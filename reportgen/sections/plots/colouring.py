@@ -1,8 +1,10 @@
 """The colour and marker of each drawn row: by a category, or by classes of a number."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,9 +14,11 @@ from reportgen.figures.specs import Series
 from reportgen.result.categories import Level
 from reportgen.result.rows import NO_LEVEL, Extra
 from reportgen.sections.plots.classes import class_edges
-from reportgen.sections.report import Report
 from reportgen.sections.shared.groups import Group
 from reportgen.wording.formatting import cell
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # A map is coloured unasked by a number that has a third of its variation in common with one of the map's components.
 _FOLLOWS = 0.6

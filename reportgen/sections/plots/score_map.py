@@ -1,6 +1,9 @@
 """A map of the rows on two components."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,8 +12,10 @@ from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
 from reportgen.sections.plots.colouring import by_category, colouring_of
 from reportgen.sections.plots.labels import row_labels
-from reportgen.sections.report import Report
 from reportgen.sections.shared.plotted import Plotted
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # Fewer rows say too little about their spread.
 _LEAST_FOR_ELLIPSE = 5

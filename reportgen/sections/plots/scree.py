@@ -1,7 +1,13 @@
 """Each component's share, against what chance would give."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from reportgen.figures import specs
-from reportgen.sections.report import Report
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 # Enough bars to see the tail beyond those kept, but not so many that they blur.
 _USUAL_BARS, _MOST_BARS = 20, 60

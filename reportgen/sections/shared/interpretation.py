@@ -118,8 +118,8 @@ def interpretations_of(
 
 
 def _is_a_trait(result: Result, groups: Sequence[Group], component: int) -> bool:
-    """Among the few samples of an experiment, all components are near ties. One that is a trait has its own meaning."""
-    found = separation(result, groups, [component]) if result.settings.kind == "counts" else None
+    """One that is nearly a category has its own meaning, though it is tied with another."""
+    found = separation(result, groups, [component]) if result.kind.categories_part_ties else None
     return found is not None and found.eta_squared >= _NEARLY_THE_CATEGORY
 
 

@@ -11,7 +11,7 @@ from reportgen.result import Result
 from reportgen.result.rows import Extra
 from reportgen.sections.shared.groups import Group
 from reportgen.sections.shared.interpretation import Interpretation
-from reportgen.sections.shared.leads import goes_by_weight, leads_of
+from reportgen.sections.shared.leads import leads_of
 from reportgen.sections.shared.variables import strongest_in_turn
 from reportgen.wording.words import Words
 
@@ -83,12 +83,12 @@ def plotted_of(
 def _arrows(result: Result, interpretations: Sequence[Interpretation], depth: int, words: Words) -> Arrows:
     components = result.components
     correlations = components.correlations[:, :depth]
-    leading = (components.weights[:, :depth] if goes_by_weight(result) else correlations)[:, :MOST_EXPLORED]
+    leading = (components.weights[:, :depth] if result.kind.by_weight else correlations)[:, :MOST_EXPLORED]
     # The top of each direction, so that both ends of every component have arrows.
     by_direction = np.maximum(np.column_stack([leading, -leading]), 0)
     chosen = strongest_in_turn(by_direction, max(_ARROWS, _ARROWS_PER_COMPONENT * leading.shape[1]))
     names = [result.variables().names[index] for index in chosen]
-    if result.axis():
+    if result.kind.bands:
         bands = {lead.index: lead.name for weights in leading.T for lead in leads_of(result, weights, words).all}
         chosen, names = np.array(list(bands)), list(bands.values())
     told = {name for each in interpretations for bundle in each.bundles for side in bundle.sides for name in side.names}

@@ -7,7 +7,6 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.result import Result
-from reportgen.sections.shared.leads import goes_by_weight
 
 # A table of variables may fill a page. If even that cannot hold them all, half a page of examples is enough.
 MOST_SUMMARISED = 40
@@ -45,7 +44,7 @@ def strongest_in_turn(correlations: Floats, most: int) -> Ints:
 
 def best_represented(result: Result, most: int) -> Ints:
     components = result.components
-    ties = components.weights if goes_by_weight(result) else components.correlations
+    ties = components.weights if result.kind.by_weight else components.correlations
     return strongest_in_turn(ties[:, : components.tabulated], most)
 
 

@@ -5,6 +5,7 @@ from typing import IO
 from docx.section import Section
 from docx.shared import Mm, Pt
 
+from reportgen.writing.pages import Page
 from reportgen.writing.word.body import body_elements
 from reportgen.writing.word.direction import stretches
 from reportgen.writing.word.markup import Element, field_end, field_start, text_run, w
@@ -24,6 +25,10 @@ _HEADER_DISTANCE = Mm(10)
 _TALLEST_PICTURE = 0.8
 # About what fits on one line.
 _LONGEST_RUNNING_HEAD = 110
+
+
+def write(page: Page, file: IO[bytes]) -> list[str]:
+    return write_word(page.html(paged=True), page.page_size, file)
 
 
 def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.kinds.survey.reading import items_of
 from reportgen.result.rows import Individuals
 from reportgen.sections.report import Report
 from reportgen.sections.shared.sheet import Sheet, label_heading, matrix_sheet
@@ -27,8 +26,7 @@ def sheets_of(report: Report) -> Iterator[Sheet]:
         yield _scores(report, individuals, depth)
     yield from ranking_sheets(report)
     yield from _components(report, depth)
-    yield from scale_sheets(report)
-    yield from mixture_sheets(report, depth)
+    yield from report.kind.sheets(report, depth) if report.kind.sheets else ()
     yield from _variables(report)
     yield from _evidence(report)
     yield from _groups(report)
@@ -185,31 +183,6 @@ def rotation_sheets(report: Report) -> Iterator[Sheet]:
         for each, verdict in zip(report.rotation.components, report.verdicts, strict=True)
     ]
     yield Sheet("rotated_components", rows, names)
-
-
-def scale_sheets(report: Report) -> Iterator[Sheet]:
-    if not report.scales:
-        return
-    rows: list[list[Any]] = []
-    for scale in report.scales:
-        found = scale.reliability
-        figures = [found.alpha, *found.interval, found.mean_r] if found else []
-        rows.append([scale.name, len(scale.items), len(scale.reversed), *figures])
-    yield Sheet("scales", rows)
-    items = []
-    for each in items_of(report.result, report.scales):
-        figures = [each.loading, each.communality, each.with_rest, each.without]
-        items.append([each.key, each.scale, each.reversed, *(None if np.isnan(x) else x for x in figures), each.kmo])
-    yield Sheet("items", items)
-
-
-def mixture_sheets(report: Report, depth: int) -> Iterator[Sheet]:
-    if report.settings.kind != "mixed":
-        return
-    mixture, names = report.mixture, report.components.names(depth)
-    yield Sheet("by_column", [[each.column, *each.parts[:depth].tolist()] for each in mixture.contributions], names)
-    levels = [[each.column, each.level or True, each.share, *each.means[:depth].tolist()] for each in mixture.levels]
-    yield Sheet("levels", levels, [report.words("workbook")("mean", name) for name in names])
 
 
 def ranking_sheets(report: Report) -> Iterator[Sheet]:
