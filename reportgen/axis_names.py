@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.roles.lexicon import any_word, words_of
+from reportgen.name_words import any_word, words_of
 
 # A minus is a sign at the start of a name, and otherwise a hyphen. R writes a leading minus as "X.".
 _NUMBERED = re.compile(r"(\D*?)((?:^-|(?<=^X)\.)?\d+(?:[.,_]\d+)?(?:[eE][-+]\d+)?)(\D*(?:(?<=cm)\W*1\W*)?)")

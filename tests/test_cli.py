@@ -169,7 +169,7 @@ def test_inspect_accounts_for_every_column_and_dropped_row(cli, saved):
     table.loc[3, ["people", "rent", "rain", "growth"]] = None
     output = cli("inspect", saved(table.to_csv(index=False)))
     assert all(name in output for name in table.columns)
-    assert "Counts the rows. To change: --column" in output and "(no measurement at all): Town D" in output
+    assert "Counts the rows. To change: --measurement" in output and "(no measurement at all): Town D" in output
     assert "Row label: town" in cli("inspect", "table.csv", "--column", "rent", status=1)
 
 

@@ -155,7 +155,7 @@ def test_every_format_from_the_command_line(cli, table, parts, address, tmp_path
 def test_the_client_gets_a_bounded_amount_and_opens_one_file(address, monkeypatch, tmp_path):
     from reportgen.table.dask.connection import Cluster
 
-    for name in ("analysis.scan.DRAWN_ROWS", "analysis.sampling._MOST_SAMPLED", "reading.table._MOST_HEAD_ROWS"):
+    for name in ("analysis.scan.DRAWN_ROWS", "analysis.fitting.sampling._MOST_SAMPLED", "table.table._MOST_HEAD_ROWS"):
         monkeypatch.setattr(f"reportgen.{name}", 500)
     monkeypatch.setattr("reportgen.analysis.fitting.sampling._LEAST_SAMPLED", 500)
     large = factors(120_000, (12, 8))

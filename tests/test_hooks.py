@@ -4,8 +4,8 @@ import pickle
 from pathlib import Path
 
 import pytest
-from reportgen.host.builtin_reader import DataFile
 
+from reportgen.host.bundled import DataFile
 from reportgen.host.plugins import Host
 
 

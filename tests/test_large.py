@@ -29,7 +29,7 @@ def table():
 def small_chunks(monkeypatch):
     def shrink():
         monkeypatch.setattr("reportgen.reading.formats.decoding.BLOCK_BYTES", 100_000)
-        monkeypatch.setattr("reportgen.table.raw.CHUNK_CELLS", 9_000)
+        monkeypatch.setattr("reportgen.reading.raw.CHUNK_CELLS", 9_000)
         monkeypatch.setattr("reportgen.table.spool.MEMORY_BYTES", 200_000)
 
     return shrink

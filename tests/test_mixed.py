@@ -22,7 +22,7 @@ ANSWERS = [*ASSETS, "goats", "cattle", "plough"]
 @pytest.mark.slow
 def test_factominer():
     analysis, larger = analyze(households()), np.sqrt(300 / 299)
-    mixture = analysis.findings.mixture
+    mixture = analysis.findings.own
     assert analysis.findings.settings.kind == "mixed"
     assert_allclose(analysis.eigenvalues[:3], R["eigenvalues"], rtol=1e-7)
     assert_allclose(same_signs(analysis.scores.iloc[:10, :3] * larger, R["scores"]), R["scores"], atol=1e-6)
@@ -87,7 +87,7 @@ def test_gaps_are_imputed():
 @pytest.mark.slow
 def test_the_users_roles_win():
     def columns(**options):
-        return {each.column for each in analyze(households(), **options).findings.mixture.contributions}
+        return {each.column for each in analyze(households(), **options).findings.own.contributions}
 
     assert columns(dummy="village") == columns() | {"village"}
     assert columns(group="walls", exclude="radio", supplementary="goats") == columns() - {"walls", "radio", "goats"}

@@ -80,7 +80,7 @@ MISTAKES = {
 @pytest.mark.parametrize("fix", MISTAKES)
 @pytest.mark.slow
 def test_check_explains_each_mistake(fix, cli, saved, monkeypatch):
-    monkeypatch.setattr("reportgen.cli.checking.WRITERS", ("json",))
+    monkeypatch.setattr("reportgen.cli.checking.FORMATS", (".json",))
     output = cli("check", saved(MISTAKES[fix], "mine.py").name, status=1)
     [error] = [line for line in output.splitlines() if line.startswith("Error")]
     assert fix in error and "mine.py" in error

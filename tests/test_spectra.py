@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from lab_tables import spectra
 from numpy.testing import assert_allclose
-from reportgen.kinds.spectra.band_finding import find_bands
 from tables import words
 
 from reportgen import analyze
+from reportgen.kinds.spectra.bands import find_bands
 
 NO_CUTS = np.empty(0, int)
 
@@ -67,7 +67,7 @@ def test_a_noisy_end_is_named_but_a_narrow_peak_is_not():
     noisy.iloc[:, -10:] += rng.normal(0, 0.05, (50, 10)) + rng.normal(0, 0.08, (50, 1))
     assert "They are noisy at 2,4" in words(noisy, "findings") and "instrument’s doing" in words(noisy, "findings")
     peaked.iloc[:, 80:85] += np.outer(rng.uniform(0, 1, 50), [0.1, 0.6, 1, 0.4, 0.1])
-    assert analyze(peaked).findings.noise is None and analyze(spectra()).findings.noise is None
+    assert analyze(peaked).findings.own is None and analyze(spectra()).findings.own is None
 
 
 @pytest.mark.slow

@@ -2,8 +2,11 @@
 
 import inspect
 import pickle
+import re
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,12 +14,17 @@ from tables import towns
 
 import reportgen
 from reportgen import analyze
+from reportgen.host.plugins import Host
 from reportgen.keywords import Keywords
 from reportgen.options import DECLARED
 from reportgen.preparing.steps import STEPS
 from reportgen.resources import TEMPLATES
 from reportgen.sections import ORDER
 from reportgen.wording.templating import environment
+
+PACKAGE = Path(reportgen.__file__).parent
+
+PACKAGE = Path(reportgen.__file__).parent
 
 
 def test_editors_and_notebooks_know_every_option():
@@ -31,12 +39,28 @@ def test_the_public_interface_has_docstrings():
 
 
 def test_every_section_and_step_has_its_template():
-    wanted = [f"sections/{name}.html.j2" for name in ORDER] + [f"steps/{name}.j2" for name in STEPS]
-    assert [name for name in wanted if not (TEMPLATES / name).is_file()] == []
+    kinds = Host().kinds.values()
+    sections = [*ORDER, *(name for kind in kinds for name in kind.sections)]
+    steps = [*STEPS, *(step.name for kind in kinds for step in kind.steps)]
+    for name in [f"sections/{name}.html.j2" for name in sections] + [f"steps/{name}.j2" for name in steps]:
+        assert environment().get_template(name)
+
+
+def test_no_code_outside_a_kind_tests_its_name():
+    names = "|".join(name for name in Host().kinds if name != "plain")
+    comparison = re.compile(rf"""kind\W*(?:==|!=|in|not in) \W*["'](?:{names})["']""")
+    files = {path for root in (PACKAGE, TEMPLATES) for suffix in ("py", "j2") for path in root.rglob(f"*.{suffix}")}
+    assert [path.name for path in files if comparison.search(path.read_text("utf-8"))] == []
+
+
+def test_no_folder_is_too_large_to_take_in():
+    modules = Counter(path.parent for path in PACKAGE.rglob("*.py"))
+    assert [folder.name for folder, count in modules.items() if count > 25] == []
 
 
 def test_a_person_can_read_every_line_of_a_template():
-    lines = [(path.name, line) for path in TEMPLATES.rglob("*.j2") for line in path.read_text("utf-8").splitlines()]
+    paths = [*TEMPLATES.rglob("*.j2"), *PACKAGE.rglob("*.j2")]
+    lines = [(path.name, line) for path in paths for line in path.read_text("utf-8").splitlines()]
     assert [(name, line) for name, line in lines if len(line) > 160] == []
 
 

@@ -171,8 +171,8 @@ def test_steps_are_stored_cited_and_replayed_in_chunks(make, names, cited, tmp_p
     few = table.iloc[5:8, ::-1]
     assert_allclose(project(tmp_path / "result.json", few), whole.scores[5:8], atol=1e-9)
 
-    monkeypatch.setattr("reportgen.table.raw.CHUNK_CELLS", 1)
-    monkeypatch.setattr("reportgen.table.raw._LEAST_CHUNK_ROWS", 7)
+    monkeypatch.setattr("reportgen.reading.raw.CHUNK_CELLS", 1)
+    monkeypatch.setattr("reportgen.reading.raw._LEAST_CHUNK_ROWS", 7)
     pieces = [table[start : start + 7] for start in range(0, len(table), 7)]
     chunked = analyze(iter(pieces), **options)
     assert len(chunked._model.prepared.table.store.starts) > 3

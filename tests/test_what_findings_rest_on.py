@@ -100,7 +100,7 @@ def test_of_nested_categories_the_coarser_is_named_if_it_explains_as_much(within
 @pytest.mark.slow
 def test_depths_that_hardly_differ_are_not_blamed(fields):
     analysis = analyze(fields / "more" / "marioni.csv.gz", metadata=fields / "more" / "marioni_meta.csv")
-    assert abs(analysis.findings.depth_marks.correlations[0]) > 0.5
+    assert abs(analysis.findings.own.correlations[0]) > 0.5
     assert "technical" not in words(analysis) and "TissueRun" not in words(analysis, "findings")
 
 

@@ -2,9 +2,9 @@
 
 import re
 
+from reportgen.name_words import spaced
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
-from reportgen.roles.lexicon import spaced
 
 # A list, since a heading such as "Unnamed" or "Ref" names nothing, and no other word of a file should become prose.
 _REGULAR = """

@@ -75,7 +75,7 @@ class Ranker:
         ranks, found = self._sorted.ranks(self._scores[positions]), []
         labels = distinct_labels(labels_of(chunk, model.prepared.label).to_list(), chunk.row_numbers.tolist())
         outside_in = np.argsort(np.minimum(ranks, rows + 1 - ranks), kind="stable")
-        for row in outside_in[pulls.any(axis=1)[outside_in]][:_MOST_TRIED].tolist():
+        for row in outside_in[pulls[outside_in].any(axis=1)][:_MOST_TRIED].tolist():
             variable = int(np.abs(pulls[row]).argmax())
             otherwise = self._rank_at_median(int(positions[row]), variable, pulls[row, variable])
             if abs(otherwise - ranks[row]) >= _LEAST_MOVE:

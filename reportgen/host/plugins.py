@@ -141,7 +141,8 @@ class Host:
 
     def writer(self, suffix: str) -> Callable[[Any, Path], object] | None:
         """`suffix` has its dot."""
-        return self._function_for("reportgen_writer", suffix)
+        writer: Callable[[Any, Path], object] | None = self._function_for("reportgen_writer", suffix)
+        return writer
 
     def formats(self, ours: Iterable[str]) -> dict[str, str]:
         """Each suffix that is written, and by whom. A hook cannot list them, so those that its code names are tried."""
@@ -177,7 +178,7 @@ class Host:
 
     def sections(self, analysis: Any, kind: str, render: Callable[[Section], Rendered]) -> list[Rendered]:
         """The sections of the table's `kind`, and then the plugins', passed through `render`. Any may be left out."""
-        rendered = []
+        rendered: list[Rendered] = []
         if isinstance(own := self.kinds[kind], Kind) and own.sections:
             with self.isolating(own):
                 rendered += map(render, validation.sections_in(unrolled(own.sections(analysis))))

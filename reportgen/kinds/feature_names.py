@@ -5,7 +5,7 @@ from typing import Literal
 
 import polars as pl
 
-from reportgen.roles.lexicon import any_word, words_of
+from reportgen.name_words import any_word, words_of
 
 Features = Literal["genes", "taxa", "features"]
 

@@ -80,7 +80,8 @@ class _RowCheck:
         """Rows too few to give T² or Q a limit show no range either."""
         if not self.limits.t2 and not self.limits.q:
             return np.zeros(len(scaled))
-        return np.nan_to_num(self.bounds.excess(scaled).max(axis=1, where=~gaps, initial=0))
+        farthest: Floats = self.bounds.excess(scaled).max(axis=1, where=~gaps, initial=0)
+        return np.nan_to_num(farthest)
 
     def tally(self, chunk: Chunk) -> "_Tally":
         scaled, gaps = self.scorer.scaled(chunk)

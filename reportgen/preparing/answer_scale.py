@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.roles.lexicon import any_word, words_of
+from reportgen.name_words import any_word, words_of
 from reportgen.table.table import Table
 
 # From "never, sometimes, often" to "0 to 10".

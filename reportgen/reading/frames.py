@@ -14,7 +14,8 @@ from reportgen.errors import PluginError, ReportgenError
 from reportgen.options import Options
 from reportgen.reading.cells.number_spelling import LARGEST_EXACT, exact_text
 from reportgen.reading.cells.numbers import NumberReader
-from reportgen.table.raw import Hints, RawTable, rows_per_chunk
+from reportgen.reading.raw import RawTable, rows_per_chunk
+from reportgen.table.table import Hints
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.name_words import words_of
 from reportgen.roles import lexicon
 from reportgen.table.table import Table
 
@@ -88,7 +89,7 @@ class Column:
         self.whole, self.count = bool(profile.whole[position]), int(profile.count[position])
         self.low, self.high = float(profile.low[position]), float(profile.high[position])
         self.span = self.high - self.low + 1
-        self.words = lexicon.words_of(self.table.names[position])
+        self.words = words_of(self.table.names[position])
 
     @cached_property
     def meaning(self) -> lexicon.Name:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.doubts import Doubt, column_doubt
+from reportgen.name_words import any_word, words_of
 from reportgen.roles.columns import Column, TableFacts
 from reportgen.roles.decisions import Guess
-from reportgen.roles.lexicon import any_word, words_of
 
 # Each pair needs both names, since "lat" may be a latency and "long" a jump.
 _LATITUDE = any_word("lat|latitud[e]?|latitudine|breitengrad|широта|纬度")

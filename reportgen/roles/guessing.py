@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.doubts import Doubt, column_doubt
+from reportgen.name_words import words_of
 from reportgen.roles import companions, lexicon, private_numbers
 from reportgen.roles.columns import LEAST_FILLED, Column, TableFacts
 from reportgen.roles.decisions import NUMBERS, Guess, LabelRank, Roles
@@ -47,7 +48,7 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
     searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
     for position in np.flatnonzero(searched).tolist() if width > _MOST_NAMES_READ else ():
         name = table.names[position]
-        searched[position] = lexicon.has_telling_word(name) or bool(POSSIBLE_NAME.search(lexicon.words_of(name)))
+        searched[position] = lexicon.has_telling_word(name) or bool(POSSIBLE_NAME.search(words_of(name)))
     searched[[*facts.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
     # A column that was made from a row is a measurement whatever its name, unless it could be dialled.
     searched[list(table.reshaped)] &= table.profile.low[list(table.reshaped)] >= private_numbers.LEAST_DIALLED

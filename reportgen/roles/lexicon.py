@@ -5,7 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-_JOINT, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z0-9])"), re.compile(r"[^\W_]+")
+from reportgen.name_words import any_word
+
 _LETTERS = re.compile(r"[^\W\d_]+")
 # A known word that is shorter than this turns up inside other words by chance, short of these endings.
 _LEAST_INNER_LETTERS = 4
@@ -29,20 +30,6 @@ def read_lines(file: str) -> list[list[str]]:
 
 
 _SENSES = dict.fromkeys(_LINKS, "plain") | {word: sense for sense, *words in read_lines("words.txt") for word in words}
-
-
-def any_word(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b")
-
-
-def spaced(name: str) -> str:
-    """`PatientID_2` becomes `Patient ID_2`."""
-    return _JOINT.sub(" ", name)
-
-
-def words_of(name: str) -> str:
-    """`PatientID_2` becomes `patient id 2`."""
-    return " ".join(_WORD.findall(spaced(name.replace("#", " no ")).lower()))
 
 
 class Name(NamedTuple):

@@ -4,9 +4,9 @@ import re
 
 import polars as pl
 
+from reportgen.name_words import any_word
 from reportgen.roles.columns import Column, share_matching
 from reportgen.roles.given_names import GIVEN_NAMES
-from reportgen.roles.lexicon import any_word
 
 _PRIVATE_PEOPLE = (
     "patient|pt|employee|emp|staff|staff member|worker|student|pupil|learner|respondent|participant|interviewee|"

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
+from reportgen.name_words import any_word
 from reportgen.roles import lexicon
 from reportgen.roles.columns import Column, share_matching
 from reportgen.roles.decisions import Guess
@@ -33,7 +34,7 @@ _CONTACT_NAME = re.compile(r"\b(?:e ?mail|mail|address|street|ip|password|token|
 # A customer's number is the number of an account.
 _ACCOUNT_HOLDER = re.compile(r"\b(?:cust|customer|client|member|membership|subscriber|insur\w+|taxpayer)(?:id)?\b")
 # Only these words lift the veto. The lexicon's quantities are too many: they include the "credit" of a credit card.
-_AMOUNT = lexicon.any_word(
+_AMOUNT = any_word(
     r"count|total|amount|sum|size|population|pop|gdp|revenue|sales|income|assets|cost|price|value|balance|budget|"
     r"volume|cap|users|subscri\w+|views|visits|reads|bytes|usd|eur|per|^(?:n|no|num|number) \w+"
 )

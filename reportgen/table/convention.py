@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from reportgen.reading.cells.notations import Notation
+Notation = Literal["limit", "magnitude", "duration", "numbered"]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from reportgen.notes import Note
 from reportgen.progress import track
 from reportgen.table.convention import Convention
 from reportgen.table.profile import Profile
-from reportgen.table.raw import Hints
 from reportgen.table.spool import Spool
 from reportgen.table.threads import in_turn
 
@@ -129,6 +128,30 @@ class Store:
 
     def converted(self, convert: Callable[[Chunk], Chunk], visited: Sequence[Selection], task: str) -> Store:
         return Store(self.map(convert, visited, task), len(visited))
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a file says about its columns, by position."""
+
+    descriptions: Mapping[int, str] = field(default_factory=dict)
+    # What each code stands for: declared in the file, or the words from which answers were scored.
+    value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
+    # Columns whose codes are steps of a scale.
+    ordered: frozenset[int] = frozenset()
+    # Columns stored as categories without an order.
+    categorical: frozenset[int] = frozenset()
+    # The levels of a stored index. They say which row it is, and measure nothing.
+    index: frozenset[int] = frozenset()
+    # The column by which the file says that its rows are weighted.
+    weight: int | None = None
+    # Rows of words between the header and the numbers: units, or classes of the columns.
+    subheaders: Sequence[Sequence[str]] = ()
+    headerless: bool = False
+
+    def for_columns(self, count: int) -> Hints:
+        """These hints with a cell for each column in every subheader."""
+        return replace(self, subheaders=[[*row, *[""] * count][:count] for row in self.subheaders])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from reportgen.host.kind import Evidence, Noun
 from reportgen.kinds import feature_names
 from reportgen.kinds.curves import likeness
 from reportgen.kinds.feature_names import Features
+from reportgen.name_words import words_of
 from reportgen.options import Options
 from reportgen.preparing.examining import LEAST_ROWS, Examined
 from reportgen.preparing.labels import spread_rows
@@ -113,7 +114,7 @@ def _rows_differ_more(counts: Floats) -> bool:
 
 
 def _annotates(name: str) -> bool:
-    words = lexicon.words_of(name)
+    words = words_of(name)
     return bool(lexicon.ANNOTATION.search(words) or lexicon.EXTENT.search(words))
 
 

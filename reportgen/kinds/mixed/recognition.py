@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reportgen.host.kind import Evidence
+from reportgen.name_words import any_word, words_of
 from reportgen.notes import Note
 from reportgen.options import LEAST_ANONYMOUS, Options, matches
 from reportgen.preparing.examining import LEAST_VARIABLES, Examined
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.yes_no import are_yes_and_no
 from reportgen.roles.levels import Grouping, find_levels
-from reportgen.roles.lexicon import any_word, words_of
 
 # An ordinary table has a few categories beside its measurements. A mixed one has many, and twice as many as those.
 _LEAST_STRONG, _STRONG_SHARE = 6, 2 / 3

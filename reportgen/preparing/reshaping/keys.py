@@ -8,6 +8,7 @@ import polars as pl
 
 from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.name_words import words_of
 from reportgen.notes import Note
 from reportgen.preparing.labels import labels_of
 from reportgen.roles import lexicon
@@ -133,4 +134,4 @@ def _fitness_as_names(table: Table, column: int, codes: Ints, values: int) -> tu
     """The key that names the variables is called so, or else is the one on which the values depend most."""
     ranks = np.argsort(np.argsort(table.head.numbers[:, values]))
     between = np.sum(np.bincount(codes, ranks - ranks.mean()) ** 2 / np.bincount(codes))
-    return bool(lexicon.VARIABLE.search(lexicon.words_of(table.names[column]))), float(between)
+    return bool(lexicon.VARIABLE.search(words_of(table.names[column]))), float(between)

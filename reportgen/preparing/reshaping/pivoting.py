@@ -16,8 +16,7 @@ from reportgen.preparing.reshaping.keys import codes_of, combined, first_repeat,
 from reportgen.preparing.reshaping.rebuilding import rebuilt
 from reportgen.roles.assigning import assign_roles, find_column
 from reportgen.roles.decisions import Roles
-from reportgen.table.raw import Hints
-from reportgen.table.table import Chunk, Table
+from reportgen.table.table import Chunk, Hints, Table
 
 # A small file must not ask for gigabytes: past this many cells, at least one in so many must come from the file.
 _MOST_CELLS_UNCHECKED = 20_000_000

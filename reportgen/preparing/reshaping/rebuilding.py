@@ -9,8 +9,8 @@ from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 from reportgen.reading.names import unique_names
-from reportgen.table.raw import Hints, rows_per_chunk
-from reportgen.table.table import Chunk, Store, Table, TextCells
+from reportgen.reading.raw import rows_per_chunk
+from reportgen.table.table import Chunk, Hints, Store, Table, TextCells
 
 
 def rebuilt(

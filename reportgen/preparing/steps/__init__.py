@@ -27,7 +27,8 @@ TRANSFORMS: tuple[type[Step], ...] = (
     ScatterCorrection,
     Derivative,
 )
-STEPS = {step.name: step for step in (*TRANSFORMS, Logarithm, Indicators, OffScale, YesNo)}
+_OTHERS: tuple[type[Step], ...] = (Logarithm, Indicators, OffScale, YesNo)
+STEPS = {step.name: step for step in (*TRANSFORMS, *_OTHERS)}
 StepMaker = type[Step] | PluginSteps
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats, Ints
+from reportgen.name_words import words_of
 from reportgen.options import Options
 from reportgen.preparing.time.dates import LEAST_SHARE_READ, PREFIX, YEARS, calendar_days, read_times
 from reportgen.roles import lexicon
@@ -88,11 +89,11 @@ def subject_candidates(table: Table, roles: Roles, options: Options) -> list[Sub
     keys = {*roles.of("label", "group"), *roles.because("identifier", "code", "many_categories", "names")}
     keys |= {*roles.because("personal_names", "private", "stored_index")}
     found = [
-        Subjects(column, bool(_SUBJECT.search(lexicon.words_of(table.names[column]))))
+        Subjects(column, bool(_SUBJECT.search(words_of(table.names[column]))))
         for column in _described(roles, options, table)
         if column in keys
         and not _says_when(table, roles, column)
-        and not _COUNTER.search(lexicon.words_of(table.names[column]))
+        and not _COUNTER.search(words_of(table.names[column]))
     ]
     return sorted(found, key=lambda each: not each.named)[: 2 * _MOST_CANDIDATES]
 
@@ -111,7 +112,7 @@ def _says_when(table: Table, roles: Roles, column: int) -> bool:
     decision = roles.decisions[column]
     if decision.reason in ("constant", "empty", "blank", "mostly_empty"):
         return False
-    if lexicon.BIRTH.search(lexicon.words_of(table.names[column])):
+    if lexicon.BIRTH.search(words_of(table.names[column])):
         return False
     if decision.reason in ("date", "year"):
         return True
@@ -129,7 +130,7 @@ def _says_when(table: Table, roles: Roles, column: int) -> bool:
 
 
 def _fineness(heading: str) -> float:
-    name = lexicon.words_of(heading)
+    name = words_of(heading)
     if senses := lexicon.read_name(heading).senses & {"year", "date"}:
         return 0.5 * ("date" in senses)
     return next((place for place, unit in enumerate(_UNITS) if re.fullmatch(unit, name)), len(_UNITS) - 1.5)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.name_words import words_of
 from reportgen.preparing.labels import spread_rows
 from reportgen.preparing.totals import countries
 from reportgen.roles import lexicon
@@ -111,7 +112,7 @@ def _lone_country(names: pl.Series, heading: str) -> int | None:
     if len(rows) != 1 or names[rows[0]] in countries.ALSO_OTHER_THINGS:
         return None
     # The other rows may be countries too, in a language that we do not know.
-    if lexicon.COUNTRY.search(lexicon.words_of(heading)):
+    if lexicon.COUNTRY.search(words_of(heading)):
         return None
     is_sorted_in = names[rows[0]].startswith("united ")
     return rows[0] if is_sorted_in or rows[0] in (0, len(names) - 1) else None

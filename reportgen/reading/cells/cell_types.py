@@ -18,8 +18,8 @@ from reportgen.reading.cells.number_spelling import LARGEST_EXACT
 from reportgen.reading.layout.row_filter import RowFilter, TypedCells
 from reportgen.reading.layout.side_by_side import refuse_second_table
 from reportgen.reading.names import tidy_cells, tidy_columns, unique_names
+from reportgen.reading.raw import RawTable, columns_kept_as_text
 from reportgen.table.convention import Convention
-from reportgen.table.raw import RawTable, columns_kept_as_text
 from reportgen.table.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
 
 _DITTO_MARKS = ['"', "〃", "”"]

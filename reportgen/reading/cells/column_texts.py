@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from reportgen.reading.cells.notations import TIME_UNITS, Notation, bounds, notation_of
+from reportgen.reading.cells.notations import TIME_UNITS, bounds, notation_of
 from reportgen.reading.cells.numbers import NumberReader
+from reportgen.table.convention import Notation
 from reportgen.table.table import Chunk, Table
 
 _RANGE = r"^\d[\d.,]* ?(?:[-–]|to) ?\d"

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import polars as pl
 
+from reportgen.name_words import spaced
 from reportgen.reading.cells import answer_words, notations
 from reportgen.reading.cells.column_texts import ColumnTexts
 from reportgen.reading.cells.notations import CLOCK, SECONDS
 from reportgen.reading.cells.number_spelling import MONEY, matching
-from reportgen.roles.lexicon import spaced
 from reportgen.table.convention import Convention
 
 # Categories such as 5K and 10K, or 24h and 48h, have no more levels than this, and repeat them.

@@ -1,15 +1,11 @@
 """Texts that stand for numbers: `<0.012`, `3.2M`, `4:30.7`, `5 - Agree`. Each function takes a column of them."""
 
-from typing import Literal
-
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats
 from reportgen.reading.cells import answer_words
 from reportgen.reading.cells.number_spelling import MONEY, matching, readings_of
-
-Notation = Literal["limit", "magnitude", "duration", "numbered"]
 
 SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 # The units of time that a plain number may carry.

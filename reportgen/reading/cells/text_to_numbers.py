@@ -18,8 +18,8 @@ from reportgen.reading.cells.dashes import zero_columns
 from reportgen.reading.cells.notation_evidence import find_notations
 from reportgen.reading.cells.numbers import DASHES, NumberReader
 from reportgen.reading.cells.text_values import Scored, score, scoring_notes, shared_labels
+from reportgen.reading.raw import columns_kept_as_text
 from reportgen.table.convention import Convention
-from reportgen.table.raw import columns_kept_as_text
 from reportgen.table.table import STRAYS_LISTED, Chunk, Stray, Table, TextCells
 
 

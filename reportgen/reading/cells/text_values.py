@@ -14,8 +14,8 @@ from reportgen.notes import Note
 from reportgen.reading.cells import answer_words, notations
 from reportgen.reading.cells.answer_words import folded, is_non_answer
 from reportgen.reading.cells.column_texts import ColumnTexts
-from reportgen.reading.cells.notations import SECONDS, Notation
-from reportgen.table.convention import Convention
+from reportgen.reading.cells.notations import SECONDS
+from reportgen.table.convention import Convention, Notation
 
 
 @dataclass

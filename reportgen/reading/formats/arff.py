@@ -9,7 +9,8 @@ from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.formats import decoding, delimited
-from reportgen.table.raw import Hints, RawTable
+from reportgen.reading.raw import RawTable
+from reportgen.table.table import Hints
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")

@@ -15,8 +15,8 @@ import polars as pl
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading.formats import compression
+from reportgen.reading.raw import RawTable
 from reportgen.shell import readable
-from reportgen.table.raw import RawTable
 
 # A library's own account of what is wrong is cut to this, since it may go on for pages.
 _CAUSE_CHARACTERS = 150

@@ -21,7 +21,7 @@ from reportgen.reading.formats.block_parser import BlockParser, PlainColumns
 from reportgen.reading.formats.dialect import DELIMITER_NAMES, Dialect, find_dialect
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS
-from reportgen.table.raw import RawTable, columns_kept_as_text, read_ahead, rows_per_chunk
+from reportgen.reading.raw import RawTable, columns_kept_as_text, read_ahead, rows_per_chunk
 
 # Semicolons are the delimiter where the comma is the decimal mark, and commas where it is not.
 _TRUSTED_MARKS: dict[str, TrustedMarks] = {",": "both", ";": "neither"}

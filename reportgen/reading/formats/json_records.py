@@ -11,7 +11,7 @@ from reportgen import limits
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading import frames
-from reportgen.table.raw import RawTable
+from reportgen.reading.raw import RawTable
 
 
 def read(content: bytes, options: Options) -> RawTable:

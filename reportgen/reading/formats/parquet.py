@@ -15,7 +15,8 @@ from reportgen import limits
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader
-from reportgen.table.raw import Hints, RawTable, read_ahead, rows_per_chunk
+from reportgen.reading.raw import RawTable, read_ahead, rows_per_chunk
+from reportgen.table.table import Hints
 
 # Each scan has a fixed cost, which several chunks can share.
 _CHUNKS_PER_SCAN = 4

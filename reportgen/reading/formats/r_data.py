@@ -19,7 +19,7 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import frames
 from reportgen.reading.formats.spss_stata import without_non_answers
-from reportgen.table.raw import RawTable
+from reportgen.reading.raw import RawTable
 
 _TIME_UNITS: dict[str, Any] = {"Date": "D", "POSIXct": "s"}
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}

@@ -17,7 +17,7 @@ from reportgen.reading.cells.numbers import NumberReader
 from reportgen.reading.formats.workbook import Grid, Sheet, SheetTooLargeError, Workbook
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS, survey
-from reportgen.table.raw import RawTable, rows_per_chunk
+from reportgen.reading.raw import RawTable, rows_per_chunk
 
 # A wide sheet shows its layout in fewer rows, and every cell costs time.
 _TOP_CELLS = 30_000

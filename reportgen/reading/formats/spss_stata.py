@@ -13,7 +13,8 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import frames
 from reportgen.reading.cells.answer_words import non_answers
-from reportgen.table.raw import Hints, RawTable
+from reportgen.reading.raw import RawTable
+from reportgen.table.table import Hints
 
 # Places in an SPSS file, from "System File Format" in the GNU PSPP Developers Guide.
 _LAYOUT_CODE_AT = 64

@@ -19,7 +19,7 @@ from reportgen.reading.layout.numeric_header import (
     share_of_fractions,
 )
 from reportgen.reading.layout.top_rows import Rows, TopRows, extent, survey
-from reportgen.table.raw import Hints
+from reportgen.table.table import Hints
 
 # Without a header, rows that are longer than this share of the others are faults, and set no width.
 _USUAL_LENGTH_SHARE = 0.75

@@ -17,7 +17,7 @@ from reportgen.progress import track
 from reportgen.reading.names import unique_names
 from reportgen.reading.parts.folders import Folder, PartFile
 from reportgen.reading.parts.part import OtherColumnsError, Part, PartSummary, Schema, schema_of
-from reportgen.table.raw import rows_per_chunk
+from reportgen.reading.raw import rows_per_chunk
 from reportgen.table.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells, stacked
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from reportgen import limits
 from reportgen.errors import ClusterError
 from reportgen.reading.hashing import checksum
 from reportgen.reading.parts.part import PartSummary
+from reportgen.reading.raw import rows_per_chunk
 from reportgen.table.dask.connection import Cluster, Future
 from reportgen.table.dask.store import DaskStore, HeldPart
-from reportgen.table.raw import rows_per_chunk
 from reportgen.table.table import Chunk, stacked
 
 

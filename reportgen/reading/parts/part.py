@@ -15,8 +15,8 @@ from reportgen.reading.cells.numbers import NumberReader
 from reportgen.reading.formats.choice import raw_table
 from reportgen.reading.names import tidy, unique_names
 from reportgen.reading.parts.folders import PartFile
-from reportgen.table.raw import Hints, RawTable
-from reportgen.table.table import STRAYS_LISTED, Chunk, Stray, TextCells
+from reportgen.reading.raw import RawTable
+from reportgen.table.table import STRAYS_LISTED, Chunk, Hints, Stray, TextCells
 
 
 @dataclass(frozen=True)

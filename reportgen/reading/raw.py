@@ -1,8 +1,8 @@
 """What every reader returns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -10,35 +10,12 @@ from reportgen.arrays import Ints
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader
+from reportgen.table.table import Hints
 
 # 16 MB of numbers: large enough that a chunk's fixed costs vanish, small enough to copy freely.
 CHUNK_CELLS = 2_000_000
 # Every chunk costs something per column, so wide tables take more cells at a time.
 _LEAST_CHUNK_ROWS = 500
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What a file says about its columns, by position."""
-
-    descriptions: Mapping[int, str] = field(default_factory=dict)
-    # What each code stands for: declared in the file, or the words from which answers were scored.
-    value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
-    # Columns whose codes are steps of a scale.
-    ordered: frozenset[int] = frozenset()
-    # Columns stored as categories without an order.
-    categorical: frozenset[int] = frozenset()
-    # The levels of a stored index. They say which row it is, and measure nothing.
-    index: frozenset[int] = frozenset()
-    # The column by which the file says that its rows are weighted.
-    weight: int | None = None
-    # Rows of words between the header and the numbers: units, or classes of the columns.
-    subheaders: Sequence[Sequence[str]] = ()
-    headerless: bool = False
-
-    def for_columns(self, count: int) -> "Hints":
-        """These hints with a cell for each column in every subheader."""
-        return replace(self, subheaders=[[*row, *[""] * count][:count] for row in self.subheaders])
 
 
 @dataclass(frozen=True)
