@@ -24,8 +24,6 @@ from reportgen.wording.templating import environment
 
 PACKAGE = Path(reportgen.__file__).parent
 
-PACKAGE = Path(reportgen.__file__).parent
-
 
 def test_editors_and_notebooks_know_every_option():
     assert set(Keywords.__annotations__) == {*DECLARED, "no_header", "no_center"}
