@@ -118,7 +118,6 @@ class Analysis:
         recommended: How many components stand out from chance; may be 0.
         kept: How many the report keeps; may be 0.
         warnings: What could not be done as asked, though the result is the same.
-        doubts: The close calls, each with the `columns` that it concerns and the `option` for the other reading.
     """
 
     def __init__(self, entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> None:
@@ -147,7 +146,11 @@ class Analysis:
         self.recommended: int = self._model.recommended
         self.kept: int = self._model.kept
         self.warnings: list[str] = [*self._loaded.warnings, *name_warnings(self._model)]
-        self.doubts: list[Doubt] = self._loaded.prepared.roles.doubts
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """The close calls: what each is `about`, its `columns`, the `option` for the other reading, if it `matters`."""
+        return list(self.findings.result.doubts())
 
     @property
     def reconstruction_error(self) -> Floats:

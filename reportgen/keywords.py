@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypedDict
 
-from reportgen.options import Missing, PageSize, Rotate, Scale
+from reportgen.options import Length, Missing, PageSize, Rotate, Scale
 
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -55,6 +55,7 @@ class Keywords(TypedDict, total=False):
     seed: int
     scheduler: str
 
+    length: Length
     title: str
     author: str
     name: Texts
@@ -64,6 +65,7 @@ class Keywords(TypedDict, total=False):
     templates: PathLike
     css: PathLike
     page_size: PageSize
+    figure_width: int
     anonymous: bool
 
     no_header: bool

@@ -15,6 +15,7 @@ Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
 Rotate = Literal["none", "varimax", "promax", "oblimin"]
 PageSize = Literal["A4", "Letter"]
+Length = Literal["brief", "standard", "full"]
 KeyedTexts = tuple[tuple[str, str], ...]
 
 EVERY_COLUMN = "*"
@@ -46,7 +47,7 @@ class Declaration:
         if self.purpose == "Report" and "TEXT" in self.metavar:
             return "nothing"
         if (
-            self.metavar in ("", "N", "K", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION")
+            self.metavar in ("", "N", "K", "MM", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION")
             or "|" in self.metavar
             or self.parse is _word
         ):
@@ -207,6 +208,9 @@ class Options:
         "Analysis", "ADDRESS", "Read a folder's parts on this Dask cluster.", parse=_address
     )
 
+    length: Length = _choice(
+        "Report", get_args(Length), "One or two pages, about five, or every section [standard].", "standard"
+    )
     title: str | None = _option("Report", "TEXT", "The report's title.")
     author: str | None = _option("Report", "TEXT", "Who made the report.")
     name: KeyedTexts = _option("Report", "PC TEXT", "Call this component so, as in: --name PC1 Size", (), _keyed_text)
@@ -216,6 +220,7 @@ class Options:
     templates: Path | None = _option("Report", "DIR", "Templates that override or extend ours.", parse=Path)
     css: Path | None = _option("Report", "FILE", "A style sheet to add.", parse=Path)
     page_size: PageSize = _choice("Report", get_args(PageSize), "The PDF's paper [A4].", "A4")
+    figure_width: int = _option("Report", "MM", "The width of each file of -f figures [183].", 183, _whole(50))
     anonymous: bool = _switch("Report", "Leave out every row's label and own values.")
 
     def fits_by_name(self, name: str) -> bool:

@@ -10,6 +10,7 @@ from reportgen.analysis.account import account_of, value_cautions
 from reportgen.analysis.categories import categories_of, clustering_of, supplementary_of
 from reportgen.analysis.components import components_of, rotated_of, spectrum_of
 from reportgen.analysis.diagnostics import Diagnostics
+from reportgen.analysis.doubting import doubts_of
 from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.fitting.time_and_subject import wandering_variables
 from reportgen.analysis.individuals import individuals_of
@@ -63,6 +64,7 @@ def result_of(
         observed_ties=cache(lambda: _observed_ties(diagnostics)) if model.observed else None,
         variables=cache(lambda: _variables(diagnostics, names)),
         account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
+        doubts=cache(lambda: doubts_of(loaded, diagnostics)),
         adequacy=cache(lambda: _adequacy(model)),
         stability=lambda: diagnostics.stability,
         refits=lambda: diagnostics.refits,
@@ -127,7 +129,9 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
         notes=options.note,
         skipped=options.skip,
         anonymous=options.anonymous,
+        length=options.length,
         page_size=options.page_size,
+        figure_width=options.figure_width,
     )
 
 

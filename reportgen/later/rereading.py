@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.loading import SPELLING, can_be_reread, read_metadata, read_table
-from reportgen.analysis.written_units import refuse_other_units
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
+from reportgen.later.written_units import refuse_other_units
 from reportgen.options import Options, as_words, checked, matches
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.reshaping.metadata import join_metadata

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from reportgen.arrays import Floats, Ints
+from reportgen.doubts import Doubt
 from reportgen.pca.count.classroom_rules import Adequacy
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.comparison import Comparison
@@ -50,6 +51,7 @@ class Result:
     observed_ties: Callable[[], Floats] | None
     variables: Callable[[], Variables]
     account: Callable[[], Account]
+    doubts: Callable[[], Sequence[Doubt]]
     adequacy: Callable[[], Adequacy | None]
     stability: Callable[[], Stability | None]
     refits: Callable[[], Sequence[Refit]]

@@ -74,6 +74,7 @@ def anonymised(result: Result) -> Result:
         # An answer scale's labels are texts from the file.
         variables=cache(lambda: replace(result.variables(), answer_scale=None)),
         account=cache(lambda: _account(result.account(), safe_names())),
+        doubts=lambda: [each for each in result.doubts() if each.about == "column"],
         adequacy=result.adequacy,
         stability=result.stability,
         refits=result.refits,

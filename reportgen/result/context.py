@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from reportgen.figures.specs import Drawing
 from reportgen.notes import Note
-from reportgen.options import KeyedTexts, PageSize, Rotate, Scale, command_line
+from reportgen.options import KeyedTexts, Length, PageSize, Rotate, Scale, command_line
 
 KeptBy = Literal["recommended", "components", "variance"]
 
@@ -62,7 +62,9 @@ class Settings:
     notes: KeyedTexts
     skipped: Sequence[str]
     anonymous: bool
+    length: Length
     page_size: PageSize
+    figure_width: int
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,10 @@ def _fields(report: Report) -> dict[str, Any]:
         "rotation": _stored_rotation(result.rotated, result.components, keys) if result.rotated else None,
         "scales": [],
         **(report.kind.stored(report) if report.kind.stored else {}),
+        "doubts": [
+            {"about": each.about, "columns": each.columns, "option": each.option, "matters": each.matters}
+            for each in result.doubts()
+        ],
         "outlier_count": result.outliers().count,
         "outliers": result.individuals.flagged_labels() if result.individuals else [],
         "provenance": _stored_provenance(result.provenance),

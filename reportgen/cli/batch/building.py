@@ -4,12 +4,12 @@ from pathlib import Path
 
 from reportgen.analysis.loading import can_be_reread
 from reportgen.api import Analysis
-from reportgen.cli.batch.jobs import Job, Outcome, Summary
+from reportgen.cli.batch.jobs import Job, Outcome
+from reportgen.cli.batch.summary import summarise
 from reportgen.errors import NotDownloadedError, ReportgenError, unforeseen
 from reportgen.host.dataset import Dataset
 from reportgen.host.downloads import downloads
 from reportgen.host.plugins import DatasetEntry, Host
-from reportgen.wording.words import TERMINAL, plain_notes
 from reportgen.writing import Format
 from reportgen.writing.ownership import is_stamped, require_ours, require_same_table, stamp
 
@@ -28,7 +28,7 @@ def build(job: Job, host: Host) -> Outcome:
             for target in job.targets:
                 _write(analysis, target, job, host, outcome)
         if outcome.written:
-            outcome.summary = _summarise(analysis)
+            outcome.summary = summarise(analysis)
     except NotDownloadedError as error:
         outcome.skipped = str(error)
     except ReportgenError as error:
@@ -71,18 +71,3 @@ def _write(analysis: Analysis, target: Path, job: Job, host: Host, outcome: Outc
     except ReportgenError as error:
         if str(error) not in outcome.errors:
             outcome.errors.append(str(error))
-
-
-def _summarise(analysis: Analysis) -> Summary:
-    report = analysis.findings
-    account = report.account
-    steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "anonymity")]
-    notes = [TERMINAL("kind", report), *plain_notes([*steps, *account.dropped]), TERMINAL("unfitted", account)]
-    if comparison := report.result.comparison():
-        notes.append(TERMINAL("compared", comparison))
-    return Summary(
-        title=report.title or report.name,
-        outline=TERMINAL("outline", report),
-        notes=[note for note in notes if note],
-        cautions=plain_notes(account.cautions),
-    )

@@ -1,14 +1,14 @@
 """Rows in time."""
 
 from reportgen.host.kind import FullKind
-from reportgen.kinds.series import history, reading, recognition
+from reportgen.kinds.series import reading, recognition, scores_in_time
 
 KIND = FullKind(
     name="series",
     description="rows that follow each other in time",
     recognise=recognition.recognise,
     defaults=recognition.defaults,
-    measure_rows=history.history_of,
+    measure_rows=scores_in_time.history_of,
     read=reading.read,
     sections={"over_time": "meaning"},
 )

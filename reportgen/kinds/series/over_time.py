@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.specs import Curves, Label, Series, Spec
-from reportgen.kinds.series.history import History
+from reportgen.kinds.series.scores_in_time import History
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import Axis, axis_of
