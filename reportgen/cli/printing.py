@@ -79,11 +79,12 @@ def listing(host: Host) -> None:
 
 def inspection(loaded: Loaded) -> None:
     from reportgen.analysis.account import account_of, value_cautions
+    from reportgen.analysis.doubting import doubts_of
     from reportgen.errors import ReportgenError
     from reportgen.preparing.disclosure import blamed_for
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
-    from reportgen.wording.words import COLUMNS, DOUBTS, TERMINAL, plain_notes
+    from reportgen.wording.words import COLUMNS, TERMINAL, plain_notes
 
     prepared = loaded.prepared
     refusal = None
@@ -102,7 +103,7 @@ def inspection(loaded: Loaded) -> None:
         _wrapped(f"{COLUMNS('role', columns)}: {', '.join(columns.names)}", "  ")
         _wrapped(f"{COLUMNS('why', columns)} To change: {COLUMNS('change', columns)}", "      ")
     _section("Evidence", _evidence(prepared))
-    _section("Doubts", [DOUBTS(doubt.reason, doubt) for doubt in prepared.roles.doubts])
+    _section("Doubts", [doubt.line for doubt in doubts_of(loaded)])
     _section("Dropped rows", plain_notes(account.dropped, ROWS_NAMED))
     measured = prepared.roles.of("measurement")
     gaps = len(prepared.table) - prepared.table.profile.count[measured]
