@@ -7,7 +7,10 @@ import shlex
 import sqlite3
 from contextlib import closing
 
+import numpy as np
+import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 from PIL import Image
 from tables import ROOT, towns
 
@@ -42,7 +45,23 @@ def test_the_plugin_examples(cli, saved, tmp_path):
     saved(table.drop(columns="town").to_string(index=False), "wines.fwf")
     with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
         table.to_sql("towns", database, index=False)
+    counts = np.random.default_rng(0).poisson([[9, 6, 1, 0.5, 2], [1, 0.5, 7, 4, 2]] * 20)
+    species = ["Rana temporaria", "Bufo bufo", "Lissotriton vulgaris", "Hyla arborea", "Natrix natrix"]
+    ponds = pd.DataFrame(counts, pd.Index([f"Pond {number}" for number in range(40)], name="pond"), species)
+    saved(ponds[:30].to_csv(), "ponds.csv")
+    saved(ponds[30:].to_csv(), "more_ponds.csv")
     run_examples("plugins.md", cli, saved)
+    roots = np.sqrt(counts / counts.sum(axis=1, keepdims=True))
+    first = np.linalg.eigh(np.cov(roots[:30].T))[1][:, -1]
+    expected = (roots[30:] - roots[:30].mean(axis=0)) @ first
+    assert_allclose(pd.read_csv(tmp_path / "more_scores.csv").PC1.abs(), abs(expected), rtol=1e-5)
+    assert "hellinger.py" in cli("project", "ponds.json", "more_ponds.csv", "-o", "lost.csv", status=1)
+    for text in ("counts of species at sites", "The commonest species", "square root of its share", "Oecologia"):
+        assert text in report(tmp_path, "ponds")
+    with closing(sqlite3.connect(tmp_path / "reports/states.sqlite")) as database:
+        assert database.execute("SELECT COUNT(*) FROM scores").fetchone() == (50,)
+    listed = cli("list", "--plugins-dir", "ecology", "--plugins-dir", "writers")
+    assert all(re.search(rf"(?m)^  {name} .*\.py$", listed) for name in ("community", "hellinger", "sqlite"))
     assert "24 towns" in report(tmp_path, "shop") and "wines.fwf" in report(tmp_path, "wines")
     assert re.search(r"(?s)<h2>The spread of PC1.*<svg.*>Rows</text>.*<table", report(tmp_path, "states"))
 
@@ -80,11 +99,12 @@ def test_the_documented_context_and_filters_exist():
 def test_every_option_hook_field_and_key_is_documented(tmp_path):
     analysis = reportgen.analyze("states")
     stored = json.loads(analysis.save(tmp_path / "r.json").read_text())
-    fields = [field.name for kind in (reportgen.Dataset, reportgen.Section) for field in dataclasses.fields(kind)]
+    declared = (reportgen.Dataset, reportgen.Section, reportgen.Kind, reportgen.Transform)
+    fields = [field.name for kind in declared for field in dataclasses.fields(kind)]
     expected = {
         "usage.md": [flag(f"no_{name}" if name in ("center", "header") else name) for name in DECLARED],
         "plugins.md": [*HOOKS, *fields],
-        "python.md": [name for name in dir(analysis) if not name.startswith("_") and name != "write"],
+        "python.md": [name for name in dir(analysis) if not name.startswith("_") and name not in ("write", "document")],
         "results.md": [*stored, *stored["projection"]],
         "reports.md": [path.name.split(".")[0] for path in (ROOT / "templates/sections").iterdir()],
     }

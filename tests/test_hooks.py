@@ -33,7 +33,7 @@ def host_of(saved, tmp_path):
 
 
 def titles(host):
-    return host.sections(None, lambda section: section.title)
+    return host.sections(None, "plain", lambda section: section.title)
 
 
 def blamed(host):
@@ -133,7 +133,7 @@ def test_a_broken_implementation_alone_is_blamed_and_left_out(cause, host_of):
 
 def test_a_section_that_cannot_be_rendered_is_blamed_on_its_maker(host_of):
     host = host_of(a=section("1"), around=hook("return (yield)", "wrapper=True"), z=section("not a number"))
-    assert host.sections(None, lambda section: int(section.title)) == [1]
+    assert host.sections(None, "plain", lambda section: int(section.title)) == [1]
     assert list(blamed(host)) == ["z"]
 
 

@@ -59,11 +59,12 @@ def _place(job: Job, analysis: Analysis) -> str:
 def _write(analysis: Analysis, target: Path, job: Job, host: Host, outcome: Outcome) -> None:
     """One format's failure, such as a PDF without Pango, leaves the others."""
     writer = host.writer(target.suffix)
+    is_ours = writer.is_ours if isinstance(writer, Format) else is_stamped
     try:
         if job.named_by_us:
-            require_ours(target, job.inputs, writer.is_ours if isinstance(writer, Format) else is_stamped)
+            require_ours(target, job.inputs, is_ours)
         outcome.warnings += analysis.write(target, job.inputs)
-        if not isinstance(writer, Format):
+        if is_ours is is_stamped:
             stamp(target)
         elif target.suffix.lower() == ".json":
             stamp(target, _place(job, analysis))
