@@ -33,6 +33,8 @@ def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
         details=details,
         values=lambda points: _of_points(diagnostics, points, prepared.in_own_units),
         transformed=lambda points: _of_points(diagnostics, points, prepared.encode),
+        departures=partial(_departures, diagnostics),
+        scorer=model.reported_scorer,
         of_kind=cache(lambda: model.kind.measure_rows(diagnostics) if model.kind.measure_rows else None),
         ranges=cache(partial(_ranges, prepared)),
         standardised_sample=partial(_standardised_sample, model),
@@ -78,6 +80,11 @@ def _of_points(diagnostics: Diagnostics, points: Ints, encode: Callable[[Chunk],
     return encode(diagnostics.model.prepared.table.take(positions))[slots]
 
 
+def _departures(diagnostics: Diagnostics, points: Ints) -> Floats:
+    model = diagnostics.model
+    return _of_points(diagnostics, points, model.scaled) - model.fit.scaled(model.fit.moments.mean.copy())
+
+
 def _ranges(prepared: Prepared) -> tuple[Floats, Floats]:
     """A variable that is no column of the table is an indicator, and runs from 0 to 1."""
     columns, profile = prepared.source_columns, prepared.table.profile
@@ -95,7 +102,7 @@ def _standardised_sample(model: Model, variables: Sequence[int], most: int, rng:
 
 def _cause(diagnostics: Diagnostics, names: Names, point: int, component: int) -> Cause | None:
     model, points = diagnostics.model, np.array([point])
-    departures = _of_points(diagnostics, points, model.scaled)[0] - model.fit.scaled(model.fit.moments.mean.copy())
+    departures = _departures(diagnostics, points)[0]
     parts = departures * model.reported_scorer(component + 1)[:, component]
     index = int(np.argmax(parts * np.sign(parts.sum())))
     value = float(_of_points(diagnostics, points, model.prepared.in_own_units)[0, index])

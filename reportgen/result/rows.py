@@ -111,6 +111,8 @@ class Individuals(NamedTuple):
         details: Of the points.
         values: The values of these points in the table's own units, shape (points, variables).
         transformed: Likewise, after the steps.
+        departures: How far their scaled values lie from the average, with gaps filled.
+        scorer: The matrix that turns scaled values into the scores on so many components.
         of_kind: What the table's kind has measured of the points.
         ranges: Each variable's lowest and highest value.
         standardised_sample: These variables as fitted, in standard units, for at most so many random rows.
@@ -129,6 +131,8 @@ class Individuals(NamedTuple):
     details: Callable[[], PointDetails]
     values: Callable[[Ints], Floats]
     transformed: Callable[[Ints], Floats]
+    departures: Callable[[Ints], Floats]
+    scorer: Callable[[int], Floats]
     of_kind: Callable[[], Any]
     ranges: Callable[[], tuple[Floats, Floats]]
     standardised_sample: Callable[[Sequence[int], int, np.random.Generator], Floats]

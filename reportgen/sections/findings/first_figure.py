@@ -27,10 +27,12 @@ def first_figure(report: Report) -> Spec:
     if not report.kept:
         return replace(scree(report), width=380, cumulative=False)
     across, up = report.components.names(2)
-    return score_map(report, labels=_LABELS, width=400, tallest=262, ends=[*_ends(report, across), *_ends(report, up)])
+    return score_map(
+        report, labels=_LABELS, width=400, tallest=262, ends=[*ends_of(report, across), *ends_of(report, up)]
+    )
 
 
-def _ends(report: Report, name: str) -> tuple[str, str]:
+def ends_of(report: Report, name: str) -> tuple[str, str]:
     """What lies at the low and the high end: the first variables named for it, or the level found there."""
     found = next((each for each in report.findings if list(each.names) == [name]), None)
     by_weight = found is not None and report.kind.by_weight and found.theme and report.reading(found.theme)
