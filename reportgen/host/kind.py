@@ -107,6 +107,8 @@ class FullKind:
     read_finding: Callable[[Report, Finding], Any] | None = None
     # The captions at the low and the high end of a component that goes by weight.
     ends: Callable[[Report, int], tuple[str, str]] | None = None
+    # The first page's figure in place of the map, which the macro `picture` of `words.j2` titles and explains.
+    picture: Callable[[Report], Spec | None] | None = None
     meaning_figures: Callable[[Report], Mapping[str, Spec]] | None = None
     # Each of its own sections, to the shared one that it follows; and the shared ones that give way.
     sections: Mapping[str, str] = field(default_factory=dict)
