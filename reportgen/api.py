@@ -280,12 +280,13 @@ class Analysis:
         claim_polars()
         if (writer := self._host.writer(path.suffix)) is None:
             raise UsageError(f"{path}: the suffix must be one of {', '.join(FORMATS)}, or one that a plugin writes.")
-        plugin = None if isinstance(writer, Format) else self._host.maker_of(writer)
-        if plugin and self._model.options.anonymous:
+        inputs = [*self._loaded.inputs, *inputs]
+        if isinstance(writer, Format):
+            return writer(self, path, inputs)
+        plugin = self._host.maker_of(writer)
+        if self._model.options.anonymous:
             raise ReportgenError(f"--anonymous: {path.name} is written by the plugin {plugin}, which sees every row.")
-        with replacing(path, [*self._loaded.inputs, *inputs]) as file, blamed(plugin):
-            if isinstance(writer, Format):
-                return writer.write(self.document, file)
+        with replacing(path, inputs) as file, blamed(plugin):
             writer(self, Path(file.name))
         return []
 

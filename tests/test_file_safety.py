@@ -26,7 +26,7 @@ def table(saved):
     saved(towns().to_csv(index=False), "s.csv")
 
 
-@pytest.mark.parametrize("kind", [suffix[1:] for suffix in FORMATS])
+@pytest.mark.parametrize("kind", [suffix[1:] for suffix in FORMATS if suffix != ".figures"])
 @pytest.mark.slow
 def test_a_users_file_is_replaced_only_when_named(kind, cli, saved):
     theirs = saved("mine", f"s.{kind}")
@@ -38,7 +38,7 @@ def test_a_users_file_is_replaced_only_when_named(kind, cli, saved):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", [suffix[1:] for suffix in FORMATS])
+@pytest.mark.parametrize("kind", [suffix[1:] for suffix in FORMATS if suffix != ".figures"])
 def test_our_own_output_is_replaced(kind, cli, tmp_path):
     cli("build", "s.csv", "-f", kind)
     first = (tmp_path / f"reports/s.{kind}").read_bytes()

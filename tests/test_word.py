@@ -5,6 +5,7 @@ import io
 import random
 import time
 import zipfile
+from xml.etree import ElementTree
 
 import docx
 import pytest
@@ -110,13 +111,26 @@ def test_lists_nest_and_each_counts_for_itself():
 
 def test_contents_is_a_field_whose_entries_lead_to_the_headings():
     nav = '<nav><p class="title">Contents</p><ol><li><a href="#a">First</a></ol></nav>'
-    document = converted(f'{nav}<section id="a"><h2>First</h2><h3>Minor</h3></section><h2>Second</h2>')
+    document = converted(
+        f'{nav}<section id="a"><h2>First</h2><h3>Minor</h3>{"<p>A line." * 45}</section><h2>Second</h2>'
+    )
     assert found(document, "//w:sdt//w:instrText")[0].text.split()[0] == "TOC"
-    assert found(document, "//w:sdt//w:fldChar/@w:fldCharType") == ["begin", "separate", "end"]
-    assert found(document, "//w:sdt//w:t/text()") == ["Contents", "First", "Second"]
+    assert found(document, "//w:sdt//w:t/text()") == ["Contents", "First", "1", "Second", "2"]
+    assert document.settings.element.xpath("w:updateFields")
     anchors = found(document, "//w:sdt//w:hyperlink/@w:anchor")
+    assert [field.text.split()[:2] for field in found(document, "//w:sdt//w:instrText")[1:]] == [
+        ["PAGEREF", anchor] for anchor in anchors
+    ]
     targets = [found(document, f'//w:p[w:bookmarkStart/@w:name="{anchor}"]')[0].text for anchor in anchors]
     assert targets == ["First", "Second"]
+
+
+def test_a_figure_is_an_svg_with_live_text_over_a_png():
+    document = converted('<svg viewBox="0 0 90 40" style="--width: 90"><text y="20">R&amp;D</text></svg>')
+    [blip] = found(document, "//a:blip")
+    png, svg = (document.part.related_parts[each.get(qn("r:embed"))] for each in (blip, blip.find(".//{*}svgBlip")))
+    assert (png.content_type, svg.content_type) == ("image/png", "image/svg+xml")
+    assert ElementTree.fromstring(svg.blob).findtext("{http://www.w3.org/2000/svg}text") == "R&D"
 
 
 def test_links_lead_to_the_web_or_into_the_document_and_nowhere_else():

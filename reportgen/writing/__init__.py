@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, TYPE_CHECKING
 
 from reportgen.writing import ownership
+from reportgen.writing.files import replacing
 
 if TYPE_CHECKING:
     from reportgen.api import Analysis
@@ -32,9 +33,17 @@ class Format:
         messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(page, file)
         return messages + page.warnings if self.is_page else messages
 
-    def __call__(self, analysis: Analysis, path: Path) -> list[str]:
-        with path.open("wb") as file:
+    def __call__(self, analysis: Analysis, path: Path, inputs: Sequence[Path] = ()) -> list[str]:
+        with replacing(path, inputs) as file:
             return self.write(analysis.document, file)
+
+
+class FolderFormat(Format):
+    """Its `function` takes a folder and the inputs, and itself sees to the files that it may replace."""
+
+    def __call__(self, analysis: Analysis, path: Path, inputs: Sequence[Path] = ()) -> list[str]:
+        messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(analysis.document, path, inputs)
+        return messages
 
 
 # The handiest for a reader come first.
@@ -44,4 +53,5 @@ FORMATS = {
     ".docx": Format("word.document:write", True, ownership.is_our_document),
     ".xlsx": Format("workbook.xlsx:write", False, ownership.is_our_workbook),
     ".json": Format("stored:write", False, ownership.is_our_result),
+    ".figures": FolderFormat("figure_files:write", False, Path.is_dir),
 }

@@ -9,12 +9,16 @@ from typing import IO
 
 from reportgen.figures import scheme
 from reportgen.figures.painter import draw_figures
-from reportgen.figures.specs import Drawing, Spec
+from reportgen.figures.specs import PHONE_WIDTH, Drawing, Map, Narrowable, Spec
 from reportgen.options import PageSize
 from reportgen.wording.templating import environment, explained
 from reportgen.writing.ownership import sealed
 
 _BLANK = Drawing("<svg></svg>", 1, 1)
+# In points. For a journal's single column, a figure is drawn in its narrow form and scaled.
+_LEAST_WIDE_FORM = 300
+# A map that shares no page with text may be this tall for its width.
+_TALLEST_MAP = 0.7
 
 
 class Page(ABC):
@@ -44,6 +48,12 @@ class Page(ABC):
         with scheme.using(self._scheme):
             return self._page(paged, self._drawn(paged))
 
+    def html_with_figures_at(self, width: float) -> str:
+        """The page for paper, with each figure drawn to stand alone at this width in points."""
+        with scheme.using(self._scheme):
+            specs = {name: _standing_alone(spec, width) for name, spec in self._specs.items()}
+            return self._page(True, draw_figures(specs, lambda: None))
+
     @cached_property
     def _scheme(self) -> scheme.Scheme:
         """The user's colours may be set anywhere in their files, so the page is first made without its figures."""
@@ -65,6 +75,14 @@ class Page(ABC):
         if wanted := {name: spec for name, spec in specs.items() if name not in self._drawings}:
             self._drawings |= draw_figures(wanted, compile_templates)
         return {name: replace(self._drawings[name], phone=self._drawings.get(f"{name}-phone")) for name in self._specs}
+
+
+def _standing_alone(spec: Spec, width: float) -> Spec:
+    if isinstance(spec, Map):
+        spec = replace(spec, legend=True, tallest=max(spec.tallest, _TALLEST_MAP * width))
+    if isinstance(spec, Narrowable):
+        spec = replace(spec, width=PHONE_WIDTH if width < _LEAST_WIDE_FORM else width)
+    return spec
 
 
 def write_html(page: Page, file: IO[bytes]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from reportgen.cli.batch.jobs import Job, Outcome
 from reportgen.errors import ReportgenError, UsageError, did_you_mean
 from reportgen.host.plugins import DatasetEntry, Host
-from reportgen.writing import FORMATS
+from reportgen.writing import FORMATS, FolderFormat
 
 INDEX = "index"
 # After a dot, up to this many letters look like a file's suffix, and anything else like part of a folder's name.
@@ -78,7 +78,7 @@ def _destination(host: Host, output: str, suffixes: Sequence[str]) -> tuple[Path
     name, writer = path.suffix.lower()[1:], host.writer(path.suffix) if path.suffix else None
     if (
         output.endswith(("/", "\\"))
-        or path.is_dir()
+        or (path.is_dir() and not isinstance(writer, FolderFormat))
         or not (writer or (name.isalpha() and len(name) <= _LONGEST_SUFFIX))
     ):
         return path, None

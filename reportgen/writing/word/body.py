@@ -15,7 +15,7 @@ from reportgen.writing.word.widths import fitted
 
 # A table has no space of its own below it.
 _AFTER_TABLE = 8.0
-# First-level headings, as links. Only Word knows where its pages break, so it adds their numbers on updating the field.
+# First-level headings, as links.
 _CONTENTS_FIELD = r'TOC \o "1-1" \h \z'
 
 
@@ -81,6 +81,9 @@ class _Body:
         for heading in self._headings:
             lines.append(Paragraph(Style.CONTENTS_ENTRY, [Text(heading.text, Look(link=f"#{heading.anchors[-1]}"))]))
         title, *entries = (self._paragraph(line, room) for line in lines)
+        for entry, heading, page in zip(entries, self._headings, contents.pages, strict=True):
+            entry[0].append(w("tabs", w("tab", val="right", leader="dot", pos=twips(room))))
+            entry[-1].extend([w("r", w("tab")), *self._runs.page_reference(heading.anchors[-1], page)])
         if entries:
             entries[0][1:1] = field_start(_CONTENTS_FIELD)
             entries[-1].append(field_end())

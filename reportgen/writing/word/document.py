@@ -9,10 +9,11 @@ from reportgen.writing.pages import Page
 from reportgen.writing.word.body import body_elements
 from reportgen.writing.word.direction import stretches
 from reportgen.writing.word.markup import Element, field_end, field_start, text_run, w
-from reportgen.writing.word.opening import with_first_page_fitted
+from reportgen.writing.word.model import Contents
 from reportgen.writing.word.outline import blocks_of
 from reportgen.writing.word.package import blank_document, save
 from reportgen.writing.word.page import SVG, parse_page
+from reportgen.writing.word.pagination import with_contents_numbered, with_first_page_fitted
 from reportgen.writing.word.pictures import Size
 from reportgen.writing.word.styles import Style, palette_of, style_sheet
 from reportgen.writing.word.svg import missing_fonts
@@ -46,7 +47,9 @@ def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:
     author = page.element.find("head/meta[@name='author']")
     document = blank_document(title, "" if author is None else author.get("content", ""), language)
     document.styles.element[:] = list(style_sheet(palette, language, room.width))
-    blocks = with_first_page_fitted(blocks_of(page, room), inside)
+    blocks = with_contents_numbered(with_first_page_fitted(blocks_of(page, room), inside), inside)
+    if any(isinstance(block, Contents) for block in blocks):
+        document.settings.element.insert(0, w("updateFields"))
     document.element.body[:0] = body_elements(blocks, document.part, palette, room.width)
     _set_paper(document.sections[0], paper)
     _add_running_text(document.sections[0], title)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,7 +37,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Picture:
-    """A PNG or JPEG. If it `floats`, text flows around it."""
+    """A PNG or JPEG, which gives way to the `svg` where that can be shown. If it `floats`, text flows around it."""
 
     content: bytes
     width: float
@@ -44,6 +45,7 @@ class Picture:
     description: str
     floats: Literal["left", "right"] | None
     link: str = ""
+    svg: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,10 +115,11 @@ class Table:
 
 @dataclass(frozen=True)
 class Contents:
-    """The place of the table of contents."""
+    """The place of the table of contents. `pages` are those of the headings, as estimated."""
 
     heading: str
     starts_page: bool
+    pages: Sequence[int] = ()
 
 
 Block = Paragraph | Bar | Table | Contents

@@ -53,5 +53,5 @@ def save(document: Document, file: IO[bytes]) -> None:
     document.save(stamped)
     with ZipFile(stamped) as source, ZipFile(file, "w") as target:
         for name in source.namelist():
-            is_compressed = name.startswith("word/media/")
+            is_compressed = name.startswith("word/media/") and not name.endswith(".svg")
             target.writestr(ZipInfo(name), source.read(name), ZIP_STORED if is_compressed else ZIP_DEFLATED)

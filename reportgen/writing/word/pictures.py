@@ -11,9 +11,13 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.writing import css
 from reportgen.writing.word.model import Picture
 from reportgen.writing.word.page import SVG, Node
-from reportgen.writing.word.svg import rasterised
+from reportgen.writing.word.svg import rasterised, standalone
 
 _PRINT_DPI = 300
+# Only programs that cannot draw a figure's SVG show its pixels.
+_FALLBACK_DPI = 170
+# Word draws live text with the fonts of the reader's machine. This one is everywhere, and narrower than ours.
+_WORD_FONT = "Arial"
 # What browsers give a drawing that states no size.
 _UNSIZED = (225.0, 112.5)
 # The formats of the web. Pillow would also open others, some by running an outside program.
@@ -33,6 +37,7 @@ class Size(NamedTuple):
 def picture_of(node: Node, room: Size) -> Picture:
     """An img or svg element, at the size that it asks for but no larger than `room`."""
     description = node.attribute("alt") or node.attribute("aria-label") or node.element.findtext("{*}title", "")
+    svg = None
     try:
         source = node.element if node.tag == SVG else _loaded(node.attribute("src").strip())
         if isinstance(source, Image.Image):
@@ -41,14 +46,18 @@ def picture_of(node: Node, room: Size) -> Picture:
         else:
             _require_self_contained(source)
             size = _shown_size(node, _drawn_size(source, room), room)
-            # A figure's dark labels would vanish in Word's dark mode, but a logo may lie on a colour.
-            content = rasterised(source, _pixels(size.width), background="white" if "--width" in node.css else None)
+            if "--width" in node.css:
+                # One of our figures. Without a background, its dark labels would vanish in Word's dark mode.
+                svg = standalone(source, _WORD_FONT, "white", width=f"{size.width:g}pt", height=f"{size.height:g}pt")
+                content = rasterised(source, _pixels(size.width, _FALLBACK_DPI), background="white")
+            else:
+                content = rasterised(source, _pixels(size.width, _PRINT_DPI))
     except (OSError, ValueError, ElementTree.ParseError, Image.DecompressionBombError) as error:
         raise ReportgenError(
             f"The Word file could not be made: the picture {quoted(description)} is damaged, too large, "
             "or not PNG, JPEG, GIF, WebP or SVG."
         ) from error
-    return Picture(content, size.width, size.height, description, _SIDES.get(node.css.get("float", "")))
+    return Picture(content, size.width, size.height, description, _SIDES.get(node.css.get("float", "")), svg=svg)
 
 
 def _loaded(address: str) -> Image.Image | ElementTree.Element:
@@ -107,8 +116,8 @@ def _scaled(size: Size, width: float | None, height: float | None) -> Size:
     return Size(size.width * scale, size.height * scale)
 
 
-def _pixels(points: float) -> int:
-    return max(1, round(points / css.POINTS_PER["in"] * _PRINT_DPI))
+def _pixels(points: float, dpi: int) -> int:
+    return max(1, round(points / css.POINTS_PER["in"] * dpi))
 
 
 def _require_self_contained(svg: ElementTree.Element) -> None:

@@ -6,14 +6,16 @@ from itertools import count
 from urllib.parse import quote, unquote
 
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml.ns import qn
-from docx.oxml.parser import OxmlElement
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml.ns import nsdecls, qn
+from docx.oxml.parser import OxmlElement, parse_xml
 from docx.oxml.shape import CT_Inline
 from docx.parts.document import DocumentPart
 from docx.shared import Pt
 
 from reportgen.writing.word.direction import stretches
-from reportgen.writing.word.markup import Element, shading, text_run, w
+from reportgen.writing.word.markup import Element, field_end, field_start, shading, text_run, w
 from reportgen.writing.word.model import Look, Paragraph, Picture
 from reportgen.writing.word.styles import CODE_STYLE, LINK_STYLE, Palette, Style, font_size
 
@@ -21,6 +23,12 @@ from reportgen.writing.word.styles import CODE_STYLE, LINK_STYLE, Palette, Style
 _SAFE_LINKS = ("http://", "https://", "mailto:", "tel:")
 _SMALL_SCALE = 0.88
 _FLOAT_GAP = Pt(9)
+# How Word 2016 and later find the SVG that goes with a picture.
+_SVG_EXTENSION = (
+    f'<a:extLst {nsdecls("a", "r")}><a:ext uri="{{{{96DAC541-7B7A-43D3-8B79-37D633B846F1}}}}">'
+    '<asvg:svgBlip xmlns:asvg="http://schemas.microsoft.com/office/drawing/2016/SVG/main" r:embed="{}"/>'
+    "</a:ext></a:extLst>"
+)
 
 
 class Runs:
@@ -67,6 +75,11 @@ class Runs:
         link.set(qn("r:id"), self._part.relate_to(target, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
         return link
 
+    def page_reference(self, anchor: str, page: int) -> list[Element]:
+        """A field for the page of this HTML id, which reads `page` until it is updated."""
+        field = field_start(rf"PAGEREF {_bookmark_name(self._bookmarks[anchor])} \h")
+        return [*field, text_run(str(page)), field_end()]
+
     def _properties(self, look: Look, style: Style, linked: bool, right_to_left: bool) -> Element | None:
         """Only what differs from the style, so that changing the style in Word changes the text."""
         definition = style.value
@@ -101,6 +114,11 @@ class Runs:
         width, height = Pt(picture.width * scale), Pt(picture.height * scale)
         inline = CT_Inline.new_pic_inline(next(self._picture_numbers), relationship, image.filename, width, height)
         inline.docPr.set("descr", picture.description)
+        if picture.svg:
+            name = PackURI(f"/word/media/figure{inline.docPr.id}.svg")
+            part = Part(name, "image/svg+xml", picture.svg.encode(), self._part.package)
+            extension = _SVG_EXTENSION.format(self._part.relate_to(part, RELATIONSHIP_TYPE.IMAGE))
+            inline.graphic.graphicData.pic.blipFill.blip.append(parse_xml(extension))
         return _floating(inline, picture.floats) if picture.floats else inline
 
 

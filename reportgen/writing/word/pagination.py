@@ -1,4 +1,4 @@
-"""Keep the picture before the contents on the first page. Only Word lays pages out, so heights are estimated."""
+"""Fit the first page, and number the contents. Only Word lays pages out, so heights are estimated."""
 
 import math
 from dataclasses import replace
@@ -12,6 +12,7 @@ _LINE, _CHARACTER = 1.36, 0.5
 # Below this, a figure's labels are too small to read.
 _LEAST_SCALE = 0.72
 _SPARE = 8.0
+_FEW_LINES = 40.0
 
 
 def with_first_page_fitted(blocks: list[Block], page: Size) -> list[Block]:
@@ -26,9 +27,35 @@ def with_first_page_fitted(blocks: list[Block], page: Size) -> list[Block]:
     if scale < _LEAST_SCALE:
         return blocks
     figures[-1].pieces[0] = replace(picture, width=scale * picture.width, height=scale * picture.height)
-    entries = sum(isinstance(each, Paragraph) and each.style is Style.HEADING_1 for each in blocks)
-    needed = _text_height(Style.CONTENTS_HEADING, 1) + entries * _text_height(Style.CONTENTS_ENTRY, 1)
+    needed = _contents_height(blocks)
     return [*opening, replace(contents, starts_page=contents.starts_page or needed > free), *blocks[place + 1 :]]
+
+
+def with_contents_numbered(blocks: list[Block], page: Size) -> list[Block]:
+    """These numbers show until a word processor has laid the pages out, which it is asked to do on opening."""
+    pages, number, used = [], 1, 0.0
+    for block in blocks:
+        height = _height(block, page.width)
+        if isinstance(block, Contents):
+            height = _contents_height(blocks)
+        # A table goes on over the page. Anything else moves there whole, a heading with some lines.
+        needed = min(height, _FEW_LINES) if isinstance(block, Table) else height + _FEW_LINES * _is_heading(block)
+        if (getattr(block, "starts_page", False) and used) or used + needed > page.height:
+            number, used = number + 1, 0.0
+        if _is_heading(block):
+            pages.append(number)
+        further, used = divmod(used + height, page.height)
+        number += int(further)
+    return [replace(each, pages=pages) if isinstance(each, Contents) else each for each in blocks]
+
+
+def _is_heading(block: Block) -> bool:
+    return isinstance(block, Paragraph) and block.style is Style.HEADING_1
+
+
+def _contents_height(blocks: list[Block]) -> float:
+    entries = sum(map(_is_heading, blocks))
+    return _text_height(Style.CONTENTS_HEADING, 1) + entries * _text_height(Style.CONTENTS_ENTRY, 1)
 
 
 def _height(block: Block, width: float) -> float:
