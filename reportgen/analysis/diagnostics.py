@@ -58,7 +58,7 @@ class Diagnostics:
             )
         elif can_resample(model.rotation):
             resamples, stays = resample_rotation(model.fit, model.rotation, model.scaled_sample, model.design, rng)
-        parts = self._parts(judged)
+        parts = self._parts(self.depth)
         return Stability(
             resamples=resamples,
             stays=stays,
@@ -98,7 +98,9 @@ class Diagnostics:
     def _parts(self, components: int) -> Floats:
         """The part of each component's variance that each of the kept rows holds, shape (components, rows)."""
         points, model = self.scan.points, self.model
-        sd = np.ones(components) if model.rotation else model.whitened(np.sqrt(model.fit.eigenvalues[:components]))
+        sd = model.whitened(np.sqrt(model.fit.eigenvalues[:components]))
+        if model.rotation:
+            sd[: model.kept] = 1
         return np.asarray(points.weights * (points.scores[:, :components] / sd).T ** 2 / (model.fit.moments.rows - 1))
 
     def _watched(self) -> Ints:
