@@ -11,6 +11,7 @@ import polars as pl
 
 from reportgen.arrays import Ints
 from reportgen.reading.cells.numbers import GAP_MARKS
+from reportgen.roles.level_order import in_own_order
 from reportgen.table.table import Chunk, Table
 
 MISSING = -1
@@ -62,7 +63,7 @@ def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) 
         usual.setdefault(_folded(text), text)
     if len(usual) > most:
         return None
-    levels = sorted(usual.values(), key=_natural)
+    levels = in_own_order(sorted(usual.values(), key=_natural))
     position = {level: index for index, level in enumerate(levels)}
     value_labels = table.hints.value_labels.get(column)
     if value_labels and not table.text_cells.words[column]:
