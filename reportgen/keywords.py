@@ -9,6 +9,7 @@ from reportgen.options import Length, Missing, PageSize, Rotate, Scale
 PathLike = str | os.PathLike[str]
 Names = str | Iterable[str]
 Texts = Mapping[str, str] | tuple[str, str] | Iterable[tuple[str, str]]
+Values = Mapping[str, object] | tuple[str, object] | Iterable[tuple[str, object]]
 
 
 class Keywords(TypedDict, total=False):
@@ -20,12 +21,15 @@ class Keywords(TypedDict, total=False):
     encoding: str
     na_value: str | float | Iterable[str | float]
 
+    where: Values
+    missing_code: Values
     transpose: bool
     pivot: tuple[str, str]
     metadata: PathLike
     exclude_row: Names
     keep_row: Names
 
+    codebook: PathLike
     label: str
     group: Names
     column: Names
@@ -44,6 +48,8 @@ class Keywords(TypedDict, total=False):
     log: bool | Names
     missing: Missing
 
+    item: Texts
+    reversed: Names
     components: int
     variance: float
     whiten: bool

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
+from functools import cached_property
 from operator import index
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -22,6 +23,18 @@ EVERY_COLUMN = "*"
 # In an anonymous report, the averages of fewer rows than this would give them away.
 LEAST_ANONYMOUS = 5
 ROLES = ("label", "group", "column", "measurement", "exclude", "supplementary", "dummy", "weight")
+# The lists to which a user adds. Any other option replaces the dataset's.
+_ADDED_TO: tuple[str, ...] = (
+    "measurement",
+    "exclude",
+    "exclude_row",
+    "na_value",
+    "supplementary",
+    "name",
+    "note",
+    "skip",
+)
+_ADDED_TO += ("missing_code", "item", "reversed")
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,9 @@ class Declaration:
         """What of the table its value can name, which decides whether an anonymous report may repeat it."""
         if self.metavar.strip("[]") in ("COLUMN", "GLOB", "VARIABLE"):
             return "columns"
+        # An author's own codes and scales tell of no row.
+        if self.metavar in ("COLUMN CODE", "COLUMN SCALE"):
+            return "nothing"
         # Text that the author wrote for the report is printed there anyway.
         if self.purpose == "Report" and "TEXT" in self.metavar:
             return "nothing"
@@ -165,12 +181,19 @@ class Options:
     encoding: str | None = _option("Reading", "CODEC", "The text encoding, such as cp1250.", parse=_encoding)
     na_value: tuple[str, ...] = _option("Reading", "TEXT", "A text or number that marks a gap.", ())
 
+    where: KeyedTexts = _option(
+        "Shape", "COLUMN VALUE", "Keep the rows with this value, or in a range such as 2010..2017.", (), _keyed_text
+    )
+    missing_code: KeyedTexts = _option(
+        "Shape", "COLUMN CODE", "A value that marks a gap in this column alone.", (), _keyed_text
+    )
     transpose: bool = _switch("Shape", "Swap rows and columns.")
     pivot: tuple[str, str] | None = _option("Shape", "NAMES VALUES", "Spread a long table out.", parse=_pair)
     metadata: Path | None = _option("Shape", "FILE", "A table about the rows, joined by label.", parse=Path)
     exclude_row: tuple[str, ...] = _option("Shape", "LABEL", "Leave this row out.", ())
     keep_row: tuple[str, ...] = _option("Shape", "LABEL", "Keep this row though it looks like a total.", ())
 
+    codebook: Path | None = _option("Roles", "FILE", "A table of the columns' names, units and roles.", parse=Path)
     label: str | None = _option("Roles", "COLUMN", "The column that names the rows.")
     group: tuple[str, ...] = _option("Roles", "COLUMN", "A category that describes rows; the first colours them.", ())
     column: tuple[str, ...] = _option("Roles", "GLOB", "Fit these columns only.", ())
@@ -195,6 +218,8 @@ class Options:
         "Preparing", get_args(Missing), "Estimate gaps, drop their rows, or read them as 0 [impute]."
     )
 
+    item: KeyedTexts = _option("Analysis", "COLUMN SCALE", "Declare an item of a survey's scale.", (), _keyed_text)
+    reversed: tuple[str, ...] = _option("Analysis", "COLUMN", "An item that counts against its scale.", ())
     components: int | None = _option("Analysis", "K", "Keep K components [as recommended].", parse=_whole(1))
     variance: float | None = _option("Analysis", "SHARE", "Keep enough components to reach this share.", parse=_share)
     whiten: bool = _switch("Analysis", "Give every component's scores a variance of 1.")
@@ -225,7 +250,11 @@ class Options:
 
     def fits_by_name(self, name: str) -> bool:
         """Whether the column was named in full as one to fit, which no guess may overrule."""
-        return name in self.column or name in self.measurement
+        return name in self._named_to_fit
+
+    @cached_property
+    def _named_to_fit(self) -> frozenset[str]:
+        return frozenset((*self.column, *self.measurement))
 
     @property
     def raw(self) -> bool:
@@ -270,7 +299,9 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
 def _each(value: Any, declaration: Declaration) -> Iterable[Any]:
     """The values of an option that repeats, given as one, as a list or, if they are pairs, as a mapping."""
     if isinstance(value, Mapping):
-        return value.items()
+        return [
+            (key, each) for key, own in value.items() for each in (own if isinstance(own, (list, tuple)) else [own])
+        ]
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [value]
     items = list(value)
@@ -292,7 +323,11 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
         merged[role] = names if DECLARED[role].repeats else next(iter(names), None)
     if "variance" in given:
         merged.pop("components", None)
-    for name in ("measurement", "exclude", "exclude_row", "na_value", "supplementary", "name", "note", "skip"):
+    if "where" in given:
+        # Values of one column are alternatives, so adding the user's to them would keep more rows, not others.
+        kept = [pair for pair in merged.get("where", ()) if pair[0] not in dict(given["where"])]
+        given = {**given, "where": (*kept, *given["where"])}
+    for name in _ADDED_TO:
         if name in given:
             given = {**given, name: (*merged.get(name, ()), *given[name])}
     return {**merged, **given}

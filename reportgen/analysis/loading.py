@@ -1,6 +1,7 @@
 """From a dataset to a prepared table. A user's file is a dataset too, so everything comes this way."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -10,23 +11,29 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from reportgen.analysis.codebook import Codebook, read_codebook
 from reportgen.analysis.recognising import Recognition, prepare_by_kind
-from reportgen.errors import PluginError, ReportgenError
+from reportgen.errors import PluginError, ReportgenError, did_you_mean, listed
 from reportgen.host.blame import blamed
 from reportgen.host.bundled import DataFile
+from reportgen.host.columns import Columns, checked_columns, layered, with_columns
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
+from reportgen.preparing.reshaping.reshape import reshape
 from reportgen.processes import claim_polars
 from reportgen.reading import frames
 from reportgen.reading.cells.cell_types import classify_cells, settled
 from reportgen.reading.files import files_at, read_file
 from reportgen.reading.hashing import hash_cells, hash_files
 from reportgen.result.fitted import Origin
+from reportgen.roles.assigning import find_columns
 from reportgen.shell import STANDARD_INPUT
 from reportgen.table.convention import Convention
 from reportgen.table.table import Table
+
+_PIPE = Path(STANDARD_INPUT)
 
 
 @dataclass(frozen=True)
@@ -50,40 +57,71 @@ class Loaded:
     recognition: Recognition
     descriptions: Mapping[str, str]
     display_names: Mapping[str, str]
+    # What the dataset and the codebook say of single columns, and the codebook's labels.
+    columns: Columns
+    labels: Mapping[str, str]
+    settings_file: Path | None
 
     @property
     def warnings(self) -> list[str]:
-        if self.options.scheduler is None or self.prepared.table.on_dask:
-            return []
-        return [
-            "The table is in one piece, so it was analysed on this machine and --scheduler was not used. "
-            "A cluster needs a folder of parts or a Dask DataFrame."
-        ]
+        warnings = []
+        if self.options.scheduler and not self.prepared.table.on_dask:
+            warnings.append(
+                "The table is in one piece, so it was analysed on this machine and --scheduler was not used. "
+                "A cluster needs a folder of parts or a Dask DataFrame."
+            )
+        if (self.options.item or self.options.reversed) and self.options.kind != "survey":
+            warnings.append("Scales and reversed items are judged only in a survey. Give --kind survey.")
+        return warnings
 
     @property
     def inputs(self) -> list[Path]:
-        return [path for path in (self.path, self.options.metadata, self.options.compare, self.options.css) if path]
+        options = self.options
+        files = (self.path, self.settings_file, options.metadata, options.codebook, options.compare, options.css)
+        return [path for path in files if path]
 
 
 def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     # A plugin's function may use Polars before any table is read.
     claim_polars()
-    dataset = entry.dataset
-    explicit = overridden(dataset.defaults(), given)
-    host.check_names(explicit)
-    options = Options(**explicit)
+    dataset = entry.opened()
+    asked, own = overridden(dataset.defaults(), given), checked_columns(dataset.columns)
+    host.check_names(asked)
+    codebook = read_codebook(asked["codebook"], host) if "codebook" in asked else Codebook({}, {})
+    options = Options(**with_columns(asked, layered(own, codebook.columns)))
     with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
         descriptions, display_names = _texts(dataset.descriptions), _texts(dataset.display_names)
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
     metadata = read_metadata(options.metadata, host) if options.metadata else None
-    prepared, options, recognition = prepare_by_kind(table, explicit, metadata, host, "highlight" in given)
+    names = _names_to_come(table, metadata, asked) if codebook.columns else []
+    columns = layered(own, codebook.of(names).columns)
+    explicit, table = with_columns(asked, columns), _with_levels(table, columns)
+    try:
+        prepared, options, recognition = prepare_by_kind(table, explicit, metadata, host, "highlight" in given)
+    except ReportgenError:
+        # A slip in a column's name is better told by its key than by the option that it led to.
+        if own:
+            _refuse_strangers(own, [*table.names, *_names_to_come(table, metadata, asked)], entry)
+        raise
+    names = [*prepared.table.names, *table.names]
+    _refuse_strangers(own, names, entry)
+    find_columns(names, options.reversed, "reversed")
+    described = codebook.of(names)
+    if options.codebook and not described.columns:
+        raise ReportgenError(
+            f"--codebook {options.codebook}: it describes {listed(list(codebook.columns), 3) or 'nothing'}, "
+            f"but the table's columns are {listed(prepared.table.names, 3)}."
+        )
+    # The older keys of a dataset win over a codebook too.
+    columns = layered(own, described.columns)
+    descriptions = _said(described.columns, "description") | descriptions | _said(own, "description")
     return Loaded(
         # Its functions have done their work, and would not pickle.
-        dataset=replace(dataset, table=path or "", descriptions={}, display_names={}),
+        dataset=replace(dataset, table=path or "", descriptions={}, display_names={}, colors=_colors(dataset, own)),
         plugin=entry.plugin,
-        source_words=host.words_for(entry, path if path is None or can_be_reread(path) else Path(STANDARD_INPUT)),
+        source_words=host.words_for(entry, entry.settings or (path if not path or can_be_reread(path) else _PIPE)),
         given=given,
         options=options,
         path=path,
@@ -92,8 +130,46 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         prepared=prepared,
         recognition=recognition,
         descriptions=descriptions,
-        display_names=display_names,
+        display_names=display_names | _said(own, "name"),
+        columns=columns,
+        labels=described.labels,
+        settings_file=entry.settings,
     )
+
+
+def _names_to_come(table: Table, metadata: Table | None, asked: Mapping[str, Any]) -> list[str]:
+    """The columns that the table will have once it is reshaped and joined, and that of a pivot's values."""
+    options = Options(**asked)
+    names = reshape(table, options)[0].names if options.pivot or options.transpose else table.names
+    return [*names, *(options.pivot or ())[1:], *(metadata.names if metadata else ())]
+
+
+def _with_levels(table: Table, columns: Columns) -> Table:
+    """Named codes count as those of an SPSS file do: they also help to tell answers and categories from quantities."""
+    labels = dict(table.hints.value_labels)
+    for position, name in enumerate(table.names if columns else ()):
+        levels = columns.get(name, {}).get("levels", {})
+        codes = {float(code): text for code, text in levels.items() if re.fullmatch(r"-?\d+(\.\d+)?", code)}
+        if codes and not table.text_cells.words[position]:
+            labels[position] = {**labels.get(position, {}), **codes}
+    return replace(table, hints=replace(table.hints, value_labels=labels)) if columns else table
+
+
+def _colors(dataset: Dataset, columns: Columns) -> dict[str, str]:
+    """A level that has a name keeps the colour of its code."""
+    names = [pair for column in columns.values() for pair in column.get("levels", {}).items()]
+    return {name: dataset.colors[code] for code, name in names if code in dataset.colors} | dict(dataset.colors)
+
+
+def _said(columns: Mapping[str, Mapping[str, Any]], key: str) -> dict[str, str]:
+    return {name: column[key] for name, column in columns.items() if column.get(key)}
+
+
+def _refuse_strangers(columns: Columns, names: Sequence[str], entry: DatasetEntry) -> None:
+    known = set(names) if columns else set()
+    for name in (name for name in columns if name not in known):
+        place = f"{entry.settings}: " if entry.settings else ""
+        raise ReportgenError(f"{place}columns.{name}: the table has no such column. {did_you_mean(name, names)}")
 
 
 def _texts(supplied: Texts) -> dict[str, str]:
@@ -164,7 +240,7 @@ SPELLING = ("header_row", "delimiter", "decimal", "encoding")
 # These decide which cells keep their spelling, and which columns may stop the reading.
 _WHILE_READING = ("sheet", *SPELLING, "group", "dummy", "column")
 # These also decide how a table is turned, which a kind may ask for.
-_WHILE_RESHAPING = ("label", "exclude")
+_WHILE_RESHAPING = ("label", "exclude", "missing_code")
 
 
 def origin_of(table: Table, sha256: str, read_with: Options, prepared: Prepared, prepared_with: Options) -> Origin:

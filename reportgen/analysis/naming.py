@@ -1,5 +1,6 @@
 """How variables, rows and levels are named in a report."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,17 +13,31 @@ from reportgen.wording.formatting import LONGEST_NAME, shortened
 # A description has a line or two to itself, and a level must fit in a legend.
 _LONGEST_DESCRIPTION = 300
 _LONGEST_LEVEL = 60
+# A sentence that lists three longer names than this cannot be followed.
+_LONGEST_LABEL = 70
+_LONGEST_UNIT = 30
 
 
 class Names:
     def __init__(self, loaded: Loaded) -> None:
         self._loaded = loaded
         table = loaded.prepared.table
-        # SPSS and Stata names are terse codes, and their labels are what people know them by.
-        repeats = Counter(table.hints.descriptions.values())
-        self._labelled = {
-            table.names[column]: text for column, text in table.hints.descriptions.items() if repeats[text] == 1
+        stored = {table.names[column]: text for column, text in table.hints.descriptions.items()}
+        self._labels = {name: tidy(text) for name, text in {**stored, **loaded.labels}.items() if text.strip()}
+
+    @cached_property
+    def _labelled(self) -> dict[str, str]:
+        """The labels that serve as names. Beside one, a column's own name is a terse code."""
+        if not self._labels:
+            return {}
+        names, chosen = self._loaded.prepared.table.names, self._loaded.display_names
+        uses = Counter((chosen.get(name) or self._labels.get(name, name)).casefold() for name in names)
+        keys = set(names)
+        distinct = {
+            name: text for name, text in self._labels.items() if uses[text.casefold()] == 1 and text not in keys
         }
+        cut = dict(zip(distinct, abridged(list(distinct.values())), strict=True))
+        return {name: text for name, text in distinct.items() if len(cut[name]) <= _LONGEST_LABEL}
 
     @cached_property
     def _abridged(self) -> dict[str, str]:
@@ -36,7 +51,10 @@ class Names:
         return tidy(shown) if shown else name
 
     def column(self, name: str) -> str:
-        return shortened(self._abridged.get(name) or self._whole(name))
+        shown = shortened(self._abridged.get(name) or self._whole(name))
+        unit = shortened(tidy(self._loaded.columns.get(name, {}).get("unit", "")), _LONGEST_UNIT)
+        is_said = not unit or re.search(rf"(?<!\w){re.escape(unit)}\)?$", shown)
+        return shown if is_said else f"{shown} ({unit})"
 
     def stands_for(self, name: str) -> str:
         """The whole name of a variable that is shown abridged."""
@@ -46,12 +64,17 @@ class Names:
         return self.column(self._loaded.prepared.variables[index])
 
     def description(self, name: str) -> str:
-        """The plugin's description, or else its whole name if that was cut, or its own name if its label is shown."""
-        if described := self._loaded.descriptions.get(name):
+        """The author's description, or else what the shown name leaves out: a label, the whole name or its own."""
+        unused_label = "" if name in self._labelled or self._labels.get(name) == name else self._labels.get(name)
+        if described := self._loaded.descriptions.get(name) or unused_label:
             return shortened(tidy(described), _LONGEST_DESCRIPTION)
         return self.stands_for(name) or (shortened(name, _LONGEST_DESCRIPTION) if name in self._labelled else "")
 
-    def level(self, level: str) -> str:
+    def level(self, level: str, column: str = "") -> str:
+        own = self._loaded.columns.get(column, {}).get("levels", {})
+        # Codes that are numbers have mostly got their names already.
+        if level in own and level not in own.values():
+            return shortened(tidy(own[level]), _LONGEST_LEVEL)
         return shortened(self._loaded.dataset.level_names.get(level, level), _LONGEST_LEVEL)
 
 

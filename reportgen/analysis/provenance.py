@@ -7,6 +7,7 @@ import polars as pl
 import scipy
 
 from reportgen.analysis.loading import Loaded, can_be_reread
+from reportgen.host.columns import checked_columns, with_columns
 from reportgen.options import overridden
 from reportgen.resources import VERSION
 from reportgen.result.context import Provenance
@@ -17,7 +18,9 @@ def provenance_of(loaded: Loaded) -> Provenance:
     # The folder "." has its name only once it is absolute.
     file = loaded.path.absolute().name if can_be_reread(loaded.path) else ""
     # No command can name a Dataset that was made in Python, so its options are spelled out.
-    options = loaded.given if loaded.plugin else overridden(loaded.dataset.defaults(), loaded.given)
+    dataset, options = loaded.dataset, loaded.given
+    if not loaded.plugin and not loaded.settings_file:
+        options = with_columns(overridden(dataset.defaults(), options), checked_columns(dataset.columns))
     versions = {
         "reportgen": VERSION,
         "Python": platform.python_version(),

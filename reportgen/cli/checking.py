@@ -49,9 +49,10 @@ def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
 def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
     name = entry.dataset.name
     try:
-        host.named(name)
+        if entry.plugin:
+            host.named(name)
         # Asking for the highlights as a user would makes an unknown one an error.
-        given = {option: value for option, value in entry.dataset.defaults().items() if option == "highlight"}
+        given = {option: value for option, value in entry.opened().defaults().items() if option == "highlight"}
         mistakes = list(_unknown_names(entry, host))
         analysis = Analysis(entry, host, given)
         formats = [suffix[1:] for suffix in host.formats(FORMATS)]
@@ -93,10 +94,11 @@ def _unknown_names(entry: DatasetEntry, host: Host) -> Iterator[str]:
     columns = list(loaded.prepared.table.names)
     levels = [level for grouping in loaded.prepared.groupings for level in grouping.levels]
     dataset = loaded.dataset
+    codes = [code for column in loaded.columns.values() for code in column.get("levels", {})]
     for field, keys, known in (
         ("descriptions", loaded.descriptions, columns),
         ("display_names", loaded.display_names, columns),
-        ("colors", dataset.colors, levels),
+        ("colors", entry.opened().colors, [*levels, *codes]),
         ("level_names", dataset.level_names, levels),
     ):
         for key in sorted(keys.keys() - set(known))[:_UNKNOWN_KEYS_SHOWN]:

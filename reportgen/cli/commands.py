@@ -63,7 +63,7 @@ def build(
     plugins_dir: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Build reports. A SOURCE is a dataset's name, a data file or a plugin's .py file.
+    """Build reports. A SOURCE is a dataset's name, a data file, a .toml settings file or a plugin's .py file.
 
     \b
     Examples:
@@ -168,7 +168,7 @@ def new_plugin(name: str, table: Path | None, package: bool, **options: Any) -> 
 @click.argument("source")
 @plugins_dir
 def check(source: str, plugins_dir: tuple[str, ...]) -> None:
-    """Validate a plugin, and build its reports in a scratch folder.
+    """Validate a plugin or a settings file, and build its reports in a scratch folder.
 
     \b
     Example:
@@ -192,7 +192,7 @@ def check(source: str, plugins_dir: tuple[str, ...]) -> None:
     "-o", "--output", metavar="FILE", type=Path, help="A CSV file, or an HTML, PDF or Word report [scores.csv]."
 )
 @plugins_dir
-@declared("Reading", "transpose", "metadata", "label", "missing", *_PAGE_OPTIONS)
+@declared("Reading", "where", "transpose", "metadata", "label", "missing", *_PAGE_OPTIONS)
 def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[str, ...], **options: Any) -> None:
     """Score new rows on the components of a saved result, and flag those that do not fit.
 

@@ -41,6 +41,7 @@ class Dataset:
         rows: What the prose calls one row and several, such as `("town", "towns")`.
         variables: What the prose calls one variable and several.
         verbs: What rows with a high value do, and rows with a low one, such as `("eat more", "eat less")`.
+        columns: Column name to the keys that it has in a settings file, such as `{"q7": {"scale": "Anxiety"}}`.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Dataset:
     rows: tuple[str, str] = ("row", "rows")
     variables: tuple[str, str] = ("variable", "variables")
     verbs: tuple[str, str] | None = None
+    columns: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def defaults(self) -> dict[str, Any]:
         """The options that this dataset sets, validated and under their declared names."""

@@ -15,24 +15,24 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pluggy
 
 from reportgen import resources
 from reportgen.errors import PluginError, ReportgenError, UsageError, did_you_mean
-from reportgen.host import bundled, validation
+from reportgen.host import bundled, settings_file, validation
 from reportgen.host.blame import blamed, isolated
 from reportgen.host.calling import GuardedHook, ItemsIn, new_manager, unrolled
 from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
-from reportgen.host.hookspecs import HOOKS, Hook
+from reportgen.host.hookspecs import HOOKS, Hook, hookimpl
 from reportgen.host.kind import PLAIN, FullKind, Kind
 from reportgen.options import flag, last_part
 from reportgen.shell import STANDARD_INPUT, readable
 
 BUILT_IN = "built-in"
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
-_PLUGIN_FILES = "[!_.]*.py"
 
 Rendered = TypeVar("Rendered")
 
@@ -43,6 +43,15 @@ class DatasetEntry:
 
     dataset: Dataset
     plugin: str | None = None
+
+    @property
+    def settings(self) -> Path | None:
+        """Its settings file. One that the user names stands in the place of a table, until it is `opened`."""
+        file = Path(self.plugin) if self.plugin else self.dataset.table
+        return file if isinstance(file, Path) and settings_file.is_settings_file(file) else None
+
+    def opened(self) -> Dataset:
+        return settings_file.read_settings(self.settings) if self.settings and not self.plugin else self.dataset
 
 
 class Host:
@@ -58,7 +67,7 @@ class Host:
         for folder in self.folders:
             if not folder.is_dir():
                 raise ReportgenError(f"--plugins-dir: {folder} is not a folder.")
-            for path in sorted(folder.glob(_PLUGIN_FILES)):
+            for path in _plugin_files(folder):
                 files.setdefault(path.resolve(), str(path))
         self._start(files)
 
@@ -103,6 +112,9 @@ class Host:
             return [offered[name]]
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             raise ReportgenError(f"There is no dataset or file named {str(source)!r}. {self._suggestion(path)}")
+        if settings_file.is_settings_file(path):
+            listed = [entry for entry in self.entries if entry.settings and entry.settings.samefile(path)]
+            return listed or [DatasetEntry(Dataset(settings_file.read_settings(path).name, path))]
         if path.suffix != ".py":
             return [DatasetEntry(Dataset(_bare_name(path), path))]
         plugin = self.load_file(path)
@@ -125,7 +137,7 @@ class Host:
             name = last_part(path)
             # A dataset's name would win over the file's.
             return f"./{name}" if any(each.dataset.name == name for each in self.entries) else _not_an_option(name)
-        in_folders = {file.resolve() for folder in self.folders for file in folder.glob(_PLUGIN_FILES)}
+        in_folders = {file.resolve() for folder in self.folders for file in _plugin_files(folder)}
         if entry.plugin not in [name for file, name in self._user_files().items() if file not in in_folders]:
             return entry.dataset.name
         file = _not_an_option(Path(entry.plugin).name)
@@ -221,7 +233,9 @@ class Host:
 
     def _load_file(self, location: Path, plugin: str) -> None:
         self._files[location] = plugin
-        self._load(plugin, partial(_import_file, location))
+        # A link's own name says which it is, so that no settings file can lead to code.
+        is_settings = settings_file.is_settings_file(Path(plugin))
+        self._load(plugin, partial(_as_plugin, Path(plugin)) if is_settings else partial(_import_file, location))
 
     def _load(self, plugin: str, importer: Callable[[], object]) -> None:
         with isolated(plugin, self.problems):
@@ -284,6 +298,17 @@ def _source_of(function: Callable[..., Any]) -> str:
         return inspect.getsource(sys.modules[function.__module__])
     except (OSError, KeyError):
         return ""
+
+
+def _plugin_files(folder: Path) -> list[Path]:
+    settings = [path for path in folder.glob("[!_.]*.toml") if not settings_file.is_for_another_tool(path)]
+    return sorted([*folder.glob("[!_.]*.py"), *settings])
+
+
+def _as_plugin(path: Path) -> object:
+    dataset, plugin = settings_file.read_settings(path), ModuleType(str(path))
+    vars(plugin)["reportgen_datasets"] = hookimpl(lambda: dataset)
+    return plugin
 
 
 def _import_file(path: Path) -> object:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import pluggy
 
 from reportgen.errors import PluginError, did_you_mean
+from reportgen.host.columns import checked_columns
 from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
 from reportgen.host.hookspecs import HOOKS, Hook
 from reportgen.host.kind import PLAIN, FullKind, Kind
@@ -36,7 +37,7 @@ def check_hook_names(manager: pluggy.PluginManager, plugin: object) -> None:
 def datasets_in(returned: object) -> list[Dataset]:
     datasets = _all_of(Dataset, returned, "reportgen_datasets")
     for dataset in datasets:
-        _check_dataset(dataset)
+        check_dataset(dataset)
     return datasets
 
 
@@ -91,7 +92,7 @@ def _check_nouns(name: str, **nouns: Sequence[str]) -> None:
             raise PluginError(f"{field} of {name!r} must be a singular and a plural, such as ('city', 'cities').")
 
 
-def _check_dataset(dataset: Dataset) -> None:
+def check_dataset(dataset: Dataset) -> None:
     name = dataset.name
     if not isinstance(name, str) or not name.strip() or name.startswith((".", "-")) or _NOT_IN_NAMES & set(name):
         raise PluginError(f"{name!r} cannot name a dataset. Use letters, digits and hyphens.")
@@ -107,6 +108,7 @@ def _check_dataset(dataset: Dataset) -> None:
         if not _is_color(color):
             raise PluginError(f"{color!r} is not a colour. Use a CSS colour name or the form '#0072b2'.")
     dataset.defaults()
+    checked_columns(dataset.columns)
 
 
 def _is_color(text: str) -> bool:

@@ -16,6 +16,7 @@ from reportgen.later.written_units import refuse_other_units
 from reportgen.options import Options, as_words, checked, matches
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.reshaping.metadata import join_metadata
+from reportgen.preparing.reshaping.narrowing import narrowed, refuse_unused
 from reportgen.preparing.reshaping.reshape import reshape
 from reportgen.reading.files import files_at
 from reportgen.reading.hashing import hash_files
@@ -41,7 +42,8 @@ def new_table(
     if "label" not in given:
         options = replace(options, label=projection.label if projection.label in table.names else None)
     if options.metadata:
-        table = join_metadata(table, read_metadata(options.metadata, host), options)
+        table, options = narrowed(join_metadata(table, read_metadata(options.metadata, host), options), options)
+    refuse_unused(table, options, "where")
     try:
         recipe.encoder(table.names)
     except ReportgenError as error:

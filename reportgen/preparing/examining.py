@@ -15,6 +15,7 @@ from reportgen.preparing.labels import labels_of
 from reportgen.preparing.refusals import refuse_blank_zeros, refuse_correlations, refuse_doubtful
 from reportgen.preparing.reshaping.keys import looks_long
 from reportgen.preparing.reshaping.metadata import join_metadata
+from reportgen.preparing.reshaping.narrowing import narrowed, refuse_unused
 from reportgen.preparing.reshaping.reshape import reshape
 from reportgen.preparing.totals.sums import total_columns
 from reportgen.roles import lexicon
@@ -71,7 +72,8 @@ class Examined(Described):
 def examine(table: Table, options: Options, metadata: Table | None = None) -> Examined:
     table, options = reshape(table, options)
     if metadata:
-        table = join_metadata(table, metadata, options)
+        table, options = narrowed(join_metadata(table, metadata, options), options)
+    refuse_unused(table, options, "where", "missing_code", "item")
     roles = assign_roles(table, options)
     refuse_correlations(table, roles)
     if options.missing is None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.notes import Note
 from reportgen.options import Options
+from reportgen.preparing.reshaping.narrowing import narrowed, with_rows_kept
 from reportgen.preparing.reshaping.pivoting import pivot
 from reportgen.preparing.reshaping.transposing import transpose
 from reportgen.table.table import Table
@@ -17,10 +18,12 @@ def reshape(table: Table, options: Options, fitted: Sequence[str] = ()) -> tuple
 
     `fitted` names the columns that are known to hold numbers, even if these rows have none.
     """
+    # The columns of a table that is yet to be turned are rows, which have no codes of their own.
+    table, options = (with_rows_kept if options.transpose and not options.pivot else narrowed)(table, options)
     if options.pivot:
-        table, options = pivot(table, options, *options.pivot)
+        table, options = narrowed(*pivot(table, options, *options.pivot))
     if options.transpose:
-        table, options = transpose(table, options)
+        table, options = narrowed(*transpose(table, options))
     return (_with_zeros(table, fitted) if options.missing == "zero" else table), options
 
 
