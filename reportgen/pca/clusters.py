@@ -49,7 +49,8 @@ def find_clusters(
     They are numbered along the first principal component as it was found, so that no turn renumbers them.
     """
     kept = scorer.shape[1]
-    rows = design.fair[:MOST_ROWS]
+    # Equal rows stand together in that order, so the first ones alone would lack whole kinds of row.
+    rows = design.fair[np.linspace(0, len(design.fair) - 1, min(len(design.fair), MOST_ROWS)).round().astype(int)]
     if count is not None and count >= len(rows):
         rows = np.argsort(design.originals, kind="stable")[:MOST_ROWS]
     scores = scaled[rows] @ scorer
