@@ -9,6 +9,7 @@ ReadingKind = Literal[
     "decimal_comma",
     "sheet",
     "no_header",
+    "numeric_header",
     "title_rows",
     "subheader",
     "blank_rows",
