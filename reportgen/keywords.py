@@ -20,6 +20,7 @@ class Keywords(TypedDict, total=False):
     decimal: Literal[".", ","]
     encoding: str
     na_value: str | float | Iterable[str | float]
+    keep_value: str | float | Iterable[str | float]
 
     where: Values
     missing_code: Values

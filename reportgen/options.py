@@ -180,6 +180,7 @@ class Options:
     decimal: str | None = _choice("Reading", (".", ","), "The decimal mark.")
     encoding: str | None = _option("Reading", "CODEC", "The text encoding, such as cp1250.", parse=_encoding)
     na_value: tuple[str, ...] = _option("Reading", "TEXT", "A text or number that marks a gap.", ())
+    keep_value: tuple[str, ...] = _option("Reading", "NUMBER", "A value such as 999 that is real, and no gap.", ())
 
     where: KeyedTexts = _option(
         "Shape", "COLUMN VALUE", "Keep the rows with this value, or in a range such as 2010..2017.", (), _keyed_text
