@@ -32,6 +32,8 @@ ReadingKind = Literal[
 
 PreparingKind = Literal[
     "dropped",
+    "kept_rows",
+    "declared_gaps",
     "transposed",
     "pivoted",
     "joined",

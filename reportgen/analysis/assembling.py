@@ -224,7 +224,7 @@ def _points(diagnostics: Diagnostics) -> Points:
 def _sources(prepared: Prepared, names: Names) -> list[Source]:
     answers = prepared.yes_no
     levels = [
-        Source(dummy.column, names.column(dummy.column), "level", names.level(level))
+        Source(dummy.column, names.column(dummy.column), "level", names.level(level, dummy.column))
         for dummy in prepared.recipe.dummies
         for level in dummy.levels
     ]

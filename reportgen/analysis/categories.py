@@ -17,7 +17,7 @@ def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, s
     fitted = {dummy.column for dummy in model.prepared.recipe.dummies}
     for slot, grouping in enumerate(model.prepared.groupings):
         sums = diagnostics.scan.groups[slot]
-        looks = [(names.level(level), colors.get(level)) for level in grouping.levels]
+        looks = [(names.level(level, grouping.name), colors.get(level)) for level in grouping.levels]
         codes = grouping.codes(model.sample.chunk)
         p_values = category_p_values(model.design, diagnostics.sample_scores, codes)
         category = Category(

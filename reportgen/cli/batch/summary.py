@@ -8,7 +8,7 @@ from reportgen.wording.words import TERMINAL, plain_notes
 def summarise(analysis: Analysis) -> Summary:
     report = analysis.findings
     account = report.account
-    steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "anonymity")]
+    steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "kept_rows", "anonymity")]
     notes = [TERMINAL("kind", report), *plain_notes([*steps, *account.dropped]), TERMINAL("unfitted", account)]
     if comparison := report.result.comparison():
         notes.append(TERMINAL("compared", comparison))
