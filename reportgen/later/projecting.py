@@ -24,7 +24,7 @@ from reportgen.roles.assigning import assign_roles
 from reportgen.table.table import Chunk, Table
 
 # What describes the data, and so is repeated for any table.
-_REPEATED = ("header", "na_value", "transpose", "pivot", "missing")
+_REPEATED = ("header", "na_value", "keep_value", "transpose", "pivot", "missing")
 # What the user should hear of how the new table was read.
 _READING_NOTES = ("sheet", "transposed", "no_metadata")
 _MOST_UNPLACED_NAMED = 50
