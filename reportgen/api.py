@@ -252,16 +252,16 @@ class Analysis:
     @cached_property
     def findings(self) -> Report:
         """The value that templates know as `report`."""
+        model, host = self._model, self._host
         with blamed_for(self._loaded.prepared.notes):
-            model, host = self._model, self._host
-        result = result_of(
-            self._loaded,
-            self._diagnostics,
-            added=lambda: added_sections(host, self, model.kind.name),
-            projection=lambda: projection_of(model, self._loaded.origin),
-            new_row_limits=lambda: limits_for_new_rows(self._diagnostics),
-            comparison=lambda names: comparison_of(model, model.earlier, names) if model.earlier else None,
-        )
+            result = result_of(
+                self._loaded,
+                self._diagnostics,
+                added=lambda: added_sections(host, self, model.kind.name),
+                projection=lambda: projection_of(model, self._loaded.origin),
+                new_row_limits=lambda: limits_for_new_rows(self._diagnostics),
+                comparison=lambda names: comparison_of(model, model.earlier, names) if model.earlier else None,
+            )
         return Report(result, self._loaded.options.templates)
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:

@@ -199,5 +199,5 @@ def test_gross_values_cannot_hide_in_a_small_table(rows, width, planted):
 
 
 def test_equal_factors_are_rarely_called_distinct():
-    verdicts = [analyze(factors(400, (5, 5), seed=seed)).findings.verdicts[0] for seed in range(20)]
+    verdicts = [analyze(factors(400, (5, 5), seed=seed), rotate="none").findings.verdicts[0] for seed in range(20)]
     assert sum(verdict.grade == "firm" for verdict in verdicts) <= 2

@@ -11,10 +11,10 @@ from tables import eigenvalues, factors, words
 
 from reportgen import ReportgenError, analyze
 from reportgen.options import Options
+from reportgen.reading import raw
 from reportgen.reading.cells import answer_words, notations
 from reportgen.reading.files import read_file
 from reportgen.reading.formats import decoding
-from reportgen.table import raw
 from reportgen.table.convention import Convention
 
 ROWS = 24

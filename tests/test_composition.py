@@ -77,8 +77,8 @@ def test_rankings_indicators_and_steady_measurements_stay_plain():
 @pytest.mark.slow
 def test_three_parts_are_drawn_in_a_triangle_unless_anonymous():
     table = parts(3)
-    assert_allclose(analyze(table)._document.sections["ratios"].figures["ternary"].shares, table / 100)
-    assert not analyze(table, anonymous=True)._document.sections["ratios"].figures
+    assert_allclose(analyze(table).document.sections["ratios"].figures["ternary"].shares, table / 100)
+    assert not analyze(table, anonymous=True).document.sections["ratios"].figures
 
 
 @pytest.mark.slow

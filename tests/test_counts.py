@@ -47,7 +47,7 @@ def test_the_traits_table_has_each_share(sheet):
 @pytest.mark.slow
 def test_the_heat_map_has_the_heaviest_genes_in_the_order_of_the_scores():
     analysis = analyze(gene_counts()[0])
-    heat, weights = analysis._document.sections["features"].figures["features"], analysis.weights["PC1"]
+    heat, weights = analysis.document.sections["features"].figures["features"], analysis.weights["PC1"]
     size = heat.blocks[0][1]
     assert set(heat.features[:size]) == set(weights.abs().nlargest(size).index)
     assert heat.samples == analysis.scores["PC1"].sort_values().index.tolist()
@@ -151,14 +151,14 @@ def test_an_anonymous_report_has_no_depth_or_count_of_a_sample(sheet):
     assert all(text in analyze(table).to_html() for text in own)
     analysis = analyze(table, metadata=sheet, anonymous=True, group="treatment")
     assert not any(text in words(analysis) for text in own)
-    sections = analysis._document.sections
+    sections = analysis.document.sections
     assert "features" not in sections and not sections["depth"].figures and "treatment" in words(analysis, "traits")
 
 
 @pytest.mark.slow
 def test_airway(fields):
     analysis = analyze(fields / "airway_counts.csv.gz", metadata=fields / "airway_metadata.csv")
-    factors = analysis.findings.result.individuals.libraries().factors
+    factors = analysis.findings.result.individuals.of_kind().factors
     assert_allclose(factors, [1.019380, 0.900565, 1.178424, 0.670985, 1.173198, 1.392936, 0.918003, 0.950439], 1e-6)
     assert analysis.explained[0] == pytest.approx(0.27, abs=0.005)
     first_page = words(analysis, "findings")

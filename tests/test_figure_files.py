@@ -2,9 +2,9 @@
 
 from xml.etree import ElementTree
 
+import pdfplumber
 import pytest
 from PIL import Image
-from pypdf import PdfReader
 from tables import towns
 
 pytestmark = pytest.mark.slow
@@ -23,9 +23,10 @@ def test_each_figure_has_the_width_asked_for_live_text_and_its_caption(cli, fold
     assert svg.get("width") == "89mm" and "<b>R&D" in [text.text for text in svg.iterfind(".//{*}text")]
     scale = 89 / 25.4 * 72 / float(svg.get("viewBox").split()[2])
     assert all(6.5 < scale * float(text.get("font-size")[:-2]) < 9.5 for text in svg.iterfind(".//{*}text"))
-    [page] = PdfReader(folder / "01-findings.pdf").pages
-    assert page.mediabox.width == pytest.approx(89 / 25.4 * 72, abs=0.1)
-    assert "R&D" in "".join(page.extract_text().split())
+    with pdfplumber.open(folder / "01-findings.pdf") as pdf:
+        [page] = pdf.pages
+        assert page.width == pytest.approx(89 / 25.4 * 72, abs=0.1)
+        assert "R&D" in "".join(letter["text"] for letter in page.chars)
     with Image.open(folder / "01-findings.png") as png:
         assert png.width / png.info["dpi"][0] * 25.4 == pytest.approx(89, abs=0.1)
     assert "town" in (folder / "01-findings.txt").read_text("utf-8")

@@ -48,9 +48,9 @@ def test_our_own_output_is_replaced(kind, cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["t.html", "t.pdf", "t.json", "t.xlsx", "index.html"])
 def test_the_first_releases_outputs_are_known(name, saved):
-    require_ours(EARLIER_RELEASE / name, [])
+    require_ours(EARLIER_RELEASE / name, [], FORMATS[Path(name).suffix].is_ours)
     with pytest.raises(ReportgenError, match=REFUSAL):
-        require_ours(saved((EARLIER_RELEASE / name).read_bytes()[1:100], name), [])
+        require_ours(saved((EARLIER_RELEASE / name).read_bytes()[1:100], name), [], FORMATS[Path(name).suffix].is_ours)
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "xlsxwriter"])
@@ -66,13 +66,13 @@ def test_our_workbook_is_the_users_once_edited(tmp_path):
     book["Scores"]["H1"] = "My notes"
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(ReportgenError, match=REFUSAL):
-        require_ours(tmp_path / "t.xlsx", [])
+        require_ours(tmp_path / "t.xlsx", [], FORMATS[".xlsx"].is_ours)
 
 
 def test_our_pdf_is_the_users_once_annotated(saved):
     revised = (EARLIER_RELEASE / "t.pdf").read_bytes() + b"9 0 obj\n<</Type /Annot>>\nendobj\nstartxref\n0\n%%EOF\n"
     with pytest.raises(ReportgenError, match=REFUSAL):
-        require_ours(saved(revised, "t.pdf"), [])
+        require_ours(saved(revised, "t.pdf"), [], FORMATS[".pdf"].is_ours)
 
 
 @pytest.mark.slow

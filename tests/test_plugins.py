@@ -95,7 +95,7 @@ def test_a_new_plugin_spells_out_the_roles_and_works(cli, saved, tmp_path):
     assert_allclose(analyze("my-towns.py").eigenvalues, analyze(table, scale="pareto").eigenvalues)
     assert "already exists" in cli("new-plugin", "my-towns", status=1)
     cli("new-plugin", "blank")
-    assert "builds as html, pdf, docx, json, xlsx" in cli("check", "blank.py")
+    assert "builds as html, pdf, docx, xlsx, json, figures" in cli("check", "blank.py")
 
 
 def test_a_new_plugin_reaches_a_table_on_another_drive(cli, saved, monkeypatch):

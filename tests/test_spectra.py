@@ -40,7 +40,7 @@ def test_no_single_channel_is_named_outside_the_appendix():
     analysis = analyze(table, clusters=2)
     assert "1,29" in words(analysis, "unusual") and " nm" in words(analysis, "clusters")
     assert not re.search(r"\b\d{4} nm", re.sub(r'(?s)<section id="details">.*?</section>', "", analysis.to_html()))
-    assert not {"correlations", "lesson"} & analysis._document.sections.keys()
+    assert not {"correlations", "lesson"} & analysis.document.sections.keys()
 
 
 @pytest.mark.parametrize("heading", ["Wavelength (nm)", ""])
@@ -73,7 +73,7 @@ def test_a_noisy_end_is_named_but_a_narrow_peak_is_not():
 @pytest.mark.slow
 def test_the_drawn_spectra_are_the_measured_and_the_fitted_ones():
     table = spectra(scatter=0.1).drop(columns=[f"{position} nm" for position in range(1380, 1520, 7)])
-    figures = analyze(table, transform="snv")._document.sections["spectra"].figures
+    figures = analyze(table, transform="snv").document.sections["spectra"].figures
     measured, treated = figures["spectra"].lines, figures["treated_spectra"].lines
     assert np.isnan(measured).sum(axis=1).tolist() == [1] * 50
     assert_allclose(np.sort(np.nansum(measured, axis=1)), np.sort(table.iloc[:, 2:].sum(axis=1)))
@@ -84,7 +84,7 @@ def test_the_drawn_spectra_are_the_measured_and_the_fitted_ones():
 def test_an_anonymous_report_draws_only_the_mean():
     table = spectra()
     analysis = analyze(table, anonymous=True, transform="snv")
-    [curves] = analysis._document.sections["spectra"].figures.values()
+    [curves] = analysis.document.sections["spectra"].figures.values()
     assert_allclose(curves.lines, [table.iloc[:, 2:].mean()])
     assert "W0" not in words(analysis)
 
