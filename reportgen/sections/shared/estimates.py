@@ -16,7 +16,7 @@ _OFTEN, _TIMES_THE_TABLE = 0.2, 1.5
 _MOST = 0.5
 # A component could come out otherwise under another guess if this much of it is made-up cells of single variables.
 # A variable counts from this part of the squared weights: among hundreds of taxa, none makes a component alone.
-_TOO_MUCH, _LEAST_PART = 0.4, 0.05
+_TOO_MUCH, _LEAST_PART = 0.3, 0.05
 
 
 @dataclass(frozen=True)
