@@ -24,6 +24,8 @@ def reportgen_datasets() -> list[Dataset]:
             source="US Bureau of the Census, Statistical Abstract of the United States 1977, as R's state.x77.",
             label="state",
             group="region",
+            # A section with a note is always shown, and this table is the one to learn from.
+            options={"note": {"lesson": "This table is small enough to watch the method at work."}},
             rows=("state", "states"),
             display_names={"Life Exp": "Life expectancy", "HS Grad": "High-school graduates", "Frost": "Frost days"},
             descriptions={

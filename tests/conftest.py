@@ -8,10 +8,36 @@ import pytest
 from click.testing import CliRunner
 
 from reportgen.cli import main
+from reportgen.sections.report import Report
 from reportgen.table.table import Store
 
 pytest.register_assert_rewrite("drawings", "oracle", "pages")
 pytest_plugins = ["browser_fixtures"]
+
+_TRUE_LENGTH = Report.length
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "default_length: reads the report that users get, and not the full one")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def full_reports():
+    """Most tests check what some section says, so a report is `full` unless it is given a length."""
+
+    def length(report):
+        is_default = report.settings.length == "standard" and "length" not in report.provenance.options
+        return "full" if is_default else report.settings.length
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Report, "length", property(length))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def default_length(request, monkeypatch):
+    if request.node.get_closest_marker("default_length"):
+        monkeypatch.setattr(Report, "length", _TRUE_LENGTH)
 
 
 @pytest.fixture(autouse=True)

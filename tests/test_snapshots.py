@@ -38,6 +38,7 @@ def rounded_otherwise(stored, now):
     return True
 
 
+@pytest.mark.default_length
 @pytest.mark.parametrize("name", ["food", "food-items", "states", "senate"])
 def test_the_report_reads_as_before(name):
     lines, path = snapshot_of(name), SNAPSHOTS / f"{name}.txt"

@@ -11,6 +11,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.result import Result
 from reportgen.sections.content import Content
+from reportgen.sections.contents import first_page_map
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.shared.groups import Group, group_of
 from reportgen.sections.shared.leads import leads_of
@@ -25,6 +26,10 @@ def build(report: Report) -> Content | None:
         return None
     if report.clustering is None:
         return Content()
+    length, first = report.contents.length_of("clusters"), first_page_map(report)
+    is_drawn = first is not None and first.coloured_by == report.clustering.group.name
+    if length == "brief" or (length == "standard" and is_drawn):
+        return Content(report.clustering)
     figure = score_map(report, labels=20, ellipses=True, tallest=230, group=len(report.plotted.groups) - 1)
     return Content(report.clustering, {"clusters": figure})
 

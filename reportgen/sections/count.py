@@ -48,6 +48,7 @@ class Counting(NamedTuple):
 def build(report: Report) -> Content:
     evidence, failed = _evidence(report), _test(report, report.count.recommended)
     spectrum = report.spectrum
+    adequacy = report.adequacy if report.contents.length_of("count") == "full" else None
     counting = Counting(
         evidence=evidence,
         last_passed=_test(report, report.count.recommended - 1),
@@ -55,7 +56,7 @@ def build(report: Report) -> Content:
         small=[spectrum.name(index) for index in range(report.recommended) if spectrum.decided(index) == "small"],
         floor=FLOOR,
         narrow_miss=evidence != "masked" and failed is not None and failed.missed_narrowly,
-        correlated=report.adequacy is not None and report.adequacy.p_value < _SIGNIFICANT,
+        correlated=adequacy is not None and adequacy.p_value < _SIGNIFICANT,
         steady=STEADY,
     )
     return Content(counting)

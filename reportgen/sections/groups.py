@@ -15,7 +15,7 @@ from reportgen.sections.shared.groups import MOST_GROUPS, Group, real_components
 # The rows that each table may have. The workbook has them all.
 _MOST_LEVELS = 12
 _MOST_SUPPLEMENTARY = 15
-_MOST_MAPS = 2
+_MOST_MAPS = {"brief": 0, "standard": 1, "full": 2}
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,15 @@ def build(report: Report) -> Content | None:
     depth = _depth(report)
     if not depth or not (report.groups or report.supplementary):
         return None
-    levels = report.groups[0].levels if report.groups else []
+    length, is_asked = report.contents.length_of("groups"), "groups" in report.contents.asked
+    has_news = any(any(each.beats_chance[:depth]) for each in report.groups if not each.fitted)
+    has_news |= any(any(each.real[:depth]) for each in report.supplementary)
+    if not (has_news or is_asked or report.contents.insists_on("groups")):
+        return None
+    has_levels = length == "full" or (length == "standard" and is_asked)
+    levels = report.groups[0].levels if report.groups and has_levels else []
     largest = sorted(levels, key=lambda level: -level.size)[:_MOST_LEVELS]
-    mapped = _mapped(report, depth)
+    mapped = _mapped(report, depth)[: _MOST_MAPS[length]]
     groups = Groups(
         components=report.components.names(depth),
         has_small=depth > report.recommended,
@@ -73,12 +79,13 @@ def _depth(report: Report) -> int:
 def _mapped(report: Report, depth: int) -> list[Mapped]:
     """For each column, the component after those already drawn on which it shows best."""
     best: dict[str, Mapped] = {}
-    for index in range(max(report.kept, 2), min(depth, len(report.plotted.sd))):
+    drawn = max(report.kept, 2) if report.contents.length_of("maps") == "full" else 2
+    for index in range(drawn, min(depth, len(report.plotted.sd))):
         for finding in small_findings(report.result, report.groups, [index]):
             column = finding.main_column
             if column not in best or finding.columns[column] > best[column].share:
                 best[column] = Mapped(index, column, finding.columns[column])
-    return sorted(best.values(), key=lambda each: -each.share)[:_MOST_MAPS]
+    return sorted(best.values(), key=lambda each: -each.share)
 
 
 def _map(report: Report, mapped: Mapped) -> Spec:

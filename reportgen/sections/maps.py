@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.sections.content import Content
+from reportgen.sections.contents import first_page_map
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
 from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, hub_of, score_map
@@ -42,6 +43,7 @@ class Maps(NamedTuple):
     """`best_shown` is the variable of which the circle shows most. `shows_chance` says that an axis is noise."""
 
     story: Story
+    on_first_page: bool
     outlined: bool
     faithful: bool
     shows_chance: bool
@@ -55,31 +57,41 @@ class Maps(NamedTuple):
 def build(report: Report) -> Content | None:
     if not report.kept:
         return None
-    plotted, further_axes = report.plotted, _further_axes(report.kept)
+    plotted, in_full = report.plotted, report.contents.length_of("maps") == "full"
+    further_axes = _further_axes(report.kept) if in_full else []
     figures: dict[str, specs.Spec] = {}
-    # Otherwise the first page's map already shows all that this one would.
-    names_more = plotted.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
-    if report.groups or names_more or "findings" in report.settings.skipped:
-        figures["scores"] = score_map(report, labels=60, ellipses=True)
     # Weights that are read in bands are curves, and as arrows they would be a tangle.
-    if not plotted.flat and not report.kind.bands:
+    has_arrows = not plotted.flat and not report.kind.bands
+    on_first_page = first_page_map(report) is not None
+    if in_full:
+        names_more = plotted.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
+        has_scores = bool(report.groups) or names_more or not on_first_page
+    else:
+        has_scores = not has_arrows and not on_first_page
+    if has_scores:
+        figures["scores"] = score_map(report, labels=60, ellipses=True)
+    if has_arrows:
         # Uncentred and obliquely rotated scores are correlated, so the circle's geometry would not hold.
         oblique = report.result.rotated is not None and report.result.rotated.oblique
-        if report.settings.center and not oblique and not report.kind.by_weight:
+        if in_full and report.settings.center and not oblique and not report.kind.by_weight:
             figures["circle"] = _circle(report)
         figures["biplot"] = score_map(report, labels=8, arrows=_biplot_arrows(report), tallest=215)
+    if not figures and not report.contents.insists_on("maps"):
+        return None
     further = [_further(report, axes) for axes in further_axes]
     for each, axes in zip(further, further_axes, strict=True):
         if len(further) == 1:
             figures[each.figure] = score_map(report, axes, labels=25, tallest=210)
         else:
             figures[each.figure] = score_map(report, axes, labels=6, width=236, tallest=170, one_of=len(further))
+    drawn = max(report.kept, 2) if in_full else 2
     on_the_map = np.sum(plotted.arrows.correlations[:, :2] ** 2, axis=1)
     maps = Maps(
         story=_story(report),
+        on_first_page=on_first_page,
         outlined=isinstance(scores := figures.get("scores"), specs.Map) and bool(scores.ellipses),
         faithful=plotted.flat or report.components.shares[:2].sum() >= _FAITHFUL,
-        shows_chance=report.recommended < (1 if report.rotation else max(report.kept, 2)) and not plotted.flat,
+        shows_chance=report.recommended < (1 if report.rotation else drawn) and not plotted.flat,
         best_shown=plotted.arrows.names[on_the_map.argmax()],
         best_share=float(on_the_map.max()),
         further=further,

@@ -3,15 +3,29 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
+from reportgen.sections.shared.interpretation import Interpretation
+from reportgen.sections.shared.variables import Loadings, strongest_in_turn
+
+# The rows of the table that the firm components share: every variable of up to so many, or else fewer.
+_MOST_ROWS, _ABRIDGED = 20, 12
+# A shorter report describes so many.
+_MOST_THEMES = 4
 
 
-class Undescribed(NamedTuple):
-    """The kept components that get no description, because they are too many or could be `chance`."""
+class Meaning(NamedTuple):
+    """`names` are the kept components that get no description, because they are too many or could be `chance`.
 
+    `joint` stands for the tables of single components in a shorter report.
+    """
+
+    themes: Sequence[Interpretation]
     names: Sequence[str]
     chance: bool
+    joint: Loadings | None
 
 
 def build(report: Report) -> Content | None:
@@ -19,8 +33,29 @@ def build(report: Report) -> Content | None:
     # Of a simple structure, the rotation's own table says it all.
     if not report.themes or not report.sampling or (rotated and (rotated.unasked or report.kind.count_for_rotation)):
         return None
-    described = sum(len(each.components) for each in report.themes)
-    undescribed = Undescribed(
-        report.components.names(report.kept)[described:], described >= report.recommended and not rotated
+    themes = report.themes if report.contents.length_of("meaning") == "full" else report.themes[:_MOST_THEMES]
+    described = sum(len(each.components) for each in themes)
+    meaning = Meaning(
+        themes=themes,
+        names=report.components.names(report.kept)[described:],
+        chance=described >= report.recommended and not rotated,
+        joint=_joint(report),
     )
-    return Content(undescribed, report.kind.meaning_figures(report) if report.kind.meaning_figures else {})
+    return Content(meaning, report.kind.meaning_figures(report) if report.kind.meaning_figures else {})
+
+
+def _joint(report: Report) -> Loadings | None:
+    if report.contents.length_of("meaning") == "full" or report.kind.by_weight or len(report.evidenced) < 2:
+        return None
+    components, names = report.components, report.result.variables().names
+    columns = [verdict.index for theme in report.evidenced for verdict in theme.components]
+    ties = components.correlations[:, columns]
+    rows = strongest_in_turn(ties, _MOST_ROWS if report.variables <= _MOST_ROWS else _ABRIDGED)
+    homes = np.abs(ties[rows]).argmax(axis=1)
+    rows = rows[np.lexsort((-ties[rows, homes], homes))]
+    return Loadings(
+        names=[names[row] for row in rows],
+        components=[components.name(index) for index in columns],
+        correlations=ties[rows],
+        weights=components.weights[np.ix_(rows, columns)],
+    )

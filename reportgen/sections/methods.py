@@ -21,6 +21,8 @@ _THRESHOLDS = {
     "false_effects": association.FALSE_ALARMS,
     "false_flags": t2_and_q.FALSE_ALARMS,
 }
+_MAIN_WORKS = ("jolliffe", "josse", "horn", "achim", "ward")
+_OF_ROTATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
 
 
 class Methods(NamedTuple):
@@ -36,6 +38,8 @@ class Methods(NamedTuple):
 
 
 def build(report: Report) -> Content:
+    if report.contents.length_of("methods") == "brief":
+        return Content()
     result, allowances, gaps, dependence = report.result, report.count.allowances, report.gaps, report.dependence
     adjustments = result.outliers().adjustments
     ran = {
@@ -63,4 +67,8 @@ def build(report: Report) -> Content:
         tested=len(tests[0]) if tests else 0,
         gross_values=report.rows <= t2_and_q.SMALL_TABLE or bool(adjustments & {"skew", "steps", "slips"}),
     )
-    return Content(methods, citations=[key for key, used in ran.items() if used])
+    in_full = report.contents.length_of("methods") == "full"
+    citations = [key for key, used in ran.items() if used and (in_full or key in _MAIN_WORKS)]
+    citations += [key for step in report.settings.steps for key in step.citations]
+    citations += _OF_ROTATIONS[result.rotated.method] if result.rotated else []
+    return Content(methods, citations=citations)

@@ -1,6 +1,7 @@
 """The rows ranked on the first component."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,8 +18,11 @@ from reportgen.sections.shared.links import NAMEABLE
 Doubt = Literal["chance", "tied", "one_of_several", "tentative"]
 
 # A table of up to so many rows is listed whole, and a longer one by its ends.
-_MOST_LISTED, _PER_END = 60, 15
-_MOST_PROFILED, _NAMED_PER_SIDE = 12, 4
+_LISTED = {"brief": (10, 5), "standard": (25, 10), "full": (60, 15)}
+# A screen has every rank besides, while that adds under a megabyte.
+_MOST_ON_SCREEN = 5000
+_MOST_PROFILED = {"brief": 0, "standard": 8, "full": 12}
+_NAMED_PER_SIDE = 4
 # With less of the variation than this, the index leaves out more than it holds.
 _MOST_OF_IT = 0.5
 
@@ -32,7 +36,10 @@ class Profile(NamedTuple):
 
 
 class Index(NamedTuple):
-    """`rising` and `falling` name the variables most tied to it. `listed` is None in an anonymous report."""
+    """`rising` and `falling` name the variables most tied to it. `listed` is None in an anonymous report.
+
+    `everyone` ranks all the rows, if only the ends are `listed` and a screen has room for more.
+    """
 
     ranking: Ranking
     doubt: Doubt | None
@@ -42,6 +49,7 @@ class Index(NamedTuple):
     profiles: Sequence[Profile]
     listed: RankedRows | None
     per_end: int | None
+    everyone: Callable[[], RankedRows] | None
     hinges: Sequence[Hinge]
 
 
@@ -50,15 +58,17 @@ def build(report: Report) -> Content | None:
     if result.ranking is None:
         return None
     ranking, variables, ties = result.ranking(), result.variables(), result.spectrum.principal.correlations[:, 0]
+    length, individuals = report.contents.length_of("ranking"), result.individuals
     strongest = np.argsort(-np.abs(ties), kind="stable").tolist()
     named = [row for row in strongest if abs(ties[row]) >= min(NAMEABLE, abs(ties[strongest[0]]))]
     is_share = [source.form != "number" for source in variables.sources]
     profiles = [
         Profile(variables.names[row], ties[row], is_share[row], means[:, row], variables.sd[row])
-        for row in sorted(strongest[:_MOST_PROFILED], key=lambda row: -ties[row])
+        for row in sorted(strongest[: _MOST_PROFILED[length]], key=lambda row: -ties[row])
         if (means := ranking.profiles) is not None
     ]
-    whole = report.rows <= _MOST_LISTED
+    most, per_end = _LISTED[length]
+    whole, fits_a_screen = report.rows <= most, report.rows <= _MOST_ON_SCREEN
     index = Index(
         ranking=ranking,
         doubt=_doubt(report),
@@ -66,9 +76,10 @@ def build(report: Report) -> Content | None:
         rising=[variables.names[row] for row in named if ties[row] > 0][:_NAMED_PER_SIDE],
         falling=[variables.names[row] for row in named if ties[row] < 0][:_NAMED_PER_SIDE],
         profiles=profiles,
-        listed=result.individuals.ranked_ends(_MOST_LISTED if whole else _PER_END) if result.individuals else None,
-        per_end=None if whole else _PER_END,
-        hinges=result.individuals.rank_hinges() if result.individuals else [],
+        listed=individuals.ranked_ends(most if whole else per_end) if individuals else None,
+        per_end=None if whole else per_end,
+        everyone=partial(individuals.ranked_ends, report.rows) if individuals and fits_a_screen and not whole else None,
+        hinges=individuals.rank_hinges() if individuals else [],
     )
     return Content(index)
 

@@ -5,15 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reportgen.options import Length
 from reportgen.pca.count.classroom_rules import Adequacy, Rules, classroom_rules
 from reportgen.pca.resampling.units import UnitKind
 from reportgen.result import Result
 from reportgen.result.categories import Supplementary
 from reportgen.result.context import Account
 from reportgen.sections.clusters import Clusters, clusters_of
+from reportgen.sections.contents import Contents
 from reportgen.sections.correlations import Correlations, correlations_of
 from reportgen.sections.findings.told import Finding, finding_of
 from reportgen.sections.robustness import Robustness, robustness_of
+from reportgen.sections.shared.curves import axis_of
 from reportgen.sections.shared.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.sections.shared.interpretation import Interpretation, interpretations_of
 from reportgen.sections.shared.leads import Leads, leads_of
@@ -31,6 +34,8 @@ _NEARLY_ALL = 0.9
 # With fewer rows for each variable, or more imputed cells, resampled ranges cover the truth less often than 95%.
 _ROWS_PER_VARIABLE = 2
 _HARMLESS_GAPS = 0.03
+# Where each component needs a figure or a table of its own, so many fit on a page with their text.
+_MOST_CURVES, _MOST_TABLES = 4, 2
 
 
 class Sampling(NamedTuple):
@@ -62,6 +67,14 @@ class Report:
         self.components, self.spectrum, self.count = components, spectrum, spectrum.count
         self.dependence = result.dependence
         self.target = result.settings.variance or _USUAL_TARGET
+
+    @property
+    def length(self) -> Length:
+        return self.settings.length
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self)
 
     def words(self, topic: str) -> Words:
         """The words in `templates/words/TOPIC.j2`."""
@@ -125,6 +138,20 @@ class Report:
     @cached_property
     def themes(self) -> list[Interpretation]:
         return interpretations_of(self.result, self.verdicts, self.groups, self.rotation)
+
+    @cached_property
+    def evidenced(self) -> list[Interpretation]:
+        """The themes whose loadings are shown. Those of a tied or tentative one would invite reading into noise."""
+        if self.contents.length_of("meaning") == "full":
+            return self.themes
+        # A band means nothing without its curve.
+        if self.kind.bands:
+            return self.themes[:_MOST_CURVES]
+        # The weights of ordered variables, such as maturities, are drawn as curves.
+        if self.contents.section("over_time") and axis_of(self.result):
+            return []
+        firm = [each for each in self.themes if all(verdict.grade == "firm" for verdict in each.components)]
+        return firm[:_MOST_TABLES] if self.kind.by_weight else firm
 
     @cached_property
     def rotation(self) -> Rotation | None:

@@ -25,6 +25,8 @@ Outcome = Literal["same", "similar", "mixed", "changed"]
 _SAME, _SIMILAR = 0.95, 0.85
 # A share that moves this much changes the headline, even if the rows keep their places.
 _LARGE_CHANGE_OF_SHARE = 0.15
+# These are expected to give other components, which is why they were not chosen.
+_ONLY_FOR_COMPARISON = ("unscaled", "plain")
 
 
 @dataclass(frozen=True)
@@ -84,4 +86,9 @@ def _judged(result: Result, refit: Refit, ties: Sequence[Sequence[str]]) -> Robu
 
 
 def build(report: Report) -> Content | None:
-    return Content(report.robustness) if report.robustness else None
+    checks = report.robustness
+    if not report.contents.insists_on("robustness"):
+        checks = [check for check in checks if check.kind not in _ONLY_FOR_COMPARISON]
+        if all(check.holds and not check.shares_change for check in checks):
+            return None
+    return Content(checks) if checks else None

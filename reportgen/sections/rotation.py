@@ -14,10 +14,10 @@ from reportgen.sections.report import Report
 from reportgen.sections.shared.rotation import Rotation
 from reportgen.sections.shared.variables import strongest_in_turn
 
-# As many columns as fit across a page, and as many rows as fill four.
+# As many columns as fit across a page.
 _MOST_COMPONENTS = 10
-_MOST_ROWS, _ABRIDGED = 160, 40
-_CITATIONS = {"varimax": ["kaiser"], "promax": ["kaiser", "hendrickson"], "oblimin": ["jennrich"]}
+# Of more variables than the first number, the table has the second.
+_ROWS = {"brief": (12, 12), "standard": (30, 20), "full": (160, 40)}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Loadings(NamedTuple):
     salient: float = SALIENT
     muted: float = CROSS_LOADING
 
+    @property
+    def passes_one(self) -> bool:
+        """Whether a loading, as printed, is larger than any correlation can be."""
+        return any(round(abs(loading), 2) > 1 for row in self.rows for loading in row.loadings)
+
 
 def build(report: Report) -> Content | None:
     rotated, rotation = report.result.rotated, report.rotation
@@ -56,14 +61,14 @@ def build(report: Report) -> Content | None:
     homes = {member.index: each.index for each in rotation.components for member in each.members}
     rows = [
         Row(index, names[index], pattern[index].tolist(), homes.get(index), float(rotated.communalities[index]))
-        for index in _sorted_variables(pattern, homes).tolist()
+        for index in _sorted_variables(pattern, homes, *_ROWS[report.contents.length_of("rotation")]).tolist()
     ]
     loadings = Loadings(rotated, rotation, min(report.kept, _MOST_COMPONENTS), rows)
-    return Content(loadings, citations=_CITATIONS[rotated.method])
+    return Content(loadings)
 
 
-def _sorted_variables(pattern: Floats, homes: dict[int, int]) -> Ints:
+def _sorted_variables(pattern: Floats, homes: dict[int, int], most: int, abridged: int) -> Ints:
     """By component and then by strength. Those that belong to none come last."""
-    chosen = strongest_in_turn(pattern, _MOST_ROWS if len(pattern) <= _MOST_ROWS else _ABRIDGED)
+    chosen = strongest_in_turn(pattern, most if len(pattern) <= most else abridged)
     places = [homes.get(index, np.inf) for index in chosen.tolist()]
     return np.asarray(chosen[np.lexsort((-np.abs(pattern[chosen]).max(axis=1), places))])

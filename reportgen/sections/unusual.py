@@ -50,7 +50,9 @@ def build(report: Report) -> Content | None:
         shaped=bool(adjustments & {"skew", "steps", "tails"}),
         reshaped="skew" in adjustments,
     )
-    return Content(flagged, {"distances": _distances(report, individuals.details())} if individuals else {})
+    if individuals is None or report.contents.length_of("unusual") != "full":
+        return Content(flagged)
+    return Content(flagged, {"distances": _distances(report, individuals.details())})
 
 
 def _distances(report: Report, details: PointDetails) -> specs.Distances:

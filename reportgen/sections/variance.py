@@ -10,7 +10,7 @@ from reportgen.sections.report import Report
 Shortfall = Literal["few_rows", "duplicate_rows", "collinear"]
 
 # The table runs one past the kept components, within these bounds.
-_LEAST_ROWS, _MOST_ROWS = 10, 30
+_ROWS, _ROWS_IN_FULL = (5, 12), (10, 30)
 # Eigenvalues line up at the first one's decimals, unless the last would be left with under two digits.
 _WIDEST_ALIGNED_RATIO = 300
 
@@ -25,7 +25,8 @@ class Variance(NamedTuple):
 
 def build(report: Report) -> Content:
     eigenvalues = report.spectrum.eigenvalues
-    shown = min(len(eigenvalues), max(_LEAST_ROWS, min(report.kept + 1, _MOST_ROWS)))
+    least, most = _ROWS_IN_FULL if report.contents.length_of("variance") == "full" else _ROWS
+    shown = min(len(eigenvalues), max(least, min(report.kept + 1, most)))
     aligned = eigenvalues[shown - 1] > eigenvalues[0] / _WIDEST_ALIGNED_RATIO
     variance = Variance(shown, float(eigenvalues[0]) if aligned else None, _shortfall(report))
     return Content(variance, {"scree": scree(report)})

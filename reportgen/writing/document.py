@@ -40,16 +40,15 @@ class Document(Page):
 
     @cached_property
     def sections(self) -> dict[str, Content]:
-        return {name: each for name, each in self._applicable.items() if name not in self.report.settings.skipped}
+        return sections_of(self.report)
 
     @property
     def warnings(self) -> list[str]:
-        lost = dict.fromkeys(name for name, _ in self.report.settings.notes if name not in self.sections)
+        settings, own = self.report.settings, dict(self.report.provenance.options.get("note", ()))
+        # Whoever skips a section that a plugin annotates has lost nothing that they wanted.
+        wanted = [name for name, _ in settings.notes if name in own or name not in settings.skipped]
+        lost = dict.fromkeys(name for name in wanted if name not in self.sections)
         return [f"--note {name}: this report has no such section, so the note is not shown." for name in lost]
-
-    @cached_property
-    def _applicable(self) -> dict[str, Content]:
-        return sections_of(self.report)
 
     @cached_property
     def _specs(self) -> dict[str, Spec]:
@@ -64,8 +63,7 @@ class Document(Page):
             "paged": paged,
             "figures": figures,
             "shown": self._sections_for(paged).keys(),
-            # A method has run even if its section is skipped.
-            "citations": sorted({key for content in self._applicable.values() for key in content.citations}),
+            "citations": sorted({key for content in self.sections.values() for key in content.citations}),
             "inline_svg": inline_svg,
         }
         context["row"], context["rows"] = self.report.row_noun
@@ -84,7 +82,8 @@ class Document(Page):
             numbered = {f"{name}-{number}": facts for number, facts in enumerate(content.repeats, start=1)}
             notes = [text for key, text in self.report.settings.notes if key == name]
             for section_id, facts in (numbered or {name: content.facts}).items():
-                template, own_context = f"sections/{name}.html.j2", {**context, "facts": facts}
+                template = f"sections/{name}.html.j2"
+                own_context = {**context, "facts": facts, "length": self.report.contents.length_of(name)}
                 section = self._module(template, own_context)
                 # A user's template that replaces ours need not have a heading.
                 headed = section if hasattr(section, "heading") else self._module(f"default/{template}", own_context)

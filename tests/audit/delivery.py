@@ -41,7 +41,7 @@ def deliver(path, options):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
         try:
-            analysis = reportgen.analyze(path, **options)
+            analysis = reportgen.analyze(path, **{"length": "full"} | options)
             html = analysis.to_html()
         except reportgen.ReportgenError:
             return None
@@ -66,7 +66,7 @@ def deliver(path, options):
 
 
 def command(path, options):
-    words = ["reportgen", "build", str(path)]
+    words = ["reportgen", "build", str(path), "--length", "full"]
     for name, value in options.items():
         if isinstance(value, bool):
             words.append(f"--{name}" if value else f"--no-{name}")

@@ -42,16 +42,20 @@ def build(report: Report) -> Content | None:
         shallow_under=_SHALLOW,
     )
     figures: dict[str, Spec] = {}
-    if marks:
+    length = report.contents.length_of("depth")
+    if length == "brief" and not depths.shallow and not (marks and marks.marked):
+        return None
+    if marks and (length == "full" or (length == "standard" and marks.marked)):
         colouring, words = by_category(report, 0), report.words("figures")
-        figures["depths"] = SampleBars(
-            heights=totals[order],
-            names=[labels[row] for row in order],
-            members=colouring.members[order],
-            series=colouring.series,
-            legend_title=colouring.title,
-            axis_names=(words("by_depth", report.row_noun[1]), words["total_count"]),
-        )
+        if length == "full":
+            figures["depths"] = SampleBars(
+                heights=totals[order],
+                names=[labels[row] for row in order],
+                members=colouring.members[order],
+                series=colouring.series,
+                legend_title=colouring.title,
+                axis_names=(words("by_depth", report.row_noun[1]), words["total_count"]),
+            )
         figures["depth_scores"] = DepthPanels(
             depths=np.maximum(totals, 1),
             scores=report.plotted.scores,

@@ -33,7 +33,7 @@ class Features(NamedTuple):
 
 def build(report: Report) -> Content | None:
     individuals, components = report.result.individuals, report.components
-    if individuals is None:
+    if individuals is None or report.contents.length_of("features") == "brief":
         return None
     count = min(max(report.kept, 2), _MOST_COMPONENTS, report.plotted.scores.shape[1])
     blocks = _leading(components.weights[:, :count])

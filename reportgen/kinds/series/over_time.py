@@ -14,7 +14,7 @@ from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import Axis, axis_of
 
 # As many lines as can be told apart in one figure, and as many figures as fill a page.
-_MOST_COMPONENTS = 4
+_MOST_COMPONENTS = {"brief": 0, "standard": 3, "full": 4}
 _TICKS = 8
 # Dates that begin with the year are marked where the year, the month or the day begins, if that is often enough.
 _ISO_DATE = re.compile(r"\d{4}-\d\d")
@@ -41,7 +41,8 @@ class OverTime(NamedTuple):
 
 
 def build(report: Report) -> Content | None:
-    depth = min(report.kept, _MOST_COMPONENTS)
+    length = report.contents.length_of("over_time")
+    depth = min(report.kept, _MOST_COMPONENTS[length])
     axis, individuals = axis_of(report.result) if depth else None, report.result.individuals
     history = individuals.of_kind() if individuals and depth else None
     figures: dict[str, Spec] = {"weight-curves": _weights(report, axis, depth)} if axis else {}

@@ -31,7 +31,7 @@ def over_the_axis(report: Report, lines: Floats, name: str, series: list[Series]
 
 
 def weight_figures(report: Report) -> dict[str, Curves]:
-    read = [theme for theme in report.themes if report.reading(theme)]
+    read = [theme for theme in report.evidenced if report.reading(theme)]
     return {f"weights-{each.components[0].index}": _weight_curves(report, each) for each in read}
 
 

@@ -28,7 +28,10 @@ class Spectra(NamedTuple):
     coloured_by: str
 
 
-def build(report: Report) -> Content:
+def build(report: Report) -> Content | None:
+    length = report.contents.length_of("spectra")
+    if length == "brief":
+        return Content() if report.own else None
     axis, individuals, words = report.result.of_kind(), report.result.individuals, report.words("figures")
     extent = band_text(axis, 0, len(axis.positions) - 1, words)
     if individuals is None:
