@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.figures.specs import Map
 from reportgen.result import Result
 from reportgen.sections.content import Content
-from reportgen.sections.contents import first_page_map
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.shared.groups import Group, group_of
 from reportgen.sections.shared.leads import leads_of
@@ -26,7 +27,7 @@ def build(report: Report) -> Content | None:
         return None
     if report.clustering is None:
         return Content()
-    length, first = report.contents.length_of("clusters"), first_page_map(report)
+    length, first = report.contents.length_of("clusters"), on_first_page(report, Map)
     is_drawn = first is not None and first.coloured_by == report.clustering.group.name
     if length == "brief" or (length == "standard" and is_drawn):
         return Content(report.clustering)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from reportgen.figures.specs import Map
+from reportgen.figures.specs import Spec
 from reportgen.options import Length
 
 if TYPE_CHECKING:
     from reportgen.sections.content import Content
     from reportgen.sections.report import Report
+
+_Figure = TypeVar("_Figure", bound=Spec)
 
 ORDER = (
     *("findings", "comparison", "data", "correlations", "variance", "count", "rotation", "meaning", "ranking"),
@@ -98,7 +100,7 @@ class Contents:
         return folder is not None and (folder / "sections" / f"{name}.html.j2").is_file()
 
 
-def first_page_map(report: Report) -> Map | None:
-    """The score plot beside the findings, if that is their picture. No later section need repeat it."""
+def on_first_page(report: Report, form: type[_Figure]) -> _Figure | None:
+    """The picture beside the findings, if it has this form. No later section need repeat it."""
     findings = report.contents.section("findings")
-    return next((spec for spec in findings.figures.values() if isinstance(spec, Map)), None) if findings else None
+    return next((spec for spec in findings.figures.values() if isinstance(spec, form)), None) if findings else None

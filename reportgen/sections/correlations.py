@@ -57,7 +57,7 @@ def build(report: Report) -> Content:
 
 # What a page has room for: the variables of a table of correlations, those of an abridged heat map, and listed pairs.
 _MOST_TABULATED = 22
-_MAPPED = 30
+_MAPPED, _MAPPED_IN_FULL = 20, 30
 _LISTED_PAIRS = 8
 # Half a million pairs are searched in a few milliseconds.
 _MOST_PAIRED = 1000
@@ -99,9 +99,10 @@ class Correlations(NamedTuple):
     total_variance: float
 
 
-def correlations_of(result: Result) -> Correlations:
+def correlations_of(result: Result, in_full: bool) -> Correlations:
     names = result.variables().names
-    mapped = best_represented(result, MOST_SUMMARISED if len(names) <= MOST_SUMMARISED else _MAPPED)
+    abridged = _MAPPED_IN_FULL if in_full else _MAPPED
+    mapped = best_represented(result, MOST_SUMMARISED if len(names) <= MOST_SUMMARISED else abridged)
     axis = axis_of(result)
     shown = axis.order[np.isin(axis.order, mapped)] if axis else _related_together(result, mapped)
     searched = best_represented(result, _MOST_PAIRED)

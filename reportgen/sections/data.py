@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reportgen.notes import Note
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
-from reportgen.sections.shared.variables import Variable
+from reportgen.sections.shared.variables import MOST_SUMMARISED, Variable
 
 # More cautions than this would bury the section.
 _MOST_CAUTIONS, _MOST_CAUTIONS_ALONE = 6, 12
@@ -30,7 +30,7 @@ def build(report: Report) -> Content:
     most = _MOST_CAUTIONS_ALONE if report.length == "brief" else _MOST_CAUTIONS
     cautions = report.account.cautions
     tabulated = listable and (length == "full" or (length == "standard" and report.variables <= _FEW_VARIABLES))
-    has_glossary = listable and length == "standard" and not tabulated
+    has_glossary = listable and length == "standard" and not tabulated and report.variables <= MOST_SUMMARISED
     data = Data(
         cautions=cautions[:most],
         further_cautions=len(cautions[most:]),

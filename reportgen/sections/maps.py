@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.sections.content import Content
-from reportgen.sections.contents import first_page_map
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.labels import ALL_LABELLED, MOST_NAMED, variable_labels
 from reportgen.sections.plots.score_map import UNTHINNED_MAPS, axis_name, hub_of, score_map
@@ -62,12 +62,12 @@ def build(report: Report) -> Content | None:
     figures: dict[str, specs.Spec] = {}
     # Weights that are read in bands are curves, and as arrows they would be a tangle.
     has_arrows = not plotted.flat and not report.kind.bands
-    on_first_page = first_page_map(report) is not None
+    is_told = on_first_page(report, specs.Map) is not None
     if in_full:
         names_more = plotted.own_labels and ALL_LABELLED < report.rows <= MOST_NAMED
-        has_scores = bool(report.groups) or names_more or not on_first_page
+        has_scores = bool(report.groups) or names_more or not is_told
     else:
-        has_scores = not has_arrows and not on_first_page
+        has_scores = not has_arrows and not is_told
     if has_scores:
         figures["scores"] = score_map(report, labels=60, ellipses=True)
     if has_arrows:
@@ -88,7 +88,7 @@ def build(report: Report) -> Content | None:
     on_the_map = np.sum(plotted.arrows.correlations[:, :2] ** 2, axis=1)
     maps = Maps(
         story=_story(report),
-        on_first_page=on_first_page,
+        on_first_page=is_told,
         outlined=isinstance(scores := figures.get("scores"), specs.Map) and bool(scores.ellipses),
         faithful=plotted.flat or report.components.shares[:2].sum() >= _FAITHFUL,
         shows_chance=report.recommended < (1 if report.rotation else drawn) and not plotted.flat,

@@ -12,8 +12,7 @@ from reportgen.sections.shared.variables import Loadings, strongest_in_turn
 
 # The rows of the table that the firm components share: every variable of up to so many, or else fewer.
 _MOST_ROWS, _ABRIDGED = 20, 12
-# A shorter report describes so many.
-_MOST_THEMES = 4
+_ALWAYS_DESCRIBED = 3
 
 
 class Meaning(NamedTuple):
@@ -33,7 +32,10 @@ def build(report: Report) -> Content | None:
     # Of a simple structure, the rotation's own table says it all.
     if not report.themes or not report.sampling or (rotated and (rotated.unasked or report.kind.count_for_rotation)):
         return None
-    themes = report.themes if report.contents.length_of("meaning") == "full" else report.themes[:_MOST_THEMES]
+    # A shorter report stops after the first few, or else at the last that it has evidence for.
+    evidenced = [theme.names for theme in report.evidenced]
+    last = max((place for place, theme in enumerate(report.themes, start=1) if theme.names in evidenced), default=0)
+    themes = report.themes[: max(last, _ALWAYS_DESCRIBED)]
     described = sum(len(each.components) for each in themes)
     meaning = Meaning(
         themes=themes,

@@ -129,7 +129,7 @@ class Report:
 
     @cached_property
     def correlations(self) -> Correlations:
-        return correlations_of(self.result)
+        return correlations_of(self.result, self.contents.length_of("correlations") == "full")
 
     @cached_property
     def verdicts(self) -> list[Verdict]:

@@ -31,6 +31,8 @@ _INSTALL_PANGO_LINUX = (
 _LONGEST_CAUSE = 200
 _CHARACTERS_SHOWN = 5
 _FIRST_EMOJI = 0x1F000
+# A short PDF has bookmarks, and lists its contents only if the first page has room. Word always lists them.
+_ONLY_FOR_PDF = "nav.spare { display: none }"
 
 # WeasyPrint has one logger, and one standard output to print on, for all threads.
 _turn = threading.RLock()
@@ -104,7 +106,7 @@ def _render(html: str) -> tuple[bytes, list[str]]:
         page = weasyprint.HTML(
             string=html, base_url="about:blank", url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"})
         )
-        document = page.render(font_config=fonts, pdf_tags=True)
+        document = page.render(font_config=fonts, pdf_tags=True, stylesheets=[weasyprint.CSS(string=_ONLY_FOR_PDF)])
         # A later build knows the file as ours by this, whatever template made the page.
         document.metadata.generator = f"reportgen {VERSION}"
         content: bytes = document.write_pdf(pdf_tags=True)

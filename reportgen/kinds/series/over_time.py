@@ -10,6 +10,7 @@ from reportgen.figures import palette
 from reportgen.figures.specs import Curves, Label, Series, Spec
 from reportgen.kinds.series.scores_in_time import History
 from reportgen.sections.content import Content
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import Axis, axis_of
 
@@ -45,16 +46,19 @@ def build(report: Report) -> Content | None:
     depth = min(report.kept, _MOST_COMPONENTS[length])
     axis, individuals = axis_of(report.result) if depth else None, report.result.individuals
     history = individuals.of_kind() if individuals and depth else None
-    figures: dict[str, Spec] = {"weight-curves": _weights(report, axis, depth)} if axis else {}
+    # The first page opens on the weights if they make curves, and else on the first component's course.
+    is_told = length != "full" and on_first_page(report, Curves) is not None
+    has_curves, first = axis is not None and not is_told, int(is_told and axis is None)
+    figures: dict[str, Spec] = {"weight-curves": _weights(report, axis, depth)} if axis and has_curves else {}
     courses = []
-    for index in range(depth) if history else ():
+    for index in range(first, depth) if history else ():
         assert history is not None
         name = f"over-time-{index + 1}"
         figures[name] = figure = _scores(report, history, index)
         highest, lowest = (history.times[int(place)] for place in (figure.lines.argmax(), figure.lines.argmin()))
         courses.append(Course(name, report.components.name(index), highest, lowest))
     over_time = OverTime(
-        curves=report.components.names(depth) if axis else [],
+        curves=report.components.names(depth) if has_curves else [],
         courses=courses,
         averaged=history is not None and len(history.times) < len(history.slots),
     )
@@ -88,7 +92,7 @@ def _scores(report: Report, history: History, index: int) -> Curves:
         labels=[Label(history.times[place], np.array([place, scores[place]]), needed=True) for place in extremes],
         zero=True,
         dots=len(scores) <= _FEW_POINTS,
-        height=120,
+        height=120 if report.contents.length_of("over_time") == "full" else 95,
     )
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.figures import palette
-from reportgen.figures.specs import Series, Spec
+from reportgen.figures.specs import Curves, Series, Spec
 from reportgen.kinds.spectra.bands import band_text
 from reportgen.kinds.spectra.plots import over_the_axis
 from reportgen.sections.content import Content
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.plots.score_map import along_the_first
 from reportgen.sections.report import Report
@@ -46,6 +47,10 @@ def build(report: Report) -> Content | None:
     stages = {"spectra": (individuals.values(rows), words["measured"])}
     if report.settings.rescaled:
         stages["treated_spectra"] = (individuals.transformed(rows), words["treated"])
+    if length != "full" and on_first_page(report, Curves):
+        del stages["spectra"]
+    if not (stages or report.own or report.contents.insists_on("spectra")):
+        return None
     figures: dict[str, Spec] = {
         key: over_the_axis(
             report, lines, name, colouring.series, members=colouring.members[rows], legend_title=colouring.title
