@@ -61,7 +61,8 @@ class Contents:
     def asked(self) -> list[str]:
         """The sections that answer an option or a plugin. The first four are empty unless they do."""
         report, asked = self._report, ["comparison", "ranking", "clusters", "added"]
-        if report.settings.rotate not in (None, "none"):
+        by_kind = report.kind.count_for_rotation and "rotate" not in report.provenance.options
+        if report.settings.rotate not in (None, "none") and not by_kind:
             asked.append("rotation")
         if any(each.role in ("group", "supplementary") and each.reason == "told" for each in report.account.columns):
             asked.append("groups")
