@@ -49,7 +49,6 @@ PreparingKind = Literal[
 CautionKind = Literal[
     "strays",
     "sentinel",
-    "unordered",
     "long_format",
     "unproven_total",
     "no_metadata",
@@ -62,6 +61,8 @@ NoteKind = ReadingKind | PreparingKind | CautionKind
 Topic = Literal["reading", "preparing", "cautions"]
 
 CAUTIONS = get_args(CautionKind)
+# The report states these. The terminal asks them, as doubts.
+ASKED = ("sentinel", "long_format", "unproven_total")
 _KINDS: dict[Topic, tuple[str, ...]] = {
     "reading": get_args(ReadingKind),
     "preparing": get_args(PreparingKind),

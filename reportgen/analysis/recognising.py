@@ -8,7 +8,7 @@ from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError
 from reportgen.host.kind import PLAIN, Evidence, FullKind, Kind
 from reportgen.host.plugins import Host
-from reportgen.options import DECLARED, Options, checked, combined
+from reportgen.options import DECLARED, Options, checked, combined, matches
 from reportgen.preparing.examining import Examined, examine, find_groupings
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared, prepare
@@ -63,7 +63,7 @@ def prepare_by_kind(
     )
     if refusal or _changes_the_rows(examined, options, chosen):
         examined = examine(table, chosen, metadata)
-    examined = _with_roles_of_kind(examined, defaults, chosen)
+    examined = _with_roles_of_kind(examined, kind, defaults, chosen, options)
     prepared = prepare(examined, chosen, kind, [step_for(host, name) for name in chosen.transform], own_highlights)
     if kind.notes:
         prepared = replace(prepared, notes=[*prepared.notes, *kind.notes(as_plain, prepared, options)])
@@ -131,7 +131,9 @@ def _changes_the_rows(examined: Examined, options: Options, chosen: Options) -> 
     )
 
 
-def _with_roles_of_kind(examined: Examined, defaults: Mapping[str, Any], chosen: Options) -> Examined:
+def _with_roles_of_kind(
+    examined: Examined, kind: FullKind, defaults: Mapping[str, Any], chosen: Options, explicit: Options
+) -> Examined:
     """The account must not say that an option chose what the kind did. Nor does the kind answer a doubt."""
     names, changes, doubts = examined.table.names, {}, {}
     for option, role in _LATE_ROLES.items():
@@ -139,8 +141,11 @@ def _with_roles_of_kind(examined: Examined, defaults: Mapping[str, Any], chosen:
         if option == "label":
             ours, standing = [ours], [standing] if examined.label is None else []
         for column in find_columns(names, list(dict.fromkeys(standing).keys() & set(ours)), option):
+            if role == "supplementary" and any(matches(names[column], glob) for glob in explicit.supplementary):
+                continue
             changes[column] = Guess(role, "kind")
-            if role == "supplementary":
+            # Among channels or genes, a column of another sort is plainly a trait of the samples.
+            if role == "supplementary" and not kind.many_variables:
                 doubts[column] = column_doubt(names[column], "measurement", "outside_kind")
             elif role == "dummy" and column in examined.roles.close_calls:
                 doubts[column] = examined.roles.close_calls[column]

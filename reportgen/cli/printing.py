@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from reportgen.cli.terminal import say
 from reportgen.host.dataset import BundledTransform, Transform
 from reportgen.host.plugins import Host
+from reportgen.notes import ASKED
 from reportgen.writing import FORMATS
 
 if TYPE_CHECKING:
@@ -25,10 +26,8 @@ _NAMES_IN_A_CAUTION = 50
 def outcome(result: Outcome) -> Outcome:
     if summary := result.summary:
         say(f"{result.name}: {summary.outline}")
-        for line in summary.notes:
+        for line in (*summary.notes, *summary.doubts):
             _wrapped(line, "  ")
-        for line in summary.cautions:
-            _wrapped(f"Caution: {line}", "  ")
     for path in result.written:
         say(f"  Wrote {path}")
     if result.skipped:
@@ -84,6 +83,7 @@ def inspection(loaded: Loaded) -> None:
     from reportgen.preparing.disclosure import blamed_for
     from reportgen.preparing.dropping import ROWS_NAMED
     from reportgen.preparing.prepare import require_fittable
+    from reportgen.wording.questions import asked
     from reportgen.wording.words import COLUMNS, TERMINAL, plain_notes
 
     prepared = loaded.prepared
@@ -103,7 +103,6 @@ def inspection(loaded: Loaded) -> None:
         _wrapped(f"{COLUMNS('role', columns)}: {', '.join(columns.names)}", "  ")
         _wrapped(f"{COLUMNS('why', columns)} To change: {COLUMNS('change', columns)}", "      ")
     _section("Evidence", _evidence(prepared))
-    _section("Doubts", [doubt.line for doubt in doubts_of(loaded)])
     _section("Dropped rows", plain_notes(account.dropped, ROWS_NAMED))
     measured = prepared.roles.of("measurement")
     gaps = len(prepared.table) - prepared.table.profile.count[measured]
@@ -114,7 +113,9 @@ def inspection(loaded: Loaded) -> None:
     ]
     if holed:
         _section("Gaps, which will be imputed (--missing drop leaves their rows out)", [", ".join(holed)])
-    _section("Cautions", plain_notes(account.cautions, _NAMES_IN_A_CAUTION))
+    stated = [note for note in account.cautions if refusal or note.kind not in ASKED]
+    _section("Cautions", plain_notes(stated, _NAMES_IN_A_CAUTION))
+    _section("Doubts", asked(doubts_of(loaded)))
     if refusal:
         raise refusal
 

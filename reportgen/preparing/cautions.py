@@ -7,7 +7,6 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.notes import Note
 from reportgen.reading.cells.missing_codes import NEGATIVE_CODES
-from reportgen.roles.decisions import Roles
 from reportgen.table.table import Table
 
 HEAVY_SKEW = 2.0
@@ -30,21 +29,17 @@ def stray_notes(table: Table, columns: Sequence[int], dropped_rows: frozenset[in
     return notes
 
 
-def unordered_note(roles: Roles) -> Note | None:
-    """The fitted columns that may hold class codes."""
-    names = [doubt.columns[0] for doubt in roles.doubts if "group" in doubt.answer]
-    return Note("unordered", names=names) if names else None
-
-
-def sentinel_notes(table: Table, columns: Sequence[int]) -> list[Note]:
-    """Values such as -999 that stand far from the rest of their column."""
+def sentinel_notes(table: Table, columns: Sequence[int], kept: Sequence[str]) -> list[Note]:
+    """Values such as -999 that stand far from the rest of their column, short of those `kept` as real."""
     found: dict[float, list[str]] = {}
     for extremes in (table.profile.low, table.profile.high):
         for column in np.asarray(columns)[np.isin(extremes[columns], _SENTINELS)][:200].tolist():
             code = float(extremes[column])
             if _is_sentinel(table.head.numbers[:, column], code, _among_counts(table, column, columns)):
                 found.setdefault(code, []).append(table.names[column])
-    return [Note("sentinel", value=f"{code:g}", names=names) for code, names in found.items()]
+    return [
+        Note("sentinel", value=f"{code:g}", names=names) for code, names in found.items() if f"{code:g}" not in kept
+    ]
 
 
 def _is_sentinel(values: Floats, code: float, among_counts: bool) -> bool:

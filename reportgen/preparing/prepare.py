@@ -14,7 +14,7 @@ from reportgen.host.kind import FullKind
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing import disclosure
-from reportgen.preparing.cautions import sentinel_notes, stray_notes, unordered_note
+from reportgen.preparing.cautions import sentinel_notes, stray_notes
 from reportgen.preparing.examining import LEAST_ROWS, LEAST_VARIABLES, Described, Examined, find_groupings
 from reportgen.preparing.labels import find_rows, labels_of
 from reportgen.preparing.recipe import Recipe, learn_recipe
@@ -135,9 +135,12 @@ def prepare(
         *table.notes,
         *dropper.notes,
         *stray_notes(table, roles.of("measurement", "supplementary", "weight"), frozenset(dropper.non_records)),
-        *(sentinel_notes(table, unscreened) if unscreened and len(table) and not are_counts else []),
+        *(
+            sentinel_notes(table, unscreened, options.keep_value)
+            if unscreened and len(table) and not are_counts
+            else []
+        ),
         *filter(None, [examined.long_format]),
-        *filter(None, [None if are_counts else unordered_note(roles)]),
         *withheld,
         *recipe_notes,
         *(Note("merged_levels", column=each.name) for each in groupings if len(each.spellings) > len(each.levels)),

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.doubts import Doubt
 from reportgen.notes import Note
-from reportgen.options import DECLARED, EVERY_COLUMN, LEAST_ANONYMOUS
+from reportgen.options import DECLARED, EVERY_COLUMN, LEAST_ANONYMOUS, flag
 from reportgen.randomness import generator
 from reportgen.result import Result
 from reportgen.result.categories import Category, Clustering
@@ -23,9 +24,10 @@ from reportgen.result.fitted import Origin, Projection
 from reportgen.result.pooling import disguised, pooled
 from reportgen.result.ranking import Ranking
 from reportgen.result.rows import Points
+from reportgen.wording.questions import worded
 
-# Facts of notes that are keywords of ours, not the user's text.
-_OUR_FACTS = ("reason", "setting")
+# Facts of notes and doubts that are keywords of ours, not the user's text.
+_OUR_FACTS = ("reason", "setting", "meaning")
 
 
 def anonymised(result: Result) -> Result:
@@ -74,7 +76,7 @@ def anonymised(result: Result) -> Result:
         # An answer scale's labels are texts from the file.
         variables=cache(lambda: replace(result.variables(), answer_scale=None)),
         account=cache(lambda: _account(result.account(), safe_names())),
-        doubts=lambda: [each for each in result.doubts() if each.about == "column"],
+        doubts=cache(lambda: [_doubt(each, safe_names()) for each in result.doubts()]),
         adequacy=result.adequacy,
         stability=result.stability,
         refits=result.refits,
@@ -132,6 +134,16 @@ def _account(account: Account, safe_names: Collection[str]) -> Account:
         return [Note(note.kind, **_safe_facts(note.facts, safe_names)) for note in notes]
 
     return Account(account.columns, safe(account.steps), safe(account.dropped), safe(account.cautions))
+
+
+def _doubt(doubt: Doubt, safe_names: Collection[str]) -> Doubt:
+    """It is worded anew. An option that would name a row, a value or a sheet is left for the author to fill in."""
+    facts = _safe_facts(doubt.facts, safe_names) | {"shown": doubt.facts["shown"]}
+    safe = replace(doubt, facts=facts)
+    if telling := [name for name in doubt.answer if DECLARED[name].names == "anything" and name != "pivot"]:
+        option = " ".join(f"{flag(name)} {DECLARED[name].metavar}" for name in telling)
+        safe = replace(safe, option=option, answer={}, confirm={})
+    return worded(safe)
 
 
 def _safe_facts(facts: Mapping[str, Any], safe_names: Collection[str]) -> dict[str, Any]:

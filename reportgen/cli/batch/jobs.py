@@ -35,7 +35,7 @@ class Summary:
     title: str
     outline: str
     notes: Sequence[str]
-    cautions: Sequence[str]
+    doubts: Sequence[str]
 
 
 @dataclass

@@ -1,7 +1,11 @@
 """What the terminal says of a finished report."""
 
+from collections.abc import Sequence
+
 from reportgen.api import Analysis
 from reportgen.cli.batch.jobs import Summary
+from reportgen.notes import ASKED, Note
+from reportgen.wording.questions import asked
 from reportgen.wording.words import TERMINAL, plain_notes
 
 
@@ -10,11 +14,19 @@ def summarise(analysis: Analysis) -> Summary:
     account = report.account
     steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "kept_rows", "anonymity")]
     notes = [TERMINAL("kind", report), *plain_notes([*steps, *account.dropped]), TERMINAL("unfitted", account)]
+    notes += _cautions(account.cautions)
     if comparison := report.result.comparison():
         notes.append(TERMINAL("compared", comparison))
     return Summary(
         title=report.title or report.name,
         outline=TERMINAL("outline", report),
         notes=[note for note in notes if note],
-        cautions=plain_notes(account.cautions),
+        doubts=asked(analysis.doubts),
     )
+
+
+def _cautions(cautions: Sequence[Note]) -> list[str]:
+    """Those that point to a slip in the table or the options. Words among numbers take one line in all."""
+    strays = [note for note in cautions if note.kind == "strays"]
+    others = plain_notes(note for note in cautions if note.kind not in (*ASKED, "strays", "skew"))
+    return [TERMINAL("strays", strays), *others] if len(strays) > 1 else [*plain_notes(strays), *others]
