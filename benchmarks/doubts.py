@@ -61,9 +61,10 @@ def main() -> None:
             else:
                 stays = any(each.question == doubt.question for reply in replies for each in reply.doubts)
                 tally["Still asked after a reply"] += stays
-                tally["Changed by confirming"] += findings_differ(analysis, replies[1])
+                changes = findings_differ(analysis, replies[1])
+                tally["Changed by confirming"] += changes
                 outcome = f"Said to matter: {doubt.matters}; does: {findings_differ(analysis, replies[0])}"
-                detail = "still asked" if stays else ""
+                detail = "still asked" if stays else "changed by confirming" if changes else ""
             tally[outcome] += 1
             if arguments.errors:
                 print(f"{table.name}, {doubt.reason}, {doubt.option}: {outcome} {detail}")
