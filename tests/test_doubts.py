@@ -13,6 +13,7 @@ from reportgen import analyze
 from reportgen.analysis.doubting.sketch import Sketch
 from reportgen.doubts import answered
 from reportgen.pca.fit.decomposition import Scaling
+from reportgen.wording.templating import environment
 
 pytestmark = pytest.mark.slow
 
@@ -43,8 +44,8 @@ def with_unproven_total():
 
 
 def with_mild_total():
-    table = sizes()
-    table.loc[len(table)] = ["Total Zedland", 51.0, 52.0, 50.0, 49.0, 50.0]
+    table = sizes(600)
+    table.loc[len(table)] = ["Total Zedland", 95.0, 97.0, 96.0, 98.0, 94.0]
     return table
 
 
@@ -159,7 +160,7 @@ def test_the_terminal_asks_five_doubts_and_those_that_matter_first(cli, tmp_path
     table = sizes(200)
     for column, code in zip(table.columns[1:], (999, 9999, 99999, 999999, 999.9), strict=True):
         table.loc[np.random.default_rng(int(code)).choice(200, 3), column] = code
-    table.loc[len(table)] = ["Total Zedland", 51.0, 52.0, 50.0, 49.0, 50.0]
+    table.loc[len(table)] = ["Total Zedland", 95.0, 97.0, 96.0, 98.0, 94.0]
     path = written(table, tmp_path)
     printed = cli("build", path, "-o", tmp_path / "result.json")
     stored = json.loads((tmp_path / "result.json").read_text())["doubts"]
@@ -209,3 +210,20 @@ def test_real_tables_ask_what_an_expert_would(file, metadata, option):
         pytest.skip("REPORTGEN_TEST_FIELDS is not set")
     doubts = analyze(folder / file, metadata=metadata and folder / metadata).doubts
     assert option in [doubt.option for doubt in doubts if doubt.matters]
+
+
+def test_a_sheet_that_is_named_like_the_one_that_was_read_is_asked_about(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "years.xlsx") as book:
+        for name, rows in (("2019", 30), ("2020", 40), ("Notes", 3)):
+            sizes(rows).to_excel(book, sheet_name=name, index=False)
+    (doubt,) = analyze(path).doubts
+    replies = [analyze(path, **reply) for reply in (doubt.answer, doubt.confirm)]
+    assert [(len(each.scores), each.doubts) for each in replies] == [(40, []), (30, [])]
+
+
+def test_the_first_page_tells_only_of_a_doubt_that_matters():
+    def told(table):
+        return environment().get_template("doubts.html.j2").render(report=analyze(table).findings)
+
+    assert "may stand for “missing”" in told(with_code().rename(columns={"mass": "<b>"})).partition("&lt;b&gt;")[2]
+    assert not told(with_mild_total()).strip()

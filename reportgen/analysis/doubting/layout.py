@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from reportgen.analysis.doubting.present import Reading, Suspicion
 from reportgen.arrays import Floats
 from reportgen.doubts import Doubt
+from reportgen.options import matches
 
 # These options speak of the table as it stands, so whoever gives one has settled its shape.
 _SETTLE_THE_SHAPE = ("transpose", "pivot", "metadata", "group", "supplementary", "dummy", "weight", "time", "subject")
@@ -37,6 +40,7 @@ def on_layout(reading: Reading) -> Iterator[Suspicion]:
         yield from _long_format(reading)
         yield from _transposed(reading)
     yield from _header(reading)
+    yield from _numeric_header(reading)
     yield from _sheet(reading)
 
 
@@ -62,7 +66,7 @@ def _transposed(reading: Reading) -> Iterator[Suspicion]:
         # The first column may be the axis that names the rows.
         numbers = sorted(prepared.roles.of("measurement") + prepared.roles.because("total", "average"))
         if others := [table.names[column] for column in numbers if column and table.names[column] not in samples]:
-            answer["exclude"] = others
+            answer["exclude"] = _shortened(others, table.names)
         yield Suspicion(Doubt("layout", (), "", "transposed", {}, True, answer, _AS_IT_STANDS))
 
 
@@ -80,6 +84,16 @@ def _like_named(names: list[str]) -> list[str]:
     if len(blocks) > 1 and len(samples) >= _LEAST_SAMPLES and all(each == samples for each in blocks.values()):
         return [name for name in numbered if name.rpartition(" ")[0] == quantity]
     return numbered
+
+
+def _shortened(names: list[str], every_name: Sequence[str]) -> list[str]:
+    """A glob stands for the `names` that start with one word, if it matches no other."""
+    patterns = []
+    for name in names:
+        glob = re.split(r"\W", name)[0] + "*"
+        matched = {each for each in every_name if matches(each, glob)}
+        patterns.append(glob if len(matched) > 1 and matched <= set(names) else name)
+    return list(dict.fromkeys(patterns))
 
 
 def _stem(name: str) -> str:
@@ -100,19 +114,37 @@ def _is_only_size(values: Floats) -> bool:
 
 
 def _header(reading: Reading) -> Iterator[Suspicion]:
-    """A first line of numbers may be names all the same, if it counts up or lies far from the other rows."""
+    """A first line of numbers that was read as data may be names all the same."""
     if not any(not note.facts["told"] for note in reading.notes("no_header")) or reading.notes("transposed"):
         return
     numbers = reading.chunk.numbers[:, reading.prepared.roles.of("measurement")]
     if not numbers.size or reading.sample.positions[0]:
         return
-    rising = (np.diff(numbers, axis=1) > 0).all(axis=1)
-    rest = np.ma.masked_invalid(numbers[1:])
-    far = np.ma.filled(np.abs(numbers[0] - rest.mean(axis=0)) > _FAR * rest.std(axis=0), False)
-    if far.mean() >= 1 / 2 or (numbers.shape[1] >= _LEAST_RISING and rising[0] and rising.mean() < 1 / 2):
+    if _looks_like_names(numbers[0], numbers[1:]):
         line = next((note.facts["line"] for note in reading.notes("title_rows")), 1)
         doubt = Doubt("layout", (), "", "no_header", {}, answer={"header_row": line}, confirm={"header": False})
         yield Suspicion(doubt, lambda: reading.sketch.without_rows(np.arange(len(numbers)) == 0))
+
+
+def _numeric_header(reading: Reading) -> Iterator[Suspicion]:
+    """Names that are numbers may be data, if they would pass for one more row."""
+    if not reading.is_plain or reading.notes("transposed"):
+        return
+    for note in reading.notes("numeric_header"):
+        sketch = reading.sketch
+        names = pl.Series(sketch.names).cast(pl.Float64, strict=False).to_numpy()
+        if not np.isnan(names).any() and not _looks_like_names(names, sketch.values):
+            answer, confirm = {"header": False}, {"header_row": note.facts["line"]}
+            doubt = Doubt("layout", (), "", "numeric_header", {}, answer=answer, confirm=confirm)
+            yield Suspicion(doubt, partial(sketch.with_rows, names[None], np.array([-1])))
+
+
+def _looks_like_names(first: Floats, rest: Floats) -> bool:
+    """Whether a row of numbers lies far from the others, or counts up as they do not."""
+    known = np.ma.masked_invalid(rest)
+    far = np.ma.filled(np.abs(first - known.mean(axis=0)) > _FAR * known.std(axis=0), False)
+    counts_up = len(first) >= _LEAST_RISING and (np.diff(first) > 0).all()
+    return bool(far.mean() >= 1 / 2 or (counts_up and (np.diff(rest) > 0).all(axis=1).mean() < 1 / 2))
 
 
 def _sheet(reading: Reading) -> Iterator[Suspicion]:

@@ -20,13 +20,15 @@ _INFLATES = 0.25
 
 
 def on_values(reading: Reading) -> Iterator[Suspicion]:
+    # One code that is left in can hide what another does, so all are tried together.
+    codes = [float(note.facts["value"]) for note in reading.notes("sentinel")]
     for note in reading.notes("sentinel"):
         value, names = note.facts["value"], note.facts["names"]
         answer, confirm = {"na_value": [value]}, {"keep_value": [value]}
         doubt = Doubt("column", tuple(names), "", "sentinel", {"value": value}, answer=answer, confirm=confirm)
         numbers = reading.chunk.numbers[:, [reading.prepared.table.names.index(name) for name in names]]
         if (numbers == float(value)).any():
-            yield Suspicion(doubt, partial(_without_code, reading, float(value)))
+            yield Suspicion(doubt, partial(_without_codes, reading, codes))
         else:
             known = np.ma.masked_invalid(numbers)
             added = (float(value) - known.mean(axis=0)) ** 2 / len(reading.prepared.table)
@@ -35,10 +37,10 @@ def on_values(reading: Reading) -> Iterator[Suspicion]:
         yield from _many_gaps(reading)
 
 
-def _without_code(reading: Reading, code: float) -> Sketch:
+def _without_codes(reading: Reading, codes: list[float]) -> Sketch:
     numbers = reading.chunk.numbers
     columns = reading.prepared.source_columns[reading.slots]
-    coded = (numbers[:, columns] == code) & (columns >= 0)
+    coded = np.isin(numbers[:, columns], codes) & (columns >= 0)
     return replace(reading.sketch, values=np.where(coded, np.nan, reading.sketch.values))
 
 
