@@ -23,7 +23,8 @@ class RawTable:
     """Named columns whose cells are not yet sorted into numbers, words and gaps.
 
     An empty name is an unnamed column. `first_line` is the file's line or sheet's row of the first record, for
-    formats that have lines. `row_numbers` replaces 1, 2, 3… as the numbers of the rows.
+    formats that have lines. `row_numbers` replaces 1, 2, 3… as the numbers of the rows. `has_counter` says that the
+    first column is a stored index of whole numbers, without a name.
     """
 
     names: Sequence[str]
@@ -34,6 +35,7 @@ class RawTable:
     hints: Hints = field(default_factory=Hints)
     row_numbers: Ints | None = None
     expected_chunks: int | None = None
+    has_counter: bool = False
 
 
 def read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -18,6 +18,7 @@ from reportgen.shell import STANDARD_INPUT
 # How much of the content `peek` shows. The format is told by it, and comments may come first.
 _PEEK_BYTES = 64 * 1024
 _CODECS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2", rb"\xfd7zXZ\x00": "lzma"}
+_ZSTD = b"\x28\xb5\x2f\xfd"
 _ZIP = rb"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 # A trial unpacking goes this far, and further only while the content grows faster than any real table's does.
@@ -92,6 +93,11 @@ def _source(path: Path) -> Iterator[io.BufferedReader[Any]]:
 
 def _unpacked(file: io.BufferedReader[Any]) -> IO[bytes] | None:
     start = file.peek()
+    if start.startswith(_ZSTD):
+        raise ReportgenError(
+            "The file is compressed with zstd, which cannot be read here. Unpack it with `zstd -d`, "
+            'or save it from R with compress = "xz".'
+        )
     if codec := next((name for magic, name in _CODECS.items() if re.match(magic, start)), None):
         stream: IO[bytes] = import_module(codec).open(file)
         return stream

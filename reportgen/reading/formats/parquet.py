@@ -9,12 +9,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from reportgen import limits
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader
+from reportgen.reading.formats.periods import period_texts
+from reportgen.reading.layout.top_rows import are_years
 from reportgen.reading.raw import RawTable, read_ahead, rows_per_chunk
 from reportgen.table.table import Hints
 
@@ -29,7 +32,6 @@ _UNNAMED_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
 _UTC_OFFSET = r"([+-])(\d\d):(\d\d)"
 # pandas counts periods from 1970. These are the Polars units for its frequencies.
 _PERIOD_UNITS = {"Y": "y", "A": "y", "Q": "q", "M": "mo", "W": "w", "D": "d", "h": "h", "min": "m", "s": "s"}
-_PERIOD_FORMATS = {"y": "%Y", "q": "%YQ%q", "mo": "%Y-%m", "w": "%F", "d": "%F"}
 
 
 def read(source: Path | bytes, options: Options) -> RawTable:
@@ -47,15 +49,32 @@ def read(source: Path | bytes, options: Options) -> RawTable:
     about = json.loads(metadata.get("pandas", "{}"))
     stored_index = [level for level in about.get("index_columns", ()) if isinstance(level, str)]
     index = [name for name in schema if name in stored_index or _UNNAMED_INDEX.fullmatch(name)]
+    counted = _range_index(about, schema.names(), rows)
+    index = [*counted, *index]
     # pandas stores its index last.
     names = [*index, *(name for name in schema if name not in index)]
+    unnamed = len(index) == 1 and bool(_UNNAMED_INDEX.fullmatch(index[0]))
     return RawTable(
         ["" if _UNNAMED_INDEX.fullmatch(name) else name for name in names],
-        read_ahead(_frames(scan, names, rows, size)),
+        read_ahead(_frames(scan, names, rows, size, counted)),
         NumberReader(options.decimal, options.na_value),
         hints=Hints(index=frozenset(range(len(index))), categorical=_unordered_categories(about, names)),
         expected_chunks=math.ceil(rows / rows_per_chunk(len(names))),
+        has_counter=unnamed and (bool(counted) or schema[index[0]].is_integer()),
     )
+
+
+def _range_index(about: Mapping[str, Any], columns: Sequence[str], rows: int) -> dict[str, range]:
+    """pandas stores evenly spaced labels as their ends alone. Without a name, they only count rows unless years."""
+    for level in about.get("index_columns", ()):
+        if isinstance(level, dict) and level.get("kind") == "range":
+            labels = range(level["start"], level["stop"], level["step"])
+            name = "__index_level_0__" if level["name"] is None else str(level["name"])
+            tells = level["name"] is not None or are_years(np.array([labels.start, labels.stop])).all()
+            # Another program may have dropped rows and kept the description.
+            if tells and len(labels) == rows and name not in columns:
+                return {name: labels}
+    return {}
 
 
 def _unordered_categories(about: Mapping[str, Any], names: Sequence[str]) -> frozenset[int]:
@@ -67,7 +86,9 @@ def _unordered_categories(about: Mapping[str, Any], names: Sequence[str]) -> fro
     return frozenset(position for position, name in enumerate(names) if name in stored)
 
 
-def _frames(scan: pl.LazyFrame, names: list[str], rows: int, file_size: int) -> Iterator[pl.DataFrame]:
+def _frames(
+    scan: pl.LazyFrame, names: list[str], rows: int, file_size: int, counted: Mapping[str, range]
+) -> Iterator[pl.DataFrame]:
     schema = scan.collect_schema()
     textual = [name for name, dtype in schema.items() if dtype in _TEXT_TYPES or dtype.is_nested()]
     unusual = [name for name, dtype in schema.items() if isinstance(dtype, (pl.Datetime, pl.Extension))]
@@ -78,7 +99,8 @@ def _frames(scan: pl.LazyFrame, names: list[str], rows: int, file_size: int) -> 
         if textual:
             step = min(step, _rows_per_scan(scan.select(textual)))
         for start in range(0, rows, step):
-            frame = scan.slice(start, step).collect()[names]
+            labels = [pl.Series(name, each[start : start + step]) for name, each in counted.items()]
+            frame = scan.slice(start, step).collect().hstack(labels)[names]
             for name in textual:
                 text_bytes += _text_bytes(frame[name])
             limits.check_repeated_text(text_bytes, file_size)
@@ -129,8 +151,5 @@ def _periods(ordinals: pl.Series, frequency: str) -> pl.Series:
     unit = _PERIOD_UNITS.get(frequency.lstrip("0123456789").partition("-")[0])
     if unit is None:
         return "Period " + ordinals.cast(pl.String)
-    if unit == "w":
-        # Week 1 is the first whole week of 1970.
-        ordinals = ordinals - 1
-    starts = pl.datetime(1970, 1, 1).dt.offset_by(pl.lit(ordinals.cast(pl.String) + unit))
-    return pl.select(starts.dt.strftime(_PERIOD_FORMATS.get(unit, "%F %T")).alias(ordinals.name)).to_series()
+    # Week 1 is the first whole week of 1970.
+    return period_texts(ordinals - 1 if unit == "w" else ordinals, unit)

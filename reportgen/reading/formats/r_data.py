@@ -8,9 +8,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
+from zoneinfo import available_timezones
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import rdata
 from rdata.parser import RObject, RObjectType
 
@@ -18,10 +20,13 @@ from reportgen.errors import ReportgenError, did_you_mean
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import frames
+from reportgen.reading.formats.periods import period_texts
 from reportgen.reading.formats.spss_stata import without_non_answers
 from reportgen.reading.raw import RawTable
 
-_TIME_UNITS: dict[str, Any] = {"Date": "D", "POSIXct": "s"}
+# The periods in a year, for zoo's classes, and the Polars unit for each such number.
+_PERIODS_PER_YEAR = {"yearmon": 12, "yearqtr": 4}
+_PERIOD_UNITS = {12: "mo", 4: "q"}
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
 
 
@@ -63,6 +68,21 @@ def read(content: bytes, options: Options) -> RawTable:
     return without_non_answers(replace(raw, hints=hints, notes=notes))
 
 
+def _clock_times(seconds: np.ndarray, zone: Any) -> pd.DatetimeIndex:
+    """As R shows them. An empty zone is that of the author's machine, which the file does not name."""
+    times = pd.DatetimeIndex(pd.to_datetime(seconds, unit="s", utc=True))
+    if zone is not None and zone[0] in available_timezones():
+        times = times.tz_convert(str(zone[0]))
+    return times.tz_localize(None)
+
+
+def _periods(years: np.ndarray, per_year: float) -> np.ndarray:
+    """Months and quarters are stored as fractions of a year. Other fractions have no better name."""
+    if per_year not in _PERIOD_UNITS:
+        return np.array([f"{year:.10g}" for year in years], object)
+    return period_texts(pl.Series(np.round((years - 1970) * per_year)), _PERIOD_UNITS[int(per_year)]).to_numpy()
+
+
 @dataclass(frozen=True)
 class _Converter:
     encoding: str
@@ -75,6 +95,8 @@ class _Converter:
         return {name: member for name, member in members if self._is_table(member)}
 
     def row_names(self, table: RObject) -> Any:
+        if (times := self._times(table)) is not None:
+            return pd.Index(times, name="Time")
         names = self._attribute(table, "row.names")
         if names is None:
             return self._dimension_names(table)[0]
@@ -84,12 +106,32 @@ class _Converter:
     def columns(self, name: str, stored: RObject) -> Iterator[_Column]:
         """A column of a data frame can itself be a matrix, as `scale()` makes it, or a data frame."""
         if "data.frame" in self._classes(stored):
-            for inner, member in self._members(stored):
-                yield from self.columns(f"{name}.{inner}" if name else inner, member)
+            # The package foreign keeps the labels of an SPSS or Stata file with the whole frame.
+            labels = self._attribute(stored, "variable.labels", "var.labels")
+            members = self._members(stored)
+            if labels is None or len(labels) != len(members):
+                labels = [""] * len(members)
+            for (inner, member), label in zip(members, labels, strict=True):
+                for column in self.columns(f"{name}.{inner}" if name else inner, member):
+                    yield replace(column, description=column.description or str(label or ""))
         elif self._is_table(stored):
             yield from self._matrix_columns(name, stored)
         else:
             yield self._column(name, stored)
+
+    def _times(self, table: RObject) -> Any:
+        """The times of the rows of a `ts`, `zoo` or `xts` series."""
+        if (span := self._attribute(table, "tsp")) is not None:
+            start, end, per_year = span
+            return _periods(np.linspace(start, end, self._attribute(table, "dim")[0]), per_year)
+        index = self._pairs(table.attributes).get("index")
+        if index is None or "zoo" not in self._classes(table):
+            return None
+        if "xts" not in self._classes(table):
+            return self._column("", index).cells
+        # xts counts seconds, whatever the class of its times. Older versions keep the zone with the table.
+        zone = self._attribute(index, "tzone")
+        return _clock_times(self._cells(index), self._attribute(table, "tzone", ".indexTZ") if zone is None else zone)
 
     def _matrix_columns(self, name: str, stored: RObject) -> Iterator[_Column]:
         matrix = np.reshape(self._cells(stored), self._attribute(stored, "dim"), order="F")
@@ -112,8 +154,12 @@ class _Converter:
         cells = self._cells(stored)
         if cells.dtype.kind != "f":
             return _Column(name, cells, description)
-        if unit := next((_TIME_UNITS[each] for each in classes if each in _TIME_UNITS), None):
-            return _Column(name, pd.to_datetime(cells, unit=unit), description)
+        if "Date" in classes:
+            return _Column(name, pd.to_datetime(cells, unit="D"), description)
+        if "POSIXct" in classes:
+            return _Column(name, _clock_times(cells, self._attribute(stored, "tzone")), description)
+        if per_year := next((_PERIODS_PER_YEAR[each] for each in classes if each in _PERIODS_PER_YEAR), None):
+            return _Column(name, _periods(cells, per_year), description)
         if "difftime" in classes:
             seconds = cells * _SECONDS[self._attribute(stored, "units")[0]]
             return _Column(name, pd.to_timedelta(seconds, unit="s"), description)
@@ -131,10 +177,11 @@ class _Converter:
         return cells
 
     def _value_labels(self, stored: RObject) -> dict[float, str]:
-        labels = self._pairs(stored.attributes).get("labels")
+        attributes = self._pairs(stored.attributes)
+        labels = attributes.get("labels") or attributes.get("value.labels")
         if labels is None or (texts := self._attribute(labels, "names")) is None:
             return {}
-        codes = self._cells(labels).tolist()
+        codes = pd.to_numeric(self._cells(labels), errors="coerce").tolist()
         return {code: str(text) for code, text in zip(codes, texts, strict=True) if not np.isnan(code)}
 
     def _cells(self, stored: RObject) -> np.ndarray:
@@ -164,9 +211,10 @@ class _Converter:
             names = range(1, len(stored.value) + 1)
         return list(zip(map(str, names), stored.value, strict=True))
 
-    def _attribute(self, stored: RObject, name: str) -> Any:
-        value = self._pairs(stored.attributes).get(name)
-        return None if value is None else self._converted(value)
+    def _attribute(self, stored: RObject, *names: str) -> Any:
+        """The first that it has of these."""
+        attributes = self._pairs(stored.attributes)
+        return next((self._converted(attributes[name]) for name in names if name in attributes), None)
 
     def _pairs(self, node: RObject | None) -> dict[str, RObject]:
         """The entries of a linked list, in which R keeps attributes and the objects of a workspace."""

@@ -1,6 +1,7 @@
 """Read SPSS and Stata files. Codes stay numbers, and their labels go along as hints."""
 
 import io
+import re
 import struct
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,6 +14,7 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import frames
 from reportgen.reading.cells.answer_words import non_answers
+from reportgen.reading.formats.periods import period_texts
 from reportgen.reading.raw import RawTable
 from reportgen.table.table import Hints
 
@@ -21,6 +23,11 @@ _LAYOUT_CODE_AT = 64
 _WEIGHT_INDEX_AT = 76
 _VARIABLES_AT = 176
 _VARIABLE_RECORD_BYTES = 32
+_SPSS_EPOCH, _STATA_EPOCH = (1582, 10, 14), (1960, 1, 1)
+_SPSS_DATE = re.compile(r"(?:[AEJS]?DATE|MOYR|QYR|WKYR|(?P<with_time>DATETIME|YMDHMS))[\d.]*")
+_STATA_DATE = re.compile(r"%-?(?:t([cCdwmqhb])|d)")
+_STATA_UNITS = {"c": "ms", "C": "ms", "d": "d", "m": "mo", "q": "q"}
+_SECONDS_PER_DAY = 86_400
 
 
 def read(content: bytes, options: Options) -> RawTable:
@@ -31,6 +38,10 @@ def read(content: bytes, options: Options) -> RawTable:
     _, about = reader(io.BytesIO(content), metadataonly=True, output_format="dict", encoding=options.encoding)
     limits.check_in_memory((about.number_rows or 0) * len(about.column_names), "to be read")
     table, about = reader(io.BytesIO(content), output_format="polars", encoding=options.encoding)
+    # pyreadstat converts only the commonest formats of dates.
+    as_dates = _spss_dates if is_spss else _stata_dates
+    numbers = [cells for cells in table if cells.dtype.is_numeric()]
+    table = table.with_columns(as_dates(cells, about.original_variable_types[cells.name] or "") for cells in numbers)
     position = {name: index for index, name in enumerate(about.column_names)}
     hints = Hints(
         descriptions={position[name]: text for name, text in about.column_names_to_labels.items() if text},
@@ -41,6 +52,31 @@ def read(content: bytes, options: Options) -> RawTable:
         numeric = [name for name in about.column_names if about.readstat_variable_types[name] != "string"]
         hints = replace(hints, weight=position[numeric[weight]])
     return without_non_answers(frames.read(table, options, hints))
+
+
+def _spss_dates(cells: pl.Series, shown_as: str) -> pl.Series:
+    if not (found := _SPSS_DATE.fullmatch(shown_as)):
+        return cells
+    if found["with_time"]:
+        return period_texts(cells, "s", _SPSS_EPOCH)
+    return period_texts(cells // _SECONDS_PER_DAY, "d", _SPSS_EPOCH)
+
+
+def _stata_dates(cells: pl.Series, shown_as: str) -> pl.Series:
+    if not (found := _STATA_DATE.match(shown_as)):
+        return cells
+    match found[1] or "d":
+        case "h":
+            return period_texts(6 * cells, "mo", _STATA_EPOCH)
+        case "w":
+            # Every year has 52 weeks, the first of which starts on 1 January.
+            years = period_texts(cells // 52, "y", _STATA_EPOCH).str.to_date("%Y")
+            return years.dt.offset_by((cells % 52).cast(pl.Int64).cast(pl.String) + "w")
+        case "b":
+            # A business calendar is kept in another file.
+            return ("Day " + cells.cast(pl.Int64).cast(pl.String)).alias(cells.name)
+        case letter:
+            return period_texts(cells, _STATA_UNITS[letter], _STATA_EPOCH)
 
 
 def without_non_answers(raw: RawTable) -> RawTable:

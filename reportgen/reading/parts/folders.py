@@ -12,9 +12,11 @@ from reportgen.errors import ReportgenError, listed
 from reportgen.reading.parts.table_logs import refuse_logged_table, refuse_uncommitted
 from reportgen.shell import readable
 
-_PACKED = r"(?:\.(?:gz|bz2|xz|zip))?$"
+_PACKED = r"(?:\.(?:gz|gzip|bz2|xz|zip|zst|zstd|snappy))?$"
 _TABLE_SUFFIX = re.compile(rf"(?i)\.(?:parquet|parq|pq|csv|tsv){_PACKED}")
-# Hive, Hadoop and `split` give their parts no suffix. Such files count only where no other is a table.
+# How Hive, Hadoop, Spark and Dask name their parts when they give them no such suffix.
+_PART_NAME = re.compile(rf"(?:\d{{6}}_\d+(?:_copy_\d+)?|part-(?:[mr]-)?\d+[^.]*(?:\.c\d+)?|\d+\.part){_PACKED}")
+# `split` names its parts anyhow. Such files count only if they are Parquet, or where no other is a table.
 _POSSIBLE_PART = re.compile(rf"(?i)(?!readme|licen[cs]e)[^.]+(?:\.(?:txt|tab|dat))?{_PACKED}")
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
@@ -39,7 +41,7 @@ class Folder:
 def list_folder(folder: Path) -> Folder:
     """The parts come in the order of their names, with 9 before 10."""
     files = sorted(_files_in(folder), key=_natural_order)
-    tables = [path for path in files if _TABLE_SUFFIX.search(path.name)]
+    tables = [path for path in files if _is_named_as_part(path.name) or _is_bare_parquet(path)]
     tables = tables or [path for path in files if _POSSIBLE_PART.match(path.name)]
     if not tables:
         raise ReportgenError("The folder holds no Parquet or CSV file. Name the file that has the table.")
@@ -69,8 +71,19 @@ def _files_in(folder: Path) -> Iterator[Path]:
         seen += len(names)
         limits.check(seen, limits.PARTS, "files or more in the folder", "Name the folder that holds the table alone.")
         files = [name for name in names if not _is_marker(name)]
-        refuse_uncommitted(Path(root), names, [name for name in files if _TABLE_SUFFIX.search(name)])
+        refuse_uncommitted(Path(root), names, [name for name in files if _is_named_as_part(name)])
         yield from (Path(root, name) for name in files)
+
+
+def _is_named_as_part(name: str) -> bool:
+    return bool(_TABLE_SUFFIX.search(name) or _PART_NAME.match(name))
+
+
+def _is_bare_parquet(path: Path) -> bool:
+    if path.suffix or not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
 
 
 def _is_marker(name: str) -> bool:

@@ -110,10 +110,16 @@ def _opened(file: PartFile, options: Options) -> Iterator[RawTable]:
         with raw_table(file.path, options) as raw:
             if not raw.names:
                 raise EmptyFileError
-            yield raw
+            yield _without_counter(raw) if raw.has_counter else raw
     except ReportgenError as error:
         error.args = (f"In {file.name}: {error}",)
         raise
+
+
+def _without_counter(raw: RawTable) -> RawTable:
+    """pandas stores its row numbers only in the parts where some are missing, and they mean nothing across parts."""
+    hints = Hints(categorical=frozenset(column - 1 for column in raw.hints.categorical if column))
+    return replace(raw, names=raw.names[1:], frames=(frame[:, 1:] for frame in raw.frames), hints=hints)
 
 
 class _KeyColumns:
