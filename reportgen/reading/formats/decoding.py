@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import io
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,7 +13,12 @@ from reportgen import limits
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932", "gb18030")
+# Unicode, and what Excel saves in each part of the world. Left to choose among all that it knows, chardet takes
+# a short header with °C or € for Big5 or a DOS code page.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp949", "gb18030"),
+    *(f"cp{page}" for page in range(1250, 1259)),
+)
 # Enough for the layout, and few enough to look at in Python.
 HEAD_BYTES = 64 * 1024
 # Reading holds about a dozen blocks' worth at once. Smaller ones are slower.
@@ -109,10 +113,9 @@ class Text:
         import chardet
 
         if b"\0" not in raw:
-            # Rows of digits would drown out the few words that tell.
-            fields = re.split(rb'[,;\t\r\n"]', b"\n".join(line for line in raw.split(b"\n") if not line.isascii()))
-            raw = b" ".join(field for field in fields if not field.isascii())
-        encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
+            # Lines of digits would drown out the few words that tell, and Hive's delimiter would pass for binary.
+            raw = b"\n".join(line for line in raw.replace(b"\x01", b",").split(b"\n") if not line.isascii())
+        encoding = chardet.detect(raw, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
         if encoding is None:
             raise ReportgenError("The file is binary, and not in a format that reportgen or a plugin reads.")
         if not encoding.lower().startswith("utf-8"):

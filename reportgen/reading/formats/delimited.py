@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -39,6 +40,8 @@ _CODE_DIGITS = 4
 _MOST_CODE_COLUMNS = 20
 # A float holds no more digits than this.
 _EXACT_DIGITS = 15
+# A header that is written as a comment may have a row of units and a rule below it.
+_LAST_COMMENTS = 3
 
 
 def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> RawTable:
@@ -49,6 +52,8 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     dialect = find_dialect(head.decode(), options.delimiter)
     limits.check_shape(0, dialect.fields)
     rows, line_counts = _top_rows(dialect.tidy(head), dialect, TOP_ROWS + (options.header_row or 0))
+    if dialect.delimiter == " ":
+        rows = _with_whole_comments(rows, options.header_row)
     numbers = NumberReader(options.decimal, options.na_value, _TRUSTED_MARKS.get(dialect.delimiter, "point"))
     layout = find_layout(rows, options, numbers)
     records = rows[layout.first_record :]
@@ -96,13 +101,28 @@ def _top_rows(head: bytes, dialect: Dialect, count: int) -> tuple[list[list[str]
     rows, line_counts = [], [0]
     try:
         for row in islice(reader, count):
-            rows.append(row[1:] if dialect.delimiter == " " and row[:1] == ["#"] else row)
+            rows.append(row)
             line_counts.append(reader.line_num)
     except csv.Error as error:
         raise ReportgenError(
             f"Line {line_counts[-1] + 1} starts a field that never ends. Is a quotation mark missing?"
         ) from error
     return rows, line_counts
+
+
+def _with_whole_comments(rows: list[list[str]], header_row: int | None) -> list[list[str]]:
+    """Spaces cut prose into fields too. A comment keeps them only if it is near the records, with a word for each."""
+    comments = [number for number, row in enumerate(rows) if row[:1] == ["#"]]
+    lengths = Counter(len(row) for row in rows if row and row[0] != "#")
+    width = max(lengths, key=lengths.__getitem__, default=0)
+    top = [number for number in comments if all(row[:1] in ([], ["#"]) or len(row) != width for row in rows[:number])]
+    near = [number for number in top if rows[number][1:]][-_LAST_COMMENTS:]
+    joined = list(rows)
+    for number in comments:
+        words = rows[number][1:]
+        may_be_header = number + 1 == header_row or (number in near and len(words) == width)
+        joined[number] = words if may_be_header or not words else [" ".join(rows[number])]
+    return joined
 
 
 def _plain_columns(

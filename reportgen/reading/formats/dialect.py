@@ -11,9 +11,17 @@ from typing import Any
 from reportgen.reading.formats.quoting import is_standard, with_literal_quotes_escaped
 from reportgen.reading.layout.top_rows import TOP_ROWS
 
-DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
+DELIMITER_NAMES = {
+    "\t": "tabs",
+    ";": "semicolons",
+    ",": "commas",
+    "|": "vertical bars",
+    " ": "spaces",
+    "\x01": "Ctrl-A",
+}
 
-_NUMBER = re.compile(r"\s*[-+(]?[$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
+_NUMBER = re.compile(r"\s*[-+(]?[$€£]?(?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]*\d)(?:[eE][-+]?\d+)?\s?[%€)]?\s*")
+_THOUSANDS_MARK = re.compile(r"[\xa0\u202f\u2009'’](?<=\d.)(?=\d{3})")
 # A whole field such as 1500,25, with a semicolon, tab or bar beside it.
 _COMMA_NUMBER = r" *[-+]?\d[\d. ]*,\d+ ?[%€]? *"
 _DECIMAL_FIELD = re.compile(rf"(?<=[;\t|]){_COMMA_NUMBER}(?![^;\t|\r])|^{_COMMA_NUMBER}(?=[;\t|])")
@@ -73,14 +81,29 @@ def _one_space(found: re.Match[bytes]) -> bytes:
 def find_dialect(head: str, delimiter: str | None) -> Dialect:
     # A quoted field may span lines. A pattern that begins with the mark is found far sooner.
     head = re.sub(r'"(?<![^,;\t| \n]")[^"]*"(?![^,;\t| \n])', lambda field: field[0].replace("\n", " "), head)
+    head = _THOUSANDS_MARK.sub("", head)
     lines = [line for line in head.split("\n", TOP_ROWS)[:TOP_ROWS] if line.strip()]
     sample = [line[:_CHARACTERS_SAMPLED] for line in lines[:: max(1, len(lines) // _LINES_SAMPLED)]]
-    candidates = ",;\t|" if _has_marked_fields(sample) else ",;\t| "
-    delimiter = delimiter or max(candidates, key=lambda candidate: (_merit(sample, candidate), candidate != ","))
+    delimiter = delimiter or _best_delimiter(sample, lines)
     outside_quotes = [re.sub(r'"[^"]*"', "", line) if line.count('"') > 1 else line for line in lines]
     lengths = Counter(len(line.split()) if delimiter == " " else line.count(delimiter) + 1 for line in outside_quotes)
     fields = max(lengths, key=lengths.__getitem__, default=1)
     return Dialect(delimiter, fields, aligned=delimiter == " " or (delimiter == "\t" and _tabs_align(lines)))
+
+
+def _best_delimiter(sample: Sequence[str], lines: Sequence[str]) -> str:
+    candidates = ",;\t|\x01" if _has_marked_fields(sample) else ",;\t|\x01 "
+    best = max(candidates, key=lambda candidate: (_merit(sample, candidate), candidate != ","))
+    return " " if best == "\t" and _spaces_stand_for_tabs(lines) else best
+
+
+def _spaces_stand_for_tabs(lines: Sequence[str]) -> bool:
+    """In a table lined up by hand, the lines differ in length until spaces part fields as tabs do."""
+    return (
+        len({line.count("\t") for line in lines}) > 1
+        and len({len(line.split()) for line in lines}) == 1
+        and not _tabs_align(lines)
+    )
 
 
 def _has_marked_fields(lines: Sequence[str]) -> bool:
