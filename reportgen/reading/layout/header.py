@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from reportgen.arrays import Ints
 from reportgen.errors import EmptyFileError, ReportgenError
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader
-from reportgen.reading.layout.header_names import column_names, uncommented
+from reportgen.reading.layout.header_names import column_descriptions, column_names, uncommented
 from reportgen.reading.layout.numeric_header import (
     MOSTLY_FRACTIONS,
     evenly_spaced,
@@ -26,6 +27,8 @@ _USUAL_LENGTH_SHARE = 0.75
 # Fewer numbers than this count up, or repeat as class codes do, by chance.
 _LEAST_NUMBERING = 3
 _CLASS_ROW = re.compile(r"(?i)(?:class|group|label|batch|condition|treatment|replicate|sample)\w*(?: n[or]\.?)?|.+:")
+_DATE = re.compile(r"\s*\d+[-/.:QqMm]\d+.*")
+_HIGHEST_CODE = 9
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,13 @@ def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
     subheaders = [row for row in range(start, first) if row != header and top.filled[row].any()]
     names = column_names(top, header, first)
     notes = _titles(top, start) + [Note("subheader", line=row + 1) for row in subheaders]
+    if not options.header_row and top.records[header] and not top.is_wordy(header) and not is_years(top, header):
+        notes.append(Note("numeric_header", line=header + 1))
     if start < header and len(set(rows[header])) < len(rows[header]):
         # Among rows that class the columns, a row of repeated words does so too.
         subheaders.append(header)
-    return Layout(names, first, notes, Hints(subheaders=[rows[row] for row in subheaders]))
+    descriptions = column_descriptions(top, names, range(header + 1, first))
+    return Layout(names, first, notes, Hints(descriptions, subheaders=[rows[row] for row in subheaders]))
 
 
 def _without_header(top: TopRows, told: bool) -> Layout:
@@ -100,7 +106,17 @@ def _describes_columns(top: TopRows, row: int, first: int) -> bool:
     above_fractions = share_of_fractions(top.values[below][:, top.numeric]) > MOSTLY_FRACTIONS
     if above_axis:
         return captioned or above_fractions
-    return captioned and above_fractions and len(set(own)) < len(own)
+    return len(set(own)) < len(own) and ((captioned and above_fractions) or _are_codes_above_series(top, row, below))
+
+
+def _are_codes_above_series(top: TopRows, row: int, below: Ints) -> bool:
+    """Single digits under a word, where the records have a date and other numbers, say how to treat each series."""
+    later = below[len(below) // 2 :]
+    if re.search(r"\d", top.rows[row][0]) or not all(_DATE.fullmatch(top.rows[each][0]) for each in later):
+        return False
+    body = top.values[later][:, top.numeric]
+    unlike_codes = (np.abs(body) > _HIGHEST_CODE) | (body % 1 > 0)
+    return bool(np.abs(top.numbers_in(row)).max() <= _HIGHEST_CODE and unlike_codes.mean() > 1 / 2)
 
 
 def _first_record(top: TopRows) -> int:

@@ -1,10 +1,21 @@
 """Make the names of the columns from the header, and from the rows of headings around it."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reportgen.reading.layout.numeric_header import is_years
 from reportgen.reading.layout.top_rows import TopRows, extent
+from reportgen.reading.names import tidy
+
+# Q7, gdp_pc or UNRATE.
+_CODE = re.compile(r"\S*[\d_]\S*|[A-Z.]{2,}")
+# A name has a word in it. Units come in brackets or as a ratio, and Qualtrics' third row in braces.
+_NAME = re.compile(r"(?![(\[{]|\S*[/%°]\S*$).*[^\W\d_]{3}")
+# "Per cent" may be a unit, but a text of this many words says more.
+_WORDS_IN_A_PHRASE = 3
+# Units and classes repeat; names hardly do.
+_LEAST_SHARE_OF_NAMES = 0.75
 
 
 def column_names(top: TopRows, header: int, first_record: int) -> list[str]:
@@ -28,6 +39,21 @@ def column_names(top: TopRows, header: int, first_record: int) -> list[str]:
     for headings in below:
         names = _told_apart(names, [*headings, *[""] * len(names)], "{name} {heading}")
     return names
+
+
+def column_descriptions(top: TopRows, names: Sequence[str], subheaders: Iterable[int]) -> dict[int, str]:
+    """From a row of names or questions under a header of codes."""
+    measured = [column for column in range(min(len(names), len(top.numeric))) if top.numeric[column]]
+    coded = sum(1 for column in measured if _CODE.fullmatch(names[column].strip())) > len(measured) / 2
+    for row in subheaders:
+        texts = [tidy(cell) for cell in top.rows[row]]
+        if len(texts) != len(names):
+            continue
+        distinct = {texts[column] for column in measured if _NAME.match(texts[column])}
+        phrases = sum(1 for text in distinct if len(text.split()) >= _WORDS_IN_A_PHRASE) > len(measured) / 2
+        if len(distinct) >= _LEAST_SHARE_OF_NAMES * len(measured) and (coded or phrases):
+            return {column: text for column, text in enumerate(texts) if text and text != tidy(names[column])}
+    return {}
 
 
 def uncommented(row: Sequence[str]) -> list[str]:

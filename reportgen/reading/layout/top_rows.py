@@ -76,11 +76,22 @@ def survey(rows: Rows, numbers: NumberReader) -> TopRows:
     if not counts.any():
         return TopRows(rows, values, is_number, words, filled, np.zeros(width, bool), np.zeros(len(rows), bool))
     rich = counts >= max(1, np.percentile(counts[counts > 0], _FULL_ROW_PERCENTILE) / 2)
+    prose = _are_prose(rows, is_number, words, rich)
+    rich &= ~prose
     numeric = is_number[rich].sum(axis=0) > words[rich].sum(axis=0)
     # A row whose gaps are marked, or whose last field is present, is a record however few numbers it has.
     usual = np.median(filled[rich].sum(axis=1))
-    records = is_number[:, numeric].any(axis=1) & (filled.sum(axis=1) > usual / 2)
+    records = is_number[:, numeric].any(axis=1) & (filled.sum(axis=1) > usual / 2) & ~prose
     return TopRows(rows, values, is_number, words, filled, numeric, records)
+
+
+def _are_prose(rows: Rows, is_number: Flags, words: Flags, rich: Flags) -> Flags:
+    """Cut at its spaces, a sentence with a figure in it is longer than the records, with words for their numbers."""
+    lengths = np.array([len(row) for row in rows])
+    usual = np.median(lengths[rich])
+    plain = rich & (lengths <= usual)
+    numeric = is_number[plain].sum(axis=0) > words[plain].sum(axis=0)
+    return np.asarray((lengths > usual) & (words[:, numeric].sum(axis=1) > is_number[:, numeric].sum(axis=1)))
 
 
 def _stand_ins(cells: pl.Series, words: Flags) -> Flags:
@@ -94,6 +105,11 @@ def _stand_ins(cells: pl.Series, words: Flags) -> Flags:
         # A heading such as "1500m" or "10K" is the only one of its form above times such as 4:30.7.
         forms = pl.DataFrame({"column": np.nonzero(flags)[1], "form": texts.str.replace_all(r"\d+", "0")})
         flags[flags] = ~(forms.is_unique().to_numpy() & matching(texts, r"^\d+ ?\pL+$"))
+        # So are "happy" and "not satisfied" among the names of items, in a row of mostly other words.
+        others = np.count_nonzero((words & ~flags)[:, flags.any(axis=0)], axis=1)
+        among_names = np.broadcast_to((others > flags.sum(axis=1))[:, None], flags.shape)[flags]
+        answers = pl.DataFrame({"column": np.nonzero(flags)[1], "text": cells.filter(flags.ravel())})
+        flags[flags] = ~(among_names & answers.is_unique().to_numpy() & ~matching(answers["text"], r"^[<>≤≥]"))
     return np.asarray(flags & (flags.sum(axis=0) >= _LEAST_STAND_INS))
 
 
