@@ -30,5 +30,6 @@ def test_the_reading_is_right(case, tmp_path):
     assert "rows" in case, f"This should stop: {case['right']}"
     result = json.loads(target.read_text(encoding="utf-8"))
     assert (result["rows"], len(result["variables"])) == (case["rows"], case["variables"]), case["right"]
+    assert set(case.get("must_fit", ())) <= set(result["variables"])
     expected = case.get("eigenvalues", [])
     assert_allclose(result["eigenvalues"][: len(expected)], expected, atol=1e-5)

@@ -45,10 +45,15 @@ def test_what_could_be_a_value_stays_one(kind):
 
 
 @pytest.mark.slow
-def test_listed_codes_replace_the_guess():
+def test_a_listed_code_adds_to_the_guess():
+    table = having(77, [(5, "width")], having(-999, [(3, "mass")]))
+    expected = having(np.nan, [(5, "width"), (3, "mass")])
+    assert_allclose(analyze(table, na_value=77).eigenvalues, analyze(expected).eigenvalues)
+
+
+def test_a_code_can_be_declared_a_value():
     table = having(-999, [(3, "mass")])
-    assert analyze(table, na_value="NA").findings.gaps is None
-    assert "-999 in mass looks like a code" in words(table, na_value="NA")
+    assert_allclose(analyze(table, keep_value=-999).means["mass"], table["mass"].mean())
 
 
 def test_a_new_row_has_the_same_code():

@@ -49,7 +49,7 @@ def settled(table: Table, options: Options, conventions: Mapping[str, Convention
         from reportgen.reading.cells.text_to_numbers import settle
 
         table = settle(table, candidates, options, of_texts)
-    return without_missing_codes(table, conventions or {}, guess=not options.na_value)
+    return without_missing_codes(table, conventions or {}, options.keep_value)
 
 
 def _candidates(table: Table, known: Collection[str]) -> list[int]:

@@ -1,11 +1,12 @@
 """Read a code such as -999 as a gap, where the rest of its column shows that it is no value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from reportgen.arrays import Floats, Ints
 from reportgen.notes import Note
@@ -33,9 +34,10 @@ class _Uses(NamedTuple):
         return _Uses(self.counts + other.counts, np.fmin(self.next_lowest, other.next_lowest))
 
 
-def without_missing_codes(table: Table, known: Mapping[str, Convention], guess: bool) -> Table:
-    """`known` has the conventions of an earlier file by column name. Other codes are looked for if we may `guess`."""
-    codes = _find_codes(table) if guess else {}
+def without_missing_codes(table: Table, known: Mapping[str, Convention], kept: Sequence[str]) -> Table:
+    """`known` has the conventions of an earlier file by column name. The user says that the `kept` are values."""
+    values = pl.Series(kept, dtype=pl.String).cast(pl.Float64, strict=False).to_list()
+    codes = _find_codes(table, [code for code in NEGATIVE_CODES if code not in values])
     for column, name in enumerate(table.names if known else ()):
         if name in known and (code := known[name].missing_code) is not None and table.profile.low[column] <= code:
             codes[column] = code
@@ -52,9 +54,9 @@ def without_missing_codes(table: Table, known: Mapping[str, Convention], guess: 
     return replace(converted, notes=[*table.notes, *notes], conventions=conventions)
 
 
-def _find_codes(table: Table) -> dict[int, float]:
+def _find_codes(table: Table, possible: Sequence[float]) -> dict[int, float]:
     profile = table.profile
-    columns = np.flatnonzero(np.isin(profile.low, NEGATIVE_CODES))
+    columns = np.flatnonzero(np.isin(profile.low, possible))
     if not len(columns):
         return {}
     codes = profile.low[columns]
