@@ -49,6 +49,14 @@ def test_names_survive_the_code_page(encoding, header, saved):
     assert read(saved(f"{header}\n{BODY * 30}".encode(encoding))).names == header.split(",")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "labels"), [("cp1252", ["Côte", "Réunion", "Gabès"]), ("cp949", ["서울", "부산", "대구"])]
+)
+def test_long_rows_of_numbers_do_not_hide_the_code_page(encoding, labels, saved):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(50, 9, (3, 60)).round(2), labels).add_prefix("x")
+    assert texts(read(saved(wide.to_csv().encode(encoding)))) == labels[:2]
+
+
 @pytest.mark.parametrize("mark", [" ", "\xa0", "\u202f", "'"])
 def test_thousands_marks_do_not_hide_the_semicolons(mark, saved):
     rows = "".join(f"2021-01-0{day};{day}{mark}907,98;3{mark}10{day},17\n" for day in range(1, 7))

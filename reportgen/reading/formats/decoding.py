@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -113,8 +114,9 @@ class Text:
         import chardet
 
         if b"\0" not in raw:
-            # Lines of digits would drown out the few words that tell, and Hive's delimiter would pass for binary.
-            raw = b"\n".join(line for line in raw.replace(b"\x01", b",").split(b"\n") if not line.isascii())
+            # Numbers would drown out the few words that tell, and Hive's delimiter would pass for binary.
+            worded = b"\n".join(line for line in raw.split(b"\n") if not line.isascii())
+            raw = re.sub(rb"[,;\t |][\d.,;\t |-]{3,}", b",", worded.replace(b"\x01", b","))
         encoding = chardet.detect(raw, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
         if encoding is None:
             raise ReportgenError("The file is binary, and not in a format that reportgen or a plugin reads.")

@@ -15,6 +15,7 @@ from reportgen.reading.layout.header_names import column_descriptions, column_na
 from reportgen.reading.layout.numeric_header import (
     MOSTLY_FRACTIONS,
     evenly_spaced,
+    is_axis,
     is_years,
     numbers_are_names,
     share_of_fractions,
@@ -62,7 +63,7 @@ def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:
     subheaders = [row for row in range(start, first) if row != header and top.filled[row].any()]
     names = column_names(top, header, first)
     notes = _titles(top, start) + [Note("subheader", line=row + 1) for row in subheaders]
-    if not options.header_row and top.records[header] and not top.is_wordy(header) and not is_years(top, header):
+    if not options.header_row and top.records[header] and not top.is_wordy(header) and not is_axis(top, header):
         notes.append(Note("numeric_header", line=header + 1))
     if start < header and len(set(rows[header])) < len(rows[header]):
         # Among rows that class the columns, a row of repeated words does so too.

@@ -32,6 +32,12 @@ def is_years(top: TopRows, row: int) -> bool:
     return bool(len(years) > 1 and years[0].sum() > 1 and years[0].mean() > _MOST and years[1:].mean() < _FEW)
 
 
+def is_axis(top: TopRows, row: int) -> bool:
+    """Whether the row's numbers are years, or too many to be in order by chance."""
+    own = top.numbers_in(row)
+    return is_years(top, row) or (len(own) >= _LEAST_SORTED and _is_sorted(own))
+
+
 def numbers_are_names(top: TopRows, first: int) -> bool:
     """Judges the `first` row of numbers, and stops if it could as well be either."""
     below = top.records_after(first)

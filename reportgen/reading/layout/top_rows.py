@@ -119,7 +119,7 @@ def is_withheld(text: str) -> bool:
 
 
 def are_years(values: Floats) -> Flags:
-    return np.asarray((values % 1 == 0) & (values >= _FIRST_YEAR) & (values <= _LAST_YEAR))
+    return np.asarray((np.floor(values) == values) & (values >= _FIRST_YEAR) & (values <= _LAST_YEAR))
 
 
 def extent(row: Sequence[str]) -> int:
