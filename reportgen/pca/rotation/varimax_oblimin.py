@@ -13,6 +13,8 @@ _MOST_SWEEPS, _LEAST_ANGLE = 50, 1e-6
 _PROMAX_POWER = 4
 # For loadings whose rows have length 1 on average, per variable. It leaves a loading right to about five places.
 _FLAT_GRADIENT = 1e-6
+# Resamples differ from each other in the second place, so three are enough for them.
+_FLAT_IN_RESAMPLES = 1e-4
 _LEAST_DESCENT, _LONGEST_STEP = 1e-4, 1e4
 
 
@@ -24,10 +26,12 @@ def varimax_matrix(loadings: Floats) -> Floats:
     """
     lengths = np.linalg.norm(loadings, axis=-1, keepdims=True)
     unit = loadings / np.where(lengths > 0, lengths, 1)
-    quick = _varimax_by_svd(unit)
-    finished = quick @ _varimax_by_pairs(unit @ quick)
-    reached, possible = (np.var((unit @ each) ** 2, axis=-2).sum(axis=-1) for each in (quick, finished))
-    return np.where((possible > reached * (1 + _STOPPED_SHORT))[..., None, None], finished, quick)
+    stack = unit.reshape(-1, *unit.shape[-2:])
+    turns = _varimax_by_svd(stack)
+    turned = stack @ turns
+    if (short := _gain_from_pairs(turned) > _STOPPED_SHORT * np.var(turned**2, axis=1).sum(axis=1)).any():
+        turns[short] = turns[short] @ _varimax_by_pairs(turned[short])
+    return turns.reshape(*unit.shape[:-2], *turns.shape[1:])
 
 
 def promax_turn(loadings: Floats) -> Floats:
@@ -44,21 +48,41 @@ def oblimin_turn(loadings: Floats) -> Floats:
     on which equal groups of variables leave the unrotated components."""
     scaled = loadings / np.sqrt(np.mean(np.sum(loadings**2, axis=-1), axis=-1))[..., None, None]
     stack = scaled.reshape(-1, *scaled.shape[-2:])
-    return _descend(stack, varimax_matrix(stack)).reshape(*scaled.shape[:-2], -1, scaled.shape[-1])
+    flat = _FLAT_GRADIENT if loadings.ndim == 2 else _FLAT_IN_RESAMPLES
+    return _descend(stack, varimax_matrix(stack), flat).reshape(*scaled.shape[:-2], -1, scaled.shape[-1])
 
 
-def _varimax_by_svd(unit: Floats) -> Floats:
-    matrix, reached, crossed = np.eye(unit.shape[-1]), 0.0, _transposed(unit) @ unit
+def _varimax_by_svd(stack: Floats) -> Floats:
+    turns = np.tile(np.eye(stack.shape[2]), (len(stack), 1, 1))
+    moving, reached, crossed = np.arange(len(stack)), np.zeros(len(stack)), _transposed(stack) @ stack
     for _ in range(_MOST_STEPS):
-        turned, with_turned = unit @ matrix, crossed @ matrix
-        mean_squares = np.sum(matrix * with_turned, axis=-2, keepdims=True) / unit.shape[-2]
-        gradient = _transposed(unit) @ (turned * turned * turned) - with_turned * mean_squares
+        matrix = turns[moving]
+        turned, with_turned = stack @ matrix, crossed @ matrix
+        mean_squares = np.sum(matrix * with_turned, axis=1, keepdims=True) / stack.shape[1]
+        gradient = _transposed(stack) @ (turned * turned * turned) - with_turned * mean_squares
         left, singular, right = np.linalg.svd(gradient)
-        matrix = left @ right
-        if np.all(singular.sum(axis=-1) <= reached * (1 + _VARIMAX_GAIN)):
+        turns[moving] = left @ right
+        gaining, reached = singular.sum(axis=1) > reached * (1 + _VARIMAX_GAIN), singular.sum(axis=1)
+        if not gaining.any():
             break
-        reached = singular.sum(axis=-1)
-    return matrix
+        if not gaining.all():
+            moving, reached, stack, crossed = (each[gaining] for each in (moving, reached, stack, crossed))
+    return turns
+
+
+def _gain_from_pairs(stack: Floats) -> Floats:
+    """What the criterion would gain from the best turn of each pair, each taken by itself, in all."""
+    squares, variables = stack**2, stack.shape[1]
+    products, of_squares, of_cubes = (
+        _transposed(one) @ other / variables
+        for one, other in ((stack, stack), (squares, squares), (squares * stack, stack))
+    )
+    fourth, second = (np.diagonal(each, axis1=1, axis2=2)[:, :, None] for each in (of_squares, products))
+    apart = second - _transposed(second)
+    # The two parts of the number whose angle `_varimax_by_pairs` takes.
+    real = fourth + _transposed(fourth) - 6 * of_squares - apart**2 + 4 * products**2
+    imaginary = 4 * (of_cubes - _transposed(of_cubes) - apart * products)
+    return np.asarray(np.triu(np.hypot(real, imaginary) - real, 1).sum(axis=(1, 2)) / 4)
 
 
 def _varimax_by_pairs(unit: Floats) -> Floats:
@@ -80,13 +104,13 @@ def _varimax_by_pairs(unit: Floats) -> Floats:
     return both[..., variables:, :]
 
 
-def _descend(loadings: Floats, turn: Floats) -> Floats:
+def _descend(loadings: Floats, turn: Floats, flat: float) -> Floats:
     """Gradient projection (Jennrich 2002) on a stack of loadings, each with a step of its own."""
     value, gradient = _quartimin(loadings, turn)
     steps, moving = np.ones(len(turn)), np.arange(len(turn))
     for _ in range(_MOST_STEPS):
         slopes = np.sum(gradient[moving] ** 2, axis=(1, 2))
-        moving, slopes = moving[slopes > _FLAT_GRADIENT**2], slopes[slopes > _FLAT_GRADIENT**2]
+        moving, slopes = moving[slopes > flat**2], slopes[slopes > flat**2]
         if not len(moving):
             break
         tried = _unit_columns(turn[moving] - steps[moving, None, None] * gradient[moving])
