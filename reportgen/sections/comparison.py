@@ -1,11 +1,15 @@
 """What has changed since the result that was given to --compare."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from reportgen.result.comparison import Comparison, Pair
 from reportgen.sections.content import Content
-from reportgen.sections.report import Report
+
+if TYPE_CHECKING:
+    from reportgen.sections.report import Report
 
 Outcome = Literal["incomparable", "preparation", "few_rows", "changed", "rows_only", "same"]
 
