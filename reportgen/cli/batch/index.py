@@ -1,32 +1,107 @@
-"""The page that links the reports of one batch."""
+"""The page that links the reports in a folder. It is its own record: the entries that stay are read back from it."""
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from html import unescape
 from pathlib import Path
-from urllib.parse import quote
+from typing import NamedTuple
+from urllib.parse import quote, unquote_to_bytes
 
 from reportgen.cli.batch.jobs import Outcome
 from reportgen.cli.batch.planning import INDEX
+from reportgen.errors import ReportgenError
 from reportgen.shell import readable
 from reportgen.wording.templating import environment
+from reportgen.writing import FORMATS
 from reportgen.writing.files import replacing
 from reportgen.writing.ownership import is_our_page, require_ours, sealed
 
+# Only an untouched page of ours is read, and in that every text is escaped.
+_ENTRY = re.compile(r'<article>\s*<h2><a href="[^"]*">([^<]*)</a></h2>\s*(?:<p>([^<]*)</p>)?(.*?)</article>', re.DOTALL)
+_LINK = re.compile(r'<a href="([^"]*)">')
+_UNBUILT = re.compile(r'<li data-source="([^"]*)" data-why="(\w+)">')
+_INDEX_MARK = '<body class="index">'
+
+
+class Entry(NamedTuple):
+    """One report. `files` are names in the folder, with the one to open first."""
+
+    title: str
+    outline: str
+    files: Sequence[str]
+    incomplete: bool
+
+    @property
+    def stem(self) -> str:
+        return Path(self.files[0]).stem
+
 
 def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path:
-    """The index may be shared, so it names failed sources without their folders, and quotes no error."""
+    """Add these reports to the index, or renew their entries."""
     target = folder / f"{INDEX}.html"
-    page = (
-        environment()
-        .get_template("index.html.j2")
-        .render(
-            built=[outcome for outcome in outcomes if outcome.written],
-            failed=[Path(outcome.name).name for outcome in outcomes if outcome.errors and not outcome.written],
-            skipped=[outcome.name for outcome in outcomes if outcome.skipped],
-            link=lambda path: quote(os.fsencode(path.name)),
-        )
-    )
     require_ours(target, inputs, is_our_page)
+    earlier = _earlier_index(target)
+    template = environment().get_template("index.html.j2")
+    page = template.render(
+        built=_built(outcomes, _entries_in(earlier, folder)),
+        unbuilt=_unbuilt(outcomes, earlier),
+        link=lambda name: quote(os.fsencode(name)),
+    )
     with replacing(target, inputs) as file:
         file.write(sealed(readable(page)).encode())
     return target
+
+
+def refresh_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path | None:
+    """Likewise, but only where the folder has an index of ours. Nobody asked for one, so any other is no error."""
+    with suppress(OSError, ReportgenError):
+        if _earlier_index(folder / f"{INDEX}.html"):
+            return write_index(outcomes, folder, inputs)
+    return None
+
+
+def _earlier_index(target: Path) -> str:
+    page = target.read_text("utf-8", errors="replace") if target.is_file() else ""
+    return page if _INDEX_MARK in page else ""
+
+
+def _entries_in(page: str, folder: Path) -> list[Entry]:
+    """Without the files that have gone."""
+    entries = []
+    for title, outline, rest in _ENTRY.findall(page):
+        names = [os.fsdecode(unquote_to_bytes(link)) for link in _LINK.findall(rest)]
+        if files := [name for name in names if (folder / name).exists()]:
+            entries.append(Entry(unescape(title), unescape(outline), _in_order(files), '"aside incomplete"' in rest))
+    return entries
+
+
+def _built(outcomes: Sequence[Outcome], earlier: Sequence[Entry]) -> list[Entry]:
+    """A report that is built again keeps its place, and its links to other formats."""
+    entries = {entry.stem: entry for entry in earlier}
+    for outcome in (outcome for outcome in outcomes if outcome.written):
+        stem, summary = outcome.report.stem, outcome.summary
+        files = [*(path.name for path in outcome.written), *(entries[stem].files if stem in entries else ())]
+        title, outline = (summary.title, summary.outline) if summary else ("", "")
+        entries[stem] = Entry(title or stem, outline, _in_order(files), bool(outcome.errors))
+    return list(entries.values())
+
+
+def _in_order(files: Sequence[str]) -> list[str]:
+    places = {suffix: place for place, suffix in enumerate(FORMATS)}
+    return sorted(dict.fromkeys(files), key=lambda name: places.get(Path(name).suffix.lower(), len(places)))
+
+
+def _unbuilt(outcomes: Sequence[Outcome], page: str) -> dict[str, str]:
+    """Why each source has no report. The index may be shared, so it names no folder, and quotes no error.
+
+    A batch starts this list afresh, or a mistyped name would stay on it for ever.
+    """
+    unbuilt = {unescape(name): why for name, why in _UNBUILT.findall(page) if len(outcomes) == 1}
+    for outcome in outcomes:
+        name = readable(Path(outcome.name).name)
+        if outcome.written:
+            unbuilt.pop(name, None)
+    failures = (outcome for outcome in outcomes if not outcome.written)
+    return unbuilt | {Path(each.name).name: "skipped" if each.skipped else "failed" for each in failures}
