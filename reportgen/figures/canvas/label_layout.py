@@ -15,6 +15,8 @@ _ANGLES = np.radians([0, 180, 90, 270, 35, 145, 215, 325, 62, 118, 242, 298])
 _NEAR = (3.5, 10.0, 19.0)
 _FAR = (*_NEAR, 30.0, 44.0, 62.0, 85.0, 115.0)
 _GAP = 1.2
+# The cost of each point by which a label lies back along its arrow, where it would seem to name the opposite side.
+_BACKWARDS = 1.5
 
 
 class Request(NamedTuple):
@@ -55,6 +57,7 @@ def place(
         cost = reach + np.arange(len(radii)) % len(_ANGLES) * 0.15
         if request.outward is not None:
             cost += 4 * (1 - directions @ request.outward)
+            cost += _BACKWARDS * np.maximum((request.anchor - centres) @ request.outward, 0)
         nearby = np.all(np.abs(obstacles - request.anchor) < radii[-1] + 2 * half + 3, axis=1)
         cost += np.minimum(_covers(candidates, obstacles[nearby], 2.2) @ harms[nearby], 150)
         # A label right beside another marker would seem to name that one.
