@@ -42,11 +42,11 @@ def visit(browser, tmp_path):
 
 @pytest.fixture(params=["chromium", "firefox"])
 def open_tab(request, tmp_path):
-    """Opens an analysis in each browser."""
+    """Opens an analysis in each browser. The `settings` are those of a context in Chromium."""
 
-    def open_report(analysis):
+    def open_report(analysis, **settings):
         if request.param == "chromium":
-            return ChromiumTab(request.getfixturevalue("visit")(analysis))
+            return ChromiumTab(request.getfixturevalue("visit")(analysis, **settings))
         tab = FirefoxTab(request.getfixturevalue("firefox"))
         tab.go(analysis.save(tmp_path / "report.html").as_uri())
         return tab

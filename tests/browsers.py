@@ -14,7 +14,10 @@ SPY = """() => {
   const pen = document.getElementById("explorer-canvas").getContext("2d");
   const { scale, fillText } = pen;
   pen.scale = (...factors) => ((window.lettering = []), scale.apply(pen, factors));
-  pen.fillText = (text, x, y) => (window.lettering.push({ text, x, y }), fillText.call(pen, text, x, y));
+  pen.fillText = (text, x, y) => {
+    window.lettering.push({ text, x, y, width: pen.measureText(text).width });
+    fillText.call(pen, text, x, y);
+  };
   document.getElementById("explorer-reset").click();
 }"""
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(null))))"
@@ -105,6 +108,19 @@ class Tab:
         self.hover("#explorer-canvas")
         return self.text("#explorer-tip")
 
+    def leave_and_return(self):
+        # This keeps the page out of the browser's cache of live pages, so that it is loaded anew.
+        self.run("() => addEventListener('unload', () => {})")
+        self.go("about:blank")
+        self.back()
+        self.run("() => document.fonts.ready.then(() => null)")
+
+    def _middle(self):
+        self.run("() => document.getElementById('explorer-canvas').scrollIntoView({ block: 'center' })")
+        self.run(PAINTED)
+        box = self.box("#explorer-canvas")
+        return box["left"] + box["width"] / 2, box["top"] + box["height"] / 2
+
 
 class ChromiumTab(Tab):
     def __init__(self, page):
@@ -120,6 +136,15 @@ class ChromiumTab(Tab):
 
     def printed(self):
         return self._page.pdf(format="A4")
+
+    def touch(self, *strokes):
+        """Each stroke is the path of one finger, in pixels from the middle of the explorer."""
+        left, top = self._middle()
+        send = self._page.context.new_cdp_session(self._page).send
+        for step, places in enumerate(zip(*strokes, strict=True)):
+            points = [{"id": finger, "x": left + x, "y": top + y} for finger, (x, y) in enumerate(places)]
+            send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points})
+        send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 class FirefoxTab(Tab):
@@ -153,6 +178,17 @@ class FirefoxTab(Tab):
     def printed(self):
         # The driver has no method for this command of WebDriver.
         return base64.b64decode(self._driver._send_message("WebDriver:Print", {"background": False}, key="value"))
+
+    def touch(self, *strokes):
+        left, top = self._middle()
+        fingers = []
+        for finger, stroke in enumerate(strokes):
+            first, *later = [{"type": "pointerMove", "x": round(left + x), "y": round(top + y)} for x, y in stroke]
+            actions = [first, {"type": "pointerDown", "button": 0}, *later, {"type": "pointerUp", "button": 0}]
+            kind = {"pointerType": "touch"}
+            fingers.append({"type": "pointer", "id": f"finger {finger}", "parameters": kind, "actions": actions})
+        self._driver.actions.perform(fingers)
+        self._driver.actions.release()
 
     def _find(self, selector):
         return self._driver.find_element("css selector", selector)

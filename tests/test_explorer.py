@@ -42,11 +42,7 @@ def test_going_back_restores_the_menus_and_the_points_together(open_tab, saved):
     tab.choose("#explorer-y", "PC3")
     tab.click("#explorer-arrows")
     chosen = tab.picture()
-    # This keeps the page out of the browser's cache of live pages, so that it is loaded anew.
-    tab.run("() => addEventListener('unload', () => {})")
-    tab.go("about:blank")
-    tab.back()
-    tab.run("() => document.fonts.ready.then(() => null)")
+    tab.leave_and_return()
     assert tab.texts("#explorer-x :checked, #explorer-y :checked") == ["PC2 (20.4%)", "PC3 (13.9%)"]
     assert tab.picture() == chosen != first
 

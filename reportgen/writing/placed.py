@@ -9,7 +9,7 @@ from reportgen.result.placement import Placement
 from reportgen.sections import placed
 from reportgen.wording.templating import environment, explained
 from reportgen.wording.words import Words
-from reportgen.writing.markup import inline_svg, user_css
+from reportgen.writing.markup import inline_svg, script_hash, user_css
 from reportgen.writing.pages import Page
 
 
@@ -33,9 +33,11 @@ class PlacedPage(Page):
             "paged": paged,
             "version": VERSION,
             "inline_svg": inline_svg,
+            "script_hash": script_hash,
             "user_css": user_css(self._css),
         }
         context["row"], context["rows"] = self._placement.earlier.row_noun
+        context["variable"], context["variables"] = self._placement.earlier.variable_noun
         with explained(self._templates):
             context["part"] = templates.get_template("parts.j2").make_module(context)
             return templates.get_template("placed.html.j2").render(context).lstrip()

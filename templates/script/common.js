@@ -4,9 +4,11 @@
 
 const WORDS = JSON.parse(document.getElementById("words").textContent);
 
+const LANGUAGE = document.documentElement.lang || undefined;
+
 // A text from words/page.j2, with its {places} filled in.
 function say(key, fillings = {}) {
-  return WORDS[key].replace(/\{(\w+)\}/g, (place, name) => fillings[name]?.toLocaleString("en") ?? place);
+  return WORDS[key].replace(/\{(\w+)\}/g, (place, name) => (fillings[name] ?? WORDS.nouns[name])?.toLocaleString(LANGUAGE) ?? place);
 }
 
 const squeezed = (text) => text.trim().replace(/\s+/g, " ");
@@ -20,7 +22,7 @@ function element(tag, properties = {}, ...children) {
 // Adds a button to a title, which may be empty. `content` is called on each click.
 function addDownload(heading, kind, type, content) {
   const title = squeezed(heading.textContent) || squeezed(heading.closest("section")?.querySelector("h2")?.textContent ?? kind);
-  const button = element("button", { type: "button", className: "save" }, `↓ ${kind}`);
+  const button = element("button", { type: "button", className: "save" }, say("download_button", { kind }));
   button.setAttribute("aria-label", say("download", { kind, title }));
   button.onclick = () => {
     const href = URL.createObjectURL(new Blob([content()], { type }));

@@ -5,6 +5,14 @@ const NEXT_ORDER = { none: "ascending", ascending: "descending", descending: "no
 // Limits, averages and totals are no data.
 const isData = (row) => !row.classList.contains("average");
 
+// Where all the words of a column belong to one sequence, such as the months, each cell is valued by its place there.
+function inOwnOrder(cells) {
+  const words = cells.map((cell) => cell?.text?.toLowerCase());
+  const orders = WORDS.orders.map((order) => order.map((word) => squeezed(word).toLowerCase()));
+  const order = orders.find((each) => words.every((word) => word === undefined || each.includes(word)));
+  return order ? cells.map((cell, at) => (words[at] === undefined ? cell : { value: order.indexOf(words[at]) })) : cells;
+}
+
 function compareCells(a = {}, b = {}, sign) {
   const [first, second] = [a, b].map((cell) => cell.value ?? cell.from);
   if (first !== undefined && second !== undefined) return sign * (first - second);
@@ -17,7 +25,8 @@ function compareCells(a = {}, b = {}, sign) {
 function sortedRows(rows, column, order) {
   if (order === "none") return rows;
   const sign = order === "ascending" ? 1 : -1;
-  const data = rows.filter(isData).map((row) => ({ row, cell: readRow(row)[column] }));
+  const cells = inOwnOrder(rows.filter(isData).map((row) => readRow(row)[column]));
+  const data = rows.filter(isData).map((row, at) => ({ row, cell: cells[at] }));
   data.sort((a, b) => compareCells(a.cell, b.cell, sign));
   return [...data.map(({ row }) => row), ...rows.filter((row) => !isData(row))];
 }

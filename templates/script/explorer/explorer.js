@@ -7,55 +7,77 @@ class Explorer {
   static SAME_SPOT = 1.5;
 
   matches = [];
-  // The match that the reader is looking at, and the legend's entry that they have singled out.
-  found = null;
+  // The row that the reader is looking at, and the legend's entry that they have singled out.
+  chosen = null;
   singledOut = null;
 
-  constructor(canvas, rows) {
-    Object.assign(this, { canvas, rows, view: new View(canvas), search: new Search(this) });
+  constructor(canvas, data) {
+    Object.assign(this, { canvas, rows: new Rows(JSON.parse(data)), view: new View(canvas) });
+    Object.assign(this, { search: new Search(this), memory: new Memory(this, data) });
   }
 
   start() {
-    const { components, colourings, firstColouring } = this.rows;
-    for (const [menu, first] of [[control("x"), 0], [control("y"), 1]]) {
-      menu.append(...components.map(({ title, index }) => new Option(title, index, false, index === first)));
-    }
-    const names = colourings.map(({ name }) => name || say("no_colouring"));
-    control("group").append(...names.map((name, index) => new Option(name, index, false, index === firstColouring)));
-    recallChoices();
-    this.readColouring();
+    this.fillMenus();
+    const { chosen = null, singledOut = null, view } = this.memory.recall();
+    this.chosen = chosen;
+    this.readColouring(singledOut);
     this.readAxes();
+    Object.assign(this.view, view);
     this.search.run();
+    showChosen(this);
     this.followMenus();
     followGestures(this);
+    followKeys(this);
+    this.memory.follow();
     new ResizeObserver(() => this.redraw()).observe(this.canvas);
     document.fonts.ready.then(() => this.redraw());
   }
 
+  fillMenus() {
+    const { components, colourings, opening } = this.rows;
+    const titles = components.map(({ title }) => title);
+    const menus = { x: titles, y: titles, group: colourings.map(({ name }) => name || say("no_colouring")) };
+    for (const [menu, texts] of Object.entries(menus)) {
+      control(menu).append(...texts.map((text, index) => new Option(text, index, false, index === opening[menu])));
+    }
+  }
+
   followMenus() {
-    for (const name of ["x", "y", "arrows"]) control(name).addEventListener("change", () => this.readAxes());
-    control("group").addEventListener("change", () => this.readColouring());
-    control("search").addEventListener("input", () => this.search.run());
-    // These reach the section after the menu's own listener. The list of matches shows scores and levels too.
-    document.getElementById("explorer").addEventListener("change", ({ target }) => {
-      if (target !== control("search")) this.search.run();
-      rememberChoices();
+    const readers = { x: this.readAxes, y: this.readAxes, arrows: this.readArrows, group: this.readColouring };
+    for (const [name, read] of Object.entries(readers)) {
+      control(name).addEventListener("change", () => {
+        read.call(this);
+        // These show scores and levels too.
+        this.search.list();
+        showChosen(this);
+      });
+    }
+    control("search").addEventListener("input", () => {
+      this.search.run();
+      this.choose(this.matches[0] ?? null);
     });
-    addEventListener("hashchange", rememberChoices);
   }
 
   readAxes() {
-    const { components, arrows, variables } = this.rows;
-    [this.across, this.up] = [components[control("x").value], components[control("y").value]];
-    this.arrows = control("arrows").checked ? placeArrows(arrows, this.across, this.up) : [];
-    const drawn = this.arrows.length;
-    control("note").textContent = drawn ? say(drawn < variables ? "some_arrows" : "all_arrows", { drawn, variables }) : "";
-    this.showAll();
+    [this.across, this.up] = ["x", "y"].map((menu) => this.rows.components[control(menu).value]);
+    // A zoom means nothing on other axes.
+    this.view.moved = false;
+    this.readArrows();
+    showCues(this);
+    showEnds(this);
   }
 
-  readColouring() {
+  readArrows() {
+    this.arrows = control("arrows").checked ? placeArrows(this.rows.arrows, this.across, this.up) : [];
+    const [drawn, total] = [this.arrows.length, this.rows.variables];
+    control("note").textContent = drawn ? say(drawn < total ? "some_arrows" : "all_arrows", { drawn, total }) : "";
+    if (this.view.moved) this.redraw();
+    else this.showAll();
+  }
+
+  readColouring(singledOut = null) {
     this.colouring = this.rows.colourings[control("group").value];
-    this.singledOut = null;
+    this.singledOut = singledOut;
     showLegend(this);
     this.redraw();
   }
@@ -66,15 +88,21 @@ class Explorer {
     this.redraw();
   }
 
-  find(row) {
-    this.found = row;
-    if (row !== null && (this.view.zoom > 1 || !this.shows(row))) this.view.centreOn(...this.placeOf(row));
+  // A row out of view is always brought in. With `centre`, a zoomed map also moves to one that is in view.
+  choose(row, { centre = true } = {}) {
+    this.chosen = row;
+    if (row !== null && ((centre && this.view.zoom > 1) || !this.shows(row))) this.view.centreOn(...this.placeOf(row));
+    showChosen(this);
     this.redraw();
   }
 
-  // On the row that was found, unless the reader has moved away from it.
+  isFaded(row) {
+    return this.singledOut !== null && this.colouring.members[row] !== this.singledOut && row !== this.chosen;
+  }
+
+  // On the chosen row, unless the reader has moved away from it.
   zoom(factor) {
-    if (this.found !== null && this.shows(this.found)) this.view.centreOn(...this.placeOf(this.found));
+    if (this.chosen !== null && this.shows(this.chosen)) this.view.centreOn(...this.placeOf(this.chosen));
     this.view.zoomBy(factor);
     this.redraw();
   }
@@ -95,7 +123,8 @@ class Explorer {
     const [xs, ys, reach] = [this.across.scores, this.up.scores, Explorer.SAME_SPOT / this.view.scale];
     const others = [];
     for (let other = 0; other < xs.length; other++) {
-      if (other !== row && Math.abs(xs[other] - xs[row]) < reach && Math.abs(ys[other] - ys[row]) < reach) others.push(other);
+      const isHere = Math.abs(xs[other] - xs[row]) < reach && Math.abs(ys[other] - ys[row]) < reach;
+      if (isHere && other !== row && !this.isFaded(other)) others.push(other);
     }
     return others;
   }
@@ -103,6 +132,7 @@ class Explorer {
   redraw() {
     control("tip").hidden = true;
     this.canvas.classList.toggle("zoomed", this.view.zoom > 1);
+    this.memory.keepSoon();
     this.frame ??= requestAnimationFrame(() => {
       this.frame = null;
       // It has no size while the page is printed.
@@ -111,4 +141,4 @@ class Explorer {
   }
 }
 
-if (control("data")) new Explorer(control("canvas"), new Rows(JSON.parse(control("data").textContent))).start();
+if (control("data")) new Explorer(control("canvas"), control("data").textContent).start();

@@ -1,23 +1,40 @@
-// The pointer, the keys and the buttons that move and zoom the explorer.
+// The mouse, the fingers and the buttons that move and zoom the explorer, and choose a row.
 
 const ZOOM_STEP = 1.6;
 const WHEEL_STEP = 1.2;
-const KEY_ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
-const KEY_MOVES = { ArrowLeft: [40, 0], ArrowRight: [-40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] };
 // A finger moves by a few pixels during a tap.
 const WOBBLE = 4;
 
+// The middle of the pointers that are down, and how far apart they are.
+function gripOf(pointers) {
+  const [first, second = first] = pointers.values();
+  const [left, top] = [0, 1].map((side) => (first[side] + second[side]) / 2);
+  return { left, top, spread: Math.hypot(first[0] - second[0], first[1] - second[1]) };
+}
+
 function followGestures(explorer) {
   const { canvas, view } = explorer;
-  let grabbed = null;
+  const pointers = new Map();
+  let isTap = false;
 
-  function pan(right, down) {
-    view.pan(right, down);
-    explorer.redraw();
+  function pixelOf({ clientX, clientY }) {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [clientX - left, clientY - top];
   }
 
   function zoomAtPointer(factor, event) {
-    view.zoomBy(factor, event.offsetX, event.offsetY);
+    view.zoomBy(factor, ...pixelOf(event));
+    explorer.redraw();
+  }
+
+  function drag(event) {
+    const [from, to] = [pointers.get(event.pointerId), pixelOf(event)];
+    if (isTap && Math.hypot(to[0] - from[0], to[1] - from[1]) < WOBBLE) return;
+    isTap = false;
+    const before = gripOf(pointers);
+    const after = gripOf(pointers.set(event.pointerId, to));
+    view.pan(after.left - before.left, after.top - before.top);
+    if (before.spread && after.spread) view.zoomBy(after.spread / before.spread, after.left, after.top);
     explorer.redraw();
   }
 
@@ -31,24 +48,21 @@ function followGestures(explorer) {
     zoomAtPointer(event.deltaY < 0 ? WHEEL_STEP : 1 / WHEEL_STEP, event);
   };
   canvas.onpointerdown = (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    grabbed = [event.offsetX, event.offsetY];
-    showTooltip(explorer, ...grabbed);
+    if (event.button) return;
+    if (event.isPrimary) pointers.clear();
+    // A finger is captured without asking.
+    if (event.pointerType !== "touch") canvas.setPointerCapture(event.pointerId);
+    isTap = pointers.set(event.pointerId, pixelOf(event)).size === 1;
   };
-  canvas.onpointermove = ({ offsetX, offsetY }) => {
-    if (!grabbed) return showTooltip(explorer, offsetX, offsetY);
-    const [right, down] = [offsetX - grabbed[0], offsetY - grabbed[1]];
-    if (Math.hypot(right, down) < WOBBLE) return;
-    grabbed = [offsetX, offsetY];
-    pan(right, down);
+  canvas.onpointermove = (event) => (pointers.has(event.pointerId) ? drag(event) : showTooltip(explorer, ...pixelOf(event)));
+  canvas.onpointerup = (event) => {
+    if (!pointers.delete(event.pointerId) || !isTap) return;
+    const row = nearestRow(explorer, ...pixelOf(event));
+    if (row !== null) explorer.choose(row, { centre: false });
+    showTooltip(explorer, ...pixelOf(event));
   };
-  canvas.onpointerup = canvas.onpointercancel = () => (grabbed = null);
+  canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
   canvas.onmouseleave = () => (control("tip").hidden = true);
-  canvas.onkeydown = (event) => {
-    const [move, factor] = [KEY_MOVES[event.key], KEY_ZOOMS[event.key]];
-    if (event.ctrlKey || event.metaKey || event.altKey || !(move || factor)) return;
-    event.preventDefault();
-    if (move) pan(...move);
-    else explorer.zoom(factor);
-  };
+  // One finger may scroll the page, but two belong to the map.
+  canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(), { passive: false });
 }

@@ -7,7 +7,7 @@ function showLegend(explorer) {
     swatch.setAttribute("aria-hidden", "true");
     drawMarker(swatch.getContext("2d"), look, 14, 14, 9);
     const button = element("button", { type: "button", title: say("single_out") }, swatch, look.name);
-    button.setAttribute("aria-pressed", "false");
+    button.setAttribute("aria-pressed", member === explorer.singledOut);
     button.onclick = () => {
       explorer.singledOut = explorer.singledOut === member ? null : member;
       buttons.forEach((each, index) => each.setAttribute("aria-pressed", index === explorer.singledOut));

@@ -7,6 +7,7 @@ class Painting {
   static MOST_SHAPED = 3000;
   static MOST_RINGED = 200;
   static GRID_PIXELS = 55;
+  static FADED = "#e4e7eb";
 
   constructor(explorer) {
     const { canvas, view } = explorer;
@@ -25,17 +26,19 @@ class Painting {
   paint() {
     const { explorer } = this;
     const inView = explorer.colouring.paintingOrder.filter((row) => explorer.shows(row));
-    const ringed = explorer.matches.length ? [explorer.found, ...explorer.matches] : explorer.rows.highlighted;
-    const ringedInView = [...new Set(ringed)].filter((row) => explorer.shows(row)).slice(0, Painting.MOST_RINGED);
+    const clear = inView.filter((row) => !explorer.isFaded(row));
+    const marked = [explorer.chosen ?? [], explorer.matches.length ? explorer.matches : explorer.rows.highlighted].flat();
+    const ringed = [...new Set(marked)].filter((row) => explorer.shows(row)).slice(0, Painting.MOST_RINGED);
     this.grid();
-    this.points(inView);
+    this.points(inView.filter((row) => explorer.isFaded(row)), clear);
     this.axisTitles();
-    this.rings(ringedInView);
-    this.names(ringedInView, "ink");
-    this.arrows();
-    if (inView.length <= Painting.MOST_NAMED && !explorer.matches.length) {
-      this.labels.dots = inView.map((row) => explorer.pixelOf(row));
-      this.names(inView.filter((row) => !ringed.includes(row)).sort((a, b) => a - b), "muted");
+    const tips = this.arrows();
+    this.rings(ringed);
+    this.labels.keepClearOf(clear.map((row) => explorer.pixelOf(row)));
+    this.names(ringed, "ink", true);
+    for (const { name, tip, angle } of tips) this.labels.beyond(this.labels.shortened(name), tip, angle, this.colour("ink"));
+    if (clear.length <= Painting.MOST_NAMED && !explorer.matches.length) {
+      this.names(clear.filter((row) => !ringed.includes(row)).sort((a, b) => a - b), "muted", false);
     }
   }
 
@@ -71,35 +74,36 @@ class Painting {
   }
 
   axisTitles() {
-    const [across, up] = [`${this.explorer.across.title} →`, `↑ ${this.explorer.up.title}`];
+    const [across, up] = [say("right", { text: this.explorer.across.title }), say("up", { text: this.explorer.up.title })];
     const left = this.view.width - this.pen.measureText(across).width - 6;
     this.labels.write(up, 6, 16, this.colour("ink"));
     this.labels.write(across, left, this.view.height - 22, this.colour("ink"));
   }
 
-  points(rows) {
+  // Faded rows turn one solid pale grey, since thousands of see-through ones would add up to their full colour.
+  points(faded, clear) {
+    const { series, members } = this.explorer.colouring;
+    this.markers(faded, (row) => ({ ...series[members[row]], color: Painting.FADED }), 1);
+    this.markers(clear, (row) => series[members[row]], faded.length ? 1 : clear.length > Painting.MOST_SHAPED ? 0.55 : 0.85);
+  }
+
+  markers(rows, lookOf, opacity) {
     const { explorer, pen } = this;
-    const { series, members } = explorer.colouring;
-    const crowded = rows.length > Painting.MOST_SHAPED;
     const size = rows.length > Painting.MOST_LARGE ? 2.6 : 4;
-    const draw = (row, look) => {
-      const [left, top] = explorer.pixelOf(row);
-      if (!crowded) return drawMarker(pen, look, left, top, size);
-      // Shapes cannot be told apart in a crowd, and squares are far quicker.
+    pen.globalAlpha = opacity;
+    for (const row of rows) {
+      const [look, [left, top]] = [lookOf(row), explorer.pixelOf(row)];
       pen.fillStyle = look.color;
-      pen.fillRect(left - 1, top - 1, 2, 2);
-    };
-    const isFaded = (row) => explorer.singledOut !== null && members[row] !== explorer.singledOut;
-    pen.globalAlpha = 0.12;
-    for (const row of rows.filter(isFaded)) draw(row, series[members[row]]);
-    pen.globalAlpha = crowded ? 0.55 : 0.85;
-    for (const row of rows.filter((row) => !isFaded(row))) draw(row, series[members[row]]);
+      // Shapes cannot be told apart in a crowd, and squares are far quicker.
+      if (rows.length > Painting.MOST_SHAPED) pen.fillRect(left - 1, top - 1, 2, 2);
+      else drawMarker(pen, look, left, top, size);
+    }
     pen.globalAlpha = 1;
   }
 
   rings(rows) {
     for (const row of rows) {
-      Object.assign(this.pen, { strokeStyle: this.colour("ink"), lineWidth: row === this.explorer.found ? 2.5 : 1.2 });
+      Object.assign(this.pen, { strokeStyle: this.colour("ink"), lineWidth: row === this.explorer.chosen ? 2.5 : 1.2 });
       this.pen.beginPath();
       this.pen.arc(...this.explorer.pixelOf(row), 8, 0, 2 * Math.PI);
       this.pen.stroke();
@@ -107,7 +111,7 @@ class Painting {
   }
 
   // Rows that share a spot get one label, which counts the others.
-  names(rows, colour) {
+  names(rows, colour, needed) {
     const { explorer } = this;
     if (!explorer.rows.labels) return;
     const told = new Set();
@@ -115,18 +119,19 @@ class Painting {
       if (told.has(row)) continue;
       const others = explorer.sharingSpotWith(row);
       for (const other of others) told.add(other);
-      const name = Labels.shortened(explorer.rows.labels[row]);
+      const name = this.labels.shortened(explorer.rows.labels[row]);
       const text = others.length ? say("and_more", { names: name, count: others.length }) : name;
-      this.labels.beside(text, ...explorer.pixelOf(row), this.colour(colour));
+      this.labels.beside(text, explorer.pixelOf(row), this.colour(colour), needed);
     }
   }
 
+  // Draws them, and returns the tips that are in view.
   arrows() {
     const { explorer, pen, view } = this;
     const hub = [view.left(explorer.across.mean), view.top(explorer.up.mean)];
-    const tips = explorer.arrows.map(({ name, x, y }) => ({ name, left: view.left(x), top: view.top(y) }));
     Object.assign(pen, { strokeStyle: this.colour("ink"), lineWidth: 1.2 });
-    for (const { left, top } of tips) {
+    return explorer.arrows.flatMap(({ name, x, y }) => {
+      const [left, top] = [view.left(x), view.top(y)];
       const angle = Math.atan2(top - hub[1], left - hub[0]);
       pen.beginPath();
       pen.moveTo(...hub);
@@ -136,7 +141,9 @@ class Painting {
         pen.lineTo(left - 7 * Math.cos(barb), top - 7 * Math.sin(barb));
       }
       pen.stroke();
-    }
-    for (const { name, left, top } of tips) this.labels.beside(Labels.shortened(name), left, top, this.colour("ink"));
+      if (!view.shows(x, y)) return [];
+      this.labels.keepOff(hub, [left, top]);
+      return [{ name, tip: [left, top], angle }];
+    });
   }
 }

@@ -1,13 +1,12 @@
-// The explorer's rows, from the data that reportgen/sections/explorer.py writes.
+// The explorer's rows, from the data that reportgen/sections/explorer/ writes.
 
-function unpacked({ unit, floats }) {
-  const bytes = Uint8Array.from(atob(floats), (character) => character.charCodeAt(0));
-  return Float64Array.from(new Float32Array(bytes.buffer), (value) => value * unit);
-}
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)).buffer;
+const unpacked = ({ unit, floats }) => Float64Array.from(new Float32Array(bytesOf(floats)), (value) => value * unit);
+const unpackedCodes = (codes) => new Uint16Array(bytesOf(codes));
 
 function written(number, digits) {
   const rounded = Number(number.toPrecision(digits));
-  const text = Math.abs(rounded) >= 1e4 && Math.abs(rounded) < 1e15 ? rounded.toLocaleString("en") : String(rounded);
+  const text = Math.abs(rounded) >= 1e4 && Math.abs(rounded) < 1e15 ? rounded.toLocaleString(LANGUAGE) : String(rounded);
   return text.replaceAll("-", "−");
 }
 
@@ -61,11 +60,18 @@ class Rows {
     this.components = data.components.map((component) => ({ ...component, scores: unpacked(component.scores) }));
     this.colourings = data.colourings.map((colouring) => new Colouring(colouring));
     this.count = this.components[0].scores.length;
+    this.reasons = data.reasons && new Reasons(data.reasons);
+  }
+
+  // From the lowest score to the highest.
+  inOrderOf(component) {
+    const { scores } = component;
+    return (component.order ??= [...scores.keys()].sort((a, b) => scores[a] - scores[b]));
   }
 
   // The row's level and scores, under the reader's present choices.
   facts(row, { across, up, colouring }) {
-    const scores = [across, up].map(({ name, scores }) => `${name} ${written(scores[row], 3)}`);
+    const scores = [across, up].map(({ name, scores }) => say("score", { name, score: written(scores[row], 3) }));
     return [colouring.describe(row), scores.join(", ")].filter(Boolean);
   }
 }

@@ -11,8 +11,18 @@ function folded(text) {
     .toLowerCase()
     .replace(/[\u0300-\u036f]/g, "")
     .replace(/[^\x00-\x7f]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .replace(/[\s\p{Pd}_]+/gu, " ")
+    .replace(/(\d),(?=\d{3}(?!\d))/g, "$1")
+    .replace(/[\s\p{Pd}\p{Ps}\p{Pe}_,;:./、]+/gu, " ")
     .trim();
+}
+
+// Whether a name has the phrase's words in any order, and its numbers one after another, as a date has them.
+// A number must be whole, unless it is still being typed.
+function testFor(phrase) {
+  const [words, numbers] = [phrase.match(/[^\d ]+/g) ?? [], phrase.match(/\d+/g) ?? []];
+  const ending = /\d$/.test(phrase) ? "" : "(?!\\d)";
+  const inOrder = new RegExp(numbers.length ? `(?:^|\\D)0*${numbers.join("\\D+0*")}${ending}` : "");
+  return (name) => inOrder.test(name) && words.every((word) => name.includes(word));
 }
 
 class Search {
@@ -20,46 +30,41 @@ class Search {
     this.explorer = explorer;
   }
 
-  // Names with every word that was typed: those with the whole phrase first, and of them the shortest.
+  // The matches of the strictest test that has any: those with the whole phrase first, and of them the shortest.
   matching(typed) {
-    const phrase = folded(typed);
-    if (!phrase) return [];
-    const names = (this.names ??= this.explorer.rows.labels.map(folded));
-    const words = phrase.split(" ");
-    const rows = names.flatMap((name, row) => (words.every((word) => name.includes(word)) ? [row] : []));
+    const [phrase, { labels }] = [folded(typed), this.explorer.rows];
+    if (!phrase || !labels) return [];
+    const names = (this.names ??= labels.map(folded));
+    const tests = [
+      (name, row) => labels[row] === typed,
+      (name) => name === phrase,
+      testFor(phrase),
+      // The tail of a long code.
+      (name) => /^\d+$/.test(phrase) && name.includes(phrase),
+    ];
+    const passed = tests.find((test) => names.some(test)) ?? (() => false);
+    const rows = [...names.keys()].filter((row) => passed(names[row], row));
     const lacksPhrase = (row) => Number(!names[row].includes(phrase));
     return rows.sort((a, b) => lacksPhrase(a) - lacksPhrase(b) || names[a].length - names[b].length);
   }
 
   run() {
-    const { explorer } = this;
     const typed = control("search").value.trim();
-    explorer.matches = this.matching(typed);
-    control("status").textContent = typed ? this.summary(explorer.matches.length) : "";
-    control("matches").replaceChildren(...explorer.matches.slice(0, MOST_LISTED).map((row) => this.entry(row)));
-    this.choose(explorer.matches.includes(explorer.found) && typed === this.typed ? explorer.found : explorer.matches[0]);
-    this.typed = typed;
+    this.explorer.matches = this.matching(typed);
+    control("status").textContent = typed ? this.summary(this.explorer.matches.length) : "";
+    this.list();
+  }
+
+  list() {
+    const { explorer } = this;
+    const entry = (row) => rowEntry(explorer, row, explorer.rows.facts(row, explorer).join(" · "));
+    control("matches").replaceChildren(...explorer.matches.slice(0, MOST_LISTED).map(entry));
   }
 
   summary(count) {
     const { count: drawn, total } = this.explorer.rows;
     const found = count > MOST_LISTED ? "many_matches" : count > 1 ? "matches" : "one_match";
     if (drawn === total) return count ? say(found, { count, listed: MOST_LISTED }) : say("no_match");
-    return count ? `${say(found, { count, listed: MOST_LISTED })} ${say("sample_searched")}` : say("not_in_sample", { drawn, total });
-  }
-
-  entry(row) {
-    const { rows } = this.explorer;
-    const facts = element("small", {}, rows.facts(row, this.explorer).join(" · "));
-    const button = element("button", { type: "button", value: row }, element("bdi", {}, rows.labels[row]), " ", facts);
-    button.onclick = () => this.choose(row);
-    return element("li", {}, button);
-  }
-
-  choose(row) {
-    for (const button of control("matches").querySelectorAll("button")) {
-      button.setAttribute("aria-current", Number(button.value) === row);
-    }
-    this.explorer.find(row ?? null);
+    return count ? [say(found, { count, listed: MOST_LISTED }), say("sample_searched")].join(" ") : say("not_in_sample", { drawn, total });
   }
 }

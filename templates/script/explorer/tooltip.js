@@ -3,12 +3,13 @@
 const TOOLTIP_REACH = 24;
 const MOST_IN_A_TOOLTIP = 8;
 
-function nearestRow(explorer, left, top) {
-  let [nearest, least] = [null, TOOLTIP_REACH ** 2];
+function nearestRow(explorer, left, top, reach = TOOLTIP_REACH) {
+  let [nearest, least] = [null, reach ** 2];
   for (let row = 0; row < explorer.rows.count; row++) {
+    if (explorer.isFaded(row)) continue;
     const [x, y] = explorer.pixelOf(row);
     const distance = (x - left) ** 2 + (y - top) ** 2;
-    if (distance < least || (distance === least && row === explorer.found)) [nearest, least] = [row, distance];
+    if (distance < least || (distance === least && row === explorer.chosen)) [nearest, least] = [row, distance];
   }
   return nearest;
 }

@@ -6,6 +6,8 @@ class View {
   static MOST_ZOOM = 1e5;
 
   zoom = 1;
+  // Whether the reader has zoomed or dragged since it last showed everything.
+  moved = false;
 
   constructor(canvas) {
     this.canvas = canvas;
@@ -21,7 +23,12 @@ class View {
     const [across, up] = [xs, ys].map(extentOf);
     [this.x, this.y] = [(across.low + across.high) / 2, (up.low + up.high) / 2];
     [this.wide, this.tall] = [across.high - across.low || 1e-300, up.high - up.low || 1e-300];
-    this.zoom = 1;
+    [this.zoom, this.moved] = [1, false];
+  }
+
+  get state() {
+    const { x, y, wide, tall, zoom, moved } = this;
+    return { x, y, wide, tall, zoom, moved };
   }
 
   // Pixels to a unit.
@@ -43,7 +50,7 @@ class View {
   }
 
   centreOn(x, y) {
-    [this.x, this.y] = [x, y];
+    [this.x, this.y, this.moved] = [x, y, true];
   }
 
   pan(right, down) {
