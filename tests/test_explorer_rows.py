@@ -31,7 +31,6 @@ PIXELS = """() => {
     rows: [...across.scores].map((x, row) => at(x, up.scores[row])),
     tips: Object.fromEntries(arrows.map(({ name, x, y }) => [name, at(x, y)])),
     hub: at(0, 0),
-    middle: [view.width / 2, view.height / 2],
   };
 }"""
 
@@ -226,9 +225,10 @@ def test_colours_arrows_and_back_keep_the_zoom_and_the_chosen_row(open_tab, stat
 
 def test_a_tap_chooses_a_row_and_a_pinch_zooms_the_map(open_tab, states):
     tab = open_tab(states, width=375, has_touch=True)
-    pixels = tab.run(PIXELS)
-    alaska = np.subtract(pixels["rows"][states.scores.index.get_loc("Alaska")], pixels["middle"])
-    tab.touch([alaska.tolist()])
+    tab.watch_canvas()
+    (left, top), box = tab.lettering()["Alaska"], tab.box("#explorer-canvas")
+    # Its name begins just to the right of it.
+    tab.touch([(left - 9 - box["width"] / 2, top - 4 - box["height"] / 2)])
     assert tab.text(CHOSEN) == "Alaska"
     # Upright, as a scroll is, so that the browser is most tempted to take the gesture.
     apart = [[(0, sign * reach) for reach in range(30, 91, 10)] for sign in (-1, 1)]
@@ -264,16 +264,20 @@ def test_it_works_in_a_sandboxed_frame(visit, states, tmp_path):
     assert frame.locator(CHOSEN).text_content() == "Texas"
 
 
-def test_fifths_months_and_weekdays_keep_their_own_order(visit):
+def test_months_and_weekdays_keep_their_own_order(visit):
     months, days = list(calendar.month_name)[1:], list(calendar.day_name)
     table = named(factors(84)).assign(month=months[::-1] * 7, day=days[::-1] * 12)
     for column, order in (("month", months), ("day", days)):
-        page = visit(analyze(table, group=column, label="name", rank=True, kind="plain"))
+        page = visit(analyze(table, group=column, label="name", kind="plain"))
         assert page.locator("#explorer-legend button").all_text_contents() == order
         averages = page.locator("#groups table", has_text="Average scores")
         for expected in (order, order[::-1]):
             averages.locator("thead button").first.click()
             assert averages.locator("tbody th").all_text_contents() == expected
+
+
+def test_fifths_sort_from_lowest_to_highest(visit):
+    page = visit(analyze("food", rank=True))
     ranks = page.locator("#ranking table", has=page.get_by_role("button", name=re.compile("^Fifth")))
     ranks.get_by_role("button", name=re.compile("^Fifth")).click()
     fifths = dict.fromkeys(ranks.locator("tbody td.text").all_text_contents())
