@@ -39,8 +39,11 @@ def build(report: Report) -> Content | None:
     weakening = [item.name for item in items if item.gain >= _WORTHWHILE_GAIN]
     low_kmo = [item.name for item in items if item.kmo is not None and round(item.kmo, 2) < _LEAST_KMO]
     communalities = [item.communality for item in items]
-    if len(items) > _MOST_ITEMS:
+    in_full = report.contents.length_of("scales") == "full"
+    if not in_full:
+        items = []
+    elif len(items) > _MOST_ITEMS:
         items = [item for item in items if item.name in {*unplaced, *weakening, *low_kmo}][:_MOST_ITEMS]
     facts = Scales(report.own, items, unplaced, weakening, low_kmo, (min(communalities), max(communalities)))
     citations = ["cronbach", "feldt"] if any(scale.reliability for scale in report.own) else []
-    return Content(facts, citations=[*citations, *(["kaiser_rice"] if report.adequacy else [])])
+    return Content(facts, citations=[*citations, *(["kaiser_rice"] if items and report.adequacy else [])])
