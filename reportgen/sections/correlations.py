@@ -55,9 +55,10 @@ def build(report: Report) -> Content:
     return Content(matrices, {} if found.tabulated else {"heat": specs.Heat(found.names, found.matrix)})
 
 
-# What a page has room for: the variables of a table of correlations, those of an abridged heat map, and listed pairs.
+# What a page has room for: the variables of a table of correlations, those of a whole heat map and of an
+# abridged one, and listed pairs.
 _MOST_TABULATED = 22
-_MAPPED, _MAPPED_IN_FULL = 20, 30
+_MAPPED, _MAPPED_IN_FULL = (32, 20), (MOST_SUMMARISED, 30)
 _LISTED_PAIRS = 8
 # Half a million pairs are searched in a few milliseconds.
 _MOST_PAIRED = 1000
@@ -101,8 +102,8 @@ class Correlations(NamedTuple):
 
 def correlations_of(result: Result, in_full: bool) -> Correlations:
     names = result.variables().names
-    abridged = _MAPPED_IN_FULL if in_full else _MAPPED
-    mapped = best_represented(result, MOST_SUMMARISED if len(names) <= MOST_SUMMARISED else abridged)
+    most, abridged = _MAPPED_IN_FULL if in_full else _MAPPED
+    mapped = best_represented(result, most if len(names) <= most else abridged)
     axis = axis_of(result)
     shown = axis.order[np.isin(axis.order, mapped)] if axis else _related_together(result, mapped)
     searched = best_represented(result, _MOST_PAIRED)

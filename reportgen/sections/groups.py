@@ -48,19 +48,24 @@ def build(report: Report) -> Content | None:
     if not depth or not (report.groups or report.supplementary):
         return None
     length, is_asked = report.contents.length_of("groups"), "groups" in report.contents.asked
+    whole = report.contents.insists_on("groups")
     has_news = any(any(each.beats_chance[:depth]) for each in report.groups if not each.fitted)
     has_news |= any(any(each.real[:depth]) for each in report.supplementary)
-    if not (has_news or is_asked or report.contents.insists_on("groups")):
+    if not (has_news or is_asked or whole):
+        return None
+    # That a fitted category goes with the components is no finding.
+    shown = [group for group in report.groups if whole or not group.fitted][:MOST_GROUPS]
+    if not (shown or report.supplementary):
         return None
     has_levels = length == "full" or (length == "standard" and is_asked)
-    levels = report.groups[0].levels if report.groups and has_levels else []
+    levels = shown[0].levels if shown and has_levels else []
     largest = sorted(levels, key=lambda level: -level.size)[:_MOST_LEVELS]
     mapped = _mapped(report, depth)[: _MOST_MAPS[length]]
     groups = Groups(
         components=report.components.names(depth),
         has_small=depth > report.recommended,
-        groups=report.groups[:MOST_GROUPS],
-        any_fitted=any(group.fitted for group in report.groups),
+        groups=shown,
+        any_fitted=any(group.fitted for group in shown),
         levels=sorted(largest, key=lambda level: level.code),
         supplementary=report.supplementary[:_MOST_SUPPLEMENTARY],
         mapped=mapped,
