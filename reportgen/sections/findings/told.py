@@ -1,7 +1,7 @@
 """The patterns as the first page tells them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.result import Result
@@ -12,6 +12,7 @@ from reportgen.sections.shared.interpretation import Interpretation
 from reportgen.sections.shared.leads import heaviest
 from reportgen.sections.shared.links import Bundle
 from reportgen.sections.shared.separations import Follower, Separation, follower, separation
+from reportgen.sections.shared.verdicts import Footing, footing_of
 
 # A `small` component, or a larger `uncounted` one, is told only for a column that was not fitted and goes with it.
 Mark = Literal["firm", "tentative", "small", "uncounted"]
@@ -29,7 +30,8 @@ class Finding:
     """`ends` are the labels of the highest and the lowest row. `by_category` says that the category which it
     `separates` describes it better than its variables do.
 
-    A described component has its `theme`, and `estimates` for what it names that was not observed.
+    A described component has its `theme`, and `estimates` for what it names that was not observed. Any other has only
+    its `footing`.
     """
 
     names: Sequence[str]
@@ -42,6 +44,7 @@ class Finding:
     by_category: bool = False
     theme: Interpretation | None = None
     estimates: Sequence[Estimate] = ()
+    footing: Footing | None = None
 
     @property
     def sets(self) -> Sequence[Bundle]:
@@ -97,8 +100,8 @@ def _named(result: Result, theme: Interpretation, told: Sequence[Statement]) -> 
 def small_findings(result: Result, groups: Sequence[Group], components: Sequence[int]) -> list[Finding]:
     """Those of these components that a category or a supplementary column goes with."""
     shares = result.components.shares
-    found = [
-        Finding(
+    found = {
+        index: Finding(
             names=[result.components.name(index)],
             share=float(shares[index]),
             mark="small" if shares[index] < _SMALL else "uncounted",
@@ -108,5 +111,5 @@ def small_findings(result: Result, groups: Sequence[Group], components: Sequence
             by_category=True,
         )
         for index in components
-    ]
-    return [finding for finding in found if finding.columns]
+    }
+    return [replace(each, footing=footing_of(result, index)) for index, each in found.items() if each.columns]

@@ -131,7 +131,12 @@ class Ties:
 
     @cached_property
     def _nameable(self) -> Flags:
-        return self._own & self._stable & (np.abs(self.strength) >= self._threshold)
+        """If any tie is stable, the strongest is named too: a description that passed over it would mislead."""
+        strengths = np.abs(self.strength) * self._own
+        nameable = self._own & self._stable & (strengths >= self._threshold)
+        if nameable.any() and not self._in_a_plane:
+            nameable[self._watched[strengths[self._watched].argmax()]] = True
+        return np.asarray(nameable)
 
     def bundles(self) -> list[Bundle]:
         """One for a component. A plane is turned so that each variable falls into one of its bundles."""
@@ -178,9 +183,9 @@ class Ties:
     def _side(self, correlations: Floats, sign: int) -> Side:
         direction = sign * correlations
         # A variable that was not resampled may be counted, but not named.
-        unstable = np.isin(np.arange(len(direction)), self._watched) & ~self._stable
+        unstable = np.isin(np.arange(len(direction)), self._watched) & ~(self._stable | self._nameable)
         strong = (direction >= self._threshold) & (direction > 0) & self._own & ~unstable
-        candidates = np.flatnonzero(strong & self._stable)
+        candidates = np.flatnonzero(strong & (self._stable | self._nameable))
         strongest = candidates[np.argsort(-direction[candidates], kind="stable")][:NAMED_PER_SIDE].tolist()
         leaders = [Leader(index, self._names[index], float(correlations[index])) for index in strongest]
         chosen: list[str] = []

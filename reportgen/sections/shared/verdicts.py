@@ -32,29 +32,38 @@ _MADE_BY_UNUSUAL, _TIMES_FAIR_SHARE = 0.25, 3
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
+class Footing:
+    """What a component rests on, if that is too little.
 
     `few_rows` is how many rows hold half of its variance, if they are too few, and else 0. `unusual_part` is likewise
     the part of it that unusual rows hold, if that is too much. The `drivers` are the heaviest of either.
-    It is `estimated` if much of it comes from cells that were made up. `decided` says what settled the count for it.
+    It is `estimated` if much of it comes from cells that were made up.
+    """
+
+    name: str
+    few_rows: int
+    unusual_part: float
+    drivers: Sequence[Driver]
+    estimated: bool
+
+
+@dataclass(frozen=True)
+class Verdict(Footing):
+    """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
+
+    `decided` says what settled the count for it.
     `borne_out` is False if the table was tested in another form, and the patterns that passed there are not this one.
     `of_rotation` is the doubt, if any, that only a rotated component can have. `is_trend` says that it rests mostly
     on the levels of series that wander.
     """
 
     index: int
-    name: str
     share: float
     interval: tuple[float, float]
     beats_chance: bool
     narrowly: bool
     tied_with: Sequence[str]
     congruence: float
-    few_rows: int
-    unusual_part: float
-    drivers: Sequence[Driver]
-    estimated: bool
     borne_out: bool
     decided: Decision
     of_rotation: Doubt | None
@@ -88,24 +97,15 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
     verdicts = []
     for index in range(components.judged):
         neighbours = [other for other in (index - 1, index + 1) if other >= 0 and ties[min(index, other)]]
-        few_rows = _rows_holding_half(stability.heaviest[index], result.rows)
-        unusual_part = _part_of_unusual_rows(result, float(stability.held_by_flagged[index]))
-        drivers = (
-            flagged_rows(result, index) if unusual_part and not few_rows else heaviest_rows(result, index, few_rows)
-        )
         verdict = Verdict(
+            **vars(footing_of(result, index)),
             index=index,
-            name=components.name(index),
             share=float(shares[index]),
             interval=(float(intervals[0, index]), float(intervals[1, index])),
             beats_chance=index < spectrum.recommended,
             narrowly=rotation is None and _passed_narrowly(spectrum, index),
             tied_with=[components.name(other) for other in neighbours],
             congruence=float(congruence[index]),
-            few_rows=few_rows,
-            unusual_part=unusual_part,
-            drivers=drivers,
-            estimated=rests_on_estimates(result, index),
             borne_out=rotation is not None or _borne_out(result, index),
             decided=spectrum.decided(index),
             of_rotation=rotation.components[index].doubt if rotation else None,
@@ -113,6 +113,16 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
         )
         verdicts.append(verdict)
     return verdicts
+
+
+def footing_of(result: Result, index: int) -> Footing:
+    """Of any scored component, judged or not."""
+    stability = result.stability()
+    assert stability is not None, "a component was kept"
+    few_rows = _rows_holding_half(stability.heaviest[index], result.rows)
+    unusual_part = _part_of_unusual_rows(result, float(stability.held_by_flagged[index]))
+    drivers = flagged_rows(result, index) if unusual_part and not few_rows else heaviest_rows(result, index, few_rows)
+    return Footing(result.components.name(index), few_rows, unusual_part, drivers, rests_on_estimates(result, index))
 
 
 def _passed_narrowly(spectrum: Spectrum, index: int) -> bool:
