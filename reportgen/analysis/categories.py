@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import polars as pl
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.naming import Names
 from reportgen.arrays import Ints
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.association import category_p_values, real, variable_p_values
+from reportgen.preparing.labels import without_midnight
 from reportgen.result.categories import Category, Clustering, Level, Supplementary
 
 
@@ -17,7 +19,8 @@ def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, s
     fitted = {dummy.column for dummy in model.prepared.recipe.dummies}
     for slot, grouping in enumerate(model.prepared.groupings):
         sums = diagnostics.scan.groups[slot]
-        looks = [(names.level(level, grouping.name), colors.get(level)) for level in grouping.levels]
+        shown = pl.Series([names.level(level, grouping.name) for level in grouping.levels], dtype=pl.String)
+        looks = list(zip(without_midnight(shown), map(colors.get, grouping.levels), strict=True))
         codes = grouping.codes(model.sample.chunk)
         p_values = category_p_values(model.design, diagnostics.sample_scores, codes)
         category = Category(

@@ -62,9 +62,9 @@ class RowFrames:
     def ranking(self, chunks: Iterable[RankedRows]) -> pd.DataFrame:
         import pandas as pd
 
-        columns = zip(*((each.index, each.ranks, each.fifths, each.best, each.worst) for each in chunks), strict=True)
-        names = ("index", "rank", "fifth", "best", "worst")
-        return pd.DataFrame(dict(zip(names, map(np.concatenate, columns), strict=True)), self.index)
+        parts = [(each.index, each.ranks, each.fifths, each.best, each.worst, each.in_period) for each in chunks]
+        columns = zip(("index", "rank", "fifth", "best", "worst", "in_period"), zip(*parts, strict=True), strict=True)
+        return pd.DataFrame({name: np.concatenate(own) for name, own in columns if own[0] is not None}, self.index)
 
     def _per_row(self, of_chunk: Callable[[Chunk], Any]) -> np.ndarray:
         return np.concatenate(list(self.model.prepared.table.map(of_chunk, "Scoring")))

@@ -8,13 +8,13 @@ import numpy as np
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
+from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.analysis.scan import shading_columns
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.outliers.t2_and_q import contributions
-from reportgen.preparing.labels import labels_of
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
-from reportgen.result.rows import Cause, Extra, Grouper, Individuals, ListedRows, Outlier, PointDetails
+from reportgen.result.rows import Cause, Courses, Extra, Grouper, Individuals, ListedRows, Outlier, PointDetails
 from reportgen.table.table import Chunk
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
@@ -28,9 +28,15 @@ _FAR_VALUE = 3
 def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
     model, prepared = diagnostics.model, diagnostics.model.prepared
     details = cache(partial(_details, diagnostics, names))
+    namer = row_namer(model)
+
+    def courses() -> Courses:
+        return namer.courses(prepared.table.take(diagnostics.scan.points.positions))
+
     return Individuals(
-        label_column=_label_column(prepared),
+        label_column=_label_column(prepared, namer),
         details=details,
+        courses=cache(courses) if namer.time else None,
         values=lambda points: _of_points(diagnostics, points, prepared.in_own_units),
         transformed=lambda points: _of_points(diagnostics, points, prepared.encode),
         departures=partial(_departures, diagnostics),
@@ -44,16 +50,18 @@ def individuals_of(diagnostics: Diagnostics, names: Names) -> Individuals:
         flagged_labels=lambda: diagnostics.scan.flagged_labels.to_list(),
         labels=prepared.labels,
         ranked_ends=diagnostics.ranker.ends,
-        rank_hinges=diagnostics.ranker.hinges,
+        ranked_period=diagnostics.ranker.latest_period,
+        rank_hinges=cache(diagnostics.ranker.hinges),
         ranked=diagnostics.ranker.listing,
         listing=partial(_listing, diagnostics),
     )
 
 
-def _label_column(prepared: Prepared) -> str | None:
-    if prepared.label is None:
+def _label_column(prepared: Prepared, namer: RowNamer) -> str | None:
+    if namer.who is None:
         return None
-    return "" if prepared.label in prepared.table.unnamed else prepared.table.names[prepared.label]
+    table = prepared.table
+    return ", ".join(table.names[column] for column in (namer.who, *namer.time) if column not in table.unnamed)
 
 
 def _details(diagnostics: Diagnostics, names: Names) -> PointDetails:
@@ -161,12 +169,12 @@ def _typical(diagnostics: Diagnostics, labels: Sequence[str]) -> list[list[str]]
 def _listing(diagnostics: Diagnostics, components: int) -> Iterator[ListedRows]:
     model, clusters, flagged = diagnostics.model, diagnostics.clusters, diagnostics.scan.flagged
     scale, scorer, kept = model.scaled, model.scorer_with_rotated(components), model.reported_scorer(model.kept)
-    label, groupings = model.prepared.label, model.prepared.groupings
+    name, groupings = row_namer(model), model.prepared.groupings
 
     def listed(chunk: Chunk) -> ListedRows:
         scaled = scale(chunk)
         return ListedRows(
-            labels=labels_of(chunk, label).to_list(),
+            labels=name(chunk).to_list(),
             scores=scaled @ scorer,
             levels=[np.array([*each.levels, ""], object)[each.codes(chunk)].tolist() for each in groupings],
             clusters=clusters.assign(scaled @ kept) + 1 if clusters else None,

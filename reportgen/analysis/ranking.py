@@ -1,20 +1,21 @@
 """Rank the rows on the first component."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.naming import distinct_labels
+from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.resampling.loadings import resampled_loadings, resampled_masses
 from reportgen.pca.resampling.ranks import FIFTHS, ResampledRanks, SortedScores, settled
 from reportgen.pca.resampling.refitting import refit
-from reportgen.preparing.labels import labels_of
 from reportgen.randomness import generator
-from reportgen.result.ranking import Hinge, RankedRows, Ranking
+from reportgen.result.ranking import Hinge, Period, RankedRows, Ranking
 from reportgen.table.table import Chunk
 
 # Half as many resamples are drawn of a table with more cells than this.
@@ -29,6 +30,8 @@ _EXTREME = 5
 _LEAST_MOVE = 3
 # Each takes a fit, and no reader would go through more.
 _MOST_TRIED = 20
+# A period is full if it has this share of the rows of the largest. The last year is often still coming in.
+_FULL_PERIOD = 0.8
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Ranker:
         masses = belongs * (1.0 if model.sample.weights is None else model.sample.weights)
         values = model.prepared.in_own_units(model.sample.chunk)
         known, counted = masses @ ~np.isnan(values), belongs * 1.0 @ ~np.isnan(values)
-        positions = self._rival_positions
+        positions = _rival_positions(self._order)
         best, worst = rivals.ranges(rivals.rows, self._sorted.ranks(self._scores[positions]))
         weights = 1.0 if self._weights is None else self._weights[positions]
         return Ranking(
@@ -57,23 +60,45 @@ class Ranker:
 
     def ends(self, most: int) -> RankedRows:
         """At most so many rows from either end, highest first."""
-        positions = self._ends(most)
-        chunk = self.model.prepared.table.take(positions)
-        found, order = self._ranked(chunk, positions), np.argsort(-self._scores[positions], kind="stable")
-        labels = distinct_labels(list(found.labels), chunk.row_numbers.tolist())
-        ranks, fifths, best, worst = (each[order] for each in (found.ranks, found.fifths, found.best, found.worst))
-        return RankedRows([labels[row] for row in order], ranks, found.index[order], fifths, best, worst)
+        return self._highest_first(_ends(self._order, most), self._sorted, self._rivals)
+
+    def latest_period(self, most: int) -> Period | None:
+        """Likewise among the rows of a panel's latest full period."""
+        if (periods := self._periods) is None:
+            return None
+        firsts = np.sort(periods.arg_unique().to_numpy()).astype(np.int64)
+        times = self._name.courses(self.model.prepared.table.take(firsts)).times
+        sizes = periods.unique_counts().to_numpy() * ~np.isnan(times)
+        latest = int(np.nanargmax(np.where(sizes >= _FULL_PERIOD * sizes.max(), times, np.nan)))
+        name = periods[int(firsts[latest])]
+        order = self._order[(periods == name).to_numpy()[self._order]]
+        among = SortedScores.of(self._scores[order], None)
+        ends = self._highest_first(_ends(order, most), among, self._rivals_among(order))
+        subjects = [label.replace(f", {name}", "", 1) for label in ends.labels]
+        assert self._name.who is not None, "a panel has subjects"
+        return Period(
+            name,
+            self.model.prepared.table.names[self._name.who],
+            len(order),
+            bool(times[latest] == np.nanmax(times)),
+            replace(ends, labels=subjects),
+        )
+
+    def _highest_first(self, positions: Ints, among: SortedScores, rivals: ResampledRanks) -> RankedRows:
+        chunk, order = self.model.prepared.table.take(positions), np.argsort(-self._scores[positions], kind="stable")
+        found = self._ranked(chunk.rows(order), positions[order], among, rivals)
+        return replace(found, labels=distinct_labels(list(found.labels), chunk.row_numbers[order].tolist()))
 
     def hinges(self) -> list[Hinge]:
         """Among the rows at either end, which in a short table are all. Those nearest to an end come first."""
-        model, positions = self.model, self._ends(_RIVALS_PER_END)
+        model, positions = self.model, _ends(self._order, _RIVALS_PER_END)
         chunk, fit, rows = model.prepared.table.take(positions), model.fit, model.fit.moments.rows
         scaled, values = model.scaled(chunk), model.prepared.in_own_units(chunk)
         squares = (scaled - fit.scaled(fit.moments.mean.copy())) ** 2 / np.maximum(fit.variances, 1e-300)
         is_extreme = squares > _EXTREME**2 * (1 - squares * rows / (rows - 1) ** 2) * (1 - 1 / rows)
         pulls = (scaled - np.median(model.scaled_sample, axis=0)) * self._scorer * (is_extreme & ~np.isnan(values))
         ranks, found = self._sorted.ranks(self._scores[positions]), []
-        labels = distinct_labels(labels_of(chunk, model.prepared.label).to_list(), chunk.row_numbers.tolist())
+        labels = distinct_labels(self._name(chunk).to_list(), chunk.row_numbers.tolist())
         outside_in = np.argsort(np.minimum(ranks, rows + 1 - ranks), kind="stable")
         for row in outside_in[pulls[outside_in].any(axis=1)][:_MOST_TRIED].tolist():
             variable = int(np.abs(pulls[row]).argmax())
@@ -97,17 +122,36 @@ class Ranker:
 
     def listing(self) -> Iterator[RankedRows]:
         """All rows, in the table's order."""
+        in_period = self._ranks_in_period()
         for chunk in self.model.prepared.table.map(lambda chunk: chunk, "Ranking"):
             for start in range(0, len(chunk), _BATCH):
                 rows = np.arange(start, min(start + _BATCH, len(chunk)))
-                yield self._ranked(chunk.rows(rows), chunk.start + rows)
+                found = self._ranked(chunk.rows(rows), chunk.start + rows, self._sorted, self._rivals)
+                yield found if in_period is None else replace(found, in_period=in_period[chunk.start + rows])
 
-    def _ranked(self, chunk: Chunk, positions: Ints) -> RankedRows:
-        scores, in_order = self._scores[positions], self._sorted
-        ranks = in_order.ranks(scores)
-        best, worst = self._rivals.ranges(self.model.scaled(chunk), ranks)
-        labels = labels_of(chunk, self.model.prepared.label).to_list()
-        return RankedRows(labels, ranks, in_order.index(scores), in_order.fifths(scores), best, worst)
+    def _ranked(self, chunk: Chunk, positions: Ints, among: SortedScores, rivals: ResampledRanks) -> RankedRows:
+        scores, whole = self._scores[positions], self._sorted
+        ranks = among.ranks(scores)
+        best, worst = rivals.ranges(self.model.scaled(chunk), ranks)
+        estimated = np.isnan(self.model.prepared.encode(chunk)) @ self._scorer**2 / (self._scorer @ self._scorer)
+        labels = self._name(chunk).to_list()
+        return RankedRows(labels, ranks, whole.index(scores), whole.fifths(scores), best, worst, estimated)
+
+    def _ranks_in_period(self) -> Ints | None:
+        if self._periods is None:
+            return None
+        rows = pl.DataFrame({"period": self._periods, "score": self._scores})
+        ranks = rows.select(pl.col("score").rank("min", descending=True).over("period"))
+        return ranks.to_series().to_numpy().astype(np.int64)
+
+    @cached_property
+    def _name(self) -> RowNamer:
+        return row_namer(self.model)
+
+    @cached_property
+    def _periods(self) -> pl.Series | None:
+        name = self._name
+        return pl.concat(self.model.prepared.table.map(name.periods, "Ranking")) if name.has_periods else None
 
     @cached_property
     def _scorer(self) -> Floats:
@@ -134,24 +178,19 @@ class Ranker:
     def _order(self) -> Ints:
         return np.argsort(self._scores, kind="stable")
 
-    def _ends(self, most: int) -> Ints:
-        return np.union1d(self._order[:most], self._order[-most:])
-
-    @cached_property
-    def _rival_positions(self) -> Ints:
-        """Those between the ends are evenly spaced in rank, and so do not depend on the table's order."""
-        between = self._order[_RIVALS_PER_END:-_RIVALS_PER_END]
-        chosen = np.linspace(0, len(between) - 1, min(len(between), _RIVALS_BETWEEN)).round().astype(int)
-        return np.union1d(self._ends(_RIVALS_PER_END), between[chosen])
-
     @cached_property
     def _rivals(self) -> ResampledRanks:
-        model, positions = self.model, self._rival_positions
-        at_an_end = np.isin(positions, self._ends(_RIVALS_PER_END))
-        each_between = (len(self._scores) - at_an_end.sum()) / max(np.count_nonzero(~at_an_end), 1)
-        rows = model.scaled(model.prepared.table.take(positions))
-        return ResampledRanks(rows, np.where(at_an_end, 1.0, each_between), self._scorers())
+        return self._rivals_among(self._order)
 
+    def _rivals_among(self, order: Ints) -> ResampledRanks:
+        """`order` has the positions of the rows that compete, from the lowest to the highest."""
+        model, positions = self.model, _rival_positions(order)
+        at_an_end = np.isin(positions, _ends(order, _RIVALS_PER_END))
+        each_between = (len(order) - at_an_end.sum()) / max(np.count_nonzero(~at_an_end), 1)
+        rows = model.scaled(model.prepared.table.take(positions))
+        return ResampledRanks(rows, np.where(at_an_end, 1.0, each_between), self._scorers)
+
+    @cached_property
     def _scorers(self) -> Floats:
         """Each resample's own first component, whichever of the fit's it resembles. A tie thus shows in the ranks."""
         model = self.model
@@ -164,3 +203,14 @@ class Ranker:
             weights = loadings[:, 0] * (1 if loadings[:, 0] @ self._scorer >= 0 else -1)
             scorers.append(weights / divisors / max(float(weights @ weights), 1e-300))
         return np.column_stack(scorers)
+
+
+def _ends(order: Ints, most: int) -> Ints:
+    return np.union1d(order[:most], order[-most:])
+
+
+def _rival_positions(order: Ints) -> Ints:
+    """Those between the ends are evenly spaced in rank, and so do not depend on the table's order."""
+    between = order[_RIVALS_PER_END:-_RIVALS_PER_END]
+    chosen = np.linspace(0, len(between) - 1, min(len(between), _RIVALS_BETWEEN)).round().astype(int)
+    return np.union1d(_ends(order, _RIVALS_PER_END), between[chosen])

@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from reportgen.analysis.fitting.model import Model, RowScaler
+from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.clusters import Clusters
 from reportgen.pca.group_sums import CrossSums, GroupSums
 from reportgen.pca.outliers import t2_and_q
-from reportgen.preparing.labels import labels_of
+from reportgen.preparing.labels import labels_of, without_midnight
 from reportgen.randomness import generator, sample_positions
 from reportgen.roles.levels import Grouping
 from reportgen.table.table import Chunk
@@ -88,6 +89,7 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
         extra_means=table.profile.total[extras] / table.profile.count[extras],
         shading=shading_columns(model),
         label=prepared.label,
+        name=row_namer(model),
         drawn=sample_positions(len(table), DRAWN_ROWS, generator(model.options.seed, "points")),
         highlights=prepared.highlights,
     )
@@ -141,6 +143,7 @@ class _Scanner:
     extra_means: Floats
     shading: list[int]
     label: int | None
+    name: RowNamer
     drawn: Ints
     highlights: Ints
 
@@ -158,7 +161,7 @@ class _Scanner:
         kept = KeptRows(
             positions=chunk.start + rows,
             row_numbers=chunk.row_numbers[rows],
-            labels=np.array(self._labels(chunk, rows).to_list(), object),
+            labels=np.array(self._names(chunk, rows).to_list(), object),
             sampled=sampled[rows],
             weights=np.ones(len(rows)) if weights is None else weights[rows],
             scores=scores[rows],
@@ -191,6 +194,9 @@ class _Scanner:
         for sums, members in zip(groups, codes, strict=True):
             sums.add(members, scores, weights)
         return codes, groups
+
+    def _names(self, chunk: Chunk, rows: Ints) -> pl.Series:
+        return self.name(chunk.rows(rows)) if self.name.time else without_midnight(self._labels(chunk, rows))
 
     def _labels(self, chunk: Chunk, rows: Ints) -> pl.Series:
         # Taking the label's column first spares copying the others.

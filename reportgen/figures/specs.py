@@ -97,7 +97,8 @@ class Narrowable(Spec):
 class Map(Narrowable):
     """A score plot; with `arrows`, a biplot, in which they start at `hub`.
 
-    `members` indexes `series`. `ends` go left, right, bottom, top.
+    `members` indexes `series`. `ends` go left, right, bottom, top. Each of the `paths` has a colour and its
+    points in order of time.
     """
 
     module = "maps"
@@ -114,6 +115,7 @@ class Map(Narrowable):
     strip: bool = False
     legend_title: str = ""
     hub: tuple[float, float] = (0, 0)
+    paths: Sequence[tuple[str, Floats]] = ()
 
     @property
     def coloured_by(self) -> str:

@@ -12,6 +12,8 @@ from reportgen.reading.names import tidy
 from reportgen.roles.decisions import Roles
 from reportgen.table.table import Chunk, Table
 
+_MIDNIGHT = r"^(.*\d[-/.]\w+[-/.]\d+)[ T]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?$"
+
 
 def labels_of(chunk: Chunk, column: int | None) -> pl.Series:
     """A row without a label goes by its number."""
@@ -19,6 +21,11 @@ def labels_of(chunk: Chunk, column: int | None) -> pl.Series:
         return "Row " + pl.Series(chunk.row_numbers).cast(pl.String)
     cells = chunk.text(column).fill_null("")
     return cells if (cells != "").all() else cells.zip_with(cells != "", labels_of(chunk, None))
+
+
+def without_midnight(texts: pl.Series) -> pl.Series:
+    """Programs write a day as its first moment, which tells a reader nothing."""
+    return texts.str.replace(_MIDNIGHT, "$1")
 
 
 def find_rows(table: Table, roles: Roles, wanted: Sequence[str], option: str, strict: bool = True) -> Ints:

@@ -75,7 +75,7 @@ class Gaps(NamedTuple):
 
 
 class Stability(NamedTuple):
-    """`heaviest`, shape (judged components, a few rows), has the largest parts that single rows hold of each one's
+    """`heaviest`, shape (scored components, a few rows), has the largest parts that single rows hold of each one's
     variance, descending. `held_by_flagged` is the part that all unusual rows hold.
     `held_rows` is how many rows the refits used. A very large rotation has no `resamples`. For any other, `stays` is
     the share of them in which each variable keeps its place."""

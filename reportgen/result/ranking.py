@@ -31,7 +31,11 @@ class Ranking:
 
 @dataclass(frozen=True)
 class RankedRows:
-    """Rank 1 has the highest `index` and is in fifth 5. `best` and `worst` bound each rank in 95% of the resamples."""
+    """Rank 1 has the highest `index` and is in fifth 5. `best` and `worst` bound each rank in 95% of the resamples.
+
+    `estimated` is the share of the index's squared weights that falls on a row's gaps. A listing of all rows of a
+    panel has `in_period`, each one's rank among the rows of its own period.
+    """
 
     labels: Sequence[str]
     ranks: Ints
@@ -39,6 +43,22 @@ class RankedRows:
     fifths: Ints
     best: Ints
     worst: Ints
+    estimated: Floats
+    in_period: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Period:
+    """The `ends` of one period of a panel, ranked among its own `rows`. Index and fifths are those of the whole table.
+
+    They are named by their `subject` column alone.
+    """
+
+    name: str
+    subject: str
+    rows: int
+    is_last: bool
+    ends: RankedRows
 
 
 @dataclass(frozen=True)

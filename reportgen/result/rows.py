@@ -10,7 +10,7 @@ import polars as pl
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.outliers.outlier_reference import Adjustment
 from reportgen.pca.outliers.t2_and_q import Limits
-from reportgen.result.ranking import Hinge, RankedRows
+from reportgen.result.ranking import Hinge, Period, RankedRows
 
 NO_LEVEL = -1
 # Given how much each variable adds to a row's distance, the stretches that add most: each one's name and peak.
@@ -45,6 +45,13 @@ class Extra(NamedTuple):
     name: str
     values: Floats
     asked: bool
+
+
+class Courses(NamedTuple):
+    """In a panel: each point's subject, by name, and its place among the times, or NaN if it has none."""
+
+    subjects: np.ndarray
+    times: Floats
 
 
 class PointDetails(NamedTuple):
@@ -109,6 +116,7 @@ class Individuals(NamedTuple):
     Attributes:
         label_column: The column that names the rows: empty if that has no name itself, None if rows go by number.
         details: Of the points.
+        courses: Of the points, if the table is a panel. Its rows are then named as "Bermuda, 1999".
         values: The values of these points in the table's own units, shape (points, variables).
         transformed: Likewise, after the steps.
         departures: How far their scaled values lie from the average, with gaps filled.
@@ -122,6 +130,7 @@ class Individuals(NamedTuple):
         flagged_labels: Of all flagged rows, in order.
         labels: Of all rows, a chunk at a time.
         ranked_ends: At most so many rows from either end of the ranking, highest first.
+        ranked_period: Likewise within the latest full period, if the table is a panel that has periods.
         rank_hinges: The rows whose rank one extreme value decides.
         ranked: All rows with their ranks, a chunk at a time.
         listing: All rows with their scores on so many components, a chunk at a time.
@@ -129,6 +138,7 @@ class Individuals(NamedTuple):
 
     label_column: str | None
     details: Callable[[], PointDetails]
+    courses: Callable[[], Courses] | None
     values: Callable[[Ints], Floats]
     transformed: Callable[[Ints], Floats]
     departures: Callable[[Ints], Floats]
@@ -142,6 +152,7 @@ class Individuals(NamedTuple):
     flagged_labels: Callable[[], list[str]]
     labels: Callable[[], Iterator[list[str]]]
     ranked_ends: Callable[[int], RankedRows]
+    ranked_period: Callable[[int], Period | None]
     rank_hinges: Callable[[], Sequence[Hinge]]
     ranked: Callable[[], Iterator[RankedRows]]
     listing: Callable[[int], Iterator[ListedRows]]

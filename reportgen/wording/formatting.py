@@ -10,6 +10,9 @@ from markupsafe import Markup, escape
 LONGEST_NAME = 120
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 GAP = "–"
+# A name up to this long stays on one line. A longer one would leave a hole in a paragraph, or overflow a phone.
+_LONGEST_UNBROKEN = 26
+_DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?:[ T][\d:]{4,8})?")
 
 
 def shortened(text: str, longest: int = LONGEST_NAME) -> str:
@@ -85,7 +88,9 @@ def counted(count: int, noun: str | Sequence[str], spell: bool = False) -> str:
 
 
 def breakable(text: object) -> Markup:
-    """Let a very long word break anywhere, or it would push its table off the page."""
+    """Let a very long word break anywhere, or it would push its table off the page. A date never breaks."""
+    if _DATE.fullmatch(str(text)):
+        return Markup('<span class="whole">{}</span>').format(text)
     if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
         return escape(text)
     return Markup('<span class="long">{}</span>').format(text)
@@ -93,16 +98,22 @@ def breakable(text: object) -> Markup:
 
 def named(text: object) -> Markup:
     """Mark a user's text as a name, apart from the sentence around it."""
-    return Markup('<bdi class="name">{}</bdi>').format(breakable(shortened(str(text))))
+    name = shortened(str(text))
+    shown = name if len(name) <= _LONGEST_UNBROKEN else Markup('<span class="wraps">{}</span>').format(breakable(name))
+    return Markup('<bdi class="name">{}</bdi>').format(shown)
 
 
 def series(items: Iterable[object], most: int | None = None, total: int | None = None, last: str = "and") -> Markup:
-    """a, b and c. Past `most` items, or short of `total`, it ends in "and 4 more"."""
+    """a, b and c. Past `most` items, or short of `total`, it ends in "and 4 more".
+
+    Items that have commas of their own, as "Bermuda, 1999" has, are parted by semicolons.
+    """
     every = list(items)
     shown = [escape(item) for item in every[:most]]
     if (rest := (total or len(every)) - len(shown)) > 0:
         shown.append(Markup(f"{rest:,} more"))
-    return Markup(f" {last} ").join([Markup(", ").join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
+    comma = Markup("; " if any(", " in each for each in shown) else ", ")
+    return Markup(f" {last} ").join([comma.join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
 
 
 def names(items: Sequence[object], most: int | None = None, total: int | None = None, last: str = "and") -> Markup:

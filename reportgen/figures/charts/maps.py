@@ -38,7 +38,13 @@ def draw(spec: Map) -> tuple[Sheet, list[bool]]:
     panel.axis(0, spec.axis_names[0])
     if not spec.strip:
         panel.axis(1, spec.axis_names[1])
-    panel.scatter(spec.points, spec.members, spec.series, faint=bool(spec.arrows))
+    panel.scatter(spec.points, spec.members, spec.series, faint=bool(spec.arrows or spec.paths))
+    for color, path in spec.paths:
+        spots = panel.at(path)
+        sheet.strokes([spots], color, 1.2, joinstyle="round")
+        sheet.markers(spots[:1], color, size=4, markerfacecolor="white", markeredgewidth=1)
+        sheet.markers(spots[-1:], color, size=5.5)
+        panel.avoid(spots)
     for member, outline in spec.ellipses:
         sheet.strokes([panel.at(outline)], spec.series[member].color, 0.9)
     if rings := [label.at for label in spec.labels if label.strong]:
