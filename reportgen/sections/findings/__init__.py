@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reportgen.notes import Note
 from reportgen.sections.content import Content
-from reportgen.sections.findings.first_figure import first_figure
+from reportgen.sections.findings.first_figure import opening_of
+from reportgen.sections.findings.room import Room
+from reportgen.sections.findings.segments import Segments, segments_of
+from reportgen.sections.findings.standings import Standings, standings_of
 from reportgen.sections.findings.told import Finding, small_findings
 from reportgen.sections.robustness import Robustness
 from reportgen.sections.shared.estimates import MANY_GAPS
@@ -15,6 +18,7 @@ from reportgen.sections.shared.groups import tested_depth
 from reportgen.sections.shared.influence import Driver
 
 if TYPE_CHECKING:
+    from reportgen.sections.comparison import Changes
     from reportgen.sections.report import Report
 
 # `masked` patterns are hidden by the scaling. `only_the_mean` is an uncentred fit of a table without any.
@@ -29,10 +33,12 @@ _MOST_SMALL = 2
 _FAR_BETTER = 1.5
 _WORTH_TELLING, _WORTH_TELLING_IF_FIRM = 0.05, 0.02
 # Cautions that can overturn the findings, and as many of them as the page has room for.
-_SERIOUS = ("sentinel", "long_format", "unproven_total", "dominant")
+_SERIOUS = ("dominant",)
 _MOST_CAUTIONS = 2
 # With fewer rows, finding nothing says little.
 _FEW_ROWS = 30
+# The characters that the usual title has before the table's name.
+_BEFORE_THE_NAME = 24
 
 
 class Sensitivity(NamedTuple):
@@ -47,18 +53,19 @@ class Sensitivity(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """Of the kept components, `firm` are so. The `told` ones are given in full, and the `smaller` only counted.
+    """Of the kept components, `firm` are so. The `told` ones are given in full, as far as there is room.
+    `smaller` gives the shares of the others, if so many are told.
 
     `confounded` gives the categories from which one cannot be told apart. `abridged` is an example of a name that was
     cut, and the whole one. `second_matters` says that the map's upright axis is a finding.
-    The `extreme` rows are those that no finding has named yet.
+    The `extreme` rows are those that no finding has named yet. `changes`, `standings` and `segments` answer the options
+    that ask a question, and `picture` says what the figure shows.
     """
 
     case: Case
     firm: int
     told: Sequence[Finding]
-    smaller: int
-    smaller_share: float
+    smaller: Callable[[int], list[float]]
     confounded: Mapping[str, Sequence[str]]
     abridged: tuple[str, str] | None
     second_matters: bool
@@ -68,6 +75,11 @@ class Findings(NamedTuple):
     many_gaps: bool
     replaced_zeros: float
     few_rows: bool
+    changes: Changes | None
+    standings: Standings | None
+    segments: Segments | None
+    picture: str
+    room: Room
 
 
 def build(report: Report) -> Content:
@@ -76,15 +88,14 @@ def build(report: Report) -> Content:
     described = sum(len(each.names) for each in leading)
     told = [*leading, *_small(report, leading, report.kept if is_rotated else described)]
     names = [name for each in told for name in each.names]
-    smaller = _untold_shares(report, names)
     drivers = {row.label for each in report.verdicts if each.name in names for row in each.drivers}
     zeros = float(report.result.variables().replaced_zeros.mean())
+    opening, compared = opening_of(report), report.contents.section("comparison")
     findings = Findings(
         case=_case(report),
         firm=sum(each.grade == "firm" for each in report.verdicts),
         told=told,
-        smaller=len(smaller),
-        smaller_share=sum(smaller),
+        smaller=lambda count: _untold_shares(report, [name for each in told[:count] for name in each.names]),
         confounded=_confounded(told),
         abridged=_abridged(report, told),
         second_matters=report.recommended > 1 or report.components.name(1) in names,
@@ -94,8 +105,13 @@ def build(report: Report) -> Content:
         many_gaps=report.gaps is not None and report.gaps.share >= MANY_GAPS,
         replaced_zeros=zeros if zeros >= MANY_GAPS else 0,
         few_rows=report.rows < _FEW_ROWS,
+        changes=compared.facts if compared else None,
+        standings=standings_of(report),
+        segments=segments_of(report),
+        picture=opening.picture,
+        room=Room.of(report, len(report.title) or _BEFORE_THE_NAME + len(report.name)),
     )
-    return Content(findings, {"main": first_figure(report)})
+    return Content(findings, {"main": opening.figure})
 
 
 def _case(report: Report) -> Case:

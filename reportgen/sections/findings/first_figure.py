@@ -1,13 +1,14 @@
-"""The first page's figure: the rows on the first two patterns that it tells."""
+"""The first page's figure: the kind's own picture, or the rows on the first two patterns."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from reportgen.figures.specs import Spec
+from reportgen.figures.specs import Map, Spec
 from reportgen.sections.findings.told import Finding
+from reportgen.sections.plots.paths import with_paths
 from reportgen.sections.plots.score_map import score_map
 from reportgen.sections.plots.scree import scree
 from reportgen.sections.shared.interpretation import MANY_VARIABLES
@@ -17,19 +18,51 @@ if TYPE_CHECKING:
     from reportgen.sections.report import Report
 
 _LABELS = 14
+# Under the answer to an option, a map has less of the page.
+_TALLEST, _TALLEST_UNDER_AN_ANSWER = 262, 200
 # A category names the ends of an axis if it holds this much of it.
 _NAMES_THE_ENDS = 0.7
 # The characters that an end's caption has room for: two names, or the whole.
 _ROOM_FOR_TWO_NAMES, _ROOM_AT_AN_END = 30, 36
 
 
+class Opening(NamedTuple):
+    picture: Literal["scree", "kind", "clusters", "paths", "map"]
+    figure: Spec
+
+
+def opening_of(report: Report) -> Opening:
+    result, own = report.result, report.kind.picture
+    if own and report.themes and report.count.recommended and not _is_about_rows(report) and (picture := own(report)):
+        return Opening("kind", picture)
+    figure = first_figure(report)
+    if not isinstance(figure, Map):
+        return Opening("scree", figure)
+    if report.clustering:
+        return Opening("clusters", figure)
+    # Changes lead nowhere: each starts afresh from zero.
+    if result.individuals and result.individuals.courses and not (report.settings.of_changes or figure.strip):
+        figure = with_paths(figure, report.plotted, result.individuals.courses())
+    return Opening("paths" if figure.paths else "map", figure)
+
+
 def first_figure(report: Report) -> Spec:
+    """The map of the rows, or the scree plot if there is nothing to map."""
     if not report.kept:
         return replace(scree(report), width=380, cumulative=False)
     across, up = report.components.names(2)
     return score_map(
-        report, labels=_LABELS, width=400, tallest=262, ends=[*ends_of(report, across), *ends_of(report, up)]
+        report,
+        labels=_LABELS,
+        width=400,
+        tallest=_TALLEST_UNDER_AN_ANSWER if _is_about_rows(report) or report.result.comparison() else _TALLEST,
+        ends=[*ends_of(report, across), *ends_of(report, up)],
+        group=len(report.plotted.groups) - 1 if report.clustering else None,
     )
+
+
+def _is_about_rows(report: Report) -> bool:
+    return report.result.ranking is not None or report.clustering is not None
 
 
 def ends_of(report: Report, name: str) -> tuple[str, str]:
