@@ -34,7 +34,7 @@ _ADDED_TO: tuple[str, ...] = (
     "note",
     "skip",
 )
-_ADDED_TO += ("missing_code", "item", "reversed")
+_ADDED_TO += ("missing_code", "item", "reversed", "keep_value", "keep_row")
 
 
 @dataclass(frozen=True)

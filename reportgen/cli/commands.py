@@ -12,10 +12,11 @@ import click
 from reportgen.cli.declaring import Group, declared, given_options, plugins_dir
 from reportgen.cli.starting import defer_unused_imports
 from reportgen.cli.terminal import say
-from reportgen.errors import UsageError
+from reportgen.errors import ReportgenError, UsageError
 from reportgen.figures import render_process
 from reportgen.processes import can_fork, use_one_thread
 from reportgen.resources import VERSION
+from reportgen.shell import command_line
 from reportgen.writing import FORMATS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
@@ -124,23 +125,37 @@ def list_datasets(plugins_dir: tuple[str, ...]) -> None:
 
 @main.command()
 @click.argument("source")
+@click.option("--save", metavar="FILE.toml", type=Path, help="Write a settings file, to edit and build from.")
 @plugins_dir
 @declared(*_TABLE_OPTIONS, "Analysis", "Report")
-def inspect(source: str, plugins_dir: tuple[str, ...], **options: Any) -> None:
+def inspect(source: str, save: Path | None, plugins_dir: tuple[str, ...], **options: Any) -> None:
     """Show how each column and row would be read, and why.
 
     \b
-    Example:
+    Examples:
       reportgen inspect survey.xlsx --sheet Answers
+      reportgen inspect shops.csv --save shops.toml
     """
     given = given_options(options)
+    if save and save.suffix.lower() != ".toml":
+        raise UsageError(f"--save must name a file that ends in .toml, not {save}.")
     from reportgen.analysis.loading import load
     from reportgen.cli import printing
     from reportgen.host.plugins import Host
 
     host = Host(plugins_dir)
-    for entry in host.resolve(source):
-        printing.inspection(load(entry, host, given))
+    entries = host.resolve(source)
+    if save and len(entries) > 1:
+        raise UsageError(f"--save takes one dataset. Name it, as in {source}:{entries[0].dataset.name}.")
+    for entry in entries:
+        loaded = load(entry, host, given)
+        if save:
+            from reportgen.cli.saving import save_settings
+
+            # First, since the inspection ends in an error if the table cannot be fitted as it is read.
+            save_settings(loaded, save)
+            say(f"Wrote {save}. Edit it, then: {command_line(['reportgen', 'build', str(save)])}\n")
+        printing.inspection(loaded)
     printing.problems(host)
 
 
@@ -213,8 +228,13 @@ def project(saved: Path, table: Path, output: Path | None, plugins_dir: tuple[st
 
 
 def _is_large(source: str) -> bool:
-    with suppress(OSError, ValueError):
-        return Path(source).is_dir() or Path(source).stat().st_size > _SMALL_FILE_BYTES
+    with suppress(OSError, ValueError, ReportgenError):
+        path = Path(source)
+        if path.suffix.lower() == ".toml":
+            from reportgen.host.settings_file import read_settings
+
+            path = Path(str(read_settings(path).table))
+        return path.is_dir() or path.stat().st_size > _SMALL_FILE_BYTES
     return False
 
 

@@ -1,7 +1,6 @@
 """Write a new plugin."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Mapping
@@ -14,9 +13,11 @@ import jinja2
 from reportgen import resources
 from reportgen.analysis.account import account_of
 from reportgen.analysis.loading import load
+from reportgen.analysis.spelling_out import relative_path
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.host.settings_file import is_settings_file
 from reportgen.options import ROLES
 from reportgen.preparing.prepare import require_fittable
 from reportgen.shell import STANDARD_INPUT
@@ -39,8 +40,10 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
         raise ReportgenError(f"{target} already exists, and will not be overwritten.")
     if table and (str(table) == STANDARD_INPUT or table.is_fifo()):
         raise UsageError("--from needs a file or a folder, since a pipe can be read only once.")
-    files = {"table": table, "metadata": given.get("metadata")}
-    paths = {role: path.name if package else _from_here(path) for role, path in files.items() if path}
+    if table and is_settings_file(table):
+        raise UsageError("--from needs a data file. A settings file is a dataset already: put it in --plugins-dir.")
+    files = {"table": table, "metadata": given.get("metadata"), "codebook": given.get("codebook")}
+    paths = {role: path.name if package else relative_path(path, Path()) for role, path in files.items() if path}
     context = {"name": name, "module": f"reportgen_{name.lower().replace('-', '_')}", "paths": paths}
     context |= _spell_out(name, table, host, given) if table else {}
     environment = jinja2.Environment(
@@ -75,20 +78,14 @@ def write_plugin(name: str, table: Path | None, package: bool, given: Mapping[st
     return target
 
 
-def _from_here(path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path)).as_posix()
-    except ValueError:
-        # On Windows, no relative path leads to another drive.
-        return path.absolute().as_posix()
-
-
 def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> dict[str, Any]:
     prepared = load(DatasetEntry(Dataset(name, table)), host, given).prepared
     require_fittable(prepared)
     account = account_of(prepared)
     measurements = account.named("measurement")
-    options = {option: value for option, value in given.items() if option not in {*ROLES, "metadata"} - {"weight"}}
+    options = {
+        option: value for option, value in given.items() if option not in {*ROLES, "metadata", "codebook"} - {"weight"}
+    }
     options |= {role: names for role in ("supplementary", "dummy") if (names := account.named(role))}
     if len(measurements) <= _MOST_LISTED:
         options["column"] = measurements

@@ -145,7 +145,8 @@ def with_columns(options: Mapping[str, Any], columns: Columns) -> dict[str, Any]
 def rival_option(options: Mapping[str, Any], name: str, role: str) -> str | None:
     """The option, if there is one, that gives this column another role."""
     for option in (*ROLES.values(), "column"):
-        if option == ROLES[role] or not (value := options.get(option)):
+        # A category that is fitted may colour the plots too.
+        if option == ROLES[role] or (option, role) == ("dummy", "group") or not (value := options.get(option)):
             continue
         if {option, role} & set(_LAYOUT) and {option, role} & {"label", "group", "aside"}:
             continue
