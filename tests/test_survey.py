@@ -24,7 +24,7 @@ def kind_of(table, **options):
 
 def scales_of(analysis):
     """By the name of each one's first item in the alphabet."""
-    return {min(item.name for item in scale.items): scale for scale in analysis.findings.own}
+    return {min(item.name for item in scale.items): scale for scale in analysis.findings.own.found}
 
 
 def section(analysis, name):
@@ -137,7 +137,7 @@ def test_one_scale_rises_with_most_of_its_items():
     table = questionnaire()[ITEMS[:5]].assign(calm1=lambda table: 6 - table.calm1)
     analysis = analyze(table)
     assert analysis.rotated_scores is None
-    assert sorted(item.name for item in analysis.findings.own[0].reversed) == ["calm1", "calm2"]
+    assert sorted(item.name for item in analysis.findings.own.found[0].reversed) == ["calm1", "calm2"]
     assert f"α = {R['alpha']:.2f}".replace("0.", ".") in section(analysis, "scales")
 
 
@@ -192,7 +192,7 @@ def test_workbook_and_json(cli, tmp_path):
 @pytest.mark.slow
 def test_bfi(fields):
     assert [
-        "".join(sorted({item.name[0] for item in scale.items})) for scale in analyze(fields / "bfi.csv").findings.own
+        "".join(sorted({item.name[0] for item in scale.items})) for scale in analyze(fields / "bfi.csv").findings.own.found
     ] == list("NECAO")
     analysis = analyze(fields / "bfi.csv", missing="drop")
     marked, scales = ["A2", "C2", "E2", "N1", "O5"], scales_of(analysis)
@@ -210,4 +210,4 @@ def test_bfi(fields):
 @pytest.mark.slow
 def test_an_spss_questionnaire(real_tables):
     report = analyze(real_tables / "saq_likert.sav").findings
-    assert (report.settings.kind, len(report.own)) == ("survey", 4)
+    assert (report.settings.kind, len(report.own.found)) == ("survey", 4)

@@ -1,7 +1,7 @@
 """A questionnaire."""
 
 from reportgen.host.kind import FullKind
-from reportgen.kinds.survey import reading, recognition, reliability
+from reportgen.kinds.survey import picture, reading, recognition, reliability, scoring_key
 from reportgen.preparing.steps.off_scale import OffScale
 
 KIND = FullKind(
@@ -13,7 +13,10 @@ KIND = FullKind(
     steps=(OffScale,),
     sign_votes=recognition.sign_votes,
     count_for_rotation=reliability.count_scales,
-    claims=reading.scales_of,
+    measure=scoring_key.scale_keys,
+    measure_rows=scoring_key.scale_scores,
+    claims=reading.questionnaire_of,
+    picture=picture.picture,
     read_finding=reading.scale_of,
     sections={"scales": "rotation"},
     sheets=reading.sheets,

@@ -5,27 +5,30 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.kinds.survey.reliability import Reliability, reliability
+from reportgen.kinds.survey.declared import Declared, declared_of
+from reportgen.kinds.survey.reliability import ADEQUATE_ALPHA, Reliability, reliability
 from reportgen.pca.rotation.rotating import SALIENT
 from reportgen.result import Result
 from reportgen.sections.findings.told import Finding
 from reportgen.sections.report import Report
 from reportgen.sections.shared.rotation import Member
-from reportgen.sections.shared.sheet import Sheet
+from reportgen.sections.shared.sheet import Sheet, label_heading
 
-# The usual bar for comparing groups by a scale.
-ADEQUATE_ALPHA = 0.7
 # What a sentence on the first page has room for.
 _LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
 
 
 class Scale(NamedTuple):
-    """`reliability` is with the reverse-keyed items turned, in the order of `items`. A single item has none."""
+    """`reliability` is with the reverse-keyed items turned, in the order of `items`. A single item has none.
+
+    `declared_as` is the author's name for just these items.
+    """
 
     name: str
     share: float
     items: Sequence[Member]
     reliability: Reliability | None
+    declared_as: str = ""
 
     @property
     def reversed(self) -> list[Member]:
@@ -44,7 +47,18 @@ class Scale(NamedTuple):
         return "adequate" if round(self.reliability.alpha, 2) >= ADEQUATE_ALPHA else "low"
 
 
-def scales_of(report: Report) -> list[Scale]:
+class Questionnaire(NamedTuple):
+    """The scales that the components show, and the author's own."""
+
+    found: Sequence[Scale]
+    declared: Declared | None
+
+
+def questionnaire_of(report: Report) -> Questionnaire:
+    return Questionnaire(_found_scales(report), declared_of(report))
+
+
+def _found_scales(report: Report) -> list[Scale]:
     """One for each rotated component. Unrotated, only the first component can be read as a scale."""
     result, rotation, components = report.result, report.rotation, report.components
     if not components.kept:
@@ -119,12 +133,36 @@ def items_of(result: Result, scales: Sequence[Scale]) -> list[Item]:
 
 
 def scale_of(report: Report, finding: Finding) -> Scale | None:
-    scales: list[Scale] = report.own
-    return next((each for each in scales if [each.name] == list(finding.names) and each.reliability), None)
+    own: Questionnaire = report.own
+    found = next((each for each in own.found if [each.name] == list(finding.names) and each.reliability), None)
+    if found is None or own.declared is None:
+        return found
+    # Beside the author's scales, no other set of items is called one, nor given a second α.
+    falling = {item.index for item in found.reversed}
+    for scale in (each for each in own.declared.scales if each.reliability):
+        same_items = {item.index for item in scale.items} == {item.index for item in found.items}
+        if same_items and len({item.reversed == (item.index in falling) for item in scale.items}) == 1:
+            return found._replace(reliability=scale.reliability, declared_as=scale.name)
+    return None
 
 
 def stored(report: Report) -> dict[str, Any]:
-    return {"scales": [_stored_scale(scale, report.result.variables().keys) for scale in report.own]}
+    own: Questionnaire = report.own
+    keys = report.result.variables().keys
+    if own.declared is None:
+        return {"scales": [_stored_scale(scale, keys) for scale in own.found]}
+    scales = [
+        {
+            "name": scale.name,
+            "items": [keys[item.index] for item in scale.items],
+            "reversed": [keys[item.index] for item in scale.items if item.reversed],
+            "alpha": scale.reliability.alpha if scale.reliability else None,
+            "component": scale.component,
+            "elsewhere": [keys[item.index] for item in scale.items if item.rival],
+        }
+        for scale in own.declared.scales
+    ]
+    return {"scales": scales, "alpha_of_all": own.declared.of_all.alpha if own.declared.of_all else None}
 
 
 def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
@@ -137,16 +175,41 @@ def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
 
 
 def sheets(report: Report, depth: int) -> Iterator[Sheet]:
-    if not report.own:
-        return
-    rows: list[list[Any]] = []
-    for scale in report.own:
-        found = scale.reliability
-        figures = [found.alpha, *found.interval, found.mean_r] if found else []
-        rows.append([scale.name, len(scale.items), len(scale.reversed), *figures])
+    own: Questionnaire = report.own
+    if own.declared:
+        yield from _declared_sheets(report, own.declared)
+    elif own.found:
+        yield from _found_sheets(report, own.found)
+
+
+def _figures(found: Reliability | None) -> list[float]:
+    return [found.alpha, *found.interval, found.mean_r] if found else []
+
+
+def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
+    words, keys = report.words("workbook"), report.result.variables().keys
+    sets = [(scale.name, scale.items, scale.reliability) for scale in declared.scales]
+    sets += [(words["all_items"], declared.items, declared.of_all)] if declared.of_all else []
+    rows = [[name, len(items), sum(item.reversed for item in items), *_figures(found)] for name, items, found in sets]
     yield Sheet("scales", rows)
+    yield Sheet(
+        "declared_items",
+        [
+            [keys[each.index], each.scale, each.reversed, each.loading, each.rival, each.with_rest, each.without]
+            for each in declared.items
+        ],
+    )
+    if individuals := report.result.individuals:
+        headings = [label_heading(individuals, words), *(scale.name for scale in declared.scales)]
+        yield Sheet("scale_scores", individuals.of_kind()(), headings)
+
+
+def _found_sheets(report: Report, scales: Sequence[Scale]) -> Iterator[Sheet]:
+    yield Sheet(
+        "scales", [[each.name, len(each.items), len(each.reversed), *_figures(each.reliability)] for each in scales]
+    )
     items = []
-    for each in items_of(report.result, report.own):
+    for each in items_of(report.result, scales):
         figures = [each.loading, each.communality, each.with_rest, each.without]
         items.append([each.key, each.scale, each.reversed, *(None if np.isnan(x) else x for x in figures), each.kmo])
     yield Sheet("items", items)

@@ -9,6 +9,8 @@ from reportgen.pca.fit.decomposition import Fit
 from reportgen.pca.rotation.rotating import SALIENT, rotate
 from reportgen.pca.rotation.simple_structure import LEAST_MEMBERS
 
+# The usual bar for comparing groups by a scale.
+ADEQUATE_ALPHA = 0.7
 # Rotating more components than this, again and again, would be slow.
 _MOST_COMPONENTS = 30
 

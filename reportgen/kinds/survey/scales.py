@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.kinds.survey.reading import ADEQUATE_ALPHA, Item, Scale, items_of
+from reportgen.kinds.survey.declared import Declared
+from reportgen.kinds.survey.reading import Item, Scale, items_of
+from reportgen.kinds.survey.reliability import ADEQUATE_ALPHA
 from reportgen.pca.rotation.rotating import CROSS_LOADING, SALIENT
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
@@ -20,11 +22,13 @@ class Scales(NamedTuple):
     """`weakening` are the items without which their scale would be more reliable."""
 
     scales: Sequence[Scale]
+    declared: Declared | None
     items: Sequence[Item]
     unplaced: Sequence[str]
     weakening: Sequence[str]
     low_kmo: Sequence[str]
     communalities: tuple[float, float]
+    most_items: int
     least_kmo: float = _LEAST_KMO
     adequate: float = ADEQUATE_ALPHA
     salient: float = SALIENT
@@ -32,18 +36,28 @@ class Scales(NamedTuple):
 
 
 def build(report: Report) -> Content | None:
-    if not report.own:
+    found, declared = report.own
+    if not found and not declared:
         return None
-    items = items_of(report.result, report.own)
+    items = items_of(report.result, found)
     unplaced = [item.name for item in items if item.scale is None]
-    weakening = [item.name for item in items if item.gain >= _WORTHWHILE_GAIN]
+    weakening = _weakening(declared) if declared else [item.name for item in items if item.gain >= _WORTHWHILE_GAIN]
     low_kmo = [item.name for item in items if item.kmo is not None and round(item.kmo, 2) < _LEAST_KMO]
     communalities = [item.communality for item in items]
-    in_full = report.contents.length_of("scales") == "full"
-    if not in_full:
-        items = []
-    elif len(items) > _MOST_ITEMS:
-        items = [item for item in items if item.name in {*unplaced, *weakening, *low_kmo}][:_MOST_ITEMS]
-    facts = Scales(report.own, items, unplaced, weakening, low_kmo, (min(communalities), max(communalities)))
-    citations = ["cronbach", "feldt"] if any(scale.reliability for scale in report.own) else []
-    return Content(facts, citations=[*citations, *(["kaiser_rice"] if items and report.adequacy else [])])
+    most = _MOST_ITEMS if report.contents.length_of("scales") == "full" else 0
+    if len(items) > most:
+        items = [item for item in items if item.name in {*unplaced, *weakening, *low_kmo}][:most]
+    span = min(communalities), max(communalities)
+    citations = ["cronbach"]
+    citations += ["feldt"] if any(scale.reliability for scale in (declared.scales if declared else found)) else []
+    citations += ["kaiser_rice"] if items and report.adequacy and not declared else []
+    return Content(Scales(found, declared, items, unplaced, weakening, low_kmo, span, most), citations=citations)
+
+
+def _weakening(declared: Declared) -> list[str]:
+    return [
+        item.name
+        for scale in declared.scales
+        for item in scale.items
+        if scale.reliability and item.without - scale.reliability.alpha >= _WORTHWHILE_GAIN
+    ]
