@@ -192,7 +192,8 @@ def test_workbook_and_json(cli, tmp_path):
 @pytest.mark.slow
 def test_bfi(fields):
     assert [
-        "".join(sorted({item.name[0] for item in scale.items})) for scale in analyze(fields / "bfi.csv").findings.own.found
+        "".join(sorted({item.name[0] for item in scale.items}))
+        for scale in analyze(fields / "bfi.csv").findings.own.found
     ] == list("NECAO")
     analysis = analyze(fields / "bfi.csv", missing="drop")
     marked, scales = ["A2", "C2", "E2", "N1", "O5"], scales_of(analysis)
