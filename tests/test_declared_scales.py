@@ -51,10 +51,10 @@ def test_the_workbook_has_mean_scores_unless_it_is_anonymous(tmp_path):
     frame = answers()
     frame.loc[0, "q1"] = frame.loc[1, ["q5", "q6", "q7"]] = np.nan
     keyed = frame.assign(q2=6 - frame["q2"])
-    scores = pd.read_excel(declared(frame).save(tmp_path / "named.xlsx"), "Scale scores")
+    scores = pd.read_excel(declared(frame).save(tmp_path / "named.xlsx"), "Scale scores", engine="openpyxl")
     assert np.allclose(scores["Anxiety"], keyed[SCALES["Anxiety"]].mean(axis=1))
     assert scores.index[scores["Drive"].isna()].tolist() == [1]
-    sheets = pd.read_excel(declared(frame, anonymous=True).save(tmp_path / "anonymous.xlsx"), None)
+    sheets = pd.read_excel(declared(frame, anonymous=True).save(tmp_path / "anonymous.xlsx"), None, engine="openpyxl")
     assert "Scales" in sheets and "Scale scores" not in sheets
 
 
