@@ -103,6 +103,11 @@ def build(
 
         to_open = write_index(outcomes, plan.folder, plan.inputs)
         say(f"Index: {to_open}")
+    elif to_open:
+        from reportgen.cli.batch.index import refresh_index
+
+        if index := refresh_index(outcomes, plan.folder, plan.inputs):
+            say(f"Index: {index}")
     if to_open and show:
         click.launch(str(to_open.resolve()))
     if any(outcome.errors for outcome in outcomes):
