@@ -15,7 +15,7 @@ from reportgen import ReportgenError, analyze
 from reportgen.roles import evidence
 from reportgen.roles.lexicon import read_lines, read_name
 from reportgen.roles.score import fitted_weights
-from reportgen.wording.words import DOUBTS, EVIDENCE
+from reportgen.wording.words import EVIDENCE
 
 ROWS = 90
 SIZES = (factors(ROWS, (4,)) * 2 + 10).round(2).set_axis(["length", "width", "mass", "depth"], axis=1)
@@ -102,7 +102,7 @@ def test_an_answered_doubt_gives_the_other_reading_and_is_gone(case, cli, saved)
     assert (doubt.about, doubt.columns, name in analysis.variables) == ("column", (name,), is_fitted)
     answered = analyze(path, **doubt.answer)
     assert (answered.variables, answered.doubts) == ([*SIZES] if is_fitted else [*SIZES, name], [])
-    assert DOUBTS(doubt.reason, doubt).endswith(f"give {doubt.option}")
+    assert doubt.line.endswith(f"give {doubt.option}")
     assert doubt.option in cli("inspect", path)
     told = cli("inspect", path, *shlex.split(doubt.option))
     assert f"{len(answered.variables)} variables" in told

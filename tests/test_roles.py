@@ -196,11 +196,14 @@ def test_a_difference_makes_no_total_of_its_neighbour():
 
 
 @pytest.mark.slow
-def test_codes_without_an_order_get_a_caution():
+def test_codes_without_an_order_are_doubted():
     rng = np.random.default_rng(0)
     table = factors(300, (4,)).set_axis(list(SIZES), axis=1)
     thirds = pd.qcut(table["mass"], [0, 0.3, 0.7, 1], labels=False).to_numpy()
     dipping = rng.choice([0, 1, 2, 3], 300, p=[0.45, 0.05, 0.4, 0.1])
     doubtful = table.assign(zq=np.array([2, 1, 3])[thirds], kp=dipping, grade=thirds, pets=rng.poisson(1.5, 300))
-    assert "zq and kp were fitted as quantities" in words(doubtful, kind="plain")
-    assert "have no order" not in words(doubtful, kind="plain", group=["zq", "kp"])
+    assert [doubt.option for doubt in analyze(doubtful, kind="plain").doubts] in (
+        ["--group zq", "--group kp"],
+        ["--group kp", "--group zq"],
+    )
+    assert analyze(doubtful, kind="plain", group=["zq", "kp"]).doubts == []
