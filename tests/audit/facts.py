@@ -99,6 +99,8 @@ class Facts:
         """The positions of the rows that this name may mean."""
         if found := [at for at, label in enumerate(self.labels) if shown in (label, f"Row {label}")]:
             return found
+        if self.cells is not None and (found := self._rows_of_a_panel(shown)):
+            return found
         numbered = re.fullmatch(r"(.*) \((\d+)\)", shown)
         if numbered and self.cells is not None:
             return list(np.flatnonzero(self.row_numbers == int(numbered[2])))
@@ -106,6 +108,18 @@ class Facts:
             return self.rows_called(numbered[1])
         start = shown.removesuffix("…")
         return [at for at, label in enumerate(self.labels) if label.startswith(start) or shown.startswith(f"{label}, ")]
+
+    def _rows_of_a_panel(self, shown):
+        """As "Bermuda, 1999" or "firm 3, 1999": rows that have both the subject and the time among their cells."""
+        subject, _, time = shown.rpartition(", ")
+        if not subject:
+            return []
+        cells, times = self.cells.astype(str), [time]
+        is_subject = np.any([(cells[name] == subject.removeprefix(f"{name} ")).to_numpy() for name in cells], axis=0)
+        if not cells.isin(times).any(axis=None):
+            times = time.split()
+        is_then = np.all([(cells == each).any(axis=1).to_numpy() for each in times], axis=0)
+        return list(np.flatnonzero(is_subject & is_then))
 
     def mean(self, values, rows=True):
         values = np.asarray(values, float)

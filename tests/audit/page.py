@@ -9,7 +9,7 @@ import lxml.html
 
 COMPONENT = r"[PR]C\d+"
 NAME = r"⟦[^⟧]*⟧"
-NAMES = rf"{NAME}(?:(?:, | and |, and )(?:the change in )?{NAME})*"
+NAMES = rf"{NAME}(?:(?:, |; | and |, and )(?:the change in )?{NAME})*"
 NUMBER = r"−?(?:\d[\d,]*\.?\d+|\d|\.\d+)(?:e−?\d+)?(?: [bt]n)?"
 SHARE = r"[<>]?[\d.]*\d%"
 _COUNTS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
