@@ -2,20 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.pca.resampling.bootstrap import near_ties
 from reportgen.result.ranking import Hinge, RankedRows, Ranking
 from reportgen.sections.content import Content
+from reportgen.sections.findings.standings import RankDoubt, rank_doubt
 from reportgen.sections.report import Report
 from reportgen.sections.shared.links import NAMEABLE
-
-# The gravest first. `chance`: the component could be noise. `tied`: the second is as large. `one_of_several`: the
-# findings are rotated components, which it blends. `tentative`: its verdict has another doubt.
-Doubt = Literal["chance", "tied", "one_of_several", "tentative"]
 
 # A table of up to so many rows is listed whole, and a longer one by its ends.
 _LISTED = {"brief": (10, 5), "standard": (25, 10), "full": (60, 15)}
@@ -42,7 +38,7 @@ class Index(NamedTuple):
     """
 
     ranking: Ranking
-    doubt: Doubt | None
+    doubt: RankDoubt | None
     partial: bool
     rising: Sequence[str]
     falling: Sequence[str]
@@ -71,7 +67,7 @@ def build(report: Report) -> Content | None:
     whole, fits_a_screen = report.rows <= most, report.rows <= _MOST_ON_SCREEN
     index = Index(
         ranking=ranking,
-        doubt=_doubt(report),
+        doubt=rank_doubt(report),
         partial=bool(report.spectrum.shares[0] < _MOST_OF_IT),
         rising=[variables.names[row] for row in named if ties[row] > 0][:_NAMED_PER_SIDE],
         falling=[variables.names[row] for row in named if ties[row] < 0][:_NAMED_PER_SIDE],
@@ -82,13 +78,3 @@ def build(report: Report) -> Content | None:
         hinges=individuals.rank_hinges() if individuals else [],
     )
     return Content(index)
-
-
-def _doubt(report: Report) -> Doubt | None:
-    if not report.count.recommended:
-        return "chance"
-    if near_ties(report.spectrum.eigenvalues, report.result.dependence.worth)[0]:
-        return "tied"
-    if report.rotation:
-        return "one_of_several"
-    return None if report.verdicts and report.verdicts[0].grade == "firm" else "tentative"

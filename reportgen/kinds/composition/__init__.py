@@ -1,7 +1,7 @@
 """Parts of a whole."""
 
 from reportgen.host.kind import FullKind
-from reportgen.kinds.composition import reading, recognition
+from reportgen.kinds.composition import ratios, reading, recognition
 
 KIND = FullKind(
     name="composition",
@@ -12,6 +12,7 @@ KIND = FullKind(
     by_weight=True,
     read=reading.read,
     ends=reading.ends,
+    picture=ratios.picture,
     sections={"ratios": "correlations"},
     # Parts of a whole correlate for no reason of interest. The lesson is drawn from such a pair.
     replaces=("correlations", "lesson"),

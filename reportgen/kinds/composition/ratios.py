@@ -63,9 +63,14 @@ def build(report: Report) -> Content | None:
         steadiest=pair(np.nanargmin(variation[first, second])),
         loosest=pair(np.nanargmax(variation[first, second])),
     )
-    if report.variables != _TERNARY or report.result.individuals is None:
-        return Content(ratios)
-    return Content(ratios, {"ternary": _ternary(report, report.result.individuals)})
+    ternary = picture(report)
+    return Content(ratios, {"ternary": ternary} if ternary else {})
+
+
+def picture(report: Report) -> Ternary | None:
+    individuals = report.result.individuals
+    can_be_drawn = report.variables == _TERNARY and has_log_ratios(report.result)
+    return _ternary(report, individuals) if can_be_drawn and individuals else None
 
 
 def _ternary(report: Report, individuals: Individuals) -> Ternary:

@@ -1,7 +1,7 @@
 """Rows in time."""
 
 from reportgen.host.kind import FullKind
-from reportgen.kinds.series import reading, recognition, scores_in_time
+from reportgen.kinds.series import plots, reading, recognition, scores_in_time
 
 KIND = FullKind(
     name="series",
@@ -9,6 +9,8 @@ KIND = FullKind(
     recognise=recognition.recognise,
     defaults=recognition.defaults,
     measure_rows=scores_in_time.history_of,
+    claims=reading.axis,
     read=reading.read,
+    picture=plots.picture,
     sections={"over_time": "meaning"},
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.arrays import Ints
+from reportgen.preparing.labels import without_midnight
 from reportgen.preparing.time.timeline import find_timeline
 
 
@@ -25,6 +26,8 @@ def history_of(diagnostics: Diagnostics) -> History | None:
         return None
     rows = table.take(points.positions, [table.names.index(name) for name in timeline.time])
     _, firsts, slots = np.unique(timeline.times(rows, timeline.time), return_index=True, return_inverse=True)
-    parts = [rows.text(slot).gather(firsts).fill_null("").to_list() for slot in range(len(timeline.time))]
+    parts = [
+        without_midnight(rows.text(slot).gather(firsts)).fill_null("").to_list() for slot in range(len(timeline.time))
+    ]
     texts = [" ".join(each) for each in zip(*parts, strict=True)] or list(map(str, rows.row_numbers[firsts]))
     return History(texts, slots)
