@@ -190,12 +190,15 @@ def ranking_sheets(report: Report) -> Iterator[Sheet]:
     if result.ranking is None:
         return
     if individuals := result.individuals:
-        yield Sheet("ranking", _ranked_rows(individuals), [label_heading(individuals, words), *words["ranks"]])
+        headings = [label_heading(individuals, words), *words["ranks"]]
+        if individuals.ranked_period(1):
+            headings.append(words["rank_in_period"])
+        yield Sheet("ranking", _ranked_rows(individuals), headings)
     if (profiles := result.ranking().profiles) is not None:
         yield matrix_sheet("fifths", result.variables().keys, (), profiles.T)
 
 
 def _ranked_rows(individuals: Individuals) -> Iterator[Sequence[Any]]:
     for chunk in individuals.ranked():
-        columns = (chunk.index, chunk.ranks, chunk.fifths, chunk.best, chunk.worst)
-        yield from zip(chunk.labels, *(column.tolist() for column in columns), strict=True)
+        columns = (chunk.index, chunk.ranks, chunk.fifths, chunk.best, chunk.worst, chunk.in_period)
+        yield from zip(chunk.labels, *(column.tolist() for column in columns if column is not None), strict=True)
