@@ -20,8 +20,9 @@ ORDER = (
     *("maps", "explorer", "groups", "clusters", "unusual", "robustness", "added", "lesson", "methods", "details"),
 )
 # A shorter report has what was asked for straight after the findings, and the results before their support.
+# The biplot cannot be split, so it comes near the top of a page, where it leaves no hole.
 _AFTER_THE_ANSWERS = (
-    *("data", "rotation", "meaning", "maps", "explorer", "groups", "correlations", "variance", "count"),
+    *("data", "maps", "rotation", "meaning", "explorer", "groups", "correlations", "variance", "count"),
     *("unusual", "robustness", "lesson", "methods", "details"),
 )
 _ALWAYS_IN_BRIEF = ("findings", "data", "methods")
