@@ -43,12 +43,6 @@ def with_unproven_total():
     return table
 
 
-def with_mild_total():
-    table = sizes(600)
-    table.loc[len(table)] = ["Total Zedland", 95.0, 97.0, 96.0, 98.0, 94.0]
-    return table
-
-
 def with_unnamed_total():
     table = sizes(12)
     table.loc[len(table)] = ["Zedland", *table.iloc[:, 1:].sum()]
@@ -150,7 +144,7 @@ def test_years_in_columns_are_not_taken_for_samples():
 
 
 def test_only_a_doubt_that_changes_the_findings_matters():
-    for table, matters in ((with_code(), True), (with_mild_total(), False)):
+    for table, matters in ((with_code(), True), (with_gaps(), False)):
         analysis = analyze(table)
         (doubt,) = analysis.doubts
         assert doubt.matters == matters
@@ -226,4 +220,14 @@ def test_the_first_page_tells_only_of_a_doubt_that_matters():
         return environment().get_template("doubts.html.j2").render(report=analyze(table).findings)
 
     assert "may stand for “missing”" in told(with_code().rename(columns={"mass": "<b>"})).partition("&lt;b&gt;")[2]
-    assert not told(with_mild_total()).strip()
+    assert not told(with_gaps()).strip()
+
+
+def test_three_like_doubts_are_asked_as_one():
+    rng = np.random.default_rng(6)
+    values = 50 + 8 * rng.normal(size=(120, 1)) + 4 * rng.normal(size=(120, 8))
+    table = pd.DataFrame(values, columns=[f"x{number}" for number in range(1, 9)])
+    background = {name: rng.normal(40, 9, 120) for name in ("age", "income", "education")}
+    (doubt,) = analyze(table.assign(**background)).doubts
+    assert doubt.columns == tuple(background)
+    assert analyze(table.assign(**background), **doubt.answer).variables == list(table)

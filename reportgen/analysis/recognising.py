@@ -144,8 +144,9 @@ def _with_roles_of_kind(
             if role == "supplementary" and any(matches(names[column], glob) for glob in explicit.supplementary):
                 continue
             changes[column] = Guess(role, "kind")
-            # Among channels or genes, a column of another sort is plainly a trait of the samples.
-            if role == "supplementary" and not kind.many_variables:
+            # Among channels or genes, another sort of column is plainly a trait. And no part is below zero.
+            is_no_part = bool(chosen.transform) and examined.table.profile.low[column] < 0
+            if role == "supplementary" and not kind.many_variables and not is_no_part:
                 doubts[column] = column_doubt(names[column], "measurement", "outside_kind")
             elif role == "dummy" and column in examined.roles.close_calls:
                 doubts[column] = examined.roles.close_calls[column]

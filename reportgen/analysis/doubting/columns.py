@@ -1,5 +1,6 @@
 """Doubts on columns: close calls on their roles, outcomes among their causes, and telling columns set aside."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,8 +20,9 @@ from reportgen.roles.levels import MOST_LEVELS
 # Two like doubts may well have different answers. More are asked as one.
 _LEAST_MERGED = 3
 
-_OUTCOME = any_word(
-    "total|tot|sum|overall|points|pts|score|index|composite|final|result|outcome|target|rating|gesamt|punkte|puntos"
+# Only a name's last word says what it is: "concave points mean" is a mean.
+_OUTCOME = re.compile(
+    r"\b(?:total|tot|sum|overall|points|pts|score|index|composite|final|result|outcome|target|gesamt|punkte|puntos)$"
 )
 _RANK = any_word("rank|ranking|rang|placing")
 # The share of a column that the others explain: if it is named like an outcome, like a rank, or neither.
