@@ -21,7 +21,7 @@ from reportgen.analysis.assembling import result_of
 from reportgen.analysis.components import name_warnings
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.fitting.model import fit_model
-from reportgen.analysis.loading import load
+from reportgen.analysis.loading import Loaded, load
 from reportgen.arrays import Floats, Ints
 from reportgen.doubts import Doubt
 from reportgen.errors import ReportgenError, UsageError
@@ -314,6 +314,16 @@ class Analysis:
     def document(self) -> Document:
         """The report as our writers take it. Like its attributes, it may change between releases."""
         return Document(self.findings, self._loaded.options.css)
+
+    @property
+    def loaded(self) -> Loaded:
+        """The table as it was read and prepared, for the local page. It may change between releases."""
+        return self._loaded
+
+    @property
+    def outlier_positions(self) -> Ints:
+        """Where the `outliers` stand among the fitted rows, since labels may repeat."""
+        return self._diagnostics.scan.flagged.copy()
 
     @cached_property
     def _rows(self) -> frames.RowFrames:

@@ -1,6 +1,6 @@
 """Errors whose message is meant for the user."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 # Some libraries put a whole query plan or table into their message.
@@ -13,6 +13,14 @@ class ReportgenError(Exception):
 
 class UsageError(ReportgenError):
     """An option that cannot be right, whatever the table holds."""
+
+
+class AmbiguousError(ReportgenError):
+    """The table can be read in several ways. The `remedy` words the `choices` for a terminal; each is some options."""
+
+    def __init__(self, finding: str, remedy: str = "", choices: Sequence[Mapping[str, object]] = ()) -> None:
+        super().__init__(f"{finding} {remedy}".rstrip())
+        self.finding, self.choices = finding, choices
 
 
 class PluginError(ReportgenError):

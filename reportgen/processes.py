@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
@@ -50,8 +51,8 @@ def use_one_thread() -> None:
 
 
 def can_fork() -> bool:
-    """Forking is safe only on Linux, and only before a numerical library has started its threads."""
-    return sys.platform == "linux" and not {"numpy", "polars"} & sys.modules.keys()
+    """Forking is safe only on Linux, and only before we or a numerical library have started a thread."""
+    return sys.platform == "linux" and threading.active_count() == 1 and not {"numpy", "polars"} & sys.modules.keys()
 
 
 def is_threadless() -> bool:
@@ -81,6 +82,10 @@ class Worker:
         # If the worker has gone, `result` says why.
         with suppress(OSError):
             self._connection.send((function, arguments))
+
+    def has_answer(self, seconds: float) -> bool:
+        """Wait for so long at most until `result` would not block."""
+        return self._connection.poll(seconds)
 
     def result(self) -> Any:
         """Wait for what the submitted function returns."""
