@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import AmbiguousError, listed, quoted
 from reportgen.preparing.labels import labels_of
 from reportgen.roles.decisions import Roles
 from reportgen.table.table import Table
@@ -29,9 +29,10 @@ def refuse_blank_zeros(table: Table, roles: Roles) -> None:
     blank = 1 - profile.count[columns].mean() / len(table)
     counts = profile.whole[columns].all() and profile.high[columns].max() > _TOP_OF_A_SCALE
     if blank >= _LEAST_SHARE_BLANK and counts and profile.low[columns].min() > 0:
-        raise ReportgenError(
-            f"{blank:.0%} of the counts are empty and none is 0, so an empty cell may mean either. "
-            "Say which with --missing zero or --missing impute."
+        raise AmbiguousError(
+            f"{blank:.0%} of the counts are empty and none is 0, so an empty cell may mean either.",
+            "Say which with --missing zero or --missing impute.",
+            [{"missing": "zero"}, {"missing": "impute"}],
         )
 
 
@@ -39,16 +40,20 @@ def refuse_doubtful(table: Table, roles: Roles) -> None:
     """Stop where a column could be read two ways."""
     for column in roles.because("mixed"):
         strays = list(dict.fromkeys(stray.text for stray in table.text_cells.strays[column]))
-        raise ReportgenError(
-            f"Column {quoted(table.names[column])} has {table.profile.count[column]:,} numbers and "
-            f"{table.text_cells.words[column]:,} texts, such as {listed(strays, 3)}. If the texts are gaps, use "
-            f"--na-value {quoted(strays[0])}; otherwise give the column to --group or --exclude."
+        name = table.names[column]
+        raise AmbiguousError(
+            f"Column {quoted(name)} has {table.profile.count[column]:,} numbers and "
+            f"{table.text_cells.words[column]:,} texts, such as {listed(strays, 3)}.",
+            f"If the texts are gaps, use --na-value {quoted(strays[0])}; "
+            "otherwise give the column to --group or --exclude.",
+            [{"na_value": strays}, {"group": [name]}, {"exclude": [name]}],
         )
     for column, units in table.text_cells.units.items():
         if len(units) > 1 and roles.decisions[column].role in ("measurement", "supplementary", "weight"):
-            raise ReportgenError(
-                f"Column {quoted(table.names[column])} mixes the units {listed(sorted(units))}. "
-                "Convert it to one unit, or leave it out with --exclude."
+            raise AmbiguousError(
+                f"Column {quoted(table.names[column])} mixes the units {listed(sorted(units))}.",
+                "Convert it to one unit, or leave it out with --exclude.",
+                [{"exclude": [table.names[column]]}],
             )
 
 
@@ -70,9 +75,11 @@ def refuse_correlations(table: Table, roles: Roles) -> None:
     else:
         square = rows.numbers[:size, columns]
     if what := _kind_of_matrix(square):
-        raise ReportgenError(
+        raise AmbiguousError(
             f"This is a {what} matrix: its rows are variables, not observations, so a PCA of it would mislead. "
-            "Give the table from which it was computed. To fit it as it stands, add --column '*'."
+            "Give the table from which it was computed.",
+            "To fit it as it stands, add --column '*'.",
+            [{"column": ["*"]}],
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Ints
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import AmbiguousError, listed, quoted
 from reportgen.name_words import words_of
 from reportgen.notes import Note
 from reportgen.preparing.labels import labels_of
@@ -108,11 +108,12 @@ def looks_long(table: Table, roles: Roles) -> Note | None:
         return None
     if set(measurements) - set(found) != set(values):
         return None
-    raise ReportgenError(
+    raise AmbiguousError(
         f"The table looks long-format, with one {quoted(table.names[values[0]])} for each combination of "
-        f"{listed([table.names[column] for column in [names_column, *found]])}. To spread it out, give "
-        f"--pivot {quoted(table.names[names_column])} {quoted(table.names[values[0]])}; "
-        "to fit it as it stands, name its measurements with --column."
+        f"{listed([table.names[column] for column in [names_column, *found]])}.",
+        f"To spread it out, give --pivot {quoted(table.names[names_column])} {quoted(table.names[values[0]])}; "
+        "to fit it as it stands, name its measurements with --column.",
+        [{"pivot": (table.names[names_column], table.names[values[0]])}],
     )
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.arrays import Flags, Ints
-from reportgen.errors import ReportgenError, listed
+from reportgen.errors import AmbiguousError, listed
 from reportgen.options import Options, matches
 from reportgen.table.table import Chunk, Table
 
@@ -53,9 +53,11 @@ def zero_columns(table: Table, dashes: Mapping[int, int], options: Options, know
         if _may_be_fitted(table.names[column], options)
     ]
     if doubtful and options.missing is None and not zeros.any():
-        raise ReportgenError(
+        raise AmbiguousError(
             f"There are many dashes and no 0 in {listed([table.names[column] for column in doubtful], 3)}, so a dash "
-            "may mean zero or a gap. Say which with --missing zero or --missing impute."
+            "may mean zero or a gap.",
+            "Say which with --missing zero or --missing impute.",
+            [{"missing": "zero"}, {"missing": "impute"}],
         )
     return set()
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import AmbiguousError, quoted
 from reportgen.reading.cells.number_spelling import COULD_BE_NUMBER, matching, readings_of
 
 # These are gaps until `dashes.py` has seen the whole table.
@@ -185,9 +185,11 @@ class NumberReader:
             is_english = self._trusted != "neither" and not np.any(neighbours >= _LARGE_NEIGHBOUR)
         if is_english:
             return "."
-        raise ReportgenError(
+        raise AmbiguousError(
             f"{quoted(example)} in column {quoted(name)} could have a decimal mark or a thousands separator, and "
-            "no other number settles it. Say which mark is the decimal one: --decimal . or --decimal ,"
+            "no other number settles it.",
+            "Say which mark is the decimal one: --decimal . or --decimal ,",
+            [{"decimal": "."}, {"decimal": ","}],
         )
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import AmbiguousError, quoted
 from reportgen.reading.layout.top_rows import TopRows, are_years
 
 _CORNER_WORDS = re.compile(r"(?i)^(.*[ _.])?(id|name|label|sample|gene|probe|country|item|variable|time|date|year)s?$")
@@ -62,9 +62,10 @@ def numbers_are_names(top: TopRows, first: int) -> bool:
         return True
     if len(strays) or (whole and outside == 1 and len(below) >= _LEAST_RECORDS_FOR_RANGE):
         example = top.rows[first][int(strays[0] if len(strays) else top.numeric.argmax())]
-        raise ReportgenError(
-            f"Line {first + 1} could be column names or a row of data (see {quoted(example)}). "
-            f"Say which with --header-row {first + 1} or --no-header."
+        raise AmbiguousError(
+            f"Line {first + 1} could be column names or a row of data (see {quoted(example)}).",
+            f"Say which with --header-row {first + 1} or --no-header.",
+            [{"header_row": first + 1}, {"header": False}],
         )
     return False
 
