@@ -34,6 +34,7 @@ def main() -> None:
 
     \b
     Examples:
+      reportgen app
       reportgen build food --open
       reportgen build my.csv -f html,pdf
       reportgen inspect my.xlsx
@@ -112,6 +113,25 @@ def build(
         click.launch(str(to_open.resolve()))
     if any(outcome.errors for outcome in outcomes):
         raise SystemExit(1)
+
+
+@main.command()
+@click.argument("source", required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port [0: a free one].")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+def app(source: str | None, port: int, no_open: bool) -> None:
+    """Open a page on this machine: drop a file, answer its questions, take the report.
+
+    \b
+    Examples:
+      reportgen app
+      reportgen app survey.xlsx
+    """
+    # The workers inherit this, and so reckon as `build` does for a usual table.
+    use_one_thread()
+    from reportgen.app.server import serve
+
+    serve(source, port, say, None if no_open else click.launch)
 
 
 @main.command("list")
