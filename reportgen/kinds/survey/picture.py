@@ -25,7 +25,9 @@ def _panel(report: Report, scale: Scale | DeclaredScale) -> ItemPanel:
     if isinstance(scale, DeclaredScale):
         # Those that do not fit are what the author looks for, so they are the last to be left out.
         items = sorted(scale.items, key=lambda item: (not (item.rival or item.is_weak), -abs(item.loading)))
-        bars = [ItemBar(item.name, item.loading, bool(item.rival or item.is_weak)) for item in items]
+        # Under the scale's name, a bar shows the tie to the scale, whichever way its component points.
+        towards = 1 if sum(-item.loading if item.reversed else item.loading for item in items) >= 0 else -1
+        bars = [ItemBar(item.name, towards * item.loading, bool(item.rival or item.is_weak)) for item in items]
     else:
         bars = [ItemBar(item.name, item.loading, False) for item in scale.items]
     shown = bars if len(bars) <= _MOST_BARS else bars[: _MOST_BARS - 1]

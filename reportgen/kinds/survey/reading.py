@@ -141,7 +141,7 @@ def scale_of(report: Report, finding: Finding) -> Scale | None:
     falling = {item.index for item in found.reversed}
     for scale in (each for each in own.declared.scales if each.reliability):
         same_items = {item.index for item in scale.items} == {item.index for item in found.items}
-        if same_items and len({item.reversed == (item.index in falling) for item in scale.items}) == 1:
+        if same_items and falling == {item.index for item in scale.items if item.reversed}:
             return found._replace(reliability=scale.reliability, declared_as=scale.name)
     return None
 
