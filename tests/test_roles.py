@@ -63,7 +63,7 @@ MEASUREMENTS = {
     "an arm's girth": {"arm": drawn(25, 36)},
     "a count of mice": {"Mouse": np.random.default_rng(0).poisson(3, ROWS)},
     "a rare word": {"child": np.random.default_rng(0).poisson(0.1, ROWS)},
-    "earnings": {"earned": drawn(37000, 48000), "paid": (SIZES.mass * 200 + 42000).round()},
+    "earnings": {"earned": drawn(37000, 48000), "paid": (SIZES.mass**2 * 20 + 42000).round()},
     "a ranking": {"Seed": SIZES.mass.rank(method="first") + 100},
     "rated features": {name: drawn(1, 6, seed) for seed, name in enumerate(["Brand", "Colour", "Fit", "Cut", "Feel"])},
     "a yes or no": {"smokes": drawn(0, 2)},
@@ -85,7 +85,7 @@ def test_coordinates_are_fitted_if_little_else_could_be():
     assert analyze(track).variables == ["lat", "lon", "height"]
 
 
-@pytest.mark.parametrize(("leading", "fitted"), [(drawn(10**6, 10**7), 4), ((SIZES.mass * 9000).round(), 5)])
+@pytest.mark.parametrize(("leading", "fitted"), [(drawn(10**6, 10**7), 4), ((SIZES.mass**2 * 900).round(), 5)])
 def test_a_large_first_column_without_a_name_is_an_identifier_unless_it_follows_the_others(leading, fitted, saved):
     table = SIZES.copy()
     table.insert(0, "first", leading.astype(int))

@@ -1,8 +1,8 @@
-"""Find the columns that hold answers on one scale, such as 1 to 5."""
+"""Find the columns that hold answers, and the scale of each, such as 1 to 5."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +26,8 @@ _RARE_ZEROS, _ZEROS_PER_ONE = 0.01, 0.125
 _MOSTLY = 0.8
 _WORDS_IN_A_QUESTION = 4
 _LEAST_IN_A_FAMILY = 3
+# A lone column with a range of its own may be anything, but so many named items share a scale.
+_LEAST_ON_OTHER_SCALE = 2
 
 _BACKGROUND = any_word(
     r"age|agegroup|alter|edad|educ\w*|edu|degree|income|salary|gender|sex|marital|children|kids|siblings|class|grade|year|"
@@ -37,9 +39,12 @@ _MECHANICAL = re.compile(r"v|x|var|col|column|feature|feat|f|attr|attribute|dim|
 _NEVER_ITEMS = any_word(r"pixel|px|pix|snp|rs|marker|locus|otu|asv|gene|vote|roll ?call|rc|species|sp|day|week|hole")
 
 
+Scale = tuple[int, int]
+
+
 @dataclass(frozen=True)
 class Items:
-    """The `columns` that are answered from `low` to `high`.
+    """The `columns` that hold answers. They run from `low` to `high`, but for those with `other_scales`.
 
     `named` says that their names or labelled answers are those of a questionnaire. `usage` is the share of the answers
     at each step, and `at_top` the share of the items in which the highest occurs.
@@ -51,6 +56,7 @@ class Items:
     named: bool
     usage: Floats
     at_top: float
+    other_scales: Mapping[int, Scale]
 
 
 def find_items(table: Table, candidates: Sequence[int]) -> Items | None:
@@ -65,15 +71,46 @@ def find_items(table: Table, candidates: Sequence[int]) -> Items | None:
         return None
     low, high = scale
     named = _named_as_items(table, list(answers))
-    columns = [column for column, values in answers.items() if _is_on_scale(values, low, high, column in named)]
-    if mostly_named := len(named.intersection(columns)) >= _MOSTLY * len(columns):
-        columns = _among_the_named(columns, named)
-    if len(columns) < 2:
+    scales = _on_scale(answers, scale, named)
+    mostly_named = len(named.intersection(scales)) >= _MOSTLY * len(scales)
+    # A short question is one of the others, but a word beside Q1 to Q20 is not.
+    if mostly_named and not any(_is_question(table, column) for column in scales):
+        scales = {column: each for column, each in scales.items() if column in named}
+    if len(usual := list(scales)) < 2:
         return None
-    pooled = np.concatenate([answers[column] for column in columns])
+    while mostly_named and (rest := {column: answers[column] for column in named - scales.keys()}):
+        other = _usual_scale(list(rest.values()))
+        if other is None or len(more := _on_scale(rest, other, named)) < _LEAST_ON_OTHER_SCALE:
+            break
+        scales |= more
+    # Answers that were read from words are on the scale of those words, whichever of them were used.
+    for column in table.hints.ordered.intersection(answers, table.hints.value_labels):
+        steps = table.hints.value_labels[column]
+        scales[column] = (int(min(steps)), int(max(steps)))
+    pooled = np.concatenate([answers[column] for column in usual])
     counts = np.bincount((pooled[(pooled >= low) & (pooled <= high)] - low).astype(int), minlength=high - low + 1)
-    at_top = float(np.mean([high in answers[column] for column in columns]))
-    return Items(columns, low, high, mostly_named, counts / counts.sum(), at_top)
+    at_top = float(np.mean([high in answers[column] for column in usual]))
+    if scale not in scales.values():
+        low, high = scale = Counter(sorted(scales.values())).most_common(1)[0][0]
+    others = {column: each for column, each in sorted(scales.items()) if each != scale}
+    return Items(sorted(scales), low, high, mostly_named, counts / counts.sum(), at_top, others)
+
+
+def _on_scale(answers: Mapping[int, Floats], scale: Scale, named: set[int]) -> dict[int, Scale]:
+    """The columns on this scale. Rare answers just above its top may be real, so they lengthen an item's own."""
+    low, high = scale
+    found = {}
+    for column, values in answers.items():
+        if _is_on_scale(values, low, high, column in named):
+            top = high
+            while top + 1 in values:
+                top += 1
+            found[column] = (low, top)
+    return found
+
+
+def _is_question(table: Table, column: int) -> bool:
+    return len(words_of(table.hints.descriptions.get(column, table.names[column])).split()) >= _WORDS_IN_A_QUESTION
 
 
 def _is_background(table: Table, column: int) -> bool:
@@ -86,7 +123,7 @@ def _is_background(table: Table, column: int) -> bool:
     return bool(_NEVER_ITEMS.match(words) or (_BACKGROUND.search(re.sub(r"\d", " ", words)) and not is_numbered))
 
 
-def _usual_scale(answers: Sequence[Floats]) -> tuple[int, int] | None:
+def _usual_scale(answers: Sequence[Floats]) -> Scale | None:
     ranges = [
         found for found in map(_unbroken_range, answers) if _LEAST_STEPS <= found[1] - found[0] + 1 <= _MOST_STEPS
     ]
@@ -104,7 +141,7 @@ def _usual_scale(answers: Sequence[Floats]) -> tuple[int, int] | None:
     return (low, high) if _LEAST_STEPS <= high - low + 1 <= _MOST_STEPS else None
 
 
-def _unbroken_range(values: Floats) -> tuple[int, int]:
+def _unbroken_range(values: Floats) -> Scale:
     """The lowest and the highest value, without any codes for gaps that stand apart at either end."""
     distinct = np.unique(values)
     runs = np.split(distinct, np.flatnonzero(np.diff(distinct) > 1) + 1) if len(distinct) <= 2 * _MOST_STEPS else []
@@ -135,18 +172,10 @@ def _named_as_items(table: Table, columns: Sequence[int]) -> set[int]:
     from_zero = {stem for column, stem in stems.items() if re.fullmatch(r"\D*0", table.names[column])}
     named = set()
     for column in columns:
-        text = table.hints.descriptions.get(column, table.names[column])
         numbered = column in stems and (families[stems[column]] > 1 or len(stems) >= len(columns) / 2)
         # V1 to V20 say nothing, but F1 to F5 beside E1 to E5 are the items of a scale.
         by_program = numbered and (stems[column] in from_zero or _MECHANICAL.fullmatch(stems[column]))
         mechanical = by_program and len(families) < _LEAST_IN_A_FAMILY
-        is_question = len(words_of(text).split()) >= _WORDS_IN_A_QUESTION
-        if column in table.hints.value_labels or is_question or (numbered and not mechanical):
+        if column in table.hints.value_labels or _is_question(table, column) or (numbered and not mechanical):
             named.add(column)
     return named
-
-
-def _among_the_named(columns: Sequence[int], named: set[int]) -> list[int]:
-    """A short question in the midst of the others is one of them."""
-    places = [column for column in columns if column in named]
-    return [column for column in columns if places[0] <= column <= places[-1]] if places else []

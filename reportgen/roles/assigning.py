@@ -5,14 +5,20 @@ from collections.abc import Iterator, Sequence
 from fnmatch import translate
 from operator import or_
 
+from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError, did_you_mean, quoted
 from reportgen.options import Options, flag
 from reportgen.roles.columns import holds_numbers
+from reportgen.roles.copies import find_copies
 from reportgen.roles.decisions import Guess, LabelRank, Reason, Role, Roles
-from reportgen.roles.gradients import is_gradient
 from reportgen.roles.guessing import guess_columns
+from reportgen.roles.levels import MOST_LEVELS, find_levels
 from reportgen.roles.private_numbers import holds_plainly_private
 from reportgen.table.table import Chunk, Table
+
+# As many levels as have colours of their own. Whole numbers may well be codes, so they get the usual limit.
+_MOST_FRACTIONAL_LEVELS = 12
+_CODES = ("identifier", "code", "coded_categories", "design_code", "private")
 
 
 def find_column(names: Sequence[str], name: str, option: str) -> int:
@@ -70,16 +76,32 @@ def assign_roles(table: Table, options: Options) -> Roles:
     for role, chosen in named.items():
         for name in filter(None, chosen):
             column = find_column(names, name, role)
-            is_quantity = role == "group" and is_gradient(table, column, guesses[column], options)
+            is_quantity = role == "group" and _is_gradient(table, column, guesses[column], options)
             decisions[column] = Guess("supplementary" if is_quantity else role, "told")
     _set_aside_layout(names, options, decisions)
+    copies = find_copies(table, decisions)
+    for column in copies:
+        decisions[column] = Guess("aside", "copy")
     # Only a guess that still stands has a score and may be in doubt. --column answers for every column.
     standing = {column for column in {*guessed.scores, *guessed.close_calls} if decisions[column] == guesses[column]}
     scores = {column: score for column, score in guessed.scores.items() if column in standing}
     doubted = set() if options.column else standing - table.joined
     if not options.label:
         _choose_label(table, decisions)
-    return Roles(decisions, scores, {column: each for column, each in guessed.close_calls.items() if column in doubted})
+    doubts = {column: each for column, each in guessed.close_calls.items() if column in doubted}
+    for column, original in copies.items():
+        # "Shops z" is plainly made from "shops", but two prices may just happen to be equal.
+        if not names[column].casefold().startswith(names[original].casefold()):
+            doubts[column] = column_doubt(names[column], "measurement", "not_fitted")
+    return Roles(decisions, scores, doubts)
+
+
+def _is_gradient(table: Table, column: int, guess: Guess, options: Options) -> bool:
+    """Whether a column that --group names is a quantity, which colours the rows from low to high."""
+    if guess.reason in _CODES or table.hints.value_labels.get(column) or not holds_numbers(table)[column]:
+        return False
+    most = MOST_LEVELS if table.profile.whole[column] else _MOST_FRACTIONAL_LEVELS
+    return find_levels(table, column, options.na_value, most) is None
 
 
 def _columns_to_code(names: Sequence[str], patterns: Sequence[str], decisions: Sequence[Guess]) -> list[int]:

@@ -62,14 +62,8 @@ class TableFacts:
         return Counter((column.low, column.high) for column in self.outer_columns if column.whole)
 
     @cached_property
-    def texts(self) -> dict[int, list[Floats]]:
-        """The columns of text as codes from 1, by their number of different cells."""
-        found: dict[int, list[Floats]] = {}
-        for position in self.outer_positions:
-            if not self.numeric[position]:
-                codes = self.table.head.text(position).rank("dense").cast(pl.Float64).to_numpy()
-                found.setdefault(int(np.nanmax(codes, initial=0)), []).append(codes)
-        return found
+    def texts(self) -> list["Column"]:
+        return [self.column(position) for position in self.outer_positions if not self.numeric[position]]
 
     @cached_property
     def ranks(self) -> Floats:
@@ -152,6 +146,23 @@ class Column:
     def is_centred(self) -> bool:
         """Whether the mean of all rows is exactly the middle of the range."""
         return bool(self.table.profile.total[self.position] == (self.low + self.high) * self.count / 2)
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Its different numbers or texts, counted from 1, with 0 for a gap."""
+        head, is_text = self.table.head, not self.facts.numeric[self.position]
+        cells = head.text(self.position) if is_text else pl.Series(head.numbers[:, self.position], nan_to_null=True)
+        return cells.rank("dense").fill_null(0).to_numpy().astype(np.int64)
+
+    @cached_property
+    def kinds(self) -> int:
+        return int(self.codes.max(initial=0))
+
+    def pairs_with(self, other: "Column") -> Ints:
+        """How often each pair of their values occurs."""
+        return np.unique(
+            (self.codes * (other.kinds + 1) + other.codes)[self.codes * other.codes > 0], return_counts=True
+        )[1]
 
     def within(self, span: tuple[int, int]) -> bool:
         return span[0] <= self.low and self.high <= span[1]

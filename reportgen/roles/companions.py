@@ -14,7 +14,7 @@ from reportgen.roles.decisions import Guess
 _LATITUDE = any_word("lat|latitud[e]?|latitudine|breitengrad|широта|纬度")
 _LONGITUDE = any_word("lon|long|lng|longitud[e]?|longitudine|längengrad|долгота|经度")
 _PROJECTED = re.compile(
-    r"\b(?:easting|northing|rechtswert|hochwert|utm ?[xyen]|[xy] ?utm)\b"
+    r"\b(?:easting|northing|rechtswert|hochwert|utm ?[xyen]|[xy] ?utm(?:\d\w*)?)\b"
     r"|^(?:(?:coord\w*|map|point|pos|position|stage|centroid) ?[xy]|[xy] ?(?:coord\w*|pos|position))(?: \w{1,3})?$"
 )
 _AXIS = re.compile(r"^(?:[xy]|east|north|row|col|column)(?: (?:m|km|mm|um|µm))?$")
@@ -58,17 +58,20 @@ def find(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Guess]:
     return found
 
 
-def outsiders(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Doubt]:
-    """An age or a grade beside the tests x1 to x9 may describe those who took them, and be no test itself."""
+def outsiders(facts: TableFacts, guesses: Sequence[Guess]) -> tuple[dict[int, Guess], dict[int, Doubt]]:
+    """An age or a grade beside the tests x1 to x9 may describe those who took them, and be no test itself.
+
+    They are left out only if there are several, and nothing else stands beside the tests.
+    """
     fitted = [column for column in facts.outer_columns if guesses[column.position].role == "measurement"]
     others = [column for column in fitted if not column.is_numbered_in_a_set]
     if len(fitted) - len(others) < max(_LEAST_IN_A_BATTERY, 2 * len(others)):
-        return {}
-    return {
-        column.position: column_doubt(facts.table.names[column.position], "supplementary", "background")
-        for column in others
-        if _BACKGROUND.match(column.words)
-    }
+        return {}, {}
+    names = {each.position: facts.table.names[each.position] for each in others if _BACKGROUND.match(each.words)}
+    if len(others) == len(names) > 1:
+        doubts = {position: column_doubt(name, "measurement", "outside_kind") for position, name in names.items()}
+        return dict.fromkeys(names, Guess("supplementary", "background")), doubts
+    return {}, {position: column_doubt(name, "supplementary", "background") for position, name in names.items()}
 
 
 def _coordinates(facts: TableFacts, columns: list[Column]) -> list[Column]:
@@ -113,21 +116,19 @@ def _uncertainties(facts: TableFacts, free: set[int]) -> list[int]:
     if not _ERROR.search(_spelled(" ".join(names[position] for position in free))):
         return []
     words = {position: _spelled(names[position]) for position in sorted(free)}
-    by_words = {text: position for position, text in words.items()}
+    errors = {
+        position: " ".join(_ERROR.sub(" ", text).split()) for position, text in words.items() if _ERROR.search(text)
+    }
+    values = {text: position for position, text in words.items() if position not in errors}
     named, bare = [], []
-    for position, text in words.items():
-        if not _ERROR.search(text):
-            continue
-        subject = " ".join(_ERROR.sub(" ", text).split())
-        before = words.get(position - 1, "")
-        if subject in by_words:
-            named.append((position, by_words[subject]))
-        elif before and not _ERROR.search(before):
-            # A repeated heading has been numbered, as in "Error (2)".
-            if re.fullmatch(r"\d*", subject):
-                bare.append((position, position - 1))
-            elif before.startswith(f"{subject} "):
-                named.append((position, position - 1))
+    for position, subject in errors.items():
+        # "Fe error" belongs to "Fe" or to "Fe ppm", but "radius sd" to neither of "radius mean" and "radius peak".
+        owners = [subject] if subject in values else [text for text in values if text.startswith(f"{subject} ")]
+        if len(owners) == 1:
+            named.append((position, values[owners[0]]))
+        # A bare heading has only its place to go by. A repeated one has been numbered, as in "Error (2)".
+        elif re.fullmatch(r"\d*", subject) and position - 1 in words.keys() - errors.keys():
+            bare.append((position, position - 1))
     pairs = named + bare if len(bare) >= _LEAST_BARE_ERRORS else named
     return [error for error, value in pairs if _could_qualify(facts.column(error), facts.column(value))]
 

@@ -46,6 +46,8 @@ Reason = Literal[
     "unassigned",
     "coordinates",
     "uncertainty",
+    "background",
+    "copy",
     "total",
     "average",
     # Texts.

@@ -16,6 +16,8 @@ _YEARS, _RECENT_YEARS, _YYYYMMDD = (1700, 2100), (1950, 2035), (19000101, 210012
 _DAY_NUMBERS, CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
 # Days come in steps as even as months are, or lie within ten years.
 _MOST_DAYS_UNEVEN, _MOST_DAYS_SPANNED = 3, 3653
+# Steps are equal if they differ by no more than this share, as rounded twelfths of a year do.
+_UNEVEN = 0.15
 # Fewer values than these have any shape by luck.
 _FEW_ROWS, _PLANNED_ROWS, _SOME_ROWS = 8, 12, 20
 _FEW_CLASSES, _FEW, _MOST, _NEARLY_ALL = 5, 0.05, 0.75, 0.9
@@ -49,6 +51,17 @@ def of_name(column: Column) -> Pieces:
     }
 
 
+def of_layout(column: Column) -> Pieces:
+    """What places the rows in a study, in whole numbers or in fractions."""
+    is_key, is_named_time = _could_be_a_key(column), column.meaning.sense in lexicon.OF_TIME
+    return {
+        "panel": is_key and _spans_a_panel(column),
+        "fixes_another": is_key and column.whole and _fixes_another(column),
+        "ticks": _ticks(column),
+        "year_fractions": not column.whole and _in_years(column) and (is_named_time or _ticks(column)),
+    }
+
+
 def of_values(column: Column) -> Pieces:
     """What whole numbers say by themselves, in any order."""
     table, low, count, levels, sense = column.table, column.low, column.count, column.levels, column.meaning.sense
@@ -58,11 +71,12 @@ def of_values(column: Column) -> Pieces:
     is_of_one_length = low >= _LONG and len(str(int(low))) == len(str(int(column.high)))
     # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
     is_issued = column.unique and np.count_nonzero(np.diff(levels) == 1) >= _SOME_ROWS
+    is_round = not np.any(levels % 5)
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
     is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
-        "places": sense == "rank" and is_varied and low == 1 and column.high <= count,
+        "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or _ranks_in_groups(column)),
         "issued": is_issued and (is_first or not column.is_closely_related),
         "padded": column.position in table.text_cells.padded and (is_first or column.cells.str.contains(".{4}").any()),
         "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
@@ -79,15 +93,16 @@ def of_values(column: Column) -> Pieces:
         "two_kinds": (low, column.high) == (1, 2) and count >= _SOME_ROWS and np.mean(column.values == 2) >= _FEW,
         "planned": low in (0, 1) and count >= max(_PLANNED_ROWS, 2 * column.span) and _is_balanced(column),
         "mirrors_text": 2 < len(levels) <= len(column.values) / 2 and _mirrors_a_text(column),
+        "scattered": 2 < len(levels) <= min(MOST_LEVELS, count / _PLANNED_ROWS, _THIN * column.span) and not is_round,
     }
 
 
-def of_suspect(column: Column) -> Pieces:
-    """Sought only in a column that one of the above has brought under suspicion."""
+def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
+    """Sought only in a column that one of the above has brought under suspicion. `of_layout` says what `is_laid_out`."""
     low, high, name, width = column.low, column.high, column.meaning, len(column.table.names)
     few_codes, few_values = column.whole and _are_few_codes(column), column.has_few_values
     on_its_scale = column.facts.ranges[low, high] if column.span > 2 else LEAST_IN_A_SET
-    is_timed = _in_years(column) or _spans_its_cycle(column)
+    is_timed = _in_years(column) or _spans_its_cycle(column) or (name.sense in lexicon.OF_TIME and is_laid_out)
     # Occasions are few, or numbered one after another. Lengths of time leave gaps, or are named like "age_yr".
     is_length = "quantity" in name.senses or not (few_values or len(column.levels) >= _MOST * column.span)
     # Codes from 0 use their highest value about as much as the others.
@@ -95,7 +110,7 @@ def of_suspect(column: Column) -> Pieces:
     # Z1 to Z9 may be numbered for want of names. Then a code among them has a range of its own.
     is_odd_one = low == 1 and few_values and on_its_scale == 1 and name.sense is None and width <= _WIDE
     # A few named classes are seldom equally common.
-    may_thin = name.sense not in ("class", "trait", "occasion") or column.span > _FEW_CLASSES
+    may_thin = name.sense not in ("class", "trait", "occasion") or name.guessed or column.span > _FEW_CLASSES
     is_bell = column.whole and column.span > _FEW_CLASSES and max(_ends(column)) < _FULL and not is_timed
     repeats = name.sense in ("subject", "unit", "trait", "serial") and column.whole and _repeats_as_subjects(column)
     return {
@@ -117,7 +132,7 @@ def of_suspect(column: Column) -> Pieces:
         "from_zero": is_count and may_thin and not is_timed and not column.counts_rows,
         "thins_out": may_thin and _thins_out(column),
         "bell": is_bell,
-        "rounded": len(column.levels) > 2 and not np.any(column.levels % 10),
+        "rounded": len(column.levels) > 2 and not np.any(column.levels % 10) and not is_timed,
         "shared_scale": on_its_scale > LEAST_IN_A_SET and not column.labels,
         "related": column.is_related,
         "closely_related": column.is_closely_related,
@@ -155,6 +170,11 @@ def _is_outline(column: Column) -> bool:
     return len(number) >= _FEW_ROWS and column.unique and number[0] == 1 and bool(follows.all())
 
 
+def _ranks_in_groups(column: Column) -> bool:
+    """Places in a few contests repeat, and follow what was ranked."""
+    return len(column.levels) >= max(_PLANNED_ROWS, len(column.values) / 3) and column.is_related
+
+
 def _is_balanced(column: Column) -> bool:
     """Whether each number is used more equally than by chance. A row or two may be lost, if there are several kinds."""
     if column.count > len(column.values):
@@ -187,10 +207,52 @@ def _repeats_as_subjects(column: Column) -> bool:
 
 
 def _mirrors_a_text(column: Column) -> bool:
-    own = column.table.head.numbers[:, column.position]
-    # A complex number holds a pair, and is NaN if either cell is a gap.
-    pairs = (own + 1j * codes for codes in column.facts.texts.get(len(column.levels), []))
-    return any(len(np.unique(pair[~np.isnan(pair)])) == len(column.levels) for pair in pairs)
+    """The size of a country goes with its name too, but leaves most numbers unused."""
+    could_be_codes = column.meaning.sense not in (None, "quantity") or len(column.levels) >= _FEW * column.span
+    alike = (text for text in column.facts.texts if text.kinds == column.kinds)
+    return could_be_codes and any(len(column.pairs_with(text)) == column.kinds for text in alike)
+
+
+def _could_be_a_key(column: Column) -> bool:
+    """Whether its values repeat, under a telling name or as many consecutive numbers that are all in use."""
+    if column.meaning.sense not in (None, "quantity", "plain", "tail"):
+        return 1 < len(column.levels) <= len(column.values) / 2
+    is_dense = column.whole and not column.has_few_values and len(column.levels) >= _MOST * column.span
+    return is_dense and len(column.levels) <= len(column.values) / 2 and min(_ends(column)) > _THIN
+
+
+def _spans_a_panel(column: Column) -> bool:
+    """Whether it and another column, as subject and visit, give each row a pair of its own, out of few possible."""
+    rows = len(column.values)
+    others = (other for other in column.facts.texts + column.others if rows <= other.kinds * column.kinds <= 3 * rows)
+    return rows >= _SOME_ROWS and any(
+        other.kinds <= rows / 2 and len(column.pairs_with(other)) == rows for other in others
+    )
+
+
+def _fixes_another(column: Column) -> bool:
+    """Whether rows that share a value share another too, as a subject's do its sex. Age bands merely follow age."""
+    for other in column.facts.texts + column.others if column.kinds > _PLANNED_ROWS else ():
+        # A column that is nearly constant is fixed by anything.
+        if other.kinds < column.kinds and np.bincount(other.codes).max() < _MOST * len(other.codes):
+            by_value = np.zeros(column.kinds + 1, int)
+            by_value[column.codes] = other.codes
+            is_fixed = np.all((by_value[column.codes] == other.codes) | (column.codes == 0))
+            if is_fixed and np.count_nonzero(np.diff(by_value)) > 2 * other.kinds:
+                return True
+    return False
+
+
+def _ticks(column: Column) -> bool:
+    """Whether many values come in equal steps, and equally often, as on a clock. Counters have evidence of their own."""
+    middle = column.table.profile.total[column.position] / column.count
+    if (
+        abs(middle - (column.low + column.high) / 2) > _FEW * (column.high - column.low)
+        or len(column.levels) < _SOME_ROWS
+    ):
+        return False
+    steps = np.diff(column.levels)
+    return not column.counts_rows and np.ptp(steps) <= _UNEVEN * steps.mean() and np.ptp(column.uses) <= 1
 
 
 def _counts_dip(column: Column) -> bool:

@@ -67,13 +67,16 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
         guesses[position] = _as_stored_index(facts.column(position), guesses[position])
     for position, guess in companions.find(facts, guesses).items():
         guesses[position] = guess
+    described, outside = companions.outsiders(facts, guesses)
+    for position, guess in described.items():
+        guesses[position] = guess
     scores = {
         position: score
         for position, score in scores.items()
         if guesses[position] == found.get(position, NUMBERS) and position not in table.hints.index
     }
     doubts = {column: doubt for column, score in scores.items() if (doubt := _doubt(facts.column(column), score))}
-    return Roles(guesses, scores, companions.outsiders(facts, guesses) | doubts)
+    return Roles(guesses, scores, outside | doubts)
 
 
 def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:
@@ -114,7 +117,7 @@ def _as_code(column: Column, score: Score) -> Guess:
     pieces = score.pieces
     could_be_years = "recent_years" in pieces or ("years" in pieces and column.counts_rows)
     if score.meaning == "time" or could_be_years:
-        is_year = "years" in pieces or column.meaning.sense == "year"
+        is_year = bool(pieces.keys() & {"years", "year_fractions"}) or column.meaning.sense == "year"
         is_known = column.counts_rows or (column.meaning.senses & lexicon.OF_TIME and (column.whole or is_year))
         names_rows = is_known and column.unique and not lexicon.BIRTH.search(column.words)
         rank = LabelRank.YEAR if is_year else LabelRank.DATE

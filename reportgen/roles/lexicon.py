@@ -18,7 +18,7 @@ _MOST_LETTERS = 30
 _LINKS = ("of", "de", "di", "du", "per", "to", "since", "until", "at", "in", "on", "by", "with", "for", "from")
 _COUNTING = ("n", "no", "nb", "nr", "num", "number", "years", "yrs", "months", "weeks", "days", "hours", "hrs")
 _RATES = frozenset(["per", "since", "until", "this", "last", "each"])
-_OF_CLASSES, OF_TIME = ("class", "trait"), frozenset(["year", "date", "calendar", "occasion"])
+OF_TIME = frozenset(["year", "date", "calendar", "occasion"])
 # As a whole name, these are as often a test of coding, an element or a heart rate.
 _SENSES_ALONE = {"code": "serial", **dict.fromkeys(["cd", "dy", "mo", "fy", "pk", "hr", "tp"], "plain")}
 
@@ -63,7 +63,7 @@ def read_name(name: str) -> Name:
         sense = _SENSES_ALONE.get(word, sense)
     besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
     guessed = any(len(run) > 1 and run[-1] == word and sense_of(run[0]) is None for run in runs)
-    return Name(words, sense, besides, guessed and (len(word) <= _LEAST_INNER_LETTERS or sense not in _OF_CLASSES))
+    return Name(words, sense, besides, guessed)
 
 
 def has_telling_word(name: str) -> bool:

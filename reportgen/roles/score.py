@@ -12,7 +12,7 @@ from reportgen.roles.columns import LEAST_IN_A_SET, Column, TableFacts
 # A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds, and grounds.
 _LEAST_TO_SET_ASIDE = 0.55
 # Between these, it is a close call.
-_SURELY_MEASURED, _SURELY_NOT = 0.08, 0.95
+_SURELY_MEASURED, _SURELY_NOT = 0.05, 0.95
 # What holds for more of a table's columns than this singles none of them out.
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
@@ -20,10 +20,10 @@ ORDER = "in_order"
 # The grounds for each other meaning. The remaining pieces also fit ratings and amounts, however they add up.
 _GROUNDS = {
     "identifier": "named_identifier named_serial named_subject named_unit numbers_a_thing unnamed_first outline "
-    "counts_rows places issued padded leads_unnamed",
+    "counts_rows places issued padded leads_unnamed panel fixes_another",
     "class": "named_class named_trait mentions_class labelled ends_unnamed two_kinds planned mirrors_text",
     "time": "named_year named_date named_calendar named_occasion numbers_a_time mentions_time years recent_years "
-    "yyyymmdd stamps cycle",
+    "yyyymmdd stamps cycle year_fractions",
 }
 
 
@@ -72,11 +72,18 @@ def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, list[str]]
     outer = set(facts.outer_positions)
     named = {column: _found(evidence.of_name(column)) for column in columns}
     studied = [column for column in columns if (named[column] or column.position in outer) and len(column.values)]
-    valued = {column: _found(evidence.of_values(column)) if column.whole else [] for column in studied}
+    laid_out = {column: _found(evidence.of_layout(column)) for column in studied}
+    valued = {
+        column: laid_out[column] + _found(evidence.of_values(column) if column.whole else {}) for column in studied
+    }
     alike = Counter(name for found in valued.values() for name in found)
     most = max(LEAST_IN_A_SET - 1, _MOST_ALIKE * len(facts.outer_columns))
     leads = {column: named[column] + [name for name in valued[column] if alike[name] <= most] for column in studied}
-    return {column.position: found + _found(evidence.of_suspect(column)) for column, found in leads.items() if found}
+    return {
+        column.position: found + _found(evidence.of_suspect(column, bool(laid_out[column])))
+        for column, found in leads.items()
+        if found
+    }
 
 
 def _found(pieces: evidence.Pieces) -> list[str]:

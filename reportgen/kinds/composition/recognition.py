@@ -22,6 +22,8 @@ _MOST_ROWS = 0.9
 _SLIP, _ANALYTICAL_ERROR = 0.002, 0.04
 # A sum is constant for a reason only if it varies this much less than its parts would make it by themselves.
 _MOST_SPREAD = 0.25
+# A sum that misses by up to this many times the least is as constant.
+_AS_CONSTANT = 2
 # With more zeros than this, their replacement would decide the result.
 _MOST_ZEROS = 0.2
 # The parts are the table's subject if there are this many to each other number. One other, such as a depth, is allowed.
@@ -31,6 +33,8 @@ _MOST_OTHERS = 12
 _ROWS_READ, _CELLS_READ, _LEAST_ROWS_READ = 300, 300_000, 40
 # So many oxides are a chemical analysis, whatever they add up to.
 _LEAST_OPEN_OXIDES = 5
+# They are in percent of the whole if most rows add up to this, as where water or a few parts went unreported.
+_OPEN_ANALYSIS = (88, 104)
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
 
 
@@ -101,7 +105,10 @@ def _find_parts(values: Floats, names: Sequence[str]) -> _Parts | None:
     oxides = np.flatnonzero(_are_oxides(names) & (values.min(axis=0) >= 0))
     if parts := _closed(values, oxides) or _closed_run(values):
         return parts
-    return _Parts(oxides, None, exact=False) if len(oxides) >= _LEAST_OPEN_OXIDES else None
+    if len(oxides) < _LEAST_OPEN_OXIDES:
+        return None
+    low, high = np.quantile(values[:, oxides].sum(axis=1), [1 - _MOST_ROWS, _MOST_ROWS])
+    return _Parts(oxides, 100 if _OPEN_ANALYSIS[0] <= low and high <= _OPEN_ANALYSIS[1] else None, exact=False)
 
 
 def _closed_run(values: Floats) -> _Parts | None:
@@ -118,7 +125,9 @@ def _closed_run(values: Floats) -> _Parts | None:
     variances = np.append(0, np.cumsum(values.var(axis=0)))
     widest = _MOST_SPREAD * np.sqrt(variances[ends] - variances[starts])
     possible = (misses <= _ANALYTICAL_ERROR) & (np.median(np.abs(sums - typical), axis=0) <= widest)
-    for run in np.lexsort((starts - ends, misses.round(6))):
+    # Leaving out a tiny part may make the rounding errors cancel a little better.
+    ties = _AS_CONSTANT * misses[possible].min(initial=np.inf)
+    for run in np.lexsort((starts - ends, np.maximum(misses, ties).round(6))):
         if possible[run] and (parts := _closed(values, np.arange(starts[run], ends[run]))):
             return parts
     return None

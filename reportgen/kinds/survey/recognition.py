@@ -1,4 +1,4 @@
-"""A questionnaire: many items on one answer scale."""
+"""A questionnaire: many items on one answer scale, or on a few."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -30,7 +30,10 @@ _MOSTLY_ZERO = 0.6
 def recognise(plain: Examined, options: Options) -> Evidence | None:
     measurements = plain.roles.of("measurement")
     items = find_items(plain.table, measurements) if len(measurements) <= _MOST_COLUMNS else None
-    if items is None or len(items.columns) < _LEAST_NAMED or len(plain.table) <= len(items.columns):
+    if items is None or len(items.columns) < _LEAST_NAMED:
+        return None
+    # More columns than rows are markers or species, unless both their names and their values say otherwise.
+    if len(plain.table) <= len(items.columns) and (not items.named or _could_be_counts(items)):
         return None
     labelled = all(column in plain.table.hints.value_labels for column in items.columns)
     # −1, 0 and 1 are votes, and a scale with unused steps is a set of codes.
@@ -72,10 +75,13 @@ def _least_items(items: Items) -> int:
 
 def _thins_out(items: Items, plain: Examined) -> bool:
     """Whether the top is where a tail of counts happens to end: rare, and missed or passed by some of the columns."""
-    among = [column for column in plain.roles.of("measurement") if items.columns[0] <= column <= items.columns[-1]]
-    ends = plain.table.profile.high[among]
-    elsewhere = (ends != items.high) & (ends <= items.high + _TAIL_STEPS)
-    return bool(items.usage[-1] < _RARE_TOP and elsewhere.mean() >= _SOME_END_ELSEWHERE)
+    profile, measurements = plain.table.profile, plain.roles.of("measurement")
+    ends = profile.high[measurements]
+    is_near = profile.whole[measurements] & (ends > items.low + 1) & (ends <= items.high + _TAIL_STEPS)
+    elsewhere = np.count_nonzero(is_near & (ends != items.high)) / len(
+        {*items.columns, *np.array(measurements)[is_near]}
+    )
+    return bool(items.usage[-1] < _RARE_TOP and elsewhere >= _SOME_END_ELSEWHERE)
 
 
 def _could_be_counts(items: Items) -> bool:

@@ -1,27 +1,28 @@
 """A survey's values that are off its answer scale, such as 9 or 99 for "no answer", become gaps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import add
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.preparing.answer_scale import find_items
+from reportgen.preparing.answer_scale import Scale, find_items
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.table.table import Chunk
 
 
 @dataclass(frozen=True)
 class OffScale(Step):
-    """`cells` is how many of the fitted rows' values it took out."""
+    """Items run from `low` to `high`, or on `other_scales`. `cells` is how many fitted values it took out."""
 
     name = "off_scale"
     items: Sequence[str]
     low: int
     high: int
     cells: int
+    other_scales: Mapping[str, Scale] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, training: Training) -> Self:
@@ -29,30 +30,40 @@ class OffScale(Step):
         found = find_items(table, [column for column, name in enumerate(table.names) if name in fitted])
         if found is None:
             return cls([], 0, 0, 0)
-        columns, low, high = list(found.columns), found.low, found.high
+        columns, usual = list(found.columns), (found.low, found.high)
+        low, high = np.array([found.other_scales.get(column, usual) for column in columns]).T
 
         def count(chunk: Chunk) -> int:
             values = chunk.numbers[:, columns]
             return int(np.count_nonzero((values < low) | (values > high)))
 
-        any_off = table.profile.low[columns].min() < low or table.profile.high[columns].max() > high
+        any_off = np.any((table.profile.low[columns] < low) | (table.profile.high[columns] > high))
         cells = table.reduce(count, add, "Surveying") if any_off else 0
-        return cls([table.names[column] for column in columns], low, high, cells)
+        others = {table.names[column]: scale for column, scale in found.other_scales.items()}
+        return cls([table.names[column] for column in columns], *usual, cells, others)
+
+    def scale_of(self, item: str) -> Scale:
+        return self.other_scales.get(item, (self.low, self.high))
 
     def apply(self, batch: Batch) -> Floats:
         values = batch.values
-        values[((values < self.low) | (values > self.high)) & np.isin(batch.variables, self.items)] = np.nan
+        low, high = np.array([self.scale_of(name) for name in batch.variables]).T
+        values[((values < low) | (values > high)) & np.isin(batch.variables, self.items)] = np.nan
         return values
 
     def to_json(self) -> dict[str, Any]:
-        return {"items": list(self.items), "low": self.low, "high": self.high, "cells": self.cells}
+        stored = {"items": list(self.items), "low": self.low, "high": self.high, "cells": self.cells}
+        others = {item: list(scale) for item, scale in self.other_scales.items()}
+        return stored | ({"other_scales": others} if others else {})
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(stored["items"], stored["low"], stored["high"], stored["cells"])
+        others = {item: (low, high) for item, (low, high) in stored.get("other_scales", {}).items()}
+        return cls(stored["items"], stored["low"], stored["high"], stored["cells"], others)
 
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
-        return {"items": len(self.items), "low": self.low, "high": self.high, "count": self.cells}
+        usual = len(self.items) - len(self.other_scales)
+        return {"items": usual, "low": self.low, "high": self.high, "count": self.cells}
 
     def rescaled(self, before: Sequence[str]) -> Sequence[str]:
         return ()

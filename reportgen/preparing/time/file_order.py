@@ -16,6 +16,10 @@ _IN_BLOCKS = 0.1
 _MOST_CHANGES = 2 / 3
 # A table is sorted by few columns, and those change most seldom.
 _MOST_KEYS = 40
+# A gap between sorted values differs from the next by its own size on average. Steps are erratic from this share on.
+_ERRATIC = 0.7
+# Fewer rows than this show too few directions to tell a series from such sorting.
+_LEAST_ROWS_OFF_A_CURVE = 80
 
 
 def is_time(described: Described, rows: Chunk, values: Floats, subjects: Ints | None = None) -> bool:
@@ -32,10 +36,14 @@ def is_time(described: Described, rows: Chunk, values: Floats, subjects: Ints | 
     for codes in blocks if subjects is None else [*blocks, subjects[first]]:
         breaks |= codes[1:] != codes[:-1]
     runs = _runs(columns, np.cumsum([0, *breaks]))
+    steps = _steps_of_sort_key(columns, runs)
     if detection.move_in_small_steps(values[first], runs):
-        return True
+        # Things that differ in one main way lie along a curve, which sorting follows in small steps too.
+        if steps is None or not _are_chance_gaps(steps):
+            return True
+        return len(first) >= _LEAST_ROWS_OFF_A_CURVE and detection.serial_throughout(values[first], runs)
     # Sorting by a quantity gives a trend to all that goes with it, so trends alone then show nothing.
-    return not _sorted_by_quantity(columns, runs) and detection.serial_throughout(values[first], runs)
+    return steps is None and detection.serial_throughout(values[first], runs)
 
 
 def _names_things(described: Described, rows: Chunk) -> bool:
@@ -61,10 +69,16 @@ def _runs(columns: Floats, runs: Ints) -> Ints:
     return runs
 
 
-def _sorted_by_quantity(columns: Floats, runs: Ints) -> bool:
-    """Whether just one column, counters apart, only rises or only falls. Several do in series that grow."""
+def _steps_of_sort_key(columns: Floats, runs: Ints) -> Floats | None:
+    """Of the one column, counters apart, that only rises or only falls. Several do in series that grow."""
     known = np.where(np.isinf(columns), np.nan, columns)
     steps = np.diff(known, axis=0)[runs[1:] == runs[:-1]]
     lowest, highest = np.fmin.reduce(steps, initial=np.inf), np.fmax.reduce(steps, initial=-np.inf)
     uneven = (highest > lowest) & ~np.isclose(highest, lowest, rtol=0.1, atol=0)
-    return bool(np.count_nonzero(uneven & ((lowest >= 0) | (highest <= 0))) == 1)
+    keys = np.flatnonzero(uneven & ((lowest >= 0) | (highest <= 0)))
+    return np.abs(steps[~np.isnan(steps[:, keys[0]]), keys[0]]) if len(keys) == 1 else None
+
+
+def _are_chance_gaps(steps: Floats) -> bool:
+    """The gaps between sorted values are erratic, while a population or a running total grows steadily."""
+    return bool(np.mean(steps > 0) > 1 / 2 and np.abs(np.diff(steps)).sum() > _ERRATIC * steps.sum())

@@ -1,8 +1,12 @@
 """Recognise columns that add up some of the others, wherever those stand. Each line of `lines` is one column."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Flags, Floats
+from reportgen.roles import lexicon
 
 # Each row beyond the number of unknowns is a check that luck must pass.
 _SPARE_ROWS_NAMED = 3
@@ -14,9 +18,18 @@ _EXACT = 1e-6
 # Without a name, the sum of any two may be a measure in its own right, and a sum of small counts may be luck.
 _LEAST_PARTS = 3
 _LEAST_DIFFERENT_SUMS = 10
+# A rounded mean of small whole numbers matches by luck, unless it varies and is missed by little.
+_LEAST_DIFFERENT_MEANS, _ROUNDING_OF_MEANS = 3, 0.05
+# A sum with a few slips still has less than this share that the other lines cannot give.
+_MOST_NOVELTY = 0.02
 # An analysis in percent closes to about 100 in all but a few rows, or to less where water went unmeasured.
 _CLOSING_PERCENT = (88, 104)
 _LEAST_SHARE_CLOSING = 0.9
+_EVERYONE = re.compile(
+    r"(?i)^(?:pop(?:ulation)?|inhabitants|residents|persons|people|both|einwohner|habitant\w*)(?![a-z])"
+)
+# A start plus a gain is an end, and no total.
+_DIFFERENCE = re.compile(r"(?i)diff|range|gain|change|delta|margin|gap|spread|resid(?!en)|error|(?<![a-z])net")
 
 
 def closes_to_100(total: Floats, others: Floats) -> bool:
@@ -31,53 +44,74 @@ def closes_to_100(total: Floats, others: Floats) -> bool:
     return len(parts) >= _LEAST_PARTS and bool(parts.sum() >= low / 2)
 
 
-def sums_of_two_neighbours(lines: Floats) -> list[int]:
-    """The lines that stand right before or after two amounts, and are their sum: men, women, inhabitants."""
-    found = []
-    # Most neighbours are ruled out all at once, by a sum that is clearly missed at either end.
-    left, middle, right = lines[:-2], lines[1:-1], lines[2:]
-    missed = np.abs(np.abs(left - right) - middle) > 2 * _EXACT * np.maximum(left, right)
-    for first in np.flatnonzero(~missed.any(axis=1)).tolist():
-        three = lines[first : first + 3]
-        three = three[:, ~np.isnan(three).any(axis=0)]
-        for total, parts in ((2, three[:2]), (0, three[1:])):
-            if np.all(np.abs(parts.sum(axis=0) - three[total]) <= _EXACT * three[total]) and np.all(parts >= 0):
-                sums = three[total, (parts > 0).all(axis=0)]
-                if len(set(sums.tolist())) >= _LEAST_DIFFERENT_SUMS:
-                    found.append(first + total)
-    return found
+def sums_a_subset(total: Floats, others: Floats, slack: float | None) -> bool:
+    """Whether `total`, which is named like one, is the sum of some of the others or, given a `slack`, their mean."""
+    lines = _complete(np.vstack([total, others])[:, ~np.isnan(total)], _SPARE_ROWS_NAMED - 1)
+    if lines is None or len(others) < 2 or len(np.unique(lines[0])) < _LEAST_DIFFERENT_MEANS:
+        return False
+    total, others = lines[0], lines[1:]
+    weights = np.linalg.lstsq(others.T, total)[0]
+    parts = others[weights > weights.max() / 2]
+    if len(parts) < 2:
+        return False
+    if slack is not None:
+        is_mean = np.abs(parts.mean(axis=0) - total) <= np.minimum(slack, _ROUNDING_OF_MEANS * np.abs(total)) + 1e-9
+        return bool(is_mean.mean() >= _LEAST_SHARE_CLOSING)
+    return _adds_up(total, parts)
 
 
-def sums_a_subset(total: Floats, others: Floats) -> bool:
-    """Whether `total`, which is named like one, is the plain sum of some of the others."""
-    complete = ~np.isnan(total) & ~np.isnan(others).any(axis=0)
-    return complete.sum() >= len(others) + _SPARE_ROWS_NAMED and bool(_parts(total[complete], others[:, complete]))
-
-
-def nested_sums(lines: Floats) -> list[int]:
-    """The lines that are sums of amounts under any name, as sectors and the whole economy are of industries."""
-    lines = lines[:, ~np.isnan(lines).any(axis=0)]
-    amounts = np.flatnonzero((lines >= 0).all(axis=1))
-    if len(amounts) <= _LEAST_PARTS or lines.shape[1] < len(amounts) + _SPARE_ROWS_UNNAMED:
+def nested_sums(lines: Floats, names: Sequence[str]) -> list[int]:
+    """The lines that are sums of others under any name, as sectors and the whole economy are of industries."""
+    if (complete := _complete(lines, _SPARE_ROWS_UNNAMED)) is None:
         return []
-    # A sum is larger than its parts, so in this order it is a line that adds nothing to those before it.
-    order = amounts[np.argsort(lines[amounts].sum(axis=1))]
-    novelty = np.abs(np.diag(np.linalg.qr(lines[order].T, mode="r")))
-    leaves: list[int] = []
-    sums: dict[int, set[int]] = {}
-    for line, new in zip(order.tolist(), novelty, strict=True):
-        values = lines[line]
-        suspect = new < _ROUNDING * np.linalg.norm(values) and len(set(values.tolist())) >= _LEAST_DIFFERENT_SUMS
-        if suspect and (parts := _parts(values, lines[leaves])):
-            sums[line] = {leaves[part] for part in parts}
-        else:
-            leaves.append(line)
-    proven = [parts for parts in sums.values() if len(parts) >= _LEAST_PARTS]
-    return [line for line, parts in sums.items() if any(parts <= whole for whole in proven)]
+    # A sum of amounts is larger than its parts, so in this order it is a line that adds nothing to those before it.
+    sizes = np.linalg.norm(complete, axis=1)
+    order = np.argsort(sizes)
+    triangle = np.linalg.qr(complete[order].T, mode="r")
+    novelty = np.abs(np.diag(triangle))
+    is_part = novelty > _EXACT * sizes[order]
+    sums: dict[int, list[int]] = {}
+    for place in np.flatnonzero(novelty < _MOST_NOVELTY * sizes[order]).tolist():
+        signs = _whole_weights(triangle, place, is_part, lowest=-1 if complete.min() < 0 else 0)
+        added, taken = order[signs > 0].tolist(), [int(order[place]), *order[signs < 0].tolist()]
+        # With negative values a part may be larger than the sum, and is then found as the sum less the other parts.
+        totals, parts = sorted((taken, added), key=len)
+        if len(totals) == 1 and len(parts) > 1 and _adds_up(complete[totals[0]], complete[parts]):
+            is_part[place] = False
+            if len(np.unique(complete[totals[0]])) >= _LEAST_DIFFERENT_SUMS:
+                sums[totals[0]] = parts
+    proven = [set(parts) for line, parts in sums.items() if _is_a_whole(names[line], [names[each] for each in parts])]
+    return [line for line, parts in sums.items() if any(whole.issuperset(parts) for whole in proven)]
 
 
-def _parts(total: Floats, others: Floats) -> list[int]:
-    """Which of the others add up to `total`; none if no two or more do."""
-    used = np.rint(np.linalg.lstsq(others.T, total)[0])
-    adds_up = set(used) <= {0, 1} and used.sum() >= 2 and np.allclose(used @ others, total, rtol=_ROUNDING, atol=0)
-    return np.flatnonzero(used).tolist() if adds_up else []
+def _complete(lines: Floats, spare: int) -> Floats | None:
+    """The rows without gaps, or else all rows with 0 for a gap, if they are enough."""
+    choices = (lines[:, ~np.isnan(lines).any(axis=0)], np.nan_to_num(lines))
+    return next((each for each in choices if each.shape[1] >= len(lines) + spare), None)
+
+
+def _whole_weights(triangle: Floats, place: int, is_part: Flags, lowest: int) -> Floats:
+    """Of the lines before `place`. Each is rounded in turn from the largest, so that its error spoils no other."""
+    weights, rest = np.zeros(len(triangle)), triangle[:, place].copy()
+    for part in np.flatnonzero(is_part[:place])[::-1].tolist():
+        weights[part] = min(max(round(rest[part] / triangle[part, part]), lowest), 1)
+        rest -= weights[part] * triangle[:, part]
+    return weights
+
+
+def _adds_up(total: Floats, parts: Floats) -> bool:
+    """A published table has a few slips. Rows of zeros prove nothing."""
+    sizes = np.abs(parts).sum(axis=0)
+    close = (np.abs(parts.sum(axis=0) - total) <= _ROUNDING * sizes)[(sizes > 0) | (total != 0)]
+    # A line that nearly repeats a large one is no sum of that and some tiny one.
+    is_shared = np.abs(parts).sum(axis=1).max() < (1 - _ROUNDING) * sizes.sum()
+    return bool(is_shared and close.mean() >= _LEAST_SHARE_CLOSING)
+
+
+def _is_a_whole(name: str, parts: Sequence[str]) -> bool:
+    """An age is the age at marriage plus the years since, so the sum of two needs a name such as "inhabitants"."""
+    if re.search(lexicon.TOTAL, name) or _EVERYONE.search(name):
+        return True
+    if any(map(_DIFFERENCE.search, parts)):
+        return False
+    return len(parts) >= _LEAST_PARTS or all(name.casefold() in part.casefold() for part in parts)

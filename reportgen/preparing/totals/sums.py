@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.preparing.totals.subset_sums import closes_to_100, nested_sums, sums_a_subset, sums_of_two_neighbours
+from reportgen.preparing.totals.subset_sums import closes_to_100, nested_sums, sums_a_subset
 from reportgen.roles import lexicon
 from reportgen.roles.decisions import DropReason
 from reportgen.table.table import Chunk, Table
@@ -19,7 +19,9 @@ Summing = Literal["total", "average"]
 
 # Up to this many lines, each is tried as a total. Beyond, only the likely ones are.
 _ALL_TRIED = 300
-_CROSS_SAMPLE = 200
+_CROSS_SAMPLE, _WIDE_SAMPLE = 200, 24
+# More columns than this with such a word in their names are measures that are called so.
+_MOST_NAMED = 20
 # More rows than this with such a word in their names are a family of things that are called so.
 _MOST_UNPROVEN = 3
 # A sum of even two rows is about twice a typical one.
@@ -29,9 +31,7 @@ _SUMMARY = f"{lexicon.TOTAL}|{lexicon.AVERAGE}|{lexicon.STATISTIC}"
 
 def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, Summing]:
     """The columns among `columns` that are a "total" or an "average" of others. The `chosen` are never one."""
-    spread = np.linspace(0, len(table) - 1, _CROSS_SAMPLE if len(columns) <= _ALL_TRIED else 24)
-    rows = table.take(np.array(sorted(set(spread.astype(int).tolist())))).numbers
-    lines = rows.T[columns]
+    lines = _sampled(table, columns)
     lines = lines[:, np.count_nonzero(~np.isnan(lines), axis=0) > len(columns) / 2]
     if lines.shape[1] < 3:
         return {}
@@ -40,13 +40,32 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     tried[[0, -1, np.abs(np.nan_to_num(lines)).sum(axis=1).argmax()]] = True
     tried &= ~np.isin(columns, list(chosen))
     found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
-    for line in np.flatnonzero(tried & names.str.contains(lexicon.TOTAL).to_numpy())[:20].tolist():
-        others = [other for other in range(len(columns)) if other != line and other not in found]
-        if line not in found and any(test(lines[line], lines[others]) for test in (sums_a_subset, closes_to_100)):
+    says_total, says_average = (names.str.contains(words).to_numpy() for words in (lexicon.TOTAL, lexicon.AVERAGE))
+    for line in nested_sums(lines, names.to_list()):
+        if tried[line]:
+            found.setdefault(line, "total")
+    for line in np.flatnonzero(tried & (says_total | says_average))[:_MOST_NAMED].tolist():
+        if line in found:
+            continue
+        # Means of the same columns repeat each other, which would hide their parts.
+        others = np.delete(lines, [line, *found, *np.flatnonzero(says_average & says_average[line])], axis=0)
+        slack = _last_place(lines[line, :, None])[0] / 2 if says_average[line] else None
+        if sums_a_subset(lines[line], others, slack):
+            found[line] = "average" if says_average[line] else "total"
+        elif says_total[line] and closes_to_100(lines[line], others):
             found[line] = "total"
-    unnamed = nested_sums(lines) + (sums_of_two_neighbours(lines) if len(columns) <= _ALL_TRIED else [])
-    found |= {line: "total" for line in unnamed if tried[line] and line not in found}
     return {columns[line]: kind for line, kind in found.items()}
+
+
+def _sampled(table: Table, columns: Sequence[int]) -> Floats:
+    """Some rows of each column. Of a table that is at hand, the same ones however it is sorted."""
+    is_narrow = len(columns) <= _ALL_TRIED
+    spread = np.unique(np.linspace(0, len(table) - 1, _CROSS_SAMPLE if is_narrow else _WIDE_SAMPLE).astype(int))
+    if not is_narrow or len(table.head) < len(table):
+        return table.take(spread).numbers.T[columns]
+    lines = table.head.numbers.T[columns]
+    by_name = np.argsort([table.names[column].casefold() for column in columns])
+    return lines[:, np.lexsort(lines[by_name])[spread]]
 
 
 def total_rows(table: Table, columns: Sequence[int], naming: Sequence[int]) -> tuple[dict[int, DropReason], Ints]:
@@ -107,7 +126,7 @@ class _Condensed(NamedTuple):
 
 
 def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: Floats, rows: int) -> _Condensed:
-    texts = [chunk.texts[column] for column in naming if column in chunk.texts]
+    texts = [chunk.texts[column].str.replace(r"(?i)\bat all\b", "") for column in naming if column in chunk.texts]
     named = [cells.str.contains(f"{_SUMMARY}|{lexicon.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
     positions = chunk.start + np.arange(len(chunk))
     likely = (positions < 2) | (positions >= rows - 3) | (rows <= _ALL_TRIED)
@@ -219,7 +238,7 @@ def _is_summary(line: int, own: Floats, running: Floats, step: Floats, named: bo
     digits = close @ np.log10(np.clip(np.abs(own[present]) / places, 1, 1000))
     share = close.mean(axis=1)
     if named:
-        return bool(share[0] >= agreement or np.any((share >= max(agreement, 0.7)) & (digits >= 3)))
+        return bool((share[0] >= agreement and digits[0] > 0) or np.any((share >= max(agreement, 0.7)) & (digits >= 3)))
     return bool((share[0] >= max(agreement, 0.6) and digits[0] >= 4) or np.any((share >= 0.9) & (digits >= 10)))
 
 
@@ -230,7 +249,7 @@ def _agrees(own: Floats, runs: Floats, step: Floats, named: bool) -> Flags:
         # Rounded parts miss their rounded sum a little, but an unnamed line gets no benefit of the doubt.
         return np.abs(own - sums) <= np.minimum(step * np.sqrt(sizes), 1e-3 * np.abs(own)) + 1e-9 * np.abs(own)
     as_sum = np.abs(own - sums) <= np.minimum(step * np.sqrt(sizes), 0.1 * np.abs(own)) + 0.01 * np.abs(own)
-    as_mean = np.abs(own - sums / sizes) <= 0.75 * step + 1e-9 * np.abs(own)
+    as_mean = np.abs(own - sums / sizes) <= np.minimum(0.75 * step, np.abs(own) / 4) + 1e-9 * np.abs(own)
     matches: Flags = as_sum | as_mean
     return matches
 
