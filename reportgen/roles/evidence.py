@@ -114,7 +114,7 @@ def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
     is_bell = column.whole and column.span > _FEW_CLASSES and max(_ends(column)) < _FULL and not is_timed
     repeats = name.sense in ("subject", "unit", "trait", "serial") and column.whole and _repeats_as_subjects(column)
     return {
-        "first": column.position == 0,
+        "first": column.position == 0 and (low, high) != (0, 1),
         "from_one": column.whole and low == 1 and on_its_scale <= LEAST_IN_A_SET and not is_bell,
         "repeats": repeats and not is_bell,
         "dips": few_codes and _counts_dip(column),

@@ -26,6 +26,8 @@ _MOST_NAMED = 20
 _MOST_UNPROVEN = 3
 # A sum of even two rows is about twice a typical one.
 _LEAST_TOTAL_RATIO = 1.8
+# "Not at all" is an answer, and "we lost it all" a sentence.
+_ALL_IN_PASSING = r"(?i)(\bat|\w\s+\w+)\s+all\b"
 _SUMMARY = f"{lexicon.TOTAL}|{lexicon.AVERAGE}|{lexicon.STATISTIC}"
 
 
@@ -126,7 +128,7 @@ class _Condensed(NamedTuple):
 
 
 def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: Floats, rows: int) -> _Condensed:
-    texts = [chunk.texts[column].str.replace(r"(?i)\bat all\b", "") for column in naming if column in chunk.texts]
+    texts = [chunk.texts[column].str.replace_all(_ALL_IN_PASSING, "$1") for column in naming if column in chunk.texts]
     named = [cells.str.contains(f"{_SUMMARY}|{lexicon.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
     positions = chunk.start + np.arange(len(chunk))
     likely = (positions < 2) | (positions >= rows - 3) | (rows <= _ALL_TRIED)
