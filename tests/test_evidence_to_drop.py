@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 from tables import factors
 
 from reportgen import analyze
@@ -72,6 +73,11 @@ def test_rare_species_that_coincide_are_no_copies():
     assert {"newt", "toad"} <= set(analyze(amounts(["a", "b", "c"]).assign(newt=rare, toad=rare)).variables)
 
 
+def test_a_word_inside_a_foreign_name_makes_no_class():
+    counts = np.random.default_rng(0).poisson(0.8, ROWS)
+    assert "Triturus cristatus" in analyze(amounts(["a", "b"]).assign(**{"Triturus cristatus": counts})).variables
+
+
 def answers(tops, rows=300):
     latent = factors(rows, (len(tops),), strength=0.6, seed=1).to_numpy()
     steps = np.clip(np.round((np.array(tops) + 1) / 2 + latent * np.array(tops) / 4), 1, tops)
@@ -85,8 +91,8 @@ def test_a_survey_keeps_the_answers_on_each_of_its_scales_and_loses_only_its_cod
     table.loc[:3, ["Q2", "Q12"]] = 99
     analysis = analyze(table)
     assert analysis.variables == list(table.columns)
-    (step,) = (each for each in analysis.result.settings().steps if each.name == "off_scale")
-    assert step.facts["count"] == 8
+    assert_allclose(analysis.means, table.mask(table == 99).mean(), atol=0.02)
+    assert analysis.means["Q1"] == pytest.approx(table.Q1.mean())
 
 
 def test_other_scales_are_stored():
@@ -112,4 +118,4 @@ def test_a_short_table_that_is_sorted_along_a_curve_is_no_series():
     table = pd.DataFrame({f"m{n}": np.sin(size * (1 + n / 2) + n) + rng.normal(0, 0.05, 45) for n in range(6)})
     table["size"] = size
     ordered = table.sort_values("size", ignore_index=True)
-    assert analyze(ordered).result.count() == analyze(table).result.count()
+    assert analyze(ordered).findings.dependence.worth == len(table)

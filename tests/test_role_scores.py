@@ -173,10 +173,10 @@ def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):
     ("file", "strangers"),
     [("prestige.csv", {"census"}), ("holzinger_raw.csv", {"id", "sex", "ageyr", "agemo", "school", "grade"})],
 )
-def test_what_is_no_measurement_in_a_real_table_is_left_out_or_doubted(file, strangers):
+def test_what_is_no_measurement_in_a_real_table_is_left_out(file, strangers):
     path = Path(os.environ.get("REPORTGEN_TEST_FIELDS", "absent")) / "more" / file
     if not path.exists():
         pytest.skip("The real tables are not here.")
     analysis = analyze(path)
     assert strangers <= roles(analysis).keys()
-    assert strangers & set(analysis.variables) == doubted(analysis).keys()
+    assert not strangers & set(analysis.variables)

@@ -114,7 +114,7 @@ def test_duplicate_rows_are_not_blamed_on_the_variables():
     few = factors(5, (8,))
     said = words(pd.concat([few] * 4, ignore_index=True), "variance")
     assert "some rows have exactly the same values as others" in said and "worked out" not in said
-    collinear = factors(30, (3,)).assign(twice=lambda frame: 2 * frame.x0)
+    collinear = factors(30, (3,)).assign(blend=lambda frame: 2 * frame.x0 + frame.x1)
     assert "worked out exactly" in words(pd.concat([collinear] * 2, ignore_index=True), "variance")
 
 

@@ -89,10 +89,8 @@ def assign_roles(table: Table, options: Options) -> Roles:
     if not options.label:
         _choose_label(table, decisions)
     doubts = {column: each for column, each in guessed.close_calls.items() if column in doubted}
-    for column, original in copies.items():
-        # "Shops z" is plainly made from "shops", but two prices may just happen to be equal.
-        if not names[column].casefold().startswith(names[original].casefold()):
-            doubts[column] = column_doubt(names[column], "measurement", "not_fitted")
+    # Only the author knows whether two columns are one quantity, or two that agree in these rows.
+    doubts |= {column: column_doubt(names[column], "measurement", "not_fitted") for column in copies}
     return Roles(decisions, scores, doubts)
 
 

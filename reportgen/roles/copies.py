@@ -17,11 +17,11 @@ _LEAST_LEFT = 2
 _PROBED_ROWS = 16
 
 
-def find_copies(table: Table, decisions: Sequence[Guess]) -> dict[int, int]:
-    """The original of each copy. Columns that an option chose stay, then uncentred ones, then short names."""
+def find_copies(table: Table, decisions: Sequence[Guess]) -> list[int]:
+    """The measurements that repeat another. Those that an option chose stay, then uncentred ones, then short names."""
     columns = [column for column, guess in enumerate(decisions) if guess.role == "measurement"]
     if not _LEAST_LEFT < len(columns) <= _MOST_COLUMNS:
-        return {}
+        return []
     profile, names = table.profile, table.names
     is_yes_no = profile.whole & (profile.high - profile.low == 1)
     skipped = profile.constant() | (is_yes_no & (is_yes_no[columns].sum() > _MOST_YES_NO))
@@ -36,13 +36,12 @@ def find_copies(table: Table, decisions: Sequence[Guess]) -> dict[int, int]:
     probes = (table.head.numbers[:_PROBED_ROWS, order] - low) / span
     means = (profile.total[order] / profile.count[order] - low) / span
     marks = np.nan_to_num(np.abs(np.vstack([probes, means]) - 0.5), nan=-1)
-    found = {}
+    found = []
     for slot, column in enumerate(order):
         alike = np.flatnonzero((np.abs(marks[:, :slot] - marks[:, [slot]]) <= _ROUNDING).all(axis=0))
-        originals = (order[each] for each in alike if _repeats(table, column, order[each]))
-        if decisions[column].reason != "told" and (original := next(originals, None)) is not None:
-            found[column] = original
-    return found if len(columns) - len(found) >= _LEAST_LEFT else {}
+        if decisions[column].reason != "told" and any(_repeats(table, column, order[each]) for each in alike):
+            found.append(column)
+    return found if len(columns) - len(found) >= _LEAST_LEFT else []
 
 
 def _repeats(table: Table, column: int, original: int) -> bool:

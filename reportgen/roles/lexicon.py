@@ -63,7 +63,10 @@ def read_name(name: str) -> Name:
         sense = _SENSES_ALONE.get(word, sense)
     besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
     guessed = any(len(run) > 1 and run[-1] == word and sense_of(run[0]) is None for run in runs)
-    return Name(words, sense, besides, guessed)
+    # A long word for classes seldom ends another by chance, unless the name is foreign throughout.
+    is_foreign = len(runs) > 1 and not besides
+    is_telling = sense in ("class", "trait") and len(word) > _LEAST_INNER_LETTERS and not is_foreign
+    return Name(words, sense, besides, guessed and not is_telling)
 
 
 def has_telling_word(name: str) -> bool:

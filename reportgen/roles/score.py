@@ -17,6 +17,8 @@ _SURELY_MEASURED, _SURELY_NOT = 0.05, 0.95
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
 ORDER = "in_order"
+# Nor does this one, which fits the size of a row's school as well as its number.
+_WEAK = "scattered"
 # The grounds for each other meaning. The remaining pieces also fit ratings and amounts, however they add up.
 _GROUNDS = {
     "identifier": "named_identifier named_serial named_subject named_unit numbers_a_thing unnamed_first outline "
@@ -39,8 +41,8 @@ class Score(NamedTuple):
 
     @property
     def sets_aside(self) -> bool:
-        in_any_order = Score(self.start - self.pieces.get(ORDER, 0), self.pieces)
-        return in_any_order.probability >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
+        firm = Score(self.start, {name: weight for name, weight in self.pieces.items() if name not in (ORDER, _WEAK)})
+        return firm.probability >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
 
     @property
     def is_close(self) -> bool:

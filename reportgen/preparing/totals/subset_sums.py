@@ -26,7 +26,7 @@ _MOST_NOVELTY = 0.02
 _CLOSING_PERCENT = (88, 104)
 _LEAST_SHARE_CLOSING = 0.9
 _EVERYONE = re.compile(
-    r"(?i)^(?:pop(?:ulation)?|inhabitants|residents|persons|people|both|einwohner|habitant\w*)(?![a-z])"
+    r"(?i)^(?:pop(?:ulation)?|inhabitants|residents|persons|people|both|count|cnt|n|einwohner|habitant\w*)(?![a-z])"
 )
 # A start plus a gain is an end, and no total.
 _DIFFERENCE = re.compile(r"(?i)diff|range|gain|change|delta|margin|gap|spread|resid(?!en)|error|(?<![a-z])net")
