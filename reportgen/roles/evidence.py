@@ -98,7 +98,7 @@ def of_values(column: Column) -> Pieces:
 
 
 def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
-    """Sought only in a column that one of the above has brought under suspicion. `of_layout` says what `is_laid_out`."""
+    """Sought only in a column that one of the above has brought under suspicion."""
     low, high, name, width = column.low, column.high, column.meaning, len(column.table.names)
     few_codes, few_values = column.whole and _are_few_codes(column), column.has_few_values
     on_its_scale = column.facts.ranges[low, high] if column.span > 2 else LEAST_IN_A_SET
@@ -244,7 +244,7 @@ def _fixes_another(column: Column) -> bool:
 
 
 def _ticks(column: Column) -> bool:
-    """Whether many values come in equal steps, and equally often, as on a clock. Counters have evidence of their own."""
+    """Whether many values come in equal steps and equally often, as on a clock. Counters have their own evidence."""
     middle = column.table.profile.total[column.position] / column.count
     if (
         abs(middle - (column.low + column.high) / 2) > _FEW * (column.high - column.low)

@@ -63,10 +63,11 @@ def read_name(name: str) -> Name:
         sense = _SENSES_ALONE.get(word, sense)
     besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
     guessed = any(len(run) > 1 and run[-1] == word and sense_of(run[0]) is None for run in runs)
-    # A long word for classes seldom ends another by chance, unless the name is foreign throughout.
-    is_foreign = len(runs) > 1 and not besides
-    is_telling = sense in ("class", "trait") and len(word) > _LEAST_INNER_LETTERS and not is_foreign
-    return Name(words, sense, besides, guessed and not is_telling)
+    if guessed and sense in ("class", "trait") and len(word) > _LEAST_INNER_LETTERS:
+        # Such a word seldom ends another by chance, unless the name is foreign throughout: "Triturus cristatus".
+        is_foreign = not besides and len(runs) > 1 and len(words[0]) > _LEAST_INNER_LETTERS
+        return Name(words, None if is_foreign else sense, besides, guessed=False)
+    return Name(words, sense, besides, guessed)
 
 
 def has_telling_word(name: str) -> bool:
