@@ -1,6 +1,8 @@
 """The first page's answers, against figures from pandas."""
 
+import os
 import re
+from pathlib import Path
 
 import lxml.html
 import numpy as np
@@ -144,3 +146,27 @@ def test_names_with_commas_are_parted_by_semicolons():
 )
 def test_levels_keep_their_own_order(levels):
     assert in_own_order(sorted(levels)) == levels
+
+
+def from_corpus(name):
+    path = Path(os.environ.get("REPORTGEN_TEST_CORPUS", "unset")) / "tables" / f"{name}.csv.gz"
+    if not path.is_file():
+        pytest.skip("REPORTGEN_TEST_CORPUS does not name the corpus")
+    return analyze(path, length="brief")
+
+
+@pytest.mark.slow
+def test_an_uncounted_finding_names_the_row_that_makes_it():
+    analysis = from_corpus("openintro.lego_sample")
+    finding = next(each for each in map(text, first_page(analysis).find_class("finding")) if "Also: PC2" in each)
+    assert analysis.scores.PC2.abs().idxmax() in finding.split("Half of PC2")[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["wooldridge.hprice2", "lme4.schizophrenia"])
+def test_a_finding_names_its_strongest_variable(name):
+    analysis = from_corpus(name)
+    for finding in analysis.findings.findings:
+        if finding.statements and not finding.names[1:]:
+            strongest = analysis.correlations[finding.names[0]].abs().idxmax()
+            assert strongest in [leader.name for leader in finding.statements[0].leaders]

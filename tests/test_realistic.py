@@ -124,7 +124,7 @@ def test_copies_count_once_but_common_answers_are_no_copies():
 
 
 def test_the_first_page_says_what_weights_leave():
-    assert "as worth about two independent ones" in words(plain(CLAIMS / "popweight.csv", weight="pop"), "findings")
+    assert "say less than their number suggests" in words(plain(CLAIMS / "popweight.csv", weight="pop"), "findings")
 
 
 def test_a_category_of_subjects_is_tested_on_their_averages():
