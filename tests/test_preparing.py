@@ -96,7 +96,7 @@ def test_a_total_can_be_kept_and_a_name_alone_proves_nothing():
     assert analyze(table, keep_row="Total").rows == 13
     analysis = analyze(COUNTS.rename({"r3": "Total"}).rename(columns={"c": "total"}))
     assert (analysis.rows, len(analysis.variables)) == (12, 6)
-    assert "named like a total without adding up" in words(analysis, "findings")
+    assert "named like a total without adding up" in words(analysis)
 
 
 @pytest.mark.parametrize(("name", "excess"), [("Total (with others)", 1.3), ("The nation", 1.03)])
@@ -162,7 +162,7 @@ def test_pivoting():
     long = TOWNS.melt(["town", "coast"]).sample(frac=1, random_state=0)
     with pytest.raises(ReportgenError, match="--label 'town' --pivot 'variable' 'value'"):
         analyze(long)
-    assert "looks long-format" in words(long.assign(error=RNG.random(120)), "findings")
+    assert "one below the other" in words(long.assign(error=RNG.random(120)), "findings")
     analysis = analyze(long, pivot=("variable", "value"))
     assert_allclose(analysis.eigenvalues, eigenvalues(NUMBERS))
     assert list(analysis.groups.coast[TOWNS.town]) == list(TOWNS.coast)

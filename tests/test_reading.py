@@ -210,7 +210,7 @@ def test_strays_are_named_by_cell_and_leave_the_column_numeric(saved):
 @pytest.mark.slow
 def test_a_number_can_mark_gaps(saved):
     path = saved(CLEAN.replace(f",{TOWNS.rain[2]},", ",999999,"))
-    assert "999999 in rain looks like a code" in words(path, "findings")
+    assert "999999 in rain looks like a code" in words(path)
     assert analyze(path, na_value=999999).findings.gaps.cells == 1
 
 
