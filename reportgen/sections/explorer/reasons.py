@@ -6,12 +6,14 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.result.rows import Individuals
-from reportgen.sections.explorer.packing import packed, packed_codes
+from reportgen.sections.explorer.packing import encoded, packed, packed_codes
 from reportgen.sections.report import Report
 
 _VALUES_TOLD = 3
-# A value takes eight bytes of the page, so these take 360 kB.
-_MOST_STORED = 45_000
+# Less than the rest of even the smallest page.
+_MOST_BYTES = 200_000
+# More values would not fit in those bytes, even if few of them differed.
+_MOST_STORED = 60_000
 # Weighing more cells against the components would slow the build.
 _MOST_WEIGHED = 5_000_000
 # Where there is no room for every row, so many of those that a reader is likeliest to choose.
@@ -29,20 +31,32 @@ class Reasons(NamedTuple):
 
 def reasons_of(report: Report, individuals: Individuals, by_interest: Ints, depth: int) -> Reasons:
     """For all points on `depth` components. Short of room, the later components go, and then the last `by_interest`."""
-    if _room(report, depth) < len(by_interest):
-        depth = min(depth, max(report.kept, 2))
-    room = _room(report, depth)
-    points = np.sort(by_interest if room >= len(by_interest) else by_interest[: min(room, _FEW_ROWS)])
+    kept = min(depth, max(report.kept, 2))
+    for tried in dict.fromkeys([depth, kept]):
+        if len(by_interest) <= _room(report, tried):
+            reasons = _reasons(report, individuals, np.sort(by_interest), tried)
+            if len(encoded(reasons.data)) <= _MOST_BYTES:
+                return reasons
+    return _reasons(report, individuals, np.sort(by_interest[: min(_room(report, kept), _FEW_ROWS)]), kept)
+
+
+def _reasons(report: Report, individuals: Individuals, points: Ints, depth: int) -> Reasons:
     departures, values = individuals.departures(points), individuals.values(points)
     leaders = np.stack([_leaders(departures * weights) for weights in individuals.scorer(depth).T], axis=1)
     found, each_point = leaders >= 0, np.arange(len(points))[:, None, None]
     told = np.unique(leaders[found])
     # Twice the variable's place among those told, counted from 1, plus 1 if the row is high in it.
     codes = 2 * (np.searchsorted(told, leaders) + 1) + (departures[each_point, leaders] > 0)
+    codes = np.where(found, codes, _NO_VARIABLE)
+    own = np.where(found, values[each_point, leaders], 0).astype(np.float64)
+    # A cell counts on several components, and answers repeat, so each pair of a code and a value is stored once.
+    pairs = np.column_stack([codes.ravel(), own.ravel().view(np.int64)])
+    _, firsts, slots = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
     data = {
         "shape": leaders.shape[1:],
-        "codes": packed_codes(np.where(found, codes, _NO_VARIABLE)),
-        "values": packed(np.where(found, values[each_point, leaders], 0)),
+        "slots": packed_codes(slots),
+        "codes": packed_codes(codes.ravel()[firsts]),
+        "values": packed(own.ravel()[firsts]),
         "variables": _variables(report, told),
         "categories": _further_categories(report, points),
     }

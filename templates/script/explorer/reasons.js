@@ -1,10 +1,10 @@
 // The values that put a row where it is, from the data that reportgen/sections/explorer/reasons.py writes.
 
 class Reasons {
-  constructor({ rows, shape, codes, values, variables, categories }) {
-    Object.assign(this, { rows, variables, codes: unpackedCodes(codes), values: unpacked(values) });
+  constructor({ rows, shape, slots, codes, values, variables, categories }) {
+    Object.assign(this, { rows, variables, slots: unpackedCodes(slots), codes: unpackedCodes(codes), values: unpacked(values) });
     [this.depth, this.perScore] = shape;
-    this.count = this.codes.length / this.depth / this.perScore;
+    this.count = this.slots.length / this.depth / this.perScore;
     this.categories = categories.map((category) => ({ ...category, codes: unpackedCodes(category.codes) }));
   }
 
@@ -23,8 +23,8 @@ class Reasons {
   behind(row, { index }) {
     if (this.placeOf(row) < 0 || index >= this.depth) return [];
     const start = (this.placeOf(row) * this.depth + index) * this.perScore;
-    const codes = [...this.codes.subarray(start, start + this.perScore)].filter(Boolean);
-    return codes.map((code, at) => this.describe(this.variables[(code >> 1) - 1], this.values[start + at], code % 2 === 1));
+    const slots = [...this.slots.subarray(start, start + this.perScore)].filter((slot) => this.codes[slot]);
+    return slots.map((slot) => this.describe(this.variables[(this.codes[slot] >> 1) - 1], this.values[slot], this.codes[slot] % 2 === 1));
   }
 
   describe([name, form, mean], value, isHigh) {
