@@ -1,0 +1,47 @@
+"""One state of the settings file, and the folder that holds the files that it names."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reportgen.app.controls import FILE_OPTIONS
+from reportgen.host.settings_file import as_toml
+from reportgen.shell import command_line
+
+# As TOML reads it. It is never changed in place.
+Settings = Mapping[str, Any]
+
+_SUFFIXES = re.compile(r"(?i)(\.\w+)?(\.(gz|bz2|xz|zip))?$")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`cause` is the id of the form that led to it."""
+
+    number: int
+    folder: Path
+    settings: Settings
+    cause: str
+
+    @property
+    def name(self) -> str:
+        """Of the downloads. A command would take a leading dash for an option."""
+        return _SUFFIXES.sub("", self.settings["table"]).lstrip("-. ") or "table"
+
+    @property
+    def path(self) -> Path:
+        return self.folder / f"{self.name}.toml"
+
+    @property
+    def text(self) -> str:
+        return as_toml(self.settings)
+
+    def command(self, format_name: str) -> str:
+        return command_line(["reportgen", "build", self.path.name, "-f", format_name])
+
+
+def files_named(settings: Settings) -> list[str]:
+    options = settings.get("options", {})
+    return [settings["table"], *(options[option] for option in FILE_OPTIONS if option in options)]

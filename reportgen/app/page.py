@@ -1,0 +1,138 @@
+"""Fill the page's templates. A table of any size is shown a screenful at a time."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+from urllib.parse import urlencode
+
+from reportgen.app.builder import Build
+from reportgen.app.controls import controls_for
+from reportgen.app.guards import MOST_UPLOAD_BYTES
+from reportgen.app.jobs import Outcome
+from reportgen.app.overview import Column, Head, Row
+from reportgen.app.workspace import Refused, Workspace
+from reportgen.host.columns import ROLES
+from reportgen.host.dataset import Dataset
+from reportgen.host.plugins import Host
+from reportgen.options import as_words, checked
+from reportgen.wording.templating import environment
+from reportgen.writing import FORMATS
+from reportgen.writing.markup import script_hash
+
+_TABS = ("table", "rows", "analysis", "report", "download", "start")
+_SCREENFUL = 40
+
+
+class Offer(NamedTuple):
+    """What this installation has. A dataset that would have to be fetched is left out."""
+
+    datasets: Mapping[str, Dataset]
+    kinds: Mapping[str, str]
+    transforms: Sequence[str]
+    formats: Sequence[str]
+
+
+def offer_of(host: Host) -> Offer:
+    return Offer(
+        {each.dataset.name: each.dataset for each in host.entries if isinstance(each.dataset.table, (str, Path))},
+        {name: kind.description for name, kind in host.kinds.items()},
+        list(host.transforms),
+        [suffix[1:] for suffix in host.formats(FORMATS)],
+    )
+
+
+class Place(NamedTuple):
+    """Where the reader is. It is kept in the address, and so outlasts a reload."""
+
+    tab: str
+    search: str
+    role: str
+    start: int
+
+    @classmethod
+    def of(cls, query: Mapping[str, str]) -> Self:
+        tab, start = query.get("tab", ""), query.get("start", "")[:9]
+        first = int(start) if start.isdecimal() else 0
+        return cls(tab if tab in _TABS else _TABS[0], query.get("search", ""), query.get("role", ""), first)
+
+    def link(self, path: str = "/", **changes: object) -> str:
+        return f"{path}?{urlencode({key: value for key, value in (self._asdict() | changes).items() if value})}"
+
+
+class Screenful(NamedTuple):
+    """`before` and `after` are where the neighbouring ones start, if there are any."""
+
+    items: Sequence[Any]
+    start: int
+    total: int
+    before: int | None
+    after: int | None
+
+
+def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -> str:
+    draft, build, shown = workspace.draft, workspace.builder.current, workspace.builder.shown
+    context: dict[str, Any] = {
+        "workspace": workspace,
+        "draft": draft,
+        "offer": offer,
+        "most_bytes": MOST_UPLOAD_BYTES,
+        "problem": workspace.refused if is_refused else Refused("", ""),
+        "is_refused": is_refused,
+    }
+    if draft is None or build is None or place.tab == "start":
+        return environment().get_template("app/start.html.j2").render(context, place=Place("start", "", "", 0))
+    outcome, options = shown_outcome(workspace, shown), draft.settings.get("options", {})
+    is_busy = shown is not build
+    stop = None if is_busy else outcome.stop
+    if stop and not is_refused:
+        context["problem"] = Refused(draft.cause, stop.message)
+    head = outcome.head or Head([], [], [], 0, "", [])
+    context |= {
+        "place": place,
+        "build": build,
+        "is_busy": is_busy,
+        "stop": stop,
+        "report": shown.draft.number if shown and outcome.html else None,
+        "head": head,
+        "findings": outcome.findings,
+        "options": options,
+        "controls": controls_for(options),
+        "role_options": list(ROLES.values()),
+        "role_counts": Counter(column.role for column in head.columns if column.role),
+        "columns": _screenful(found_columns(head, place), place),
+        "rows": _screenful(_found_rows(head, place), place),
+        "as_flags": lambda choice: " ".join(as_words(checked(choice))),
+    }
+    return environment().get_template("app/work.html.j2").render(context)
+
+
+def shown_outcome(workspace: Workspace, build: Build | None) -> Outcome:
+    """While a change is built, the page keeps what it had of the same table."""
+    draft = workspace.draft
+    is_of_the_table = draft and build and build.draft.settings["table"] == draft.settings["table"]
+    return (build.outcome if build and is_of_the_table else None) or Outcome()
+
+
+def found_columns(head: Head, place: Place) -> list[Column]:
+    wanted = place.search.casefold()
+    return [each for each in head.columns if wanted in each.name.casefold() and place.role in ("", each.role)]
+
+
+def framed(report: str) -> str:
+    """The report with a script that keeps the reader's place, since the page cannot reach into a sandbox."""
+    script = environment().get_template("app/frame.js").render()
+    report = report.replace("script-src ", f"script-src '{script_hash(script)}' ", 1)
+    before, end, after = report.rpartition("</body>")
+    return f"{before}<script>{script}</script>{end}{after}"
+
+
+def _found_rows(head: Head, place: Place) -> list[Row]:
+    return [row for row in head.rows if place.search.casefold() in row.label.casefold()]
+
+
+def _screenful(items: Sequence[Any], place: Place) -> Screenful:
+    start = place.start if place.start < len(items) else 0
+    end = start + _SCREENFUL
+    before = max(start - _SCREENFUL, 0) if start else None
+    return Screenful(items[start:end], start, len(items), before, end if end < len(items) else None)
