@@ -70,7 +70,7 @@ class Loaded:
                 "The table is in one piece, so it was analysed on this machine and --scheduler was not used. "
                 "A cluster needs a folder of parts or a Dask DataFrame."
             )
-        if (self.options.item or self.options.reversed) and self.options.kind != "survey":
+        if (self.options.item or self.options.reversed) and not self.recognition.kind.has_scales:
             warnings.append("Scales and reversed items are judged only in a survey. Give --kind survey.")
         return warnings
 

@@ -84,6 +84,8 @@ class FullKind:
     steps: Sequence[type[Step]] = ()
     # A category of yes and no is fitted as one variable, and findings speak of answers.
     has_answers: bool = False
+    # It judges the scales that --item and --reversed declare.
+    has_scales: bool = False
 
     # Fitting: a factor for each variable's divisor, given the means; votes on each component's sign, given the
     # weights; and how many of the counted components to keep for a rotation, which such a kind has as a rule.

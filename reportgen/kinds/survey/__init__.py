@@ -11,6 +11,7 @@ KIND = FullKind(
     defaults=recognition.defaults,
     nouns=recognition.nouns,
     steps=(OffScale,),
+    has_scales=True,
     sign_votes=recognition.sign_votes,
     count_for_rotation=reliability.count_scales,
     measure=scoring_key.scale_keys,

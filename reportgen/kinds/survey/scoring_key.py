@@ -74,7 +74,7 @@ def _mirrors(prepared: Prepared, key: ScaleKey) -> Floats:
     observed = profile.low[others].min() + profile.high[others].max() if others else np.nan
     return np.array(
         [
-            1 if column < 0 else known.low + known.high if name in known.items else observed
+            1 if column < 0 else sum(known.scale_of(name)) if name in known.items else observed
             for name, column in zip(names, columns, strict=True)
         ],
         float,
