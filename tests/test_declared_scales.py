@@ -66,3 +66,14 @@ def test_scales_are_judged_whatever_is_left_of_the_fit(options):
     frame = answers()
     expected = alpha(frame.assign(q2=6 - frame["q2"])[SCALES["Anxiety"]])
     assert f"Anxiety {expected:.2f}" in text_of(parse(declared(frame, **options).to_html()))
+
+
+def test_an_item_is_mirrored_on_its_own_answer_scale():
+    frame = answers()
+    rng = np.random.default_rng(2)
+    for item in SCALES["Drive"]:
+        frame[item] = np.clip(frame[item] + rng.integers(0, 3, len(frame)), 1, 7)
+    frame["q5"] = 8 - frame["q5"]
+    rows = declared(frame, turned=("q2", "q5")).findings.result.individuals.of_kind()()
+    keyed = frame.assign(q2=6 - frame["q2"], q5=8 - frame["q5"])
+    assert np.allclose([row[1:] for row in rows], np.column_stack([keyed[own].mean(axis=1) for own in SCALES.values()]))
