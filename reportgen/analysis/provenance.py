@@ -20,7 +20,9 @@ def provenance_of(loaded: Loaded) -> Provenance:
     # No command can name a Dataset that was made in Python, so its options are spelled out.
     dataset, options = loaded.dataset, loaded.given
     if not loaded.plugin and not loaded.settings_file:
-        options = with_columns(overridden(dataset.defaults(), options), checked_columns(dataset.columns))
+        options = overridden(dataset.defaults(), options)
+        if dataset.columns:
+            options = with_columns(options, checked_columns(dataset.columns))
     versions = {
         "reportgen": VERSION,
         "Python": platform.python_version(),
