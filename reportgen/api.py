@@ -30,6 +30,7 @@ from reportgen.host.dataset import Dataset
 from reportgen.host.kind import FullKind
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.keywords import Keywords, PathLike
+from reportgen.languages.language import ENGLISH, Language, language_named
 from reportgen.later.comparing import comparison_of
 from reportgen.later.new_row_checks import limits_for_new_rows
 from reportgen.later.projecting import projection_of, read_new_rows
@@ -251,18 +252,21 @@ class Analysis:
 
     @cached_property
     def findings(self) -> Report:
-        """The value that templates know as `report`."""
+        """The value that templates know as `report`, for a report in English."""
+        return self._report(self._loaded, ENGLISH)
+
+    def _report(self, loaded: Loaded, language: Language) -> Report:
         model, host = self._model, self._host
         with blamed_for(self._loaded.prepared.notes):
             result = result_of(
-                self._loaded,
+                loaded,
                 self._diagnostics,
                 added=lambda: added_sections(host, self, model.kind.name),
                 projection=lambda: projection_of(model, self._loaded.origin),
                 new_row_limits=lambda: limits_for_new_rows(self._diagnostics),
                 comparison=lambda names: comparison_of(model, model.earlier, names) if model.earlier else None,
             )
-        return Report(result, self._loaded.options.templates)
+        return Report(result, loaded.options.templates, language)
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:
         """Score new rows, matching columns by name and repeating all preparation. Returns rows by components."""
@@ -313,7 +317,11 @@ class Analysis:
     @cached_property
     def document(self) -> Document:
         """The report as our writers take it. Like its attributes, it may change between releases."""
-        return Document(self.findings, self._loaded.options.css)
+        language = language_named(self._loaded.options.language)
+        report = (
+            self.findings if language is ENGLISH else self._report(self._loaded.translated(language.code), language)
+        )
+        return Document(report, self._loaded.options.css, original=self.findings)
 
     @property
     def loaded(self) -> Loaded:

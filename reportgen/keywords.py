@@ -63,6 +63,7 @@ class Keywords(TypedDict, total=False):
     scheduler: str
 
     length: Length
+    language: PathLike
     title: str
     author: str
     name: Texts

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 
 from reportgen import shell
 from reportgen.errors import UsageError, did_you_mean
+from reportgen.languages import BUNDLED
 
 Scale = Literal["standard", "none", "range", "pareto"]
 Missing = Literal["impute", "drop", "zero"]
@@ -155,6 +156,14 @@ def _address(value: Any) -> str:
     return value
 
 
+def _language(value: Any) -> str | Path:
+    if str(value).lower() in BUNDLED:
+        return str(value).lower()
+    if not str(value).lower().endswith(".po"):
+        raise ValueError(f"one of {', '.join(map(repr, BUNDLED))}, or a .po file")
+    return Path(value)
+
+
 def _pair(value: Any) -> tuple[str, str]:
     if isinstance(value, str) or not isinstance(value, Iterable) or len(pair := tuple(value)) != 2:
         raise ValueError("two column names")
@@ -237,6 +246,7 @@ class Options:
     length: Length = _choice(
         "Report", get_args(Length), "One or two pages, about five, or every section [standard].", "standard"
     )
+    language: str | Path = _option("Report", "|".join(BUNDLED), "Or a .po file of your own [en].", "en", _language)
     title: str | None = _option("Report", "TEXT", "The report's title.")
     author: str | None = _option("Report", "TEXT", "Who made the report.")
     name: KeyedTexts = _option("Report", "PC TEXT", "Call this component so, as in: --name PC1 Size", (), _keyed_text)

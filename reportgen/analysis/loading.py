@@ -19,6 +19,7 @@ from reportgen.host.bundled import DataFile
 from reportgen.host.columns import Columns, checked_columns, layered, with_columns
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host
+from reportgen.host.translations import checked_translations
 from reportgen.options import Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.reshaping.reshape import reshape
@@ -73,6 +74,17 @@ class Loaded:
         if (self.options.item or self.options.reversed) and not self.recognition.kind.has_scales:
             warnings.append("Scales and reversed items are judged only in a survey. Give --kind survey.")
         return warnings
+
+    def translated(self, code: str) -> "Loaded":
+        """With the dataset's words in this language. Its English verbs would fit no sentence there."""
+        own = checked_translations(self.dataset.translations).get(code, {})
+        descriptions, display_names = own.pop("descriptions", {}), own.pop("display_names", {})
+        return replace(
+            self,
+            dataset=replace(self.dataset, **{"verbs": None, **own}),
+            descriptions={**self.descriptions, **descriptions},
+            display_names={**self.display_names, **display_names},
+        )
 
     @property
     def inputs(self) -> list[Path]:

@@ -20,7 +20,7 @@ from reportgen.shell import command_line
 from reportgen.writing import FORMATS
 
 _TABLE_OPTIONS = ("Reading", "Shape", "Roles", "Preparing")
-_PAGE_OPTIONS = ("title", "author", "templates", "css", "page_size", "anonymous")
+_PAGE_OPTIONS = ("language", "title", "author", "templates", "css", "page_size", "anonymous")
 # On the matrices of a smaller file, threads wait for each other longer than they work, above all on a busy machine.
 _SMALL_FILE_BYTES = 10_000_000
 _PROJECTED = (".csv", *(suffix for suffix, each in FORMATS.items() if each.is_page))

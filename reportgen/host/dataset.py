@@ -42,6 +42,8 @@ class Dataset:
         variables: What the prose calls one variable and several.
         verbs: What rows with a high value do, and rows with a low one, such as `("eat more", "eat less")`.
         columns: Column name to the keys that it has in a settings file, such as `{"q7": {"scale": "Anxiety"}}`.
+        translations: A language's code to its own texts, names, nouns and verbs, under the names above. A noun also
+            has its gender: `{"fr": {"title": "Nos villes", "rows": ("ville", "villes", "f")}}`.
     """
 
     name: str
@@ -62,6 +64,7 @@ class Dataset:
     variables: tuple[str, str] = ("variable", "variables")
     verbs: tuple[str, str] | None = None
     columns: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    translations: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def defaults(self) -> dict[str, Any]:
         """The options that this dataset sets, validated and under their declared names."""

@@ -95,7 +95,7 @@ _KEYS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("rows", "variables", "verbs"), _two_texts),
     **dict.fromkeys(("group", "highlight"), _texts),
     **dict.fromkeys(("descriptions", "display_names", "level_names", "colors"), texts_by_key),
-    **dict.fromkeys(("options", "columns"), _section),
+    **dict.fromkeys(("options", "columns", "translations"), _section),
 }
 
 
@@ -174,7 +174,7 @@ def as_toml(settings: Mapping[str, Any], comments: Comments | None = None) -> st
 
 def _lines(section: Mapping[str, Any], path: tuple[str, ...], comments: Comments) -> Iterator[str]:
     # Deeper mappings, such as a column's levels, stay on one line.
-    has_sections = path in ((), ("columns",))
+    has_sections = path in ((), ("columns",), ("translations",))
     inner = {key: value for key, value in section.items() if has_sections and isinstance(value, Mapping)}
     if path:
         yield ""

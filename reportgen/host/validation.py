@@ -12,6 +12,7 @@ from reportgen.host.columns import checked_columns
 from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
 from reportgen.host.hookspecs import HOOKS, Hook
 from reportgen.host.kind import PLAIN, FullKind, Kind
+from reportgen.host.translations import checked_translations
 from reportgen.options import DECLARED, checked
 
 Item = TypeVar("Item")
@@ -109,6 +110,7 @@ def check_dataset(dataset: Dataset) -> None:
             raise PluginError(f"{color!r} is not a colour. Use a CSS colour name or the form '#0072b2'.")
     dataset.defaults()
     checked_columns(dataset.columns)
+    checked_translations(dataset.translations)
 
 
 def _is_color(text: str) -> bool:

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reportgen.languages.language import ENGLISH, Language
+from reportgen.languages.speech import speech_in
 from reportgen.options import Length
 from reportgen.pca.count.classroom_rules import Adequacy, Rules, classroom_rules
 from reportgen.pca.resampling.units import UnitKind
@@ -53,13 +55,14 @@ class Sampling(NamedTuple):
 class Report:
     """Each claim is worked out when first needed. docs/reports.md lists the attributes that stay stable."""
 
-    def __init__(self, result: Result, templates: Path | None = None) -> None:
+    def __init__(self, result: Result, templates: Path | None = None, language: Language = ENGLISH) -> None:
         about, components, spectrum = result.about, result.components, result.spectrum
         self.result, self.kind = result, result.kind
         self.templates = templates
         self.title, self.author, self.name = about.title, about.author, about.name
         self.introduction, self.source = about.introduction, about.source
-        self.row_noun, self.variable_noun = about.row_noun, about.variable_noun
+        self.speech = speech_in(language, about.row_noun, about.variable_noun)
+        self.row_noun, self.variable_noun = self.speech.rows, self.speech.variables
         self.verbs = about.verbs
         self.rows, self.variables = result.rows, len(components.weights)
         self.recommended, self.kept = spectrum.recommended, components.kept
@@ -78,7 +81,7 @@ class Report:
 
     def words(self, topic: str) -> Words:
         """The words in `templates/words/TOPIC.j2`."""
-        return Words(f"words/{topic}", self.templates)
+        return Words(f"words/{topic}", self.templates, self.speech)
 
     def reading(self, theme: Interpretation) -> object | None:
         """How the table's kind reads this component, if it has a way of its own."""

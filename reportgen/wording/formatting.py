@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
+from reportgen.languages.language import Word
+from reportgen.languages.speech import current, notation, npgettext, pgettext, written
+
 # A line and a half of text. Anything longer is a description, not a name.
 LONGEST_NAME = 120
-_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 GAP = "–"
 # A name up to this long stays on one line. A longer one would leave a hole in a paragraph, or overflow a phone.
 _LONGEST_UNBROKEN = 26
@@ -22,7 +24,7 @@ def shortened(text: str, longest: int = LONGEST_NAME) -> str:
 def fixed(value: float | None, places: int = 2) -> str:
     if value is None or math.isnan(value):
         return GAP
-    return f"{value:z,.{places}f}".replace("-", "−")
+    return written(f"{value:z,.{places}f}")
 
 
 def number(value: float | None, scale: float | None = None, digits: int = 3) -> str:
@@ -34,10 +36,11 @@ def number(value: float | None, scale: float | None = None, digits: int = 3) -> 
         return "0"
     places = digits - 1 - math.floor(math.log10(size))
     if places > 7 or (size >= 1e6 and abs(value) >= 1e15):
-        return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
-    for unit, word in ((1e12, "tn"), (1e9, "bn")):
-        if size >= unit / 10 and abs(value) >= unit:
-            return f"{number(value / unit)}\u00a0{word}"
+        return written(f"{value:.{digits - 1}e}".replace("e+", "e"))
+    if size >= 1e11 and abs(value) >= 1e12:
+        return str(pgettext("million million", "%(number)s\u00a0tn", number=number(value / 1e12)))
+    if size >= 1e8 and abs(value) >= 1e9:
+        return str(pgettext("thousand million", "%(number)s\u00a0bn", number=number(value / 1e9)))
     return fixed(value, max(places, 0))
 
 
@@ -46,7 +49,7 @@ def compact(value: float) -> str:
     if not value or math.isnan(value) or 1e-3 <= abs(value) < 1e6:
         return number(value)
     digits, power = f"{value:.2e}".split("e")
-    return f"{digits}e{int(power)}".replace("-", "−")
+    return written(f"{digits}e{int(power)}")
 
 
 def cell(value: float | None, column: Iterable[float] = (), scale: float | None = None) -> str:
@@ -65,26 +68,42 @@ def percent(share: float, places: int | None = None) -> str:
     """Never rounds to 0% or 100% what is not."""
     if places is None:
         places = 0 if 0.095 <= share < 0.995 or share > 1 - 1e-9 else 1
-    smallest = 10.0**-places
+    smallest, sign = 10.0**-places, notation().percent
     if 1e-15 < 100 * share < smallest / 2:
-        return f"<{smallest:.{places}f}%"
+        return "<" + sign.format(fixed(smallest, places))
     if 1e-9 < 100 * (1 - share) <= smallest / 2:
-        return f">{100 - smallest:.{places}f}%"
-    return f"{fixed(100 * share, places)}%"
+        return ">" + sign.format(fixed(100 - smallest, places))
+    return sign.format(fixed(100 * share, places))
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return f"p < {fixed(0.001, 3)}" if p < 0.001 else f"p = {fixed(p, 3)}"
 
 
-def spelled(count: int) -> str:
-    return _WORDS[count] if 0 <= count < len(_WORDS) else f"{count:,}"
+def spelled(count: int, noun: str = "") -> str:
+    """A small number in words, which may agree with the `noun` that it counts."""
+    # Translators: Each may have a form for each gender, as in no, un/une, deux.
+    words = pgettext("numbers", "no, one, two, three, four, five, six, seven, eight, nine, ten").split(",")
+    if not 0 <= count < len(words):
+        return fixed(count, 0)
+    forms = str(words[count]).strip().split("/")
+    return forms[min(getattr(noun, "gender", 0), len(forms) - 1)]
 
 
 def counted(count: int, noun: str | Sequence[str], spell: bool = False) -> str:
-    """`noun` is a singular that takes an s, or a singular and a plural."""
-    singular, plural = (noun, noun + "s") if isinstance(noun, str) else noun
-    return f"{spelled(count) if spell else format(count, ',')} {singular if count == 1 else plural}"
+    """`noun` is an English singular that takes an s, or a singular and a plural. One that we know is translated."""
+    forms = (noun, noun + "s") if isinstance(noun, str) else noun
+    if not isinstance(forms[0], Word):
+        forms = current().language.translated_noun(forms) or forms
+    number = spelled(count, forms[0]) if spell else fixed(count, 0)
+    said = npgettext(
+        "count", "%(number)s %(one)s", "%(number)s %(several)s", count, number=number, one=forms[0], several=forms[1]
+    )
+    return said.unescape()
+
+
+def quoted(text: object) -> Markup:
+    return pgettext("quotation", "“%(text)s”", text=text)
 
 
 def breakable(text: object) -> Markup:
@@ -111,9 +130,17 @@ def series(items: Iterable[object], most: int | None = None, total: int | None =
     every = list(items)
     shown = [escape(item) for item in every[:most]]
     if (rest := (total or len(every)) - len(shown)) > 0:
-        shown.append(Markup(f"{rest:,} more"))
+        # Translators: The last item of a list, as in "a, b and 4 more".
+        shown.append(npgettext("list", "%(count)s more", "%(count)s more", rest, count=fixed(rest, 0)))
     comma = Markup("; " if any(", " in each for each in shown) else ", ")
-    return Markup(f" {last} ").join([comma.join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
+    if len(shown) < 2:
+        return Markup().join(shown)
+    language = current().language
+    return (
+        comma.join(shown[:-1])
+        + language.before(language.joints.get(last, f" {last} "), shown[-1].striptags())
+        + shown[-1]
+    )
 
 
 def names(items: Sequence[object], most: int | None = None, total: int | None = None, last: str = "and") -> Markup:
@@ -122,12 +149,11 @@ def names(items: Sequence[object], most: int | None = None, total: int | None = 
 
 def naming(items: Sequence[object], most: int | None = None, total: int | None = None) -> Markup:
     """A colon and the names, to end a sentence with; nothing if they are withheld."""
-    return Markup(": ") + names(items, most, total) if items else Markup()
+    return pgettext("list", ": %(names)s", names=names(items, most, total)) if items else Markup()
 
 
 def article(noun: str) -> str:
-    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("uni", "use", "eu"))
-    return f"{'an' if vowel else 'a'} {noun}"
+    return pgettext("indefinite", "%(noun:a )s", noun=noun).unescape()
 
 
 def upper_first(text: str) -> str:

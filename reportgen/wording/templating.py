@@ -4,7 +4,7 @@ import base64
 import mimetypes
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NoReturn
@@ -18,6 +18,8 @@ from platformdirs import user_cache_path
 from reportgen import resources
 from reportgen.errors import ReportgenError
 from reportgen.figures import palette, scheme
+from reportgen.languages import speech
+from reportgen.languages.language import Language
 from reportgen.notes import Note
 from reportgen.wording import formatting
 
@@ -31,6 +33,7 @@ _FILTERS = (
     "p_value",
     "spelled",
     "counted",
+    "quoted",
     "named",
     "names",
     "naming",
@@ -61,9 +64,14 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-@cache
 def environment(overrides: Path | None = None) -> jinja2.Environment:
     """A template in `overrides` replaces ours of the same name, which it can extend as `default/NAME`."""
+    return _environment(overrides, speech.current().language)
+
+
+@lru_cache
+def _environment(overrides: Path | None, language: Language) -> jinja2.Environment:
+    """One for each language, since Jinja keeps the values that a template sets."""
     if overrides and not overrides.is_dir():
         raise ReportgenError(f"--templates: {overrides} is not a folder.")
     folders = [folder for folder in (overrides, resources.TEMPLATES) if folder]
@@ -79,8 +87,14 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,
         optimized=False,
+        extensions=["jinja2.ext.i18n"],
         bytecode_cache=None if overrides else _CompiledTemplates(),
     )
+
+    made.policies["ext.i18n.trimmed"] = True
+    # `trans` then hands the slots to these functions, which let a translation agree with its nouns.
+    vars(made)["newstyle_gettext"] = True
+    made.globals.update({name: getattr(speech, name) for name in ("gettext", "ngettext", "pgettext", "npgettext")})
 
     def find(name: str) -> Path:
         for folder in folders:
@@ -113,10 +127,11 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
 
     def hue(role: str) -> str:
         colour = scheme.shown({"accent": palette.POSITIVE, "opposite": palette.NEGATIVE}[role])
-        return str(vars(made.get_template("words/figures.j2").module)["hues"][scheme.hue_of(colour)])
+        return str(vars(words_of("words/figures.j2"))["hues"][scheme.hue_of(colour)])
 
     made.globals.update(
         hue=hue,
+        language=language,
         note_text=note_text,
         step_words=step_words,
         step_text=lambda name, facts, report: worded(step_words(name), "describe", facts, report),

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from reportgen.languages.speech import Speech, current, speaking
 from reportgen.notes import Note
 from reportgen.wording.templating import environment, explained
 
@@ -20,14 +21,30 @@ class Words:
 
     template: str
     overrides: Path | None = None
+    # Without it, the words are in whatever language is being written.
+    speech: Speech | None = None
 
     def __call__(self, macro: str, *arguments: object) -> str:
-        with explained(self.overrides):
-            return Markup(self[macro](*arguments)).striptags()
+        with explained(self.overrides), speaking(self.speech or current()):
+            return plain_text(self[macro](*arguments))
 
     def __getitem__(self, name: str) -> Any:
-        with explained(self.overrides):
-            return getattr(environment(self.overrides).get_template(f"{self.template}.j2").module, name)
+        with explained(self.overrides), speaking(self.speech or current()):
+            found = getattr(environment(self.overrides).get_template(f"{self.template}.j2").module, name)
+        return _plain(found)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Markup):
+        return Markup(value).unescape()
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    return type(value)(map(_plain, value)) if isinstance(value, (list, tuple)) else value
+
+
+def plain_text(markup: str) -> str:
+    """Without tags and line breaks. `striptags` alone would also undo the spaces that must not break."""
+    return Markup(str(markup).replace("\u00a0", "&nbsp;")).striptags()
 
 
 COLUMNS = Words("notes/columns")

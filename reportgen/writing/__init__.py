@@ -8,6 +8,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, TYPE_CHECKING
 
+from reportgen.languages.speech import speaking
 from reportgen.writing import ownership
 from reportgen.writing.files import replacing
 
@@ -30,7 +31,8 @@ class Format:
     is_ours: Callable[[Path], bool]
 
     def write(self, page: Page, file: IO[bytes]) -> list[str]:
-        messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(page, file)
+        with speaking(page.speech):
+            messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(page, file)
         return messages + page.warnings if self.is_page else messages
 
     def __call__(self, analysis: Analysis, path: Path, inputs: Sequence[Path] = ()) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from reportgen.figures.specs import Drawing, Spec
+from reportgen.languages.speech import speaking
 from reportgen.sections import sections_of
 from reportgen.sections.content import Content
 from reportgen.sections.report import Report
@@ -34,13 +35,16 @@ class Rendered(NamedTuple):
 
 
 class Document(Page):
-    def __init__(self, report: Report, css: Path | None) -> None:
-        super().__init__(css, report.templates, report.settings.page_size)
-        self.report = report
+    """`original` is the report in English, which is what the JSON result stores."""
+
+    def __init__(self, report: Report, css: Path | None, original: Report) -> None:
+        super().__init__(css, report.templates, report.settings.page_size, report.speech)
+        self.report, self.original = report, original
 
     @cached_property
     def sections(self) -> dict[str, Content]:
-        return sections_of(self.report)
+        with speaking(self.speech):
+            return sections_of(self.report)
 
     @property
     def warnings(self) -> list[str]:

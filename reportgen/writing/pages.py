@@ -10,6 +10,7 @@ from typing import IO
 from reportgen.figures import scheme
 from reportgen.figures.painter import draw_figures
 from reportgen.figures.specs import PHONE_WIDTH, Drawing, Map, Narrowable, Spec
+from reportgen.languages.speech import Speech, speaking
 from reportgen.options import PageSize
 from reportgen.wording.templating import environment, explained
 from reportgen.writing.ownership import sealed
@@ -22,7 +23,8 @@ _TALLEST_MAP = 0.7
 
 
 class Page(ABC):
-    def __init__(self, css: Path | None, templates: Path | None, page_size: PageSize) -> None:
+    def __init__(self, css: Path | None, templates: Path | None, page_size: PageSize, speech: Speech) -> None:
+        self.speech = speech
         self._css, self._templates, self.page_size = css, templates, page_size
         self._drawings: dict[str, Drawing] = {}
 
@@ -45,12 +47,12 @@ class Page(ABC):
 
     def html(self, paged: bool) -> str:
         """The page, for the screen or for paper."""
-        with scheme.using(self._scheme):
+        with speaking(self.speech), scheme.using(self._scheme):
             return self._page(paged, self._drawn(paged))
 
     def html_with_figures_at(self, width: float) -> str:
         """The page for paper, with each figure drawn to stand alone at this width in points."""
-        with scheme.using(self._scheme):
+        with speaking(self.speech), scheme.using(self._scheme):
             specs = {name: _standing_alone(spec, width) for name, spec in self._specs.items()}
             return self._page(True, draw_figures(specs, lambda: None))
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from reportgen.figures.specs import Drawing, Spec
+from reportgen.languages.language import language_named
+from reportgen.languages.speech import speaking, speech_in
 from reportgen.options import Options
 from reportgen.resources import VERSION
 from reportgen.result.placement import Placement
@@ -15,9 +17,13 @@ from reportgen.writing.pages import Page
 
 class PlacedPage(Page):
     def __init__(self, placement: Placement, options: Options) -> None:
-        super().__init__(options.css, options.templates, options.page_size)
+        speech = speech_in(
+            language_named(options.language), placement.earlier.row_noun, placement.earlier.variable_noun
+        )
+        super().__init__(options.css, options.templates, options.page_size, speech)
         self._placement, self._options = placement, options
-        self._content = placed.build(placement, Words("words/figures", options.templates))
+        with speaking(speech):
+            self._content = placed.build(placement, Words("words/figures", options.templates))
 
     @property
     def _specs(self) -> Mapping[str, Spec]:
@@ -36,8 +42,8 @@ class PlacedPage(Page):
             "script_hash": script_hash,
             "user_css": user_css(self._css),
         }
-        context["row"], context["rows"] = self._placement.earlier.row_noun
-        context["variable"], context["variables"] = self._placement.earlier.variable_noun
+        context["row"], context["rows"] = self.speech.rows
+        context["variable"], context["variables"] = self.speech.variables
         with explained(self._templates):
             context["part"] = templates.get_template("parts.j2").make_module(context)
             return templates.get_template("placed.html.j2").render(context).lstrip()

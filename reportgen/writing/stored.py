@@ -13,6 +13,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
+from reportgen.languages.speech import speaking
 from reportgen.pca.fit.impute import Imputer
 from reportgen.result.components import Components, Rotated
 from reportgen.result.context import Provenance
@@ -27,10 +28,11 @@ FORMAT = 2
 
 
 def write(document: Document, file: IO[bytes]) -> list[str]:
-    lines = [f"{_dumps(key)}: {_dumps(value)}" for key, value in _fields(document.report).items()]
+    with speaking(document.original.speech):
+        lines = [f"{_dumps(key)}: {_dumps(value)}" for key, value in _fields(document.original).items()]
     file.write(("{\n" + ",\n".join(lines) + ',\n"labels": [').encode())
     # The labels go a chunk at a time, as there may be millions.
-    individuals, separator = document.report.result.individuals, ""
+    individuals, separator = document.original.result.individuals, ""
     for labels in individuals.labels() if individuals else ():
         file.write((separator + _dumps(labels)[1:-1]).encode())
         separator = ", "

@@ -16,6 +16,7 @@ from reportgen.figures.canvas.lettering import fitted, fitted_apart, width_of
 from reportgen.figures.canvas.sheet import Sheet
 from reportgen.figures.specs import MOST_DOTS, Label, Series
 from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, export, themed
+from reportgen.languages.speech import notation, written
 
 __all__ = ["Panel", "Sheet", "equal_limits", "legend_height", "warm_up"]
 
@@ -47,7 +48,12 @@ class Panel:
         self.sheet.strokes(lines, palette.RULE)
 
     def axis(
-        self, side: int, name: str, ticks: Sequence[float] | Floats | None = None, suffix: str = "", grid: bool = False
+        self,
+        side: int,
+        name: str,
+        ticks: Sequence[float] | Floats | None = None,
+        percent: bool = False,
+        grid: bool = False,
     ) -> None:
         """Ticks and a name along the bottom (`side` 0) or the left (1)."""
         left, bottom, right, top = self.frame
@@ -58,7 +64,8 @@ class Panel:
                 max(2, int(length / (30 if side else 48 if length > 200 else 32))), steps=[1, 2, 5, 10]
             ).tick_values(low, high)
         shown = [tick for tick in ticks if low <= tick <= high]
-        texts = [tick_text(tick, max(map(abs, shown))) + suffix for tick in shown]
+        pattern = notation().percent if percent else "{}"
+        texts = [pattern.format(tick_text(tick, max(map(abs, shown)))) for tick in shown]
         marks = []
         for tick, text in zip(shown, texts, strict=True):
             x, y = self.at([tick, tick])
@@ -174,5 +181,5 @@ def tick_text(tick: float, largest: float) -> str:
         return "0"
     for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if 1e15 > largest >= size * (10 if letter == "k" else 1):
-            return f"{tick / size:g}{letter}".replace("-", "−")
-    return f"{tick:g}".replace("-", "−")
+            return written(f"{tick / size:g}{letter}")
+    return written(f"{tick:g}")

@@ -14,7 +14,7 @@ def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
     ticks = numbers[:: 1 + len(numbers) // 13].tolist()
 
     bars = Panel(sheet, bars_frame, (0.4, 0, len(shares) + 0.6, 1.08 * max(shares[0], limits.max(initial=0))))
-    bars.axis(1, spec.axis_names[1], suffix="%", grid=True)
+    bars.axis(1, spec.axis_names[1], percent=True, grid=True)
     bars.axis(0, spec.axis_names[0], ticks)
     corners = np.hstack(
         [bars.at(np.column_stack([numbers - 0.38, 0 * shares])), bars.at(np.column_stack([numbers + 0.38, shares]))]
@@ -30,7 +30,7 @@ def draw(spec: Scree) -> tuple[Sheet, list[bool]]:
 
     if spec.cumulative:
         line = Panel(sheet, line_frame, (0.4, 0, len(shares) + 0.6, 103))
-        line.axis(1, spec.axis_names[3], [0, 25, 50, 75, 100], suffix="%", grid=True)
+        line.axis(1, spec.axis_names[3], [0, 25, 50, 75, 100], percent=True, grid=True)
         line.axis(0, spec.axis_names[2], ticks[:: 1 + len(ticks) // 11])
         target = [(0.4, 100 * spec.target), (len(shares) + 0.6, 100 * spec.target)]
         sheet.strokes([line.at(target)], palette.MUTED, 0.7, linestyle=(0, (3, 2)))

@@ -21,7 +21,7 @@ def picture(report: Report) -> ItemBars | None:
 
 def _panel(report: Report, scale: Scale | DeclaredScale) -> ItemPanel:
     assert scale.reliability, "only such scales are drawn"
-    words = Words("kinds/survey/words", report.templates)
+    words = Words("kinds/survey/words", report.templates, report.speech)
     if isinstance(scale, DeclaredScale):
         # Those that do not fit are what the author looks for, so they are the last to be left out.
         items = sorted(scale.items, key=lambda item: (not (item.rival or item.is_weak), -abs(item.loading)))
