@@ -64,7 +64,9 @@ def assign_roles(table: Table, options: Options) -> Roles:
     for column in find_columns(names, options.supplementary, "supplementary"):
         decisions[column] = Guess("supplementary" if numeric[column] else "group", "told")
     for column in find_columns(names, options.exclude, "exclude"):
-        decisions[column] = Guess("aside", "told")
+        # A column that holds too little is no time or subject either, and its reason says so to later stages.
+        holds_too_little = guesses[column].reason in ("constant", "empty", "blank", "mostly_empty")
+        decisions[column] = guesses[column] if holds_too_little else Guess("aside", "told")
     for column in _columns_to_code(names, options.dummy, decisions):
         decisions[column] = Guess("dummy", "told")
     named: dict[Role, Sequence[str | None]] = {
