@@ -32,13 +32,15 @@ class Levels(NamedTuple):
 def build(report: Report) -> Content | None:
     length, mixture, depth = report.contents.length_of("levels"), report.own, report.components.tabulated
     rare = [_name(report, level) for level in mixture.levels if _is_rare_and_heavy(report, level)]
-    if length == "brief" and not rare:
+    # Of yes/no columns alone, the map of answers would repeat the biplot.
+    has_map = report.contents.insists_on("levels") or (length == "standard" and bool(mixture.categories))
+    if not (has_map or rare):
         return None
     citations = ["pages"] if report.settings.scale == "standard" else []
     parts = np.array([each.parts[:depth] for each in mixture.contributions])
     # The contributions say again, by column, what the loadings say.
     shown = [mixture.contributions[row] for row in strongest_in_turn(parts, MOST_SUMMARISED) if length == "full"]
-    mapped = _mapped(mixture.levels) if length != "brief" and report.kept and report.components.offered > 1 else []
+    mapped = _mapped(mixture.levels) if has_map and report.kept and report.components.offered > 1 else []
     facts = Levels(report.components.names(depth), shown, len(parts), len(mapped), rare)
     return Content(facts, {"levels": _map(report, mapped)} if mapped else {}, citations)
 
