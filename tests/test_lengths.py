@@ -66,8 +66,11 @@ def test_nothing_points_at_what_is_not_there(kind, length):
     listed = {re.search(r"\((\d{4})\)", each)[1] for each in references}
     body = re.sub(r'(?s)<ul class="references">.*?</ul>', "", html)
     assert set(CITED_YEAR.findall(Page(body).prose)) == listed
-    # Every figure that was drawn is on the page.
-    assert len(list(root.iter("figure"))) == sum(len(each.figures) for each in document.sections.values())
+    if "beside the findings" in prose:
+        assert root.find(".//section[@id='findings']//figure") is not None
+    # Every figure that was drawn after the first page is shown.
+    drawn = sum(len(each.figures) for name, each in document.sections.items() if name != "findings")
+    assert len(root.findall(".//section//figure")) - len(root.findall(".//section[@id='findings']//figure")) == drawn
 
 
 def test_the_default_keeps_the_essentials_and_cuts_the_rest():

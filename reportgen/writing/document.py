@@ -82,13 +82,17 @@ class Document(Page):
         return str(page).lstrip()
 
     def _rendered(self, context: Mapping[str, Any]) -> Iterator[Rendered]:
+        # On paper a crowded first page drops its picture, which is known only once it is rendered.
+        opens_on_picture = False
         for name, content in self._sections_for(context["paged"]).items():
             numbered = {f"{name}-{number}": facts for number, facts in enumerate(content.repeats, start=1)}
             notes = [text for key, text in self.report.settings.notes if key == name]
             for section_id, facts in (numbered or {name: content.facts}).items():
                 template = f"sections/{name}.html.j2"
                 own_context = {**context, "facts": facts, "length": self.report.contents.length_of(name)}
+                own_context["opens_on_picture"] = opens_on_picture
                 section = self._module(template, own_context)
+                opens_on_picture |= name == "findings" and "<svg" in str(section)
                 # A user's template that replaces ours need not have a heading.
                 headed = section if hasattr(section, "heading") else self._module(f"default/{template}", own_context)
                 yield Rendered(section_id, headed.heading, context["part"].notes(notes) + Markup(section))
