@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import AmbiguousError, ReportgenError, listed, quoted
 from reportgen.host.kind import FullKind
 from reportgen.notes import Note
 from reportgen.options import Options
@@ -176,9 +176,12 @@ def require_fittable(prepared: Prepared) -> None:
         raise ReportgenError(f"Too few rows: {rows} can be used, and PCA needs at least {LEAST_ROWS}.{hint}")
     constants = table.profile.constant()[prepared.roles.of("measurement")].sum()
     if variables - constants < LEAST_VARIABLES:
-        raise ReportgenError(
+        long = [note.facts for note in prepared.notes if note.kind == "long_format"]
+        raise AmbiguousError(
             f"Too few numeric columns: PCA needs at least {LEAST_VARIABLES} measurements that vary, and the table has "
-            f"{f'only {quoted(prepared.variables[0])}' if variables else 'none'}. {_way_to_more_variables(prepared)}"
+            f"{f'only {quoted(prepared.variables[0])}' if variables else 'none'}.",
+            _way_to_more_variables(prepared),
+            [{"label": facts["label"], "pivot": (facts["names"], facts["values"])} for facts in long],
         )
     limits.check(
         min(rows, variables),
