@@ -119,3 +119,11 @@ def test_a_short_table_that_is_sorted_along_a_curve_is_no_series():
     table["size"] = size
     ordered = table.sort_values("size", ignore_index=True)
     assert analyze(ordered).findings.dependence.worth == len(table)
+
+
+def test_a_level_that_is_the_last_one_plus_a_change_is_no_total():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"before": rng.uniform(50, 90, 40), "bonus": rng.uniform(1, 9, 40)})
+    for change, is_fitted in ((rng.normal(size=40), True), (rng.uniform(1, 5, 40), False)):
+        whole = table.assign(change=change, price=table.before + table.bonus + change, other=rng.random(40))
+        assert ("price" in analyze(whole).variables) is is_fitted

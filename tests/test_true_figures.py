@@ -200,8 +200,12 @@ def test_a_bar_passes_its_orange_mark_only_if_it_beats_chance(case):
     marks = [panel.values(line.points).mean(axis=0) for line in panel.lines if hue(line.colour) == "orange"]
     passed = [bool(100 * case.truth.shares[f"PC{round(number)}"] > height) for number, height in marks]
     assert passed == [True] * case.analysis.recommended + [False]
-    (last,) = case.page.says(wording.LAST_PASSED)
-    assert marks[-2][1] == pytest.approx(100 * number_in(last["needed"]) / case.truth.eigenvalues.sum(), abs=0.1)
+    if ratios := case.page.says(wording.TIMES_NEEDED):
+        share = 100 * case.truth.shares[f"PC{case.analysis.recommended}"]
+        assert share / marks[-2][1] == pytest.approx(number_in(ratios[0]["times"]), abs=0.02)
+    else:
+        (last,) = case.page.says(wording.LAST_PASSED)
+        assert marks[-2][1] == pytest.approx(100 * number_in(last["needed"]) / case.truth.eigenvalues.sum(), abs=0.1)
 
 
 def test_the_cumulative_curve(case):

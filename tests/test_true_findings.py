@@ -166,7 +166,8 @@ def test_one_variable_against_very_many_is_no_contrast():
 
 
 def test_the_rows_at_the_ends(cases):
-    claims = found(cases, wording.FURTHEST_ROWS)
+    rotated = Case(labelled(factors(60, (4, 4))), rotate="oblimin")
+    claims = found([*cases, rotated], wording.FURTHEST_ROWS)
     assert any(scores.name.startswith("RC") for _, _, scores in claims)
     for _, claim, scores in claims:
         assert (claim["highest"], claim["lowest"]) == (scores.idxmax(), scores.idxmin())

@@ -104,12 +104,21 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
     ]:
         found |= total_columns(table, sorted(measurements + parts), chosen | set(parts))
     for column, kind in found.items():
-        roles = roles.setting_aside([column], kind)
         # A sum that is not called one, such as a national product, may be a measurement in its own right.
         name = table.names[column]
-        if column in measurements and kind == "total" and not re.search(lexicon.TOTAL, name):
+        is_unnamed = column in measurements and kind == "total" and not re.search(lexicon.TOTAL, name)
+        if is_unnamed and _needs_a_balance(table, measurements, column):
+            continue
+        roles = roles.setting_aside([column], kind)
+        if is_unnamed:
             roles = roles.doubting({column: column_doubt(name, "measurement", "unnamed_total")})
     return roles
+
+
+def _needs_a_balance(table: Table, measurements: list[int], total: int) -> bool:
+    """An amount that adds up only with a signed column, as a price does with its change, is no whole of parts."""
+    amounts = [column for column in measurements if table.profile.low[column] >= 0]
+    return total in amounts and amounts != measurements and total not in total_columns(table, amounts, set())
 
 
 def find_groupings(

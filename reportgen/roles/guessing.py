@@ -140,8 +140,8 @@ def _can_group(column: Column) -> bool:
 
 
 def _doubt(column: Column, score: Score) -> Doubt | None:
-    # Two classes can be fitted as a yes or no.
-    if not score.is_close or (column.whole and column.span == 2 and not score.sets_aside):
+    # Two classes are rightly read either way: fitted as a yes or no, or shown as groups.
+    if not score.is_close or (column.whole and column.span == 2):
         return None
     name, facts = column.table.names[column.position], {"meaning": score.meaning, "probability": score.probability}
     if score.sets_aside:
