@@ -25,11 +25,14 @@ def page(name):
 
 
 def run_examples(name, cli, saved):
-    """Save each block that starts with a file name, and run each console block."""
+    """Save each block that starts with a file name, run each console block, and expect each text block from it."""
     for language, block in re.findall(r"(?s)```(\w+)\n(.*?)```", page(name)):
         if language == "console":
             for line in block.splitlines():
-                assert "Warning" not in cli(*shlex.split(line)[1:])
+                output = cli(*shlex.split(line)[1:])
+                assert "Warning" not in output
+        elif language == "text":
+            assert all(line in output for line in block.splitlines())
         else:
             saved(block, re.match(r"\{?# (\S+)", block)[1])
 
@@ -64,6 +67,13 @@ def test_the_plugin_examples(cli, saved, tmp_path):
     assert all(re.search(rf"(?m)^  {name} .*\.py$", listed) for name in ("community", "hellinger", "sqlite"))
     assert "24 towns" in report(tmp_path, "shop") and "wines.fwf" in report(tmp_path, "wines")
     assert re.search(r"(?s)<h2>The spread of PC1.*<svg.*>Rows</text>.*<table", report(tmp_path, "states"))
+
+
+@pytest.mark.slow
+def test_the_walk_through(cli, saved, tmp_path):
+    saved(page("shops.csv"), "shops.csv")
+    run_examples("your-table.md", cli, saved)
+    assert all(text in report(tmp_path, "shops") for text in ("How our shops differ", "Revenue (€m)", "Express"))
 
 
 @pytest.mark.slow
@@ -104,7 +114,11 @@ def test_every_option_hook_field_and_key_is_documented(tmp_path):
     expected = {
         "usage.md": [flag(f"no_{name}" if name in ("center", "header") else name) for name in DECLARED],
         "plugins.md": [*HOOKS, *fields],
-        "python.md": [name for name in dir(analysis) if not name.startswith("_") and name not in ("write", "document")],
+        "python.md": [
+            name
+            for name in dir(analysis)
+            if not name.startswith("_") and name not in ("write", "document", "loaded", "outlier_positions")
+        ],
         "results.md": [*stored, *stored["projection"]],
         "reports.md": [path.name.split(".")[0] for path in (ROOT / "templates/sections").iterdir()],
     }
