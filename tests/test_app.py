@@ -15,6 +15,7 @@ import time
 import tomllib
 import zipfile
 from http.client import HTTPConnection
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -32,6 +33,7 @@ from reportgen.app.draft import Draft
 from reportgen.app.guards import MOST_UPLOAD_BYTES, Guard
 from reportgen.app.routes import site
 from reportgen.app.server import running
+from reportgen.app.workspace import Workspace
 from reportgen.errors import ReportgenError
 from reportgen.host.columns import ROLES
 from reportgen.host.plugins import Host
@@ -71,7 +73,7 @@ def settings_of(client):
 @pytest.fixture(scope="module")
 def routes():
     """Every method of every route, and an address that has none."""
-    rules = site(SimpleNamespace(undo=lambda: None, redo=lambda: None), Host(), Guard()).url_map.iter_rules()
+    rules = site(Workspace(None, None), Host(), Guard()).url_map.iter_rules()
     found = [(method, re.sub("<.*?>", "1", rule.rule)) for rule in rules for method in rule.methods]
     assert {("GET", "/report/1"), ("POST", "/option")} <= set(found)
     return [*found, ("GET", "/nowhere"), ("PUT", "/")]
@@ -237,7 +239,7 @@ def test_an_old_link_gives_no_file_and_a_change_can_be_undone(opened):
 @slow
 def test_an_error_stands_beside_its_cause_and_loses_nothing(opened):
     path = "/option?tab=analysis&cause=option-components"
-    assert "whole number" in opened.refused(path, option="components", value="many")
+    assert "“Number of components” must be a whole number" in opened.refused(path, option="components", value="many")
     assert settings_of(opened) == {"table": "towns.csv"}
     opened.post(path, option="components", value="99")
     page = opened.page("analysis")
@@ -320,20 +322,14 @@ def test_one_of_two_rows_of_a_name_is_left_out_and_a_total_brought_back(client):
 def test_every_offered_option_has_a_control_or_a_place_of_its_own(opened):
     pages = [opened.page(tab) for tab in ("table", "rows", "analysis", "report")]
     controlled = {name for page in pages for name in page.xpath("//input[@name='option']/@value")}
-    assert DECLARED.keys() - controlled == {
-        "templates",
-        "scheduler",
-        "rank",
-        "exclude_row",
-        "keep_row",
-        *ROLES.values(),
-    }
+    placed = {"rank", "exclude_row", "keep_row", *ROLES.values()}
+    assert DECLARED.keys() - controlled - placed == {"templates", "scheduler"}
 
 
 def test_a_control_gives_back_what_it_shows():
     options = {"delimiter": "\t", "center": False, "note": [["data", "Hi"]], "pivot": ["a", "b"], "skip": ["x", "y"]}
     options |= {"clusters": 3, "scale": "none", "variance": 0.9}
-    shown = {name: sum(control.entries, []) for name, control in controls_for(options).items()}
+    shown = {name: list(chain(*control.entries)) for name, control in controls_for(options).items()}
     assert checked({name: value_from(name, shown[name]) for name in OFFERED}) == checked(options)
 
 

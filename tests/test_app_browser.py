@@ -13,10 +13,15 @@ from reportgen.app.server import running
 pytestmark = pytest.mark.slow
 
 NUMBERS = list(towns().select_dtypes("number"))
-IS_SETTLED = """async () => {
-  await queue;
+# The file that a link would save.
+SAVED = """(link) => new Promise((done) => {
+  URL.createObjectURL = (blob) => (blob.text().then(done), "#");
+  HTMLAnchorElement.prototype.click = () => {};
+  document.querySelector(link).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+})"""
+IS_SETTLED = """() => {
   const frames = document.querySelectorAll("#frames iframe");
-  return !document.querySelector("[data-busy], .coming") && frames.length === 1;
+  return !document.querySelector(".waiting, [data-busy], .coming") && frames.length === 1;
 }"""
 
 
@@ -61,7 +66,7 @@ class InFirefox(FirefoxTab):
 
 
 def until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 20
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.2)
@@ -88,15 +93,15 @@ def test_from_upload_to_download(name, request, server, saved):
     tab = InFirefox(request.getfixturevalue(name)) if name == "firefox" else InChromium(request.getfixturevalue("page"))
     start(tab, server)
     table = towns()
-    table.loc[[2, 5, 9], NUMBERS[0]] = 9999
+    table.loc[[2, 9], "rain"] = 999
     tab.upload("#open input", saved(table.to_csv(index=False), f"{name}.csv"))
     settle(tab)
     assert tab.in_report("() => [origin, !!document.querySelector('.save')]") == ["null", True]
 
-    assert "9999" in tab.text("#question-1").replace(",", "")
+    assert "999" in tab.text("#question-1")
     tab.click("#question-1 button")
     settle(tab)
-    assert "9999" not in "".join(tab.texts(".question")).replace(",", "")
+    assert "999" not in "".join(tab.texts(".question"))
 
     tab.in_report("() => document.getElementById('meaning').scrollIntoView() ?? scrollBy(0, 30)")
     until(lambda: tab.run("() => Object.values(sessionStorage).join().includes('meaning')"))
@@ -115,10 +120,10 @@ def test_from_upload_to_download(name, request, server, saved):
     assert tab.in_report("() => document.querySelector('h1').textContent") == "Our towns"
 
     go_to(tab, "download")
-    assert "<h1>Our towns</h1>" in tab.download("#get-html a")
-    settings = tomllib.loads(tab.download("#get-settings a"))
+    assert "<h1>Our towns</h1>" in tab.run(SAVED, "#get-html a")
+    settings = tomllib.loads(tab.run(SAVED, "#get-settings a"))
     assert settings["columns"] == {NUMBERS[-1]: {"role": "supplementary"}}
-    assert "9999" in str(settings["options"])
+    assert "999" in str(settings["options"])
 
 
 def test_by_keyboard_in_a_narrow_window(page, server):
@@ -126,12 +131,12 @@ def test_by_keyboard_in_a_narrow_window(page, server):
     tab.resize(360)
     start(tab, server)
 
-    def press(selector, key="Enter"):
+    def press(selector, key="Enter", move="Tab"):
         for _ in range(60):
             if page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
                 page.keyboard.press(key)
                 return settle(tab)
-            page.keyboard.press("Tab")
+            page.keyboard.press(move)
         pytest.fail(f"Tab does not reach {selector}")
 
     def check():
@@ -142,7 +147,7 @@ def test_by_keyboard_in_a_narrow_window(page, server):
     check()
     press("[value=states]")
     check()
-    press("#to-rows")
+    press("#to-rows", move="Shift+Tab")
     check()
     press("#to-analysis")
     check()
@@ -154,8 +159,7 @@ def test_by_keyboard_in_a_narrow_window(page, server):
     rises, falls = ends.removeprefix("It rises with ").removesuffix(".").split(". It falls with ")
     assert tab.text(".component form:last-child p") == f"It rises with {falls}. It falls with {rises}."
 
-    page.focus("#to-download")
-    press("#to-download")
+    press("#to-download", move="Shift+Tab")
     with page.expect_download() as saving:
         press("#get-settings a")
     assert saving.value.suggested_filename == "states-1977.toml"

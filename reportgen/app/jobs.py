@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from reportgen.app import overview
 from reportgen.app.draft import Draft
 from reportgen.app.overview import Findings, Head
+from reportgen.doubts import Doubt
 from reportgen.errors import AmbiguousError, ReportgenError, unforeseen
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import Options, checked
@@ -40,6 +41,7 @@ class Outcome:
 
     head: Head | None = None
     findings: Findings | None = None
+    doubts: Sequence[Doubt] = ()
     html: str = ""
     stop: Stop | None = None
 
@@ -56,7 +58,7 @@ def fit(draft: Draft) -> Outcome | None:
         _analysis(draft)
     # A panic in Polars is no Exception.
     except BaseException as error:
-        return Outcome(_head_without_fit(draft), stop=_stop(error, draft))
+        return replace(_without_fit(draft), stop=_stop(error, draft))
     return None
 
 
@@ -64,7 +66,7 @@ def report(draft: Draft) -> Outcome:
     analysis = _analysis(draft)
     head = overview.head_of(analysis.loaded)
     try:
-        return Outcome(head, html=analysis.to_html(), findings=overview.findings_of(analysis))
+        return Outcome(head, html=analysis.to_html(), findings=overview.findings_of(analysis), doubts=analysis.doubts)
     except BaseException as error:
         return Outcome(head, stop=_stop(error, draft))
 
@@ -98,20 +100,22 @@ def _analysis(draft: Draft) -> Analysis:
     return _fitted[draft.number]
 
 
-def _head_without_fit(draft: Draft) -> Head | None:
+def _without_fit(draft: Draft) -> Outcome:
+    from reportgen.analysis.doubting import doubts_of
     from reportgen.analysis.loading import load, read_table
 
     # The stop is being reported already.
     with suppress(BaseException):
-        return overview.head_of(load(_entry(draft), _host(), {}))
+        loaded = load(_entry(draft), _host(), {})
+        return Outcome(overview.head_of(loaded), doubts=doubts_of(loaded))
     with suppress(BaseException):
         options = Options(**checked(draft.settings.get("options", {})))
-        return overview.head_as_read(read_table(draft.folder / draft.settings["table"], _host(), options))
-    return None
+        return Outcome(overview.head_as_read(read_table(draft.folder / draft.settings["table"], _host(), options)))
+    return Outcome()
 
 
 def _stop(error: BaseException, draft: Draft) -> Stop:
-    if isinstance(error, AmbiguousError):
+    if isinstance(error, AmbiguousError) and error.choices:
         return Stop(error.finding, error.choices)
     message = str(error) if isinstance(error, ReportgenError) else unforeseen(error)
     # The user knows neither our folder nor the settings file in it.

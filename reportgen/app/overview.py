@@ -66,15 +66,6 @@ class Head:
     display_names: Mapping[str, str] = field(default_factory=dict)
 
 
-class Question(NamedTuple):
-    """`yes` and `no` are the options that answer it."""
-
-    text: str
-    matters: bool
-    yes: Mapping[str, Any]
-    no: Mapping[str, Any]
-
-
 class Component(NamedTuple):
     """`high` and `low` are variables at its ends. `turned` is the `positive` that swaps them, if any does."""
 
@@ -87,7 +78,6 @@ class Component(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
-    questions: Sequence[Question]
     components: Sequence[Component]
     recommended: int
     unusual: Sequence[Row]
@@ -127,7 +117,6 @@ def head_of(loaded: Loaded) -> Head:
 
 def findings_of(analysis: Analysis) -> Findings:
     return Findings(
-        questions=[Question(each.question, each.matters, each.answer, each.confirm) for each in analysis.doubts],
         components=_components(analysis),
         recommended=analysis.recommended,
         unusual=_unusual(analysis),

@@ -1,5 +1,6 @@
 """Fill the page's templates. A table of any size is shown a screenful at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,11 +18,13 @@ from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import Host
 from reportgen.options import as_words, checked
 from reportgen.wording.templating import environment
+from reportgen.wording.words import Words
 from reportgen.writing import FORMATS
 from reportgen.writing.markup import script_hash
 
 _TABS = ("table", "rows", "analysis", "report", "download", "start")
 _SCREENFUL = 40
+_FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
 
 
 class Offer(NamedTuple):
@@ -79,6 +82,7 @@ def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -
         "most_bytes": MOST_UPLOAD_BYTES,
         "problem": workspace.refused if is_refused else Refused("", ""),
         "is_refused": is_refused,
+        "without_flags": _without_flags,
     }
     if draft is None or build is None or place.tab == "start":
         return environment().get_template("app/start.html.j2").render(context, place=Place("start", "", "", 0))
@@ -96,6 +100,7 @@ def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -
         "report": shown.draft.number if shown and outcome.html else None,
         "head": head,
         "findings": outcome.findings,
+        "doubts": outcome.doubts,
         "options": options,
         "controls": controls_for(options),
         "role_options": list(ROLES.values()),
@@ -125,6 +130,19 @@ def framed(report: str) -> str:
     report = report.replace("script-src ", f"script-src '{script_hash(script)}' ", 1)
     before, end, after = report.rpartition("</body>")
     return f"{before}<script>{script}</script>{end}{after}"
+
+
+def _without_flags(message: str) -> str:
+    """A message for the terminal, with each option called what its control is."""
+    words = Words("app/words")
+    labels = {name: label for name, (label, _) in words["options"].items()}
+    labels |= {ROLES[role]: label for role, label in words["roles"].items()}
+
+    def label_of(flag: re.Match[str]) -> str:
+        label = labels.get(flag[1].replace("-", "_"))
+        return words("quoted", label) if label else flag[0]
+
+    return _FLAG.sub(label_of, message)
 
 
 def _found_rows(head: Head, place: Place) -> list[Row]:

@@ -1,14 +1,11 @@
-// Runs in the framed report. It tells the page where the reader is, and goes back there in the next report.
-(() => {
-  const tell = () => {
-    const passed = [...document.querySelectorAll("section[id]")].filter((each) => each.getBoundingClientRect().top <= 0);
-    const section = passed.at(-1);
-    parent.postMessage({ section: section?.id, into: -(section?.getBoundingClientRect().top ?? -scrollY), top: scrollY }, "*");
-  };
-  addEventListener("message", ({ source, data }) => {
-    if (source !== parent) return;
-    const section = data.section && document.getElementById(data.section);
-    scrollTo(0, section ? scrollY + section.getBoundingClientRect().top + data.into : data.top);
-    addEventListener("scroll", tell, { passive: true });
+// Runs in the framed report. It tells the page where the reader is, and the next report gets that as its window's name.
+addEventListener("load", () => {
+  const topOf = (section) => section.getBoundingClientRect().top;
+  const place = JSON.parse(window.name || "{}");
+  const same = place.section && document.getElementById(place.section);
+  scrollTo(0, same ? scrollY + topOf(same) + place.into : (place.top ?? 0));
+  addEventListener("scroll", () => {
+    const section = [...document.querySelectorAll("section[id]")].findLast((each) => topOf(each) <= 0);
+    parent.postMessage({ section: section?.id, into: section && -topOf(section), top: scrollY }, "*");
   });
-})();
+});

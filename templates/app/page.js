@@ -7,7 +7,8 @@ let latest = 0;
 // Requests go one after another, so that changes arrive in the order in which they were made.
 function send(address, body, sent = () => {}) {
   const turn = ++latest;
-  queue = queue.then(() => load(address, body, turn, sent));
+  document.body.classList.add("waiting");
+  queue = queue.then(() => load(address, body, turn, sent)).finally(() => document.body.classList.toggle("waiting", turn !== latest));
 }
 
 async function load(address, body, turn, sent) {
@@ -52,9 +53,9 @@ function showReport() {
   if (!holder.dataset.report) return holder.replaceChildren();
   const frame = byId("frame").content.firstElementChild.cloneNode();
   frame.src = holder.dataset.report;
+  frame.name = sessionStorage.getItem(holder.dataset.table) ?? "";
   frame.className = "coming";
   frame.addEventListener("load", () => {
-    frame.contentWindow.postMessage(JSON.parse(sessionStorage.getItem(holder.dataset.table)) ?? { top: 0 }, "*");
     while (frame.previousElementSibling) frame.previousElementSibling.remove();
     frame.className = "";
   });
@@ -105,7 +106,7 @@ addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.download) download(link);
-  else send(link.href);
+  else send(link.href, undefined, () => link.closest("#pager") && byId("search").scrollIntoView());
 });
 
 // A plain link would show neither that a file is being made, nor why it could not be.
