@@ -163,7 +163,7 @@ def test_an_anonymous_survey_keeps_its_scales():
     table = questionnaire()
     table.loc[:2, "tidy1"] = 99
     text = section(analyze(table, anonymous=True), "findings")
-    assert "three values off that scale" in text and "form one scale" in text
+    assert "Three values off that scale" in text and "form one scale" in text
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ _TENDENCY = rf"that (?:({_UP})|{_DOWN}) ({_LIST}) (?:also )?tend to (?:({_UP})|{
 _OVERALL = rf"that (?:({_UP})|{_DOWN}) one \w+(?:, such as ({_LIST}),)? tend to [\w ]+? (all|most) of the others"
 _RELATIVE = rf"(?:are high|see a rise) in ({_LIST}) relative to ({_LIST})"
 _ALONE = rf"set apart mainly by (?:being|a) (?:(high|rise)|low|fall) in ({_LIST})"
-_SCALE = rf"({NAMES}) form one scale(?:\.| with ({NAMES}), which)"
+_SCALE = rf"({NAMES}) forms? one scale(?:\.| with ({NAMES}), which)"
 _ANSWERS = r"with (.+?) (?:stand opposite those with (.+?)\.(?: |$)|also tend to have (.+?)\.(?: |$))"
 # A weaker correlation is no tendency by any standard.
 _TENDS = 0.15
