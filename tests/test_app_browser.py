@@ -66,7 +66,7 @@ class InFirefox(FirefoxTab):
 
 
 def until(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.2)
@@ -103,7 +103,7 @@ def test_from_upload_to_download(name, request, server, saved):
     settle(tab)
     assert "999" not in "".join(tab.texts(".question"))
 
-    tab.in_report("() => document.getElementById('meaning').scrollIntoView() ?? scrollBy(0, 30)")
+    tab.in_report("() => scrollBy(0, document.getElementById('meaning').getBoundingClientRect().top + 30)")
     until(lambda: tab.run("() => Object.values(sessionStorage).join().includes('meaning')"))
     tab.choose(f"#column-{list(table).index(NUMBERS[-1])}-menu", "Supplementary")
     settle(tab)

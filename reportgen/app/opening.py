@@ -93,8 +93,8 @@ def open_dataset(workspace: Workspace, dataset: Dataset) -> None:
     files = {file_name(path): partial(copy, path) for path in paths}
     if len(files) < len(paths):
         raise refusal("same_name", file_name(table))
-    settings = edits.with_options({"table": Path(table).absolute(), **settings}, options)
-    workspace.change(_with_bare_names(settings), files)
+    whole = edits.with_options({"table": Path(table).absolute(), **settings}, options)
+    workspace.change(_with_bare_names(whole), files)
 
 
 def _tidied(saved: Mapping[str, Any]) -> Settings:
