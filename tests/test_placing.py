@@ -88,7 +88,7 @@ def test_each_flag_is_explained(placed):
     expected = re.search(r"Fresh 3\. Its x1 is 170, where its other values suggest about (\d+)\.", text)
     assert 95 < int(expected[1]) < 105
     assert re.search(
-        r"Fresh 7\. It lies \d\.\d standard deviations below .* on RC1, with low x[0-3] \(40, average", text
+        r"Fresh 7\. It lies \d\.\d standard deviations below .* on RC1\. It has low x[0-3] \(40, average", text
     )
 
 

@@ -44,7 +44,8 @@ class FolderFormat(Format):
     """Its `function` takes a folder and the inputs, and itself sees to the files that it may replace."""
 
     def __call__(self, analysis: Analysis, path: Path, inputs: Sequence[Path] = ()) -> list[str]:
-        messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(analysis.document, path, inputs)
+        with speaking(analysis.document.speech):
+            messages: list[str] = resolve_name(f"reportgen.writing.{self.function}")(analysis.document, path, inputs)
         return messages
 
 

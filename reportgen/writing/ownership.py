@@ -23,6 +23,7 @@ from reportgen.writing.files import refuse_input
 _HEAD_BYTES = 4096
 # Our packages' parts carry the earliest year that a zip file can hold, in place of the time of writing.
 _UNDATED = 1980
+_SAVED_BY_US = ("docProps/core.xml", b">reportgen</cp:lastModifiedBy>")
 _SEAL = re.compile(rb"<!-- reportgen ([0-9a-f]{16}) -->\n")
 # A stamp is six digits of a file's time in nanoseconds. Windows keeps no finer ones, and it moves the time under 0.1 s.
 _STAMP_STEP, _STAMP_SPAN = 100, 100_000_000
@@ -116,17 +117,18 @@ def is_our_result(path: Path) -> bool:
 
 def is_our_workbook(path: Path) -> bool:
     """Every spreadsheet program stamps the time of saving over our fixed date."""
+    dated = ("docProps/core.xml", b">2000-01-01T00:00:00Z</dcterms:modified>")
+    if _is_undated_package(path, dated, _SAVED_BY_US):
+        return True
+    # Earlier releases named no author, and wrote only English.
     return _is_undated_package(
-        path,
-        ("docProps/core.xml", b">2000-01-01T00:00:00Z</dcterms:modified>"),
-        ("xl/workbook.xml", b'<sheet name="Variance"'),
-        ("xl/workbook.xml", b'<sheet name="About"'),
+        path, dated, ("xl/workbook.xml", b'<sheet name="Variance"'), ("xl/workbook.xml", b'<sheet name="About"')
     )
 
 
 def is_our_document(path: Path) -> bool:
     """A word processor puts its user's name in place of ours."""
-    return _is_undated_package(path, ("docProps/core.xml", b">reportgen</cp:lastModifiedBy>"))
+    return _is_undated_package(path, _SAVED_BY_US)
 
 
 def _is_undated_package(path: Path, *marks: tuple[str, bytes]) -> bool:

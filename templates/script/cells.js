@@ -3,22 +3,41 @@
 //   −4.91 bn         { value: -4910000000 }        0.61*        { value: 0.61, mark: "*" }
 //   −0.73 to −0.21   { from: -0.73, to: -0.21 }    <0.1%        { value: 0.1, bound: "<", percent: ["value"] }
 //   Yes (0.98)       { text: "Yes", aside: 0.98 }  –            {}
+//
+// A cell in another language is first put into English notation, so that it gives the same parts.
 
-const NUMBER = String.raw`[-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: bn| tn)?`;
+const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?: bn| tn)?`;
 const SINGLE = new RegExp(String.raw`^(?:p )?(?:= |([<>≤≥]) ?)?(${NUMBER})(%?) ?([*†‡]*)$`);
 const RANGE = new RegExp(String.raw`^[[(]?[<>]?(${NUMBER})%?(?: to |–|, )[<>]?(${NUMBER})(%?)[\])]?$`);
 const WITH_BRACKETS = /^(.+) [[(](.+)[\])]$/;
 const POWERS = { bn: 9, tn: 12 };
 const GAP = "–";
 
+// Cells are squeezed before they are read, so every kind of space is a plain one.
+const literally = (text) => text.replace(/\s/g, " ").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+// A pattern from one of the page's forms, which has {} for each number.
+const patternOf = (form, number) => new RegExp(form.split("{}").map(literally).join(`(${number})`), "g");
+
+const GROUPED = new RegExp(String.raw`(?<!\d|${literally(NOTATION.decimal)})[1-9]\d{0,2}(?:${literally(NOTATION.group)}\d{3})+(?!\d)`, "g");
+const TO_ENGLISH = [
+  [GROUPED, (digits) => digits.replace(/\D/g, "")],
+  [patternOf(`${NOTATION.decimal}{}`, String.raw`\d`), ".$1"],
+  [patternOf(NOTATION.billions, NUMBER), "$1 bn"],
+  [patternOf(NOTATION.trillions, NUMBER), "$1 tn"],
+  [patternOf(NOTATION.percent, NUMBER), "$1%"],
+  [patternOf(NOTATION.range, `[<>]?${NUMBER}%?`), "$1 to $2"],
+];
+
+const inEnglish = (text) => TO_ENGLISH.reduce((sofar, change) => sofar.replace(...change), text.replaceAll("−", "-"));
+
 function toNumber(text) {
-  const [digits, word] = text.replaceAll(",", "").split(" ");
+  const [digits, word] = text.split(" ");
   return Number(word ? `${digits}e${POWERS[word]}` : digits);
 }
 
 function readFigures(text) {
   if (text === "" || text === GAP) return {};
-  const plain = text.replaceAll("−", "-");
+  const plain = inEnglish(text);
   const single = plain.match(SINGLE);
   if (single) {
     const [, bound, number, percent, mark] = single;

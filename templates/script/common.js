@@ -4,11 +4,21 @@
 
 const WORDS = JSON.parse(document.getElementById("words").textContent);
 
-const LANGUAGE = document.documentElement.lang || undefined;
+const NOTATION = WORDS.notation;
+const PLURALS = new Intl.PluralRules(WORDS.locale);
+
+// A number in English notation, with the marks that the rest of the page has.
+const inNotation = (number) => number.replace(/[.,]/g, (mark) => (mark === "." ? NOTATION.decimal : NOTATION.group));
+
+function textsFor(count) {
+  const [, texts] = WORDS.plurals.find(([example]) => PLURALS.select(example) === PLURALS.select(count)) ?? WORDS.plurals.at(-1);
+  return texts;
+}
 
 // A text from words/page.j2, with its {places} filled in.
 function say(key, fillings = {}) {
-  return WORDS[key].replace(/\{(\w+)\}/g, (place, name) => (fillings[name] ?? WORDS.nouns[name])?.toLocaleString(LANGUAGE) ?? place);
+  const shown = (filling) => (typeof filling === "number" ? inNotation(filling.toLocaleString("en")) : filling);
+  return (WORDS.texts[key] ?? textsFor(fillings.count)[key]).replace(/\{(\w+)\}/g, (place, name) => shown(fillings[name]) ?? place);
 }
 
 const squeezed = (text) => text.trim().replace(/\s+/g, " ");

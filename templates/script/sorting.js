@@ -19,7 +19,7 @@ function compareCells(a = {}, b = {}, sign) {
   // Whichever the direction, numbers come before words, and words before gaps.
   if (first !== undefined || second !== undefined) return first === undefined ? 1 : -1;
   if (!a.text || !b.text) return Number(!a.text) - Number(!b.text);
-  return sign * (a.text.localeCompare(b.text, undefined, { numeric: true }) || (a.aside ?? 0) - (b.aside ?? 0));
+  return sign * (a.text.localeCompare(b.text, WORDS.locale, { numeric: true }) || (a.aside ?? 0) - (b.aside ?? 0));
 }
 
 function sortedRows(rows, column, order) {

@@ -69,6 +69,9 @@ def look_of(node: Node, outer: Look) -> Look:
         struck=outer.struck or "line-through" in decoration,
         code="monospace" in node.css.get("font-family", ""),
     )
+    # The styles have the language of the page as a whole.
+    if node.tag != "html" and (language := node.attribute("lang")):
+        look = replace(look, language=language)
     match node.tag:
         case "a":
             return replace(look, link=node.attribute("href").strip())

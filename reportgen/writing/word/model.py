@@ -25,6 +25,7 @@ class Look:
     small: bool = False
     shift: Literal["superscript", "subscript"] | None = None
     link: str = ""
+    language: str | None = None
 
 
 @dataclass(frozen=True)

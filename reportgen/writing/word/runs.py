@@ -106,6 +106,8 @@ class Runs:
             found.append(w("vertAlign", val=look.shift))
         if right_to_left:
             found.append(w("rtl"))
+        if look.language:
+            found.append(w("lang", val=look.language))
         return w("rPr", *found) if found else None
 
     def _drawing(self, picture: Picture, room: float) -> Element:

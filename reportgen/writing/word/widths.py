@@ -1,5 +1,6 @@
 """Fit a table to the page: choose its size of type and its columns' widths, and split it if it is still too wide."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -28,12 +29,14 @@ _AIR_EMS = 0.6
 _GRAPHIC_EMS = 6.0
 # Widths in ems, as in Arial. Other letters are no wider than a digit.
 _EMS = (
-    dict.fromkeys(" !'(),-./:;I[]fijlrt’", 0.34)
+    dict.fromkeys(" \u00a0!'(),-./:;I[]fijlrt’", 0.34)
     | dict.fromkeys("%@MWmw—…", 0.95)
     | dict.fromkeys("&ABCDEFGHJKLNOPQRSTUVXYZ", 0.75)
 )
 _DIGIT_EMS, _FOREIGN_EMS, _IDEOGRAPH_EMS = 0.58, 0.68, 1.05
 _BOLD_FACTOR = 1.06
+# A no-break space holds a number such as 1 234 or 31 % together.
+_BREAKING_SPACE = re.compile(r"[^\S\u00a0]+")
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ def _cell_need(cell: Cell, is_heading: bool) -> _Need:
         is_bold = any(isinstance(piece, Text) and piece.look.bold for piece in block.pieces)
         factor = _BOLD_FACTOR if is_bold else 1.0
         lines = block.text.split("\n")
-        unbroken = block.text.split() if cell.wraps else lines
+        unbroken = _BREAKING_SPACE.split(block.text) if cell.wraps else lines
         least = max(least, factor * max(map(_ems, unbroken), default=0))
         pictures = sum(piece.width for piece in block.pieces if isinstance(piece, Picture)) / Style.CELL.value.size
         most = max(most, factor * max(map(_ems, lines)) + pictures)

@@ -94,11 +94,12 @@ def _evidence(report: Report) -> Iterator[Sheet]:
     counts = {"recommended": report.recommended, "parallel_analysis": report.count.parallel, **asdict(report.rules)}
     if report.adequacy:
         counts |= {name: value for name, value in asdict(report.adequacy).items() if name != "by_variable"}
-    yield Sheet("count", [[rule.replace("_", " "), count] for rule, count in counts.items()])
+    words = report.words("workbook")
+    yield Sheet("count", [[words["rules"][rule], count] for rule, count in counts.items()])
     verdicts = []
     for each in report.verdicts:
         evidence = [each.beats_chance, ", ".join(each.tied_with), each.congruence, each.few_rows or None]
-        verdicts.append([each.name, each.grade, each.share, *each.interval, *evidence])
+        verdicts.append([each.name, words["grades"][each.grade], each.share, *each.interval, *evidence])
     yield Sheet("verdicts", verdicts)
     yield Sheet(
         "intervals",
@@ -133,10 +134,12 @@ def _groups(report: Report) -> Iterator[Sheet]:
 
 
 def _checks(report: Report) -> Iterator[Sheet]:
-    worst, checks = report.unusual.worst, report.robustness
+    worst, checks, words = report.unusual.worst, report.robustness, report.words("workbook")
     yield Sheet("unusual", [[row.label, row.t2, row.q, ", ".join(each.name for each in row.causes)] for row in worst])
-    rows = [[each.kind.replace("_", " "), each.outcome, each.agreement, each.shares[0]] for each in checks]
-    yield Sheet("checks", rows, [report.words("workbook")("share_of", report.components.name(0))])
+    rows = [
+        [words["refits"][each.kind], words["outcomes"][each.outcome], each.agreement, each.shares[0]] for each in checks
+    ]
+    yield Sheet("checks", rows, [words("share_of", report.components.name(0))])
 
 
 def _account(report: Report) -> Iterator[Sheet]:
@@ -168,14 +171,14 @@ def rotation_sheets(report: Report) -> Iterator[Sheet]:
     rotated, keys = report.result.rotated, report.result.variables().keys
     if rotated is None or report.rotation is None:
         return
-    names = report.components.names(report.kept)
+    names, words = report.components.names(report.kept), report.words("workbook")
     yield matrix_sheet("rotated", keys, names, report.components.correlations[:, : report.kept])
-    headings = [*names, report.words("workbook")["communality"]]
+    headings = [*names, words["communality"]]
     yield matrix_sheet("pattern", keys, headings, np.column_stack([rotated.pattern, rotated.communalities]))
     rows = [
         [
             each.name,
-            "firm" if verdict.grade == "firm" else "tentative",
+            words["grades"]["firm" if verdict.grade == "firm" else "tentative"],
             each.share,
             each.congruence,
             *rotated.between[each.index].tolist(),

@@ -1,6 +1,7 @@
 """Write the result's tables as an xlsx workbook."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from io import BytesIO
@@ -16,6 +17,8 @@ from reportgen.writing.workbook.sheets import sheets_of
 # Excel's limit, less the headings.
 _SHEET_ROWS = 1_048_575
 _FIRST_COLUMN_WIDTH, _COLUMN_WIDTH = 30, 16
+# Excel's rules for a sheet's name.
+_LONGEST_NAME, _NOT_IN_A_NAME = 31, re.compile(r"[\[\]:*?/\\]")
 
 
 def write(document: Document, file: IO[bytes]) -> list[str]:
@@ -29,12 +32,12 @@ def write(document: Document, file: IO[bytes]) -> list[str]:
     packed = BytesIO()
     with TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
-        # A fixed date keeps the bytes the same from run to run.
-        book.set_properties({"created": datetime(2000, 1, 1)})
+        # A fixed date keeps the bytes the same from run to run. With the author, it marks the workbook as ours.
+        book.set_properties({"created": datetime(2000, 1, 1), "author": "reportgen"})
         for sheet in sheets_of(report):
             if sheet.rows != []:
                 name, *headings = words[sheet.key]
-                _add_sheet(book, name, [*headings, *sheet.more_headings], sheet.rows)
+                _add_sheet(book, _allowed_name(name, book), [*headings, *sheet.more_headings], sheet.rows)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -42,6 +45,14 @@ def write(document: Document, file: IO[bytes]) -> list[str]:
             raise error.args[0] from None
     file.write(packed.getbuffer())
     return []
+
+
+def _allowed_name(name: str, book: xlsxwriter.Workbook) -> str:
+    """A translation may be too long, hold a forbidden sign, or be that of another sheet."""
+    name = _NOT_IN_A_NAME.sub("-", name)[:_LONGEST_NAME].strip("' ")
+    taken = [sheet.name.lower() for sheet in book.worksheets()]
+    number = f" {len(taken) + 1}" if name.lower() in taken else ""
+    return name[: _LONGEST_NAME - len(number)] + number
 
 
 def _add_sheet(book: xlsxwriter.Workbook, name: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -6,8 +6,8 @@ const unpackedCodes = (codes) => new Uint16Array(bytesOf(codes));
 
 function written(number, digits) {
   const rounded = Number(number.toPrecision(digits));
-  const text = Math.abs(rounded) >= 1e4 && Math.abs(rounded) < 1e15 ? rounded.toLocaleString(LANGUAGE) : String(rounded);
-  return text.replaceAll("-", "−");
+  const text = Math.abs(rounded) >= 1e4 && Math.abs(rounded) < 1e15 ? rounded.toLocaleString("en") : String(rounded);
+  return inNotation(text).replaceAll("-", "−");
 }
 
 // The same shuffle on every visit.
@@ -71,7 +71,7 @@ class Rows {
 
   // The row's level and scores, under the reader's present choices.
   facts(row, { across, up, colouring }) {
-    const scores = [across, up].map(({ name, scores }) => say("score", { name, score: written(scores[row], 3) }));
-    return [colouring.describe(row), scores.join(", ")].filter(Boolean);
+    const [first, second] = [across, up].map(({ name, scores }) => say("score", { name, score: written(scores[row], 3) }));
+    return [colouring.describe(row), say("both_scores", { across: first, up: second })].filter(Boolean);
   }
 }

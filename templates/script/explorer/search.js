@@ -63,7 +63,7 @@ class Search {
 
   summary(count) {
     const { count: drawn, total } = this.explorer.rows;
-    const found = count > MOST_LISTED ? "many_matches" : count > 1 ? "matches" : "one_match";
+    const found = count > MOST_LISTED ? "many_matches" : "matches";
     if (drawn === total) return count ? say(found, { count, listed: MOST_LISTED }) : say("no_match");
     return count ? [say(found, { count, listed: MOST_LISTED }), say("sample_searched")].join(" ") : say("not_in_sample", { drawn, total });
   }
