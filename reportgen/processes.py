@@ -85,7 +85,7 @@ class Worker:
 
     def has_answer(self, seconds: float) -> bool:
         """Wait for so long at most until `result` would not block."""
-        return self._connection.poll(seconds)
+        return bool(self._connection.poll(seconds))
 
     def result(self) -> Any:
         """Wait for what the submitted function returns."""

@@ -144,6 +144,7 @@ def _comments(loaded: Loaded, settings: Mapping[str, Any], doubts: Sequence[Doub
         concerned = [name for name in doubt.columns if name in columns] if role else []
         reply = {"role": role} if concerned else doubt.answer
         lines += [_WORDS("reply") + " " + line for line in as_toml(reply).splitlines() if line]
-        for place in [("columns", name) for name in concerned] or [("options",)]:
+        places: list[tuple[str, ...]] = [("columns", name) for name in concerned]
+        for place in places or [("options",)]:
             comments.setdefault(place, []).extend(lines)
     return comments

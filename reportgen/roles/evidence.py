@@ -252,7 +252,7 @@ def _ticks(column: Column) -> bool:
     ):
         return False
     steps = np.diff(column.levels)
-    return not column.counts_rows and np.ptp(steps) <= _UNEVEN * steps.mean() and np.ptp(column.uses) <= 1
+    return bool(not column.counts_rows and np.ptp(steps) <= _UNEVEN * steps.mean() and np.ptp(column.uses) <= 1)
 
 
 def _counts_dip(column: Column) -> bool:

@@ -59,5 +59,5 @@ def _joint(report: Report) -> Loadings | None:
         names=[names[row] for row in rows],
         components=[components.name(index) for index in columns],
         correlations=ties[rows],
-        weights=components.weights[np.ix_(rows, columns)],
+        weights=components.weights[rows][:, columns],
     )

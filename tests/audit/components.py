@@ -27,6 +27,8 @@ def check(facts, ledger):
         replaced = set(facts.principal[: len(facts.rotated)])
         for section in _OF_THE_FINDINGS:
             text = facts.page.whole_text(section)
+            if section == "findings" and facts.options.get("rank"):
+                text = re.sub(r"\bPC1\b", "", text)
             text += " ".join(each["name"] for each in explored) if section == "explorer" else ""
             if text:
                 strays = sorted(replaced.intersection(components_in(text)))

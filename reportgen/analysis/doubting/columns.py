@@ -14,7 +14,7 @@ from reportgen.arrays import Floats, Ints
 from reportgen.doubts import Doubt, answered, column_doubt
 from reportgen.name_words import any_word, words_of
 from reportgen.preparing.examining import LEAST_VARIABLES
-from reportgen.roles.decisions import Roles
+from reportgen.roles.decisions import Reason, Roles
 from reportgen.roles.levels import MOST_LEVELS
 
 # Two like doubts may well have different answers. More are asked as one.
@@ -38,7 +38,7 @@ _LEAST_CAUSES = 3
 _RIDGE = 1e-6
 
 # Batches go by such columns. Identifiers are not among them, since a subject's rows are expected to be alike.
-_MAY_BE_BATCHES = ("date", "bookkeeping")
+_MAY_BE_BATCHES: tuple[Reason, ...] = ("date", "bookkeeping")
 _MOST_BATCH_COLUMNS, _LEAST_ROWS_PER_BATCH = 5, 3
 _EXPLAINS_MUCH = 0.5
 

@@ -79,7 +79,8 @@ class Sketch:
 
     @property
     def can_be_fitted(self) -> bool:
-        return len(self.rows) >= _LEAST_ROWS and np.count_nonzero(self.standard.any(axis=0)) >= _LEAST_VARIABLES
+        varying = int(np.count_nonzero(self.standard.any(axis=0)))
+        return len(self.rows) >= _LEAST_ROWS and varying >= _LEAST_VARIABLES
 
     @cached_property
     def standard(self) -> Floats:

@@ -53,7 +53,7 @@ def _many_gaps(reading: Reading) -> Iterator[Suspicion]:
         return
     sketch = reading.sketch
     doubt = Doubt("rows", (), "", "gaps", {"share": share}, confirm={"missing": "impute"})
-    complete = sketch.without_rows(np.isnan(reading.chunk.numbers[:, measured]).any(axis=1))
+    complete = sketch.without_rows(np.isnan(reading.chunk.numbers[:, measured]).sum(axis=1) > 0)
     sparse = [name for name, each in zip(prepared.measurements, empty, strict=True) if each >= _SPARSE]
     if len(complete.rows) >= _LEAST_COMPLETE and complete.can_be_fitted:
         yield Suspicion(replace(doubt, answer={"missing": "drop"}), lambda: complete)

@@ -81,7 +81,7 @@ def _by_column(table: Table, pairs: KeyedTexts) -> tuple[dict[int, list[str]], K
 
 
 def _count(table: Table, is_met: Condition) -> int:
-    return table.reduce(lambda chunk: int(np.count_nonzero(is_met(chunk))), operator.add, "Choosing rows")
+    return int(table.reduce(lambda chunk: np.count_nonzero(is_met(chunk)), operator.add, "Choosing rows"))
 
 
 def _no_match(table: Table, column: int, value: str) -> ReportgenError:

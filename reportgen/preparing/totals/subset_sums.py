@@ -67,7 +67,7 @@ def nested_sums(lines: Floats, names: Sequence[str]) -> list[int]:
     # A sum of amounts is larger than its parts, so in this order it is a line that adds nothing to those before it.
     sizes = np.linalg.norm(complete, axis=1)
     order = np.argsort(sizes)
-    triangle = np.linalg.qr(complete[order].T, mode="r")
+    triangle = np.asarray(np.linalg.qr(complete[order].T, mode="r"))
     novelty = np.abs(np.diag(triangle))
     is_part = novelty > _EXACT * sizes[order]
     sums: dict[int, list[int]] = {}
