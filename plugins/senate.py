@@ -4,7 +4,7 @@ import csv
 import re
 import textwrap
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from reportgen import Dataset, download, hookimpl
@@ -16,8 +16,29 @@ URL_114 = (
 )
 SHA256_114 = "946c4663b2c666ec19f02a72526f2b5f338049672063f144ca0dec18a3a79062"
 CODING = "A yea counts as 1, a nay as −1 and no vote as 0, so a high value means support."
+FRENCH_CODING = "Un oui vaut 1, un non −1 et une absence de vote 0, si bien qu’une valeur élevée marque un soutien."
+SPANISH_CODING = "Un sí cuenta como 1, un no como −1 y no votar como 0, de modo que un valor alto indica apoyo."
+# What a yea is for, by the first of these that the question has: in French and in Spanish.
+MOTIONS = {
+    "Table S.Amdt.": ("Rejet de l’amendement", "Rechazo de la enmienda"),
+    "Table": ("Motion de rejet", "Moción de rechazo"),
+    "Cloture Motion S.Amdt.": ("Clôture sur l’amendement", "Cierre del debate de la enmienda"),
+    "Cloture": ("Clôture du débat", "Cierre del debate"),
+    "Germane": ("Recevabilité de l’amendement", "Pertinencia de la enmienda"),
+    "Motion S.Amdt.": ("Motion sur l’amendement", "Moción sobre la enmienda"),
+    "Amendment": ("Amendement", "Enmienda"),
+    "Passage": ("Adoption", "Aprobación"),
+    "Nomination": ("Nomination", "Nombramiento"),
+    "Conference": ("Texte de compromis", "Texto de conciliación"),
+    "Ratification": ("Ratification", "Ratificación"),
+    "Resolution": ("Résolution", "Resolución"),
+    "Objection": ("Objection", "Objeción"),
+    "Motion": ("Motion", "Moción"),
+}
+VOTES_114 = range(1, 494)
 
 
+@cache
 def roll_calls() -> list[dict[str, str]]:
     with (DATA / "senate-109-votes.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
@@ -33,6 +54,67 @@ def subject(call: dict[str, str]) -> str:
     if len(text) < 36 and call["bill"] != "n/a":
         text += f", {call['bill']}"
     return f"{textwrap.shorten(text, 64, placeholder='…') if len(text) > 64 else text} ({call['vote']})"
+
+
+def motions(language: int) -> dict[str, str]:
+    """Names for sentences that are not English: the kind of each vote, and the number of its amendment or bill."""
+    names = {}
+    for call in roll_calls():
+        kind = next(words[language] for key, words in MOTIONS.items() if key in call["question"])
+        number = call["question"].partition("S.Amdt. ")[2] or call["bill"].replace("n/a", "")
+        names[call["vote"]] = f"{kind} {number}".strip() + f" ({call['vote']})"
+    return names
+
+
+def quoted_subjects(pattern: str) -> dict[str, str]:
+    return {call["vote"]: pattern.format(call["date"], call["description"]) for call in roll_calls()}
+
+
+FRENCH = {
+    "title": "Les votes du 109e Sénat américain",
+    "introduction": f"Les 645 votes par appel nominal du Sénat des États-Unis en 2005 et 2006. {FRENCH_CODING} Un "
+    "sénateur a aussi 0 hors de son mandat, ce qui concerne les deux titulaires d’un même siège du New Jersey.",
+    "source": "Le relevé public des votes, compilé par Lewis et Poole (Voteview), d’après s109 du paquet R pscl.",
+    "variables": ("vote", "votes", "m"),
+    "verbs": ("soutiennent", "rejettent"),
+    "level_names": {"D": "Démocrates", "R": "Républicains", "I": "Indépendants"},
+    "display_names": lambda: {"name": "nom", "party": "parti", **motions(0)},
+    "descriptions": partial(quoted_subjects, "{}. Objet, en anglais\u00a0: {}"),
+}
+SPANISH = {
+    "title": "Cómo votó el 109.º Senado de EE.\u00a0UU.",
+    "introduction": f"Las 645 votaciones nominales del Senado de Estados Unidos en 2005 y 2006. {SPANISH_CODING} Un "
+    "senador también tiene 0 fuera de su mandato, lo que afecta a los dos titulares de un escaño de Nueva Jersey.",
+    "source": "El registro público de votaciones, recopilado por Lewis y Poole (Voteview), según s109 del paquete pscl "
+    "de R.",
+    "variables": ("votación", "votaciones", "f"),
+    "verbs": ("apoyan", "rechazan"),
+    "level_names": {"D": "Demócratas", "R": "Republicanos", "I": "Independientes"},
+    "display_names": lambda: {"name": "nombre", "party": "partido", **motions(1)},
+    "descriptions": partial(quoted_subjects, "{}. Asunto, en inglés: {}"),
+}
+FRENCH_114 = {
+    **FRENCH,
+    "title": "Les votes du 114e Sénat américain",
+    "introduction": f"Les votes par appel nominal du Sénat des États-Unis en 2015 et 2016. {FRENCH_CODING}\n\n"
+    "Certains tutoriels annoncent 45\u00a0% pour la première composante de ce tableau. Ils ne retranchent pas la "
+    "moyenne de chaque vote, si bien que leur deuxième composante n’est guère que le profil de vote moyen, et qu’elle "
+    "gonfle le total sur lequel les parts sont calculées. Une analyse sans centrage redonne ces 45\u00a0%.",
+    "source": "Compilé par Bradley Robinson et publié avec «\u00a0Data Science for Public Policy II\u00a0».",
+    "display_names": {"name": "nom", "party": "parti"},
+    "descriptions": {},
+}
+SPANISH_114 = {
+    **SPANISH,
+    "title": "Cómo votó el 114.º Senado de EE.\u00a0UU.",
+    "introduction": f"Las votaciones nominales del Senado de Estados Unidos en 2015 y 2016. {SPANISH_CODING}\n\n"
+    "Algunos tutoriales dan un 45\u00a0% al primer componente de esta tabla. No restan la media de cada votación, así "
+    "que su segundo componente es poco más que el historial medio de voto, e infla el total sobre el que se calculan "
+    "las proporciones. Un análisis que deja las votaciones sin centrar da ese 45\u00a0%.",
+    "source": "Recopilado por Bradley Robinson y publicado con «Data Science for Public Policy II».",
+    "display_names": {"name": "nombre", "party": "partido", **{f"v{each}": f"Votación {each}" for each in VOTES_114}},
+    "descriptions": {},
+}
 
 
 @hookimpl
@@ -54,6 +136,7 @@ def reportgen_datasets() -> list[Dataset]:
         rows=("senator", "senators"),
         variables=("vote", "votes"),
         verbs=("support", "oppose"),
+        translations={"fr": FRENCH, "es": SPANISH},
     )
     later = replace(
         senate,
@@ -66,7 +149,8 @@ def reportgen_datasets() -> list[Dataset]:
         "shares are taken of. An analysis that leaves the votes uncentred gives the 45%.",
         source="Compiled by Bradley Robinson; published with Data Science for Public Policy II.",
         highlight=["Bernie Sanders", "Ted Cruz", "Joe Manchin", "Susan Collins"],
-        display_names={f"v{number}": f"Vote {number}" for number in range(1, 494)},
+        display_names={f"v{number}": f"Vote {number}" for number in VOTES_114},
         descriptions={},
+        translations={"fr": FRENCH_114, "es": SPANISH_114},
     )
     return [senate, later]

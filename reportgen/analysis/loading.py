@@ -16,11 +16,11 @@ from reportgen.analysis.recognising import Recognition, prepare_by_kind
 from reportgen.errors import PluginError, ReportgenError, did_you_mean, listed
 from reportgen.host.blame import blamed
 from reportgen.host.bundled import DataFile
-from reportgen.host.columns import Columns, checked_columns, layered, with_columns
+from reportgen.host.columns import Column, Columns, checked_columns, layered, with_columns
 from reportgen.host.dataset import Dataset, Texts
 from reportgen.host.plugins import DatasetEntry, Host
-from reportgen.host.translations import checked_translations
-from reportgen.options import Options, overridden
+from reportgen.host.translations import texts_for, without_functions
+from reportgen.options import KeyedTexts, Options, overridden
 from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.reshaping.reshape import reshape
 from reportgen.processes import claim_polars
@@ -77,14 +77,28 @@ class Loaded:
 
     def translated(self, code: str) -> "Loaded":
         """With the dataset's words in this language. Its English verbs would fit no sentence there."""
-        own = checked_translations(self.dataset.translations).get(code, {})
-        descriptions, display_names = own.pop("descriptions", {}), own.pop("display_names", {})
+        own = texts_for(self.dataset.translations, code)
+        descriptions, display_names, levels, notes = (
+            own.pop(key, {}) for key in ("descriptions", "display_names", "level_names", "notes")
+        )
+        # What the user gives wins over the dataset's options, in any language.
+        title = self.given.get("title") if "title" in own else self.options.title
+        level_names = {**self.dataset.level_names, **levels}
         return replace(
             self,
-            dataset=replace(self.dataset, **{"verbs": None, **own}),
+            dataset=replace(self.dataset, **{"verbs": None, **own, "level_names": level_names}),
+            options=replace(self.options, title=title, note=self._notes_with(notes, code)),
+            columns={name: _with_level_names(column, levels) for name, column in self.columns.items()},
             descriptions={**self.descriptions, **descriptions},
             display_names={**self.display_names, **display_names},
         )
+
+    def _notes_with(self, translated: Mapping[str, str], code: str) -> KeyedTexts:
+        own = self.dataset.defaults().get("note", ())
+        if strangers := sorted(translated.keys() - dict(own).keys()):
+            raise ReportgenError(f"translations.{code}: notes.{strangers[0]} translates no note in the options.")
+        kept = [(section, text) for section, text in own if section not in translated]
+        return (*kept, *translated.items(), *self.given.get("note", ()))
 
     @property
     def inputs(self) -> list[Path]:
@@ -104,6 +118,7 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
     with blamed(entry.plugin):
         source = dataset.table() if callable(dataset.table) else dataset.table
         descriptions, display_names = _texts(dataset.descriptions), _texts(dataset.display_names)
+        dataset = replace(dataset, translations=without_functions(dataset.translations))
     path = Path(source) if isinstance(source, (str, os.PathLike)) else None
     table, sha256 = _read_and_hash(source, path, host, options, entry.plugin)
     metadata = read_metadata(options.metadata, host) if options.metadata else None
@@ -165,6 +180,15 @@ def _with_levels(table: Table, columns: Columns) -> Table:
         if codes and not table.text_cells.words[position]:
             labels[position] = {**labels.get(position, {}), **codes}
     return replace(table, hints=replace(table.hints, value_labels=labels)) if columns else table
+
+
+def _with_level_names(column: Column, level_names: Mapping[str, str]) -> Column:
+    """A level is known by its code or by its name, and either may be the key of its translation."""
+    own, changed = column.get("levels", {}), column.copy()
+    for code, name in own.items():
+        if translated := level_names.get(code) or level_names.get(name):
+            changed["levels"] = {**changed["levels"], code: translated, name: translated}
+    return changed
 
 
 def _colors(dataset: Dataset, columns: Columns) -> dict[str, str]:
