@@ -28,14 +28,18 @@ def messages():
             ROOT / folder, METHODS, OPTIONS, KEYWORDS, ["Translators:"], strip_comment_tags=True
         ):
             catalogue.add(message, context=context, locations=[(f"{folder}/{file}", None)], auto_comments=comments)
-    # Our slots can choose an ending, which gettext's own tools would take for a mistake.
-    for message in catalogue:
-        message.flags.discard("python-format")
-        message.flags.discard("python-brace-format")
     return catalogue
 
 
+def waiting_in(catalogue):
+    """The messages that are fuzzy, or lack a translation or one of its plural forms."""
+    return [each for each in catalogue if each.id and (each.fuzzy or not each.string or not all(each.string))]
+
+
 def save(catalogue, path):
+    # Our slots can choose an ending, which gettext's own tools would take for a mistake.
+    for message in catalogue:
+        message.flags -= {"python-format", "python-brace-format"}
     with path.open("wb") as file:
         write_po(file, catalogue, width=120, include_lineno=False, ignore_obsolete=True)
 
@@ -47,8 +51,7 @@ def main():
             catalogue = read_po(file)
         catalogue.update(template, update_creation_date=False)
         save(catalogue, path)
-        waiting = [each for each in catalogue if each.id and (each.fuzzy or not all([each.string, *each.string]))]
-        print(f"{path.name}: {len(catalogue)} messages, {len(waiting)} to translate")
+        print(f"{path.name}: {len(catalogue)} messages, {len(waiting_in(catalogue))} to translate")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ class Language:
     locale: str = "en"
 
     def noun(self, one: str, several: str, gender: str = "") -> Noun:
+        if gender and self.genders and gender not in self.genders:
+            raise ValueError(f"the gender of {one!r} must be {' or '.join(map(repr, self.genders))}, not {gender!r}.")
         place = self.genders.index(gender) if gender in self.genders else 0
         return Noun(Word(one, place), Word(several, place))
 
@@ -71,7 +73,7 @@ class Language:
             if start.match(text):
                 for usual, changed in forms.items():
                     if found := re.search(rf"(?<!\w){re.escape(usual)}\Z", small_words, re.IGNORECASE):
-                        capital = changed[0].upper() if found[0][0].isupper() else changed[0]
+                        capital = changed[:1].upper() if found[0][:1].isupper() else changed[:1]
                         return small_words[: found.start()] + capital + changed[1:]
         return small_words
 

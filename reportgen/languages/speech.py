@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from reportgen.errors import ReportgenError
 from reportgen.languages.language import ENGLISH, Language, Notation, Noun, Word
 
 # Every message may use these, so a translation can agree with a noun that its English leaves out.
@@ -27,7 +28,10 @@ def speech_in(
 
     def noun(given: tuple[str, ...], neutral: tuple[str, str]) -> Noun:
         if len(given) > 2:
-            return language.noun(*given)
+            try:
+                return language.noun(*given)
+            except ValueError as fault:
+                raise ReportgenError(f"translations.{language.code}: {neutral[1]}: {fault}") from None
         return language.translated_noun(given) or language.translated_noun(neutral) or language.noun(*neutral)
 
     return Speech(language, noun(rows, ("row", "rows")), noun(variables, ("variable", "variables")))
