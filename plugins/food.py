@@ -77,7 +77,7 @@ def reportgen_datasets() -> list[Dataset]:
                 "fr": {
                     **FRENCH,
                     "title": "Ce que mange l’Europe",
-                    "introduction": "La consommation de 20 aliments dans 16 pays européens, sur une échelle de 0 à 100.",
+                    "introduction": "La consommation de 20 aliments dans 16 pays d’Europe, sur une échelle de 0 à 100.",
                     "verbs": ("consomment plus de", "consomment moins de"),
                 },
                 "es": {
