@@ -9,6 +9,7 @@ from reportgen.figures.canvas.lettering import fitted, width_of
 from reportgen.figures.canvas.panel import Panel, Sheet, legend_height
 from reportgen.figures.specs import Curves
 from reportgen.figures.theme import TEXT_SIZE
+from reportgen.languages.speech import written
 
 _LEFT, _BOTTOM = 48, 30
 # A line keeps its lowest and highest point in each of so many stretches, which is finer than print shows.
@@ -79,7 +80,7 @@ def _across(panel: Panel, spec: Curves) -> None:
     sheet, (left, bottom, right, _) = panel.sheet, panel.frame
     low, high = sorted(panel.limits[[0, 2]])
     ticks = spec.ticks or [
-        (tick, f"{round(tick, 10):z,.10g}".replace("-", "−"))
+        (tick, written(f"{round(tick, 10):z,.10g}"))
         for tick in MaxNLocator(int((right - left) / 42), steps=[1, 2, 5, 10]).tick_values(low, high)
     ]
     places = sorted((float(panel.at([tick, 0])[0]), fitted(text, 7, 70)) for tick, text in ticks if low <= tick <= high)

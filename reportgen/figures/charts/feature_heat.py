@@ -12,6 +12,7 @@ from reportgen.figures.charts.sample_bars import room_for_names, write_names
 from reportgen.figures.sample_specs import FeatureHeat
 from reportgen.figures.scheme import shown
 from reportgen.figures.theme import TEXT_SIZE
+from reportgen.languages.speech import written
 
 _CELL, _NAME_SIZE, _LONGEST_NAME = 8.5, 7, 150
 _GAP = 4
@@ -54,7 +55,8 @@ def draw(spec: FeatureHeat) -> tuple[Sheet, list[bool]]:
 
     key = np.array([right + 20, max(key_top - 80, y), right + 27, key_top])
     sheet.image(shades(np.linspace(0, 1, 41)[:, None], bytes=True), key)
-    for text, at in ((f"−{spec.reach:g}", key[1]), ("0", key[[1, 3]].mean() - 2.5), (f"+{spec.reach:g}", key[3] - 5)):
+    reach = written(f"{spec.reach:g}")
+    for text, at in ((f"−{reach}", key[1]), ("0", key[[1, 3]].mean() - 2.5), (f"+{reach}", key[3] - 5)):
         sheet.text(key[2] + 3, at, text, 7, color=palette.MUTED)
     return sheet, [named] * len(spec.samples)
 

@@ -6,6 +6,7 @@ from reportgen.figures import palette
 from reportgen.figures.canvas.lettering import fitted, fitted_apart, width_of
 from reportgen.figures.canvas.sheet import Sheet
 from reportgen.figures.item_specs import ItemBars, ItemPanel
+from reportgen.languages.speech import written
 
 _TITLE_SIZE, _SIZE = 8.5, 7.5
 _TITLE_HEIGHT, _LINE, _GAP = 17, 11.5, 14
@@ -50,5 +51,5 @@ def _draw_panel(sheet: Sheet, panel: ItemPanel, left: float, top: float, width: 
         color = palette.GREY if bar.faint else palette.NEGATIVE if bar.loading < 0 else palette.POSITIVE
         sheet.text(left, y, name, _SIZE)
         sheet.boxes(np.array([[start, y - 1, end, y + 6]]), color)
-        sheet.text(right, y, f"{bar.loading:z.2f}".replace("-", "−"), _SIZE, ha="right", color=palette.MUTED)
+        sheet.text(right, y, written(f"{bar.loading:z.2f}"), _SIZE, ha="right", color=palette.MUTED)
     sheet.text(left, float(baselines[-1]), panel.rest, _SIZE, color=palette.MUTED)
