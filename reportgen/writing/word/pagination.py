@@ -12,7 +12,7 @@ _LINE, _CHARACTER = 1.36, 0.5
 # Below this, a figure's labels are too small to read.
 _LEAST_SCALE = 0.72
 _SPARE = 8.0
-_FEW_LINES = 40.0
+_FEW_LINES = 28.0
 
 
 def with_first_page_fitted(blocks: list[Block], page: Size) -> list[Block]:
@@ -38,8 +38,9 @@ def with_contents_numbered(blocks: list[Block], page: Size) -> list[Block]:
         height = _height(block, page.width)
         if isinstance(block, Contents):
             height = _contents_height(blocks)
-        # A table goes on over the page. Anything else moves there whole, a heading with some lines.
-        needed = min(height, _FEW_LINES) if isinstance(block, Table) else height + _FEW_LINES * _is_heading(block)
+        # Tables and text go on over the page. A picture moves there whole, and a heading with some lines.
+        is_whole = _is_heading(block) or (isinstance(block, Paragraph) and block.style is Style.FIGURE)
+        needed = height + _FEW_LINES if is_whole else min(height, _FEW_LINES)
         if (getattr(block, "starts_page", False) and used) or used + needed > page.height:
             number, used = number + 1, 0.0
         if _is_heading(block):
