@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import unescape
 from pathlib import Path
@@ -12,6 +12,8 @@ from urllib.parse import quote, unquote_to_bytes
 from reportgen.cli.batch.jobs import Outcome
 from reportgen.cli.batch.planning import INDEX
 from reportgen.errors import ReportgenError
+from reportgen.languages.language import ENGLISH, Language, language_named
+from reportgen.languages.speech import speaking, speech_in
 from reportgen.shell import readable
 from reportgen.wording.templating import environment
 from reportgen.writing import FORMATS
@@ -19,17 +21,22 @@ from reportgen.writing.files import replacing
 from reportgen.writing.ownership import is_our_page, require_ours, sealed
 
 # Only an untouched page of ours is read, and in that every text is escaped.
-_ENTRY = re.compile(r'<article>\s*<h2><a href="[^"]*">([^<]*)</a></h2>\s*(?:<p>([^<]*)</p>)?(.*?)</article>', re.DOTALL)
+_ENTRY = re.compile(
+    r'<article>\s*<h2><a href="[^"]*">([^<]*)</a></h2>\s*(?:<p(?: lang="([\w-]+)")?>([^<]*)</p>)?(.*?)</article>',
+    re.DOTALL,
+)
+_LANGUAGE = re.compile(r'<html lang="([\w-]+)">')
 _LINK = re.compile(r'<a href="([^"]*)">')
 _UNBUILT = re.compile(r'<li data-source="([^"]*)" data-why="(\w+)">')
 _INDEX_MARK = '<body class="index">'
 
 
 class Entry(NamedTuple):
-    """One report. `files` are names in the folder, with the one to open first."""
+    """One report. `files` are names in the folder, with the one to open first. `language` is the outline's."""
 
     title: str
     outline: str
+    language: str
     files: Sequence[str]
     incomplete: bool
 
@@ -39,16 +46,19 @@ class Entry(NamedTuple):
 
 
 def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path:
-    """Add these reports to the index, or renew their entries."""
+    """Add these reports to the index, or renew their entries. It takes the language of the first."""
     target = folder / f"{INDEX}.html"
     require_ours(target, inputs, is_our_page)
     earlier = _earlier_index(target)
-    template = environment().get_template("index.html.j2")
-    page = template.render(
-        built=_built(outcomes, _entries_in(earlier, folder)),
-        unbuilt=_unbuilt(outcomes, earlier),
-        link=lambda name: quote(os.fsencode(name)),
-    )
+    asked = dict.fromkeys(outcome.summary.language for outcome in outcomes if outcome.summary)
+    languages = {name: language_named(name) for name in asked}
+    with speaking(speech_in(next(iter(languages.values()), ENGLISH))):
+        template = environment().get_template("index.html.j2")
+        page = template.render(
+            built=_built(outcomes, _entries_in(earlier, folder), languages),
+            unbuilt=_unbuilt(outcomes, earlier),
+            link=lambda name: quote(os.fsencode(name)),
+        )
     with replacing(target, inputs) as file:
         file.write(sealed(readable(page)).encode())
     return target
@@ -70,21 +80,26 @@ def _earlier_index(target: Path) -> str:
 def _entries_in(page: str, folder: Path) -> list[Entry]:
     """Without the files that have gone."""
     entries = []
-    for title, outline, rest in _ENTRY.findall(page):
+    usual = found[1] if (found := _LANGUAGE.search(page)) else ENGLISH.code
+    for title, language, outline, rest in _ENTRY.findall(page):
         names = [os.fsdecode(unquote_to_bytes(link)) for link in _LINK.findall(rest)]
         if files := [name for name in names if (folder / name).exists()]:
-            entries.append(Entry(unescape(title), unescape(outline), _in_order(files), '"aside incomplete"' in rest))
+            incomplete = '"aside incomplete"' in rest
+            entries.append(Entry(unescape(title), unescape(outline), language or usual, _in_order(files), incomplete))
     return entries
 
 
-def _built(outcomes: Sequence[Outcome], earlier: Sequence[Entry]) -> list[Entry]:
+def _built(
+    outcomes: Sequence[Outcome], earlier: Sequence[Entry], languages: Mapping[str | Path, Language]
+) -> list[Entry]:
     """A report that is built again keeps its place, and its links to other formats."""
     entries = {entry.stem: entry for entry in earlier}
     for outcome in (outcome for outcome in outcomes if outcome.written):
         stem, summary = outcome.report.stem, outcome.summary
         files = [*(path.name for path in outcome.written), *(entries[stem].files if stem in entries else ())]
-        title, outline = (summary.title, summary.outline) if summary else ("", "")
-        entries[stem] = Entry(title or stem, outline, _in_order(files), bool(outcome.errors))
+        title, outline = (summary.title, summary.own_outline) if summary else ("", "")
+        language = languages[summary.language] if summary else ENGLISH
+        entries[stem] = Entry(title or stem, outline, language.code, _in_order(files), bool(outcome.errors))
     return list(entries.values())
 
 

@@ -30,9 +30,14 @@ class Job:
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """A report in a few plain sentences, for the terminal and the index."""
+    """A report in a few plain sentences, for the terminal and the index.
 
+    The index has the `title` and the `own_outline`, which are in the report's `language`, as its option gives it.
+    """
+
+    language: str | Path
     title: str
+    own_outline: str
     outline: str
     notes: Sequence[str]
     doubts: Sequence[str]

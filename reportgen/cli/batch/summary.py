@@ -6,7 +6,9 @@ from reportgen.api import Analysis
 from reportgen.cli.batch.jobs import Summary
 from reportgen.notes import ASKED, Note
 from reportgen.wording.questions import asked
-from reportgen.wording.words import TERMINAL, plain_notes
+from reportgen.wording.words import TERMINAL, Words, plain_notes
+
+_OUTLINE = "words/outline"
 
 
 def summarise(analysis: Analysis) -> Summary:
@@ -17,9 +19,12 @@ def summarise(analysis: Analysis) -> Summary:
     notes += _cautions(account.cautions)
     if comparison := report.result.comparison():
         notes.append(TERMINAL("compared", comparison))
+    translated = analysis.document.report
     return Summary(
-        title=report.title or report.name,
-        outline=TERMINAL("outline", report),
+        language=analysis.loaded.options.language,
+        title=translated.title or translated.name,
+        own_outline=Words(_OUTLINE, speech=translated.speech)("outline", translated),
+        outline=Words(_OUTLINE)("outline", report),
         notes=[note for note in notes if note],
         doubts=asked(analysis.doubts),
     )
