@@ -18,7 +18,6 @@ from reportgen.analysis.loading import Loaded
 from reportgen.analysis.naming import Names
 from reportgen.analysis.nouns import row_noun
 from reportgen.analysis.provenance import provenance_of
-from reportgen.analysis.recognising import Recognition
 from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
 from reportgen.pca.count.classroom_rules import ADEQUACY_VARIABLES, Adequacy, adequacy
@@ -48,7 +47,7 @@ def result_of(
     kind, spectrum = model.kind, spectrum_of(model)
     result = Result(
         about=_about(loaded),
-        settings=_settings(model, loaded.recognition, names),
+        settings=_settings(model, loaded, names),
         provenance=provenance_of(loaded),
         rows=model.fit.moments.rows,
         dependence=_dependence(model, names),
@@ -103,8 +102,8 @@ def _about(loaded: Loaded) -> About:
     )
 
 
-def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
-    options, recipe = model.options, model.prepared.recipe
+def _settings(model: Model, loaded: Loaded, names: Names) -> Settings:
+    options, recipe, recognition = model.options, model.prepared.recipe, loaded.recognition
     kept_by: KeptBy = "recommended"
     if options.components:
         kept_by = "components"
@@ -126,7 +125,7 @@ def _settings(model: Model, recognition: Recognition, names: Names) -> Settings:
         variance=options.variance,
         rotate=options.rotate,
         clusters=options.clusters,
-        notes=options.note,
+        notes=loaded.options.note,
         skipped=options.skip,
         anonymous=options.anonymous,
         length=options.length,

@@ -22,7 +22,7 @@ from reportgen.wording.words import COLUMNS, Words
 _WORDS = Words("words/settings")
 # More columns than this with one role, such as genes, would bury the rest of the file. They are inferred again.
 _MOST_SPELLED_OUT = 1000
-_TEXTS = ("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors")
+_TEXTS = ("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "translations")
 _ONLY_ON_THE_COMMAND_LINE = ("templates", "scheduler")
 
 

@@ -16,6 +16,7 @@ from reportgen.errors import ReportgenError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import Host
 from reportgen.host.settings_file import SUFFIX, is_settings_file, mapping_in
+from reportgen.host.translations import without_functions
 
 # What Windows or a terminal would not take in a file's name.
 _UNFIT = re.compile(r'[\x00-\x1f\x7f:*?"<>|]')
@@ -89,6 +90,8 @@ def open_dataset(workspace: Workspace, dataset: Dataset) -> None:
     for key, texts in (("display_names", dataset.display_names), ("descriptions", dataset.descriptions)):
         if texts:
             settings[key] = dict(texts() if callable(texts) else texts)
+    if dataset.translations:
+        settings["translations"] = without_functions(dataset.translations)
     paths = {Path(table).absolute(), *(options[option] for option in FILE_OPTIONS if option in options)}
     files = {file_name(path): partial(copy, path) for path in paths}
     if len(files) < len(paths):
