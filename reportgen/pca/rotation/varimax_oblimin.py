@@ -1,6 +1,7 @@
 """The three criteria of rotation. Loadings have shape (…, variables, components), so stacks turn at once."""
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,11 @@ _PROMAX_POWER = 4
 _FLAT_GRADIENT = 1e-6
 # Resamples differ from each other in the second place, so three are enough for them.
 _FLAT_IN_RESAMPLES = 1e-4
-_LEAST_DESCENT, _LONGEST_STEP = 1e-4, 1e4
+# A pair is taken to bend at least this much in every direction, against its average.
+_LEAST_BEND = 0.02
+# A longer move could leap to another minimum than the one below the start.
+_LONGEST_MOVE = 0.3
+_REMEMBERED, _TINY = 6, 1e-300
 
 
 def varimax_matrix(loadings: Floats) -> Floats:
@@ -104,36 +109,74 @@ def _varimax_by_pairs(unit: Floats) -> Floats:
     return both[..., variables:, :]
 
 
-def _descend(loadings: Floats, turn: Floats, flat: float) -> Floats:
-    """Gradient projection (Jennrich 2002) on a stack of loadings, each with a step of its own."""
-    value, gradient = _quartimin(loadings, turn)
-    steps, moving = np.ones(len(turn)), np.arange(len(turn))
+class _Quartimin(NamedTuple):
+    """The criterion near each `turn` of a stack. Entry (i, j) is for mixing a little of component i into component j.
+
+    `bend` is the curvature of that move, and `coupling` its cross term with the move of j into i. They are exact for
+    uncorrelated components, but raised where the two together would be flat or bend downwards.
+    """
+
+    turn: Floats
+    value: Floats
+    slope: Floats
+    bend: Floats
+    coupling: Floats
+
+    @staticmethod
+    def at(loadings: Floats, turn: Floats) -> "_Quartimin":
+        pattern, variables = loadings @ _transposed(np.linalg.inv(turn)), loadings.shape[1]
+        squares = pattern**2
+        crossed = _transposed(pattern * (squares.sum(axis=2, keepdims=True) - squares)) @ pattern / variables
+        shared = _transposed(squares) @ squares / variables
+        own = np.diagonal(crossed, axis1=1, axis2=2)[:, None]
+        bend, coupling = shared.sum(axis=1, keepdims=True) - shared + own, own + _transposed(own) + 2 * shared
+        mean = (bend + _transposed(bend)) / 2
+        least = mean - np.sqrt((bend - mean) ** 2 + coupling**2)
+        bend += np.maximum(np.abs(least), _LEAST_BEND * mean) - least
+        return _Quartimin(turn, own.sum(axis=(1, 2)) / 4, _transposed(turn) @ turn * own - crossed, bend, coupling)
+
+    def downhill(self, history: list[tuple[Floats, Floats]]) -> Floats:
+        """Newton's move for each pair by itself, corrected by the last moves and their changes of slope."""
+        slope, weights = self.slope, []
+        for move, change in reversed(history):
+            weights.append(_dot(move, slope))
+            slope = slope - weights[-1] * change
+        others = _transposed(self.bend)
+        uphill = (others * slope - self.coupling * _transposed(slope)) / (self.bend * others - self.coupling**2 + _TINY)
+        for (move, change), weight in zip(history, reversed(weights), strict=True):
+            uphill += move * (weight - _dot(change, uphill))
+        return np.asarray(-uphill)
+
+
+def _descend(loadings: Floats, turns: Floats, flat: float) -> Floats:
+    """L-BFGS on a stack of loadings, guided by the curvature within pairs as in Picard (Ablin, Cardoso, Gramfort 2018).
+
+    Among weak components the criterion is almost flat, and the slope alone would take thousands of steps.
+    """
+    here, moving, steps = _Quartimin.at(loadings, turns), np.arange(len(turns)), np.ones((len(turns), 1, 1))
+    history: list[tuple[Floats, Floats]] = []
     for _ in range(_MOST_STEPS):
-        slopes = np.sum(gradient[moving] ** 2, axis=(1, 2))
-        moving, slopes = moving[slopes > flat**2], slopes[slopes > flat**2]
+        if not (steep := _dot(here.slope, here.slope).ravel() > flat**2).all():
+            here, moving, steps = _Quartimin(*(each[steep] for each in here)), moving[steep], steps[steep]
+            history = [(move[steep], change[steep]) for move, change in history]
         if not len(moving):
             break
-        tried = _unit_columns(turn[moving] - steps[moving, None, None] * gradient[moving])
-        new_value, new_gradient = _quartimin(loadings[moving], tried)
-        better = value[moving] - new_value > _LEAST_DESCENT * slopes * steps[moving]
-        moved, travelled = moving[better], tried - turn[moving]
-        # Barzilai and Borwein's step suits the curvature just met, and crosses a narrow valley in far fewer steps.
-        curvature = np.abs(np.sum(travelled * (new_gradient - gradient[moving]), axis=(1, 2)))
-        suited = np.minimum(np.sum(travelled**2, axis=(1, 2)) / np.maximum(curvature, 1e-300), _LONGEST_STEP)
-        turn[moved], value[moved], gradient[moved] = tried[better], new_value[better], new_gradient[better]
-        steps[moving] = np.where(better, suited, steps[moving] / 2)
-    return turn
+        move = here.downhill(history)
+        move *= steps / np.maximum(np.linalg.norm(move, axis=1).max(axis=1) / _LONGEST_MOVE, 1)[:, None, None]
+        there = _Quartimin.at(loadings[moving], _unit_columns(here.turn + here.turn @ move))
+        worse, change = ~(there.value < here.value), there.slope - here.slope
+        # Each move is kept with a product of 1 with its change, or as nothing if the criterion bent downwards.
+        curvature = _dot(move, change)
+        scale = (curvature > 0) / np.sqrt(np.abs(curvature) + _TINY)
+        history = [*history, (move * scale, change * scale)][-_REMEMBERED:]
+        for new, old in zip(there, here, strict=True):
+            new[worse] = old[worse]
+        here, steps, turns[moving] = there, np.where(worse[:, None, None], steps / 2, 1), there.turn
+    return turns
 
 
-def _quartimin(loadings: Floats, turn: Floats) -> tuple[Floats, Floats]:
-    """The criterion, and its gradient among the turns whose columns keep their length."""
-    inverse = np.linalg.inv(turn)
-    pattern = loadings @ _transposed(inverse)
-    squares = pattern**2
-    on_others = (squares.sum(axis=-1, keepdims=True) - squares) / loadings.shape[-2]
-    gradient = -_transposed(_transposed(pattern) @ (pattern * on_others) @ inverse)
-    projected = gradient - turn * np.sum(turn * gradient, axis=-2, keepdims=True)
-    return np.sum(squares * on_others, axis=(-2, -1)) / 4, projected
+def _dot(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("dij,dij->d", first, second)[:, None, None])
 
 
 def _unit_columns(matrix: Floats) -> Floats:
