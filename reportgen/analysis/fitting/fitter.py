@@ -10,7 +10,7 @@ from reportgen.analysis.fitting.time_and_subject import find_layout
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.pca.count.counting import Count, count_components
+from reportgen.pca.count.counting import Count, count_components, lower_count
 from reportgen.pca.count.tested_forms import MODELLED_VARIABLES
 from reportgen.pca.dependence.design import Design
 from reportgen.pca.fit import gaps
@@ -105,8 +105,8 @@ class Fitter:
             if len(self.name_order) <= MODELLED_VARIABLES:
                 break
             imputed = replace(self.design, values=filler.fill(self.sample.values.copy()))
-            again = count_components(fit, imputed, generator(self._seed, "count"))
-            if not 0 < again.recommended < count.recommended:
+            again = lower_count(fit, imputed, count.recommended, generator(self._seed, "count"))
+            if again is None:
                 break
             count = replace(again, allowances=again.allowances | {"gaps"})
         return filler, fit, count

@@ -88,7 +88,22 @@ def count_components(fit: Fit, design: Design, rng: np.random.Generator) -> Coun
 
     `fit` is centred, and has means in any gaps.
     """
+    return _best_count(views_of(fit, design), fit, design, rng)
+
+
+def lower_count(fit: Fit, design: Design, found: int, rng: np.random.Generator) -> Count | None:
+    """The same count, if it lies between none and `found`. Nothing is simulated where that plainly cannot be."""
     views = views_of(fit, design)
+    for view in views:
+        if null := null_choice.ceiling(view, design):
+            pairs = zip(view.fit.eigenvalues, null.limit(STRICT_LEVEL), strict=False)
+            if leading_run(np.array([eigenvalue > limit for eigenvalue, limit in pairs])) >= found:
+                return None
+    count = _best_count(views, fit, design, rng)
+    return count if 0 < count.recommended < found else None
+
+
+def _best_count(views: list[View], fit: Fit, design: Design, rng: np.random.Generator) -> Count:
     level = FIRST_LEVEL if len(views) == 1 else STRICT_LEVEL
     count, view = max(
         ((_count(view, design, level, rng), view) for view in views), key=lambda each: each[0].recommended

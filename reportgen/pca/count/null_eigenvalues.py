@@ -1,6 +1,6 @@
 """The eigenvalues that chance alone would give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,9 @@ from reportgen.pca.shapes import standardised
 # Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
 _TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
 _TW_MEAN, _TW_SD = -1.2065, 1.2680
+# Gives the deviations of that law's second and third eigenvalues, 1.02 and 0.91.
+_COUNT_VARIANCE = 0.28
+_CURVE_POINTS, _HALVINGS, _ROUNDING = 300, 30, 1e-9
 _BATCH_CELLS = 1_000_000
 # With so many rows to each table drawn, two columns are seldom shifted alike in two tables.
 _ROWS_PER_SHIFT = 20
@@ -90,18 +93,19 @@ def _spread_out(values: Floats, rows: int) -> Floats:
     return np.asarray(np.nan_to_num(np.take_along_axis(ordered, places, axis=0).T), np.float32)
 
 
-def simulated(root: Floats, variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:
-    """Normal tables with these variances. The last `len(root)` variables have the correlations `root @ root.T`.
+def simulated(blocks: Sequence[Floats], variances: Floats, rows: int, draws: int, rng: np.random.Generator) -> Null:
+    """Normal tables with these variances. The last variables come in `blocks`, each with its matrix of correlations.
 
     Bartlett's decomposition draws the cross-products directly, so the cost does not grow with the rows.
     """
     width, freedom = len(variances), rows - 1
     depth = min(width, freedom)
-    spectra = []
+    roots, spectra = [root_of(block) for block in blocks], []
     for count in _batches(draws, width * depth):
         factor = np.tril(rng.standard_normal((count, width, depth)), -1)
         factor[:, range(depth), range(depth)] = np.sqrt(rng.chisquare(freedom - np.arange(depth), (count, depth)))
-        factor[:, width - len(root) :] = root @ factor[:, width - len(root) :]
+        for root, slots in zip(roots, _slots(blocks, width), strict=True):
+            factor[:, slots] = root @ factor[:, slots]
         spectra.append(np.linalg.eigvalsh(_smaller_gram(_rescaled(factor, variances))))
     return _summarise(spectra)
 
@@ -115,7 +119,7 @@ def edge(variances: Floats, rows: int) -> tuple[Null, bool]:
     freedom, largest = rows - 1, variances.max()
     relative = variances / largest
     low, high = 0.0, 1.0
-    for _ in range(30):
+    for _ in range(_HALVINGS):
         middle = (low + high) / 2
         odds = relative * middle / (1 - relative * middle)
         low, high = (middle, high) if odds @ odds < freedom else (low, middle)
@@ -123,6 +127,51 @@ def edge(variances: Floats, rows: int) -> tuple[Null, bool]:
     width = largest / middle * np.cbrt(1 + (odds**3).sum() / freedom) / freedom ** (2 / 3)
     holds = odds.max() ** 2 < freedom / 20
     return Null(np.array([centre + _TW_MEAN * width]), np.array([_TW_SD * width])), bool(holds)
+
+
+def marchenko_pastur(blocks: Sequence[Floats], variances: Floats, rows: int) -> tuple[Null, bool]:
+    """What `simulated` tends to in a large table, and whether the formula holds, as for `edge`.
+
+    Silverstein's (1995) equation ties each point u to an eigenvalue u + Σ tu/(u − t)/n, where t are the true ones.
+    Along the curve on which that is real, the integral of the law counts the eigenvalues above it.
+    """
+    sd, true = np.sqrt(variances), variances.copy()
+    for block, slots in zip(blocks, _slots(blocks, len(variances)), strict=True):
+        true[slots] = np.linalg.eigvalsh(block * np.outer(sd[slots], sd[slots]))
+    true, freedom = true[true > _ROUNDING * true.max()], rows - 1
+    first, holds = edge(true, rows)
+    reach = np.sqrt(true @ true / freedom)
+    real = true.max() + reach - (np.ptp(true) + 2 * reach) * np.linspace(0, 1, _CURVE_POINTS) ** 2
+    low, high, apart = np.zeros_like(real), np.full_like(real, reach), (real[:, None] - true) ** 2
+    for _ in range(_HALVINGS):
+        height = (low + high) / 2
+        under = 1 / (apart + height[:, None] ** 2) @ true**2 > freedom
+        low, high = np.where(under, height, low), np.where(under, high, height)
+    curve = real + 1j * height
+    pull = np.sum(true / (curve[:, None] - true), axis=1)
+    angles = (freedom - len(true)) * np.angle(curve) + np.angle(curve[:, None] - true).sum(axis=1)
+    above = np.where(low > 0, (angles + pull.imag) / np.pi, np.round(angles / np.pi))
+    places = np.maximum((curve * (1 + pull / freedom)).real, 0)
+    # Of the points beyond the edge, the edge itself stands for all.
+    top = first.mean[0] - _TW_MEAN / _TW_SD * first.sd[0]
+    above, places = np.append(0, above[above > 0]), np.append(top, places[above > 0])
+
+    def place(counts: Floats) -> Floats:
+        # Near the edge, the distance from it grows as this power of the count.
+        return np.asarray(np.interp(counts ** (2 / 3), above ** (2 / 3), places))
+
+    # For real matrices, k − ¾ of the law lies above the kth eigenvalue, with a variance that grows as log(k)/π².
+    later = np.arange(2, min(len(true), freedom) + 1)
+    counts, spread = later - 0.75, np.sqrt(_COUNT_VARIANCE + np.log(later) / np.pi**2)
+    deviations = (place(counts - spread) - place(counts + spread)) / 2
+    return Null(np.append(first.mean, place(counts)), np.append(first.sd, deviations)), holds
+
+
+def _slots(blocks: Sequence[Floats], width: int) -> Iterator[slice]:
+    start = width - sum(map(len, blocks))
+    for block in blocks:
+        yield slice(start, start + len(block))
+        start += len(block)
 
 
 def _batches(draws: int, cells: int) -> Iterator[int]:
