@@ -1,10 +1,12 @@
 """Read the partitions of a Dask DataFrame where they are."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from dask.dataframe.dispatch import make_meta
+from dask.delayed import delayed
 
 from reportgen.errors import ReportgenError, listed
 from reportgen.options import Options
@@ -26,19 +28,12 @@ def unsettled_table(frame: Any, options: Options) -> Table:
     by_index = frame.known_divisions and empty.row_numbers is not None
     read = partial(_read, schema, options, by_index)
     cluster = Cluster.at(options.scheduler) if options.scheduler else Cluster.current()
-    summaries = []
     if cluster is None:
-        store = Store(())
-        for partition in track(frame.to_delayed(), "Reading", frame.npartitions):
-            summary, chunks = read(partition.compute())
-            offset = 0 if by_index else store.starts[-1]
-            for chunk in chunks:
-                store.append(replace(chunk, row_numbers=chunk.row_numbers + offset))
-            summaries.append(summary)
+        store, summaries = _read_here(frame, read, by_index)
         return merged_table(store, schema, summaries, renumber=not by_index)
     started = [cluster.submit(lambda rows: contents_of(*read(rows)), each) for each in cluster.partitions(frame)]
     readings = [ReadPart.of(cluster, contents) for contents in started]
-    sized = []
+    summaries, sized = [], []
     for reading in track(readings, "Reading", len(readings)):
         found, lengths, checksum = cluster.result(reading.outline)
         assert found, "only a file can be without a summary"
@@ -46,6 +41,30 @@ def unsettled_table(frame: Any, options: Options) -> Table:
         sized.append(SizedPart(reading.contents, lengths, checksum))
     stored = held(cluster, sized, len(schema.names), renumber=not by_index)
     return merged_table(stored, schema, summaries, renumber=not by_index)
+
+
+def _read_here(
+    frame: Any, read: Callable[[Any], tuple[PartSummary, list[Chunk]]], by_index: bool
+) -> tuple[Store, list[PartSummary]]:
+    """In one computation, since the partitions may share work: after a shuffle, each needs the whole source."""
+    store, summaries = Store(()), []
+    progress = iter(track(range(frame.npartitions), "Reading", frame.npartitions))
+
+    def keep(partition: Any, _earlier: None) -> None:
+        next(progress)
+        summary, chunks = read(partition)
+        offset = 0 if by_index else store.starts[-1]
+        for chunk in chunks:
+            store.append(replace(chunk, row_numbers=chunk.row_numbers + offset))
+        summaries.append(summary)
+
+    last: Any = None
+    for partition in frame.to_delayed():
+        last = delayed(keep, pure=False)(partition, last)
+    # Threads would load partitions faster than they are stored, and fill the memory.
+    last.compute(scheduler="synchronous")
+    next(progress, None)
+    return store, summaries
 
 
 def _read(schema: Schema, options: Options, by_index: bool, partition: Any) -> tuple[PartSummary, list[Chunk]]:

@@ -17,6 +17,7 @@ from reportgen.progress import track
 from reportgen.reading.names import unique_names
 from reportgen.reading.parts.folders import Folder, PartFile
 from reportgen.reading.parts.part import OtherColumnsError, Part, PartSummary, Schema, schema_of
+from reportgen.reading.parts.small_parts import read_as_one, runs_of
 from reportgen.reading.raw import rows_per_chunk
 from reportgen.table.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells, stacked
 
@@ -35,14 +36,19 @@ def unsettled_table(folder: Folder, options: Options) -> Table:
     schema = first_schema(folder, options)
     gathered = _Gathered(len(schema.columns))
     summaries, mark = [], None
-    for file in track(folder.parts, "Reading", len(folder.parts)):
-        try:
-            summary = Part(file, schema, options, mark).read(gathered.add)
-        except OtherColumnsError:
-            raise disagreement(folder.parts, options) from None
-        if summary:
-            summaries.append(summary)
-            mark = mark or summary.text_cells.decimal_mark
+    for run in runs_of(track(folder.parts, "Reading", len(folder.parts))):
+        if joined := read_as_one(run, Part(run[0].file, schema, options, mark), gathered.add):
+            summaries.append(joined)
+            mark = mark or joined.text_cells.decimal_mark
+            continue
+        for file, _ in run:
+            try:
+                summary = Part(file, schema, options, mark).read(gathered.add)
+            except OtherColumnsError:
+                raise disagreement(folder.parts, options) from None
+            if summary:
+                summaries.append(summary)
+                mark = mark or summary.text_cells.decimal_mark
     return folder_table(gathered.finished(), schema, summaries, folder)
 
 
@@ -58,7 +64,8 @@ def folder_table(store: Store | DaskStore, schema: Schema, summaries: Sequence[P
     table = merged_table(store, schema, summaries)
     skipped = sum(_lines_in(note) for summary in summaries for note in summary.notes if note.kind in _ABOUT_LINES)
     keys = table.names[len(schema.names) :]
-    about_parts = Note("parts", count=len(summaries), names=keys, skipped=skipped, ignored=folder.other_files)
+    files = sum(summary.files for summary in summaries)
+    about_parts = Note("parts", count=files, names=keys, skipped=skipped, ignored=folder.other_files)
     return replace(table, notes=[about_parts, *table.notes])
 
 

@@ -49,6 +49,7 @@ class PartSummary:
     rows: int
     text_cells: TextCells
     notes: Sequence[Note]
+    files: int = 1
 
 
 class OtherColumnsError(ReportgenError):
@@ -68,13 +69,16 @@ class Part:
         """Hand each chunk to `keep`, with its rows numbered from 1 in this part. An empty file gives None."""
         try:
             with _opened(self.file, self.options) as raw:
-                raw.numbers.assume_mark(self.decimal_mark)
-                classifier = CellClassifier(self._in_order(raw), self.options)
-                keys = _KeyColumns(self.file, self.schema, self.options)
-                for chunk in filter(len, classifier.chunks()):
-                    keep(keys.added_to(chunk))
+                return self.read_opened(raw, keep)
         except EmptyFileError:
             return None
+
+    def read_opened(self, raw: RawTable, keep: Callable[[Chunk], None]) -> PartSummary:
+        raw.numbers.assume_mark(self.decimal_mark)
+        classifier = CellClassifier(self._in_order(raw), self.options)
+        keys = _KeyColumns(self.file, self.schema, self.options)
+        for chunk in filter(len, classifier.chunks()):
+            keep(keys.added_to(chunk))
         return PartSummary(classifier.rows, keys.tallied(classifier.text_cells(), classifier.rows), classifier.notes())
 
     def _in_order(self, raw: RawTable) -> RawTable:
