@@ -124,9 +124,8 @@ def _is_background(table: Table, column: int) -> bool:
 
 
 def _usual_scale(answers: Sequence[Floats]) -> Scale | None:
-    ranges = [
-        found for found in map(_unbroken_range, answers) if _LEAST_STEPS <= found[1] - found[0] + 1 <= _MOST_STEPS
-    ]
+    spans = [_unbroken_range(values) for values in answers]
+    ranges = [(low, high) for low, high in spans if _LEAST_STEPS <= high - low + 1 <= _MOST_STEPS]
     if not ranges:
         return None
     tops = Counter(high for _, high in ranges)
@@ -134,7 +133,7 @@ def _usual_scale(answers: Sequence[Floats]) -> Scale | None:
     lows = [low for low, top in ranges if top == high]
     if np.median(lows) < 0:
         return (-high, high) if -high in lows else None
-    pooled = np.concatenate([values for values in answers if _unbroken_range(values)[1] == high])
+    pooled = np.concatenate([values for values, (_, top) in zip(answers, spans, strict=True) if top == high])
     zeros, ones = np.mean(pooled == 0), np.mean(pooled == 1)
     from_zero = np.mean(np.array(lows) <= 0) >= 1 / 4 and (zeros > _RARE_ZEROS or zeros > _ZEROS_PER_ONE * ones)
     low = 0 if from_zero else 1

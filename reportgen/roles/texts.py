@@ -53,17 +53,20 @@ def guess_text(column: Column) -> Guess:
 def _answers(column: Column) -> pl.Series:
     """The cells that say something. "None" does beside "Medium" and "High", but not beside names or dates."""
     # "NA" may be Namibia or North America.
-    cells = column.cells.filter(~column.cells.str.to_lowercase().is_in(list(NO_LEVELS - {"na"})))
-    if cells.n_unique() <= MOST_LEVELS:
-        return cells
-    return cells.filter(~cells.str.to_lowercase().is_in(list(LEVELS_LIKE_GAPS)))
+    cells = _without(column.cells, NO_LEVELS - {"na"})
+    return cells if cells.n_unique() <= MOST_LEVELS else _without(cells, LEVELS_LIKE_GAPS)
+
+
+def _without(cells: pl.Series, marks: frozenset[str]) -> pl.Series:
+    found = [text for text in cells.unique().to_list() if text.lower() in marks]
+    return cells.filter(~cells.is_in(found)) if found else cells
 
 
 def _filled(column: Column, answers: pl.Series) -> float:
     """Reading counts "None" as a gap, so where it is an answer, its share of the first rows is added."""
     table = column.table
     counted = (column.count + table.text_cells.words[column.position]) / len(table)
-    return float(counted + answers.str.to_lowercase().is_in(list(LEVELS_LIKE_GAPS)).sum() / len(table.head))
+    return float(counted + (len(answers) - len(_without(answers, LEVELS_LIKE_GAPS))) / len(table.head))
 
 
 def _is_prose(column: Column, cells: pl.Series) -> bool:
