@@ -1,6 +1,6 @@
 """Time reportgen and its peers as whole processes, in turn, and print medians, ratios and peak memory.
 
-Usage: uv run python benchmarks/speed.py [--repeats N] [--only TEXT] [--tables DIR] [--no-r]
+Usage: uv run python benchmarks/speed.py [--repeats N] [--only TEXT] [--tables DIR] [--no-r] [--list] [--cliffs]
 """
 
 import argparse
@@ -19,13 +19,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from measuring import REPORTGEN, hardware, made_table, measure
+from stretched_tables import categories, in_parts, questionnaire
 
 from reportgen.host.downloads import data_dir
 
 HERE = Path(__file__).parent
 FOOD = HERE.parent / "data" / "food-consumption.csv"
-SHAPES = [(5_000, 30), (200, 20_000), (20_000, 1_000), (1_000_000, 50)]
+SHAPES = [(6_000, 27), (180, 22_000), (22_000, 900), (1_100_000, 45)]
 GAPPY = [(490, 11, 0.02), (1_010, 139, 0.01), (11_000, 26, 0.07)]
+# So many tables of the corpus, evenly spread over its names, stand for the whole.
+CORPUS_SAMPLE = 15
 
 
 class Case(NamedTuple):
@@ -48,21 +51,47 @@ def cases(folder):
         yield Case(f"{rows:,} × {columns:,}", partial(made_table, folder, rows, columns))
     for rows, columns, share in GAPPY:
         yield Case(f"{rows:,} × {columns:,}, {share:.0%} gaps", partial(gappy_table, folder, rows, columns, share))
+    yield Case("26 weak scales, with gaps", partial(questionnaire, folder, 1_010, 133, 26, 0.005))
     yield from real_cases()
     yield Case("food to PDF", lambda: FOOD, suffix="pdf")
+    yield Case("food to Word", lambda: FOOD, suffix="docx")
+    yield Case("food to figures", lambda: FOOD, ("-f", "figures"), suffix="figures")
+    usual = partial(made_table, folder, *SHAPES[0])
+    for name, table in (("food", lambda: FOOD), ("6,000 × 27", usual)):
+        yield Case(f"{name}, full length", table, ("--length", "full"))
+        yield Case(f"{name}, in French", table, ("--language", "fr"))
+    yield Case("food to PDF, full length", lambda: FOOD, ("--length", "full"), "pdf")
+
+
+def cliffs(folder):
+    """Inputs that stretch one axis far. The first is there to compare with."""
+    yield Case("food", lambda: FOOD)
+    wide = partial(questionnaire, folder, 1_000, 300, 10, 0)
+    yield Case("A survey of 1,000 × 300 with `--variance 0.9`, to JSON", wide, ("--variance", 0.9), "json")
+    yield Case("1,000 rows of 200 ten-level categories, with 5% gaps", partial(categories, folder, 1_000, 200, 0.05))
+    yield Case("A survey with 25 scales, to PDF", partial(questionnaire, folder, 1_000, 125, 25, 0), suffix="pdf")
+    yield Case("5,000 × 30 in 1,000 parts", partial(in_parts, folder, 5_000, 30, 1_000))
 
 
 def real_cases():
     """Tables that are not ours to ship, if their folders are named as for the tests."""
-    fields, tables = (Path(os.environ.get(f"REPORTGEN_TEST_{name}", "absent")) for name in ("FIELDS", "TABLES"))
+    fields, tables, corpus = (
+        Path(os.environ.get(f"REPORTGEN_TEST_{name}", "absent")) for name in ("FIELDS", "TABLES", "CORPUS")
+    )
+    more = fields / "more"
     options = {
         "airway_counts.csv.gz": ("--metadata", fields / "airway_metadata.csv"),
         "bladder_expression.csv.gz": ("--transpose", "--metadata", fields / "bladder_samples.csv"),
+        "marioni.csv.gz": ("--metadata", more / "marioni_meta.csv"),
+        "mouse_otu.csv.gz": ("--metadata", more / "mouse_meta.csv"),
     }
-    metadata = {each[-1] for each in options.values()}
-    for path in [tables / "penguins.csv", *sorted(fields.glob("*.csv*"))]:
+    metadata = {more / "tai_words.csv", *(each[-1] for each in options.values())}
+    for path in [tables / "penguins.csv", *sorted(fields.glob("*.csv*")), *sorted(more.glob("*.csv*"))]:
         if path.exists() and path not in metadata:
             yield Case(path.name, partial(Path, path), options.get(path.name, ()))
+    paths = sorted(corpus.glob("*/*.csv*"))
+    for path in paths[:: len(paths) // CORPUS_SAMPLE + 1]:
+        yield Case(f"corpus: {path.name}", partial(Path, path))
 
 
 def gappy_table(folder, rows, columns, share):
@@ -83,40 +112,74 @@ def has_r():
     return shutil.which("Rscript") and not subprocess.run(["Rscript", "-e", needs], capture_output=True).returncode
 
 
+def ours_for(case, scratch):
+    return [REPORTGEN, "build", case.table(), "-o", scratch / f"report.{case.suffix}", *case.options]
+
+
+def cpu_seconds(command):
+    """Of the process and the children that it waits for."""
+    before = os.times()
+    measure(command)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def print_cliffs(chosen, scratch, repeats):
+    print("| Case | CPU seconds |\n|---|---|")
+    for case in chosen:
+        seconds = statistics.median(cpu_seconds(ours_for(case, scratch)) for _ in range(repeats))
+        print(f"| {case.name} | {seconds:.1f} |", flush=True)
+
+
+def print_ratios(chosen, scratch, repeats, with_r):
+    headings = ["Input", "reportgen", "Notebook", "Ratio", *(["FactoMineR", "Ratio"] if with_r else [])]
+    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    for case in chosen:
+        # For outputs that the notebook lacks, it writes its PDF.
+        source, target = case.table(), scratch / f"peer.{'html' if case.suffix == 'html' else 'pdf'}"
+        commands = [ours_for(case, scratch), [sys.executable, HERE / "notebook.py", source, target]]
+        try:
+            # The first round warms the file cache, and is the one whose memory is sampled.
+            peaks = [measure(command, memory=True).megabytes for command in commands]
+        except SystemExit as failure:
+            print(failure, file=sys.stderr)
+            continue
+        rounds = [[measure(command).seconds for command in commands] for _ in range(repeats)]
+        ours, notebook = (statistics.median(times) for times in zip(*rounds, strict=True))
+        r_cells = "| |" if with_r else ""
+        if with_r and case.suffix == "html" and not case.options and not re.search(r"gaps|\.csv", case.name):
+            r = measure(["Rscript", HERE / "factominer.R", source, target], memory=True)
+            r_cells = f"{r.seconds:.1f} s, {r.megabytes:,.0f} MB | {r.seconds / ours:.1f}× |"
+        print(
+            f"| {case.name} | {ours:.2f} s, {peaks[0]:,.0f} MB | {notebook:.2f} s, {peaks[1]:,.0f} MB "
+            f"| {notebook / ours:.2f}× | {r_cells}",
+            flush=True,
+        )
+    start_up = statistics.median(measure([REPORTGEN, "--help"]).seconds for _ in range(repeats))
+    print(f"\n`reportgen --help`: {start_up:.2f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--only", default="", help="run the cases whose name has this regular expression")
     parser.add_argument("--tables", type=Path, help="keep the generated tables in this folder")
     parser.add_argument("--no-r", action="store_true")
+    parser.add_argument("--list", action="store_true", help="name the cases, and run none")
+    parser.add_argument("--cliffs", action="store_true", help="give CPU seconds for inputs that stretch one axis")
     arguments = parser.parse_args()
-    with_r = not arguments.no_r and has_r()
-    headings = ["Input", "reportgen", "Notebook", "Ratio", *(["FactoMineR", "Ratio"] if with_r else [])]
-    print(f"{hardware()}\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, table, options, kind in cases(arguments.tables or Path(scratch)):
-            if not re.search(arguments.only, name):
-                continue
-            source, target = table(), Path(scratch, f"report.{kind}")
-            commands = [
-                [REPORTGEN, "build", source, "-o", target, *options],
-                [sys.executable, HERE / "notebook.py", source, target],
-            ]
-            # The first round warms the file cache, and is the one whose memory is sampled.
-            peaks = [measure(command, memory=True).megabytes for command in commands]
-            rounds = [[measure(command).seconds for command in commands] for _ in range(arguments.repeats)]
-            ours, notebook = (statistics.median(times) for times in zip(*rounds, strict=True))
-            r_cells = "| |" if with_r else ""
-            if with_r and kind == "html" and "gaps" not in name and ".csv" not in name:
-                r = measure(["Rscript", HERE / "factominer.R", source, target], memory=True)
-                r_cells = f"{r.seconds:.1f} s, {r.megabytes:,.0f} MB | {r.seconds / ours:.1f}× |"
-            print(
-                f"| {name} | {ours:.2f} s, {peaks[0]:,.0f} MB | {notebook:.2f} s, {peaks[1]:,.0f} MB "
-                f"| {notebook / ours:.2f}× | {r_cells}",
-                flush=True,
-            )
-    start_up = statistics.median(measure([REPORTGEN, "--help"]).seconds for _ in range(arguments.repeats))
-    print(f"\n`reportgen --help`: {start_up:.2f} s")
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        every = (cliffs if arguments.cliffs else cases)(arguments.tables or scratch)
+        chosen = [case for case in every if re.search(arguments.only, case.name)]
+        if arguments.list:
+            print("\n".join(case.name for case in chosen))
+            return
+        print(f"{hardware()}\n")
+        if arguments.cliffs:
+            print_cliffs(chosen, scratch, arguments.repeats)
+        else:
+            print_ratios(chosen, scratch, arguments.repeats, not arguments.no_r and has_r())
 
 
 if __name__ == "__main__":
