@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
-from reportgen.languages.language import Word
+from reportgen.languages.language import ENGLISH, Word
 from reportgen.languages.speech import current, notation, npgettext, pgettext, written
 
 # A line and a half of text. Anything longer is a description, not a name.
@@ -106,18 +106,25 @@ def quoted(text: object) -> Markup:
     return pgettext("quotation", "“%(text)s”", text=text)
 
 
+def row_label(label: str) -> str:
+    """A row without a name of its own is "Row 7" in options and results, and the like in the reader's language."""
+    if current().language is ENGLISH or not (found := re.fullmatch(r"Row (\d+)", label)):
+        return label
+    return pgettext("label", "Row %(number)s", number=found[1]).unescape()
+
+
 def breakable(text: object) -> Markup:
     """Let a very long word break anywhere, or it would push its table off the page. A date never breaks."""
     if _DATE.fullmatch(str(text)):
         return Markup('<span class="whole">{}</span>').format(text)
     if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
-        return escape(text)
+        return escape(text if isinstance(text, Markup) else row_label(str(text)))
     return Markup('<span class="long">{}</span>').format(text)
 
 
 def named(text: object) -> Markup:
     """Mark a user's text as a name, apart from the sentence around it."""
-    name = shortened(str(text))
+    name = shortened(row_label(str(text)))
     shown = name if len(name) <= _LONGEST_UNBROKEN else Markup('<span class="wraps">{}</span>').format(breakable(name))
     return Markup('<bdi class="name">{}</bdi>').format(shown)
 
@@ -132,7 +139,7 @@ def series(items: Iterable[object], most: int | None = None, total: int | None =
     if (rest := (total or len(every)) - len(shown)) > 0:
         # Translators: The last item of a list, as in "a, b and 4 more".
         shown.append(npgettext("list", "%(count)s more", "%(count)s more", rest, count=fixed(rest, 0)))
-    comma = Markup("; " if any(", " in each for each in shown) else ", ")
+    comma = pgettext("list", ";") + " " if any(", " in each for each in shown) else Markup(", ")
     if len(shown) < 2:
         return Markup().join(shown)
     language = current().language
