@@ -50,13 +50,16 @@ COUNTRY_NAMES = {
     "Ireland": ("Irlande", "Irlanda"),
 }
 NAMES = {**FOOD_NAMES, **COUNTRY_NAMES, "Country": ("Pays", "País")}
+FRENCH_NAMES, SPANISH_NAMES = ({name: pair[place] for name, pair in NAMES.items()} for place in range(2))
 FRENCH = {
     "source": "Un tableau pédagogique public sur la consommation alimentaire en Europe.",
-    "display_names": {name: french for name, (french, _) in NAMES.items()},
+    "display_names": FRENCH_NAMES,
+    "row_names": FRENCH_NAMES,
 }
 SPANISH = {
     "source": "Una tabla didáctica pública sobre el consumo de alimentos en Europa.",
-    "display_names": {name: spanish for name, (_, spanish) in NAMES.items()},
+    "display_names": SPANISH_NAMES,
+    "row_names": SPANISH_NAMES,
 }
 
 

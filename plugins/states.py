@@ -12,7 +12,33 @@ URL_2015 = (
 )
 SHA256_2015 = "d8e3f88446c0729ba4267d753f36d5b40fdf00cb30842b5bb65015f3f42879d7"
 
+# In French and in Spanish, where either differs.
+STATES = {
+    "California": ("Californie", "California"),
+    "District of Columbia": ("District de Columbia", "Distrito de Columbia"),
+    "Florida": ("Floride", "Florida"),
+    "Georgia": ("Géorgie", "Georgia"),
+    "Hawaii": ("Hawaï", "Hawái"),
+    "Louisiana": ("Louisiane", "Luisiana"),
+    "Michigan": ("Michigan", "Míchigan"),
+    "Mississippi": ("Mississippi", "Misisipi"),
+    "Missouri": ("Missouri", "Misuri"),
+    "New Hampshire": ("New Hampshire", "Nuevo Hampshire"),
+    "New Jersey": ("New Jersey", "Nueva Jersey"),
+    "New Mexico": ("Nouveau-Mexique", "Nuevo México"),
+    "New York": ("New York", "Nueva York"),
+    "North Carolina": ("Caroline du Nord", "Carolina del Norte"),
+    "North Dakota": ("Dakota du Nord", "Dakota del Norte"),
+    "Oregon": ("Oregon", "Oregón"),
+    "Pennsylvania": ("Pennsylvanie", "Pensilvania"),
+    "South Carolina": ("Caroline du Sud", "Carolina del Sur"),
+    "South Dakota": ("Dakota du Sud", "Dakota del Sur"),
+    "Virginia": ("Virginie", "Virginia"),
+    "West Virginia": ("Virginie-Occidentale", "Virginia Occidental"),
+}
+FRENCH_STATES, SPANISH_STATES = ({name: pair[place] for name, pair in STATES.items()} for place in range(2))
 FRENCH_1977 = {
+    "row_names": FRENCH_STATES,
     "title": "Les États américains en 1977",
     "introduction": "Huit mesures de la population, de l’instruction, de la santé et du climat dans les 50 États.",
     "source": "Bureau du recensement des États-Unis, annuaire statistique de 1977, d’après state.x77 de R.",
@@ -41,6 +67,7 @@ FRENCH_1977 = {
     },
 }
 SPANISH_1977 = {
+    "row_names": SPANISH_STATES,
     "title": "Los estados de EE.\u00a0UU. en 1977",
     "introduction": "Ocho medidas de población, educación, salud y clima en los 50 estados.",
     "source": "Oficina del Censo de Estados Unidos, anuario estadístico de 1977, según state.x77 de R.",
@@ -70,6 +97,7 @@ SPANISH_1977 = {
     },
 }
 FRENCH_2015 = {
+    "row_names": FRENCH_STATES,
     "title": "Les ménages des États américains en 2015",
     "introduction": "Le nombre de ménages, la part de propriétaires et le revenu dans les 50 États et le district de "
     "Columbia.",
@@ -82,6 +110,7 @@ FRENCH_2015 = {
     },
 }
 SPANISH_2015 = {
+    "row_names": SPANISH_STATES,
     "title": "Los hogares de los estados de EE.\u00a0UU. en 2015",
     "introduction": "El número de hogares, la vivienda en propiedad y la renta en los 50 estados y el Distrito de "
     "Columbia.",

@@ -8,7 +8,8 @@ from messages import messages, save
 
 _NOT_WORDS = r"(%\([^()]*\)s|<[^>]*>|\{\w+\}|&\w+;)"
 _WORD = re.compile(r"[^\W\d_]+")
-_SYMBOLS = {"PC", "RC", "reportgen"}
+_SYMBOLS = {"PC", "RC", "reportgen", "varimax", "promax", "oblimin"}
+_SYMBOLS |= {"Python", "NumPy", "SciPy", "Polars", "FactoMineR", "SPSS", "SHA"}
 
 
 def _marked(text):
@@ -51,7 +52,9 @@ def texts_of_page(html):
     page = lxml.html.fromstring(html)
     texts = []
     for script in page.xpath("//script[@id='words']"):
-        texts += [re.sub(r"\{\w+\}", "", text) for text in _values(json.loads(script.text))]
+        # These two say how to sort cells and write numbers, and are never shown.
+        words = {key: each for key, each in json.loads(script.text).items() if key not in ("orders", "locale")}
+        texts += [re.sub(r"\{\w+\}", "", text) for text in _values(words)]
     for element in page.xpath("//script | //style | //code | //pre | //body//*[@lang='en']"):
         element.drop_tree()
     return texts + page.xpath("//text() | //@aria-label | //@title | //@alt | //@placeholder")

@@ -70,6 +70,11 @@ def own_words(*tables):
     return " ".join(str(each) for part in parts for each in part)
 
 
+def assert_marked(texts, own):
+    if found := unmarked_in(texts, own):
+        pytest.fail("\n".join(f"unmarked: {words[:60]} | {text}" for words, text in found.items()), pytrace=False)
+
+
 def with_gaps(table, columns):
     table = table.astype(dict.fromkeys(columns, float))
     table.loc[table.index[::9], columns] = np.nan
@@ -127,7 +132,7 @@ def test_every_word_of_a_report_is_in_a_message(name, marked, tmp_path):
     kind = {"anonymous": "plain", "brief": "plain", "declared": "survey"}.get(name, name)
     assert analysis.findings.settings.kind == kind
     texts = [*texts_of_page(analysis.to_html()), *texts_of_workbook(analysis.save(tmp_path / "report.xlsx"))]
-    assert unmarked_in(texts, own_words(table)) == {}
+    assert_marked(texts, own_words(table))
     assert sum("ß" in text for text in texts) > 20
 
 
@@ -142,7 +147,7 @@ def test_every_word_of_word_the_index_a_comparison_and_new_rows_is_in_a_message(
     cli("project", "alt.json", "neu.csv", "-o", "placed.html", "--language", marked)
     pages = [(tmp_path / name).read_text("utf-8") for name in ("out/index.html", "out/neu.html", "placed.html")]
     texts = [text for page in pages for text in texts_of_page(page)] + texts_of_word(tmp_path / "out/neu.docx")
-    assert unmarked_in(texts, own_words(table) + " alt neu csv json") == {}
+    assert_marked(texts, own_words(table) + " alt neu csv json html")
     assert all(lxml.html.fromstring(page).get("lang") == "de" for page in pages)
 
 
@@ -345,6 +350,7 @@ def test_the_users_title_wins_and_a_region_takes_its_languages_texts(settings, s
         ('fr.variables = ["taux", "taux"]', r"translations\.fr: variables must be 3 texts"),
         ('fr.titel = "Villes"', r"translations\.fr: there is no key titel.*title"),
         ('fr.notes = { data = "Voir" }', r"translations\.fr: notes\.data translates no note"),
+        ('fr.row_names = { a = "Un", b = "Un" }', r"translations\.fr: row_names must give each row a name of its own"),
         ('fr = "Villes"', r"translations\.fr: it must hold keys"),
         ('en.title = "Towns"', r"translations\.en: English texts"),
     ],
@@ -384,6 +390,14 @@ def test_a_bundled_dataset_has_all_its_words_in_each_language(name, code):
     assert dict(dataset.defaults().get("note", ())).keys() == own.get("notes", {}).keys()
     for key in ("rows", "variables"):
         assert key in own or language_named(code).translated_noun(getattr(dataset, key))
+
+
+@pytest.mark.slow
+def test_rows_have_their_translated_names_wherever_they_are_named(tmp_path):
+    analysis = analyze("food", language="fr", rank=True, clusters=2, highlight="Sweden")
+    texts = [*texts_of_page(analysis.to_html()), *texts_of_workbook(analysis.save(tmp_path / "food.xlsx"))]
+    assert "Suède" in texts and not [text for text in texts if re.search("Germany|England|Spain|Denmark", text)]
+    assert "Sweden" in analysis.scores.index
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeGuard
@@ -62,6 +62,8 @@ class Loaded:
     columns: Columns
     labels: Mapping[str, str]
     settings_file: Path | None
+    # From a row's label to its translation.
+    row_names: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def warnings(self) -> list[str]:
@@ -78,8 +80,8 @@ class Loaded:
     def translated(self, code: str) -> "Loaded":
         """With the dataset's words in this language. Its English verbs would fit no sentence there."""
         own = texts_for(self.dataset.translations, code)
-        descriptions, display_names, levels, notes = (
-            own.pop(key, {}) for key in ("descriptions", "display_names", "level_names", "notes")
+        descriptions, display_names, levels, rows, notes = (
+            own.pop(key, {}) for key in ("descriptions", "display_names", "level_names", "row_names", "notes")
         )
         # What the user gives wins over the dataset's options, in any language.
         title = self.given.get("title") if "title" in own else self.options.title
@@ -91,6 +93,7 @@ class Loaded:
             columns={name: _with_level_names(column, levels) for name, column in self.columns.items()},
             descriptions={**self.descriptions, **descriptions},
             display_names={**self.display_names, **display_names},
+            row_names=rows,
         )
 
     def _notes_with(self, translated: Mapping[str, str], code: str) -> KeyedTexts:

@@ -42,8 +42,8 @@ class Dataset:
         variables: What the prose calls one variable and several.
         verbs: What rows with a high value do, and rows with a low one, such as `("eat more", "eat less")`.
         columns: Column name to the keys that it has in a settings file, such as `{"q7": {"scale": "Anxiety"}}`.
-        translations: A language's code to its own texts, names, nouns and verbs, under the names above, and `notes`.
-            A noun has its gender: `{"fr": {"title": "Nos villes", "rows": ("ville", "villes", "f")}}`.
+        translations: A language's code to its own texts, names, nouns and verbs, under the names above, `row_names`
+            and `notes`. A noun has its gender: `{"fr": {"title": "Nos villes", "rows": ("ville", "villes", "f")}}`.
     """
 
     name: str

@@ -50,10 +50,18 @@ def _texts_or_function(value: Any) -> Any:
     return value if callable(value) else texts_by_key(value)
 
 
+def _distinct_texts(value: Any) -> dict[str, str]:
+    names = texts_by_key(value)
+    if len(set(names.values())) < len(names):
+        raise ValueError("must give each row a name of its own.")
+    return names
+
+
 _KEYS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("title", "introduction", "source"), text),
     **dict.fromkeys(("rows", "variables"), partial(_like, ["ville", "villes", "f"])),
     "verbs": partial(_like, ["consomment plus de", "consomment moins de"]),
     **dict.fromkeys(("descriptions", "display_names"), _texts_or_function),
     **dict.fromkeys(("level_names", "notes"), texts_by_key),
+    "row_names": _distinct_texts,
 }
