@@ -58,6 +58,7 @@ class Keywords(TypedDict, total=False):
     rotate: Rotate
     clusters: int | Literal["auto"]
     positive: Names
+    negative: Names
     compare: PathLike
     seed: int
     scheduler: str

@@ -237,6 +237,7 @@ class Options:
     rank: bool = _switch("Analysis", "Rank the rows on the first component, as an index from 0 to 100.")
     clusters: int | str | None = _option("Analysis", "K|auto", "Sort the rows into clusters.", parse=_clusters)
     positive: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this rises with it.", ())
+    negative: tuple[str, ...] = _option("Analysis", "VARIABLE", "Turn its component so that this falls with it.", ())
     compare: Path | None = _option("Analysis", "FILE", "Say what has changed since this JSON result.", parse=Path)
     seed: int = _option("Analysis", "N", "The seed for everything random [0].", 0, _whole(0))
     scheduler: str | None = _option(

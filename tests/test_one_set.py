@@ -96,3 +96,10 @@ def test_a_rotated_components_name_is_used_throughout():
     analysis = analyze(shops(), group="district", rotate="varimax", name={"RC1": "Bulk"})
     assert Page(html := analysis.to_html()).explorer["components"][0]["name"] == "Bulk"
     assert "RC1" not in re.sub(r"(?s)<pre>.*?</pre>|base64,[^)]*|\"floats\":\"[^\"]*", "", html)
+
+
+def test_negative_turns_a_component_that_every_variable_rises_with():
+    table = factors(60, (5,))
+    for option, sign in (("positive", 1), ("negative", -1)):
+        analysis = analyze(table, rank=True, **{option: "x0"})
+        assert sign * np.corrcoef(analysis.ranking["index"], table.sum(axis=1))[0, 1] > 0.95

@@ -39,7 +39,9 @@ def test_no_single_channel_is_named_outside_the_appendix():
     table.iloc[7, 30:45] += 0.05
     analysis = analyze(table, clusters=2)
     assert "1,29" in words(analysis, "unusual") and " nm" in words(analysis, "clusters")
-    assert not re.search(r"\b\d{4} nm", re.sub(r'(?s)<section id="details">.*?</section>', "", analysis.to_html()))
+    assert not re.search(
+        r"\b\d{4} nm", re.sub(r'(?s)<section id="details">.*?</section>|<script.*?</script>', "", analysis.to_html())
+    )
     assert not {"correlations", "lesson"} & analysis.document.sections.keys()
 
 

@@ -84,6 +84,10 @@ class FullKind:
     steps: Sequence[type[Step]] = ()
     # A category of yes and no is fitted as one variable, and findings speak of answers.
     has_answers: bool = False
+    # Without a column for the time, the rows follow each other in the order of the file.
+    in_time: bool = False
+    # Its rotated components are scales, which items can join or leave.
+    has_scales: bool = False
     # It judges the scales that --item and --reversed declare.
     has_scales: bool = False
 

@@ -272,7 +272,7 @@ class _Comparer:
         return replace(pair, weights=named, weights_changed=pair.weights_changed or bool(named))
 
     def _membership(self, pair: Pair, slot: int, turned: bool) -> Membership | None:
-        if self.model.options.kind != "survey":
+        if not self.model.kind.has_scales:
             return None
         was, is_now = self._old.homes[slot] == pair.before, self._new.homes[slot] == pair.now
         if was and is_now:

@@ -47,6 +47,8 @@ class Prepared(Described):
     notes: Sequence[Note]
     # The table before `--missing drop` took rows from it, if it did.
     with_incomplete: Table | None
+    # The kind says that the rows follow each other in time.
+    in_time: bool
 
     @cached_property
     def variables(self) -> list[str]:
@@ -159,6 +161,7 @@ def prepare(
     return Prepared(
         table=table,
         unrewritten=unrewritten,
+        in_time=kind.in_time,
         roles=roles,
         recipe=recipe,
         groupings=groupings,

@@ -111,12 +111,11 @@ class Model:
         return Axes(axes.weights * signs, axes.correlations * signs)
 
     def signs(self, scorer: Floats, rotated: bool = True) -> Floats:
-        """1 or −1 for each column of `scorer`: as --positive asks, or else as in the earlier result."""
+        """1 or −1 for each column of `scorer`: as --positive or --negative asks, or else as in the earlier result."""
         signs: Floats = np.ones(scorer.shape[1])
         if self.earlier:
             signs = signs_as_before(self.earlier, self.prepared.variables, scorer, rotated)
-        if self.options.positive:
-            rising = guides(self.prepared, self.sample, self.options.positive)
+        if rising := guides(self.prepared, self.sample, self.options):
             # Guides are meant for the rotated components, if there are any, and may then share a principal one.
             kept, strict = max(self.kept, 1), rotated or self._rotation_as_found is None
             scores, is_index = self.scaled_sample @ scorer[:, :kept], self.options.rank and not rotated

@@ -7,23 +7,27 @@ import numpy as np
 from reportgen.analysis.fitting.sampling import Sample
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, quoted
+from reportgen.options import Options
 from reportgen.pca.matching import partners, unit_columns
 from reportgen.preparing.prepare import Prepared
 from reportgen.result.earlier import Earlier
 
 
-def guides(prepared: Prepared, sample: Sample, names: Sequence[str]) -> dict[str, Floats]:
-    """The sampled values of each of these variables or supplementary columns, NaN at the gaps."""
+def guides(prepared: Prepared, sample: Sample, options: Options) -> dict[str, Floats]:
+    """The sampled values that should rise with their components, NaN at the gaps. Those of --negative are negated."""
     supplementary = {prepared.table.names[column]: column for column in prepared.roles.of("supplementary")}
     found = {}
-    for name in names:
+    for name in (*options.positive, *options.negative):
+        if name in options.positive and name in options.negative:
+            raise ReportgenError(f"{quoted(name)} is given to both --positive and --negative. Keep one.")
+        option, sign = ("--positive", 1) if name in options.positive else ("--negative", -1)
         if name in prepared.variables:
-            found[name] = sample.values[:, prepared.variables.index(name)]
+            found[name] = sign * sample.values[:, prepared.variables.index(name)]
         elif name in supplementary:
-            found[name] = sample.chunk.numbers[:, supplementary[name]]
+            found[name] = sign * sample.chunk.numbers[:, supplementary[name]]
         else:
             hint = did_you_mean(name, [*prepared.variables, *supplementary])
-            raise ReportgenError(f"--positive: {quoted(name)} is neither fitted nor supplementary. {hint}")
+            raise ReportgenError(f"{option}: {quoted(name)} is neither fitted nor supplementary. {hint}")
     return found
 
 

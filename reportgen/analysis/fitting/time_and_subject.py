@@ -64,7 +64,7 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
             even = shapes.normal_scores(values)
             timing = max(timings, key=lambda each: detection.to_previous(even, Layout(subjects, timings[each])))
         return FoundLayout(Layout(subjects, timings[timing]), timing.columns, column)
-    in_file_order = options.kind == "series" or file_order.is_time(prepared, sample.chunk, values, subjects)
+    in_file_order = prepared.in_time or file_order.is_time(prepared, sample.chunk, values, subjects)
     return FoundLayout(Layout(subjects, sample.positions * 1.0 if in_file_order else None), (), column)
 
 

@@ -1,6 +1,7 @@
 """What the terminal says of a finished report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reportgen.api import Analysis
 from reportgen.cli.batch.jobs import Summary
@@ -15,7 +16,11 @@ def summarise(analysis: Analysis) -> Summary:
     report = analysis.findings
     account = report.account
     steps = [note for note in account.steps if note.kind in ("sheet", "no_header", "kept_rows", "anonymity")]
-    notes = [TERMINAL("kind", report), *plain_notes([*steps, *account.dropped]), TERMINAL("unfitted", account)]
+    notes = [
+        replace(TERMINAL, speech=report.speech)("kind", report),
+        *plain_notes([*steps, *account.dropped]),
+        TERMINAL("unfitted", account),
+    ]
     notes += _cautions(account.cautions)
     if comparison := report.result.comparison():
         notes.append(TERMINAL("compared", comparison))

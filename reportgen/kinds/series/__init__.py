@@ -8,6 +8,7 @@ KIND = FullKind(
     description="rows that follow each other in time",
     recognise=recognition.recognise,
     defaults=recognition.defaults,
+    in_time=True,
     measure_rows=scores_in_time.history_of,
     claims=reading.axis,
     read=reading.read,
