@@ -7,9 +7,11 @@ import lxml.html
 from messages import messages, save
 
 _NOT_WORDS = r"(%\([^()]*\)s|<[^>]*>|\{\w+\}|&\w+;)"
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_²]+")
+# Commands, options and checksums, where a format has no way to mark them as code.
+_CODE = re.compile(r"^reportgen build .*|--[a-z-]+|\b[0-9a-f]{64}\b")
 _SYMBOLS = {"PC", "RC", "reportgen", "varimax", "promax", "oblimin"}
-_SYMBOLS |= {"Python", "NumPy", "SciPy", "Polars", "FactoMineR", "SPSS", "SHA"}
+_SYMBOLS |= {"Python", "NumPy", "SciPy", "Polars", "FactoMineR", "SPSS", "SHA", "prcomp", "scikit", "learn"}
 
 
 def _marked(text):
@@ -36,7 +38,9 @@ def unmarked_in(texts, own=""):
     allowed = {*_WORD.findall(own), *_SYMBOLS, "und", "oder"}
     found = {}
     for text in texts:
-        if words := [word for word in _WORD.findall(text) if word[1:] and word[-1] != "ß" and word not in allowed]:
+        if words := [
+            word for word in _WORD.findall(_CODE.sub("", text)) if word[1:] and word[-1] != "ß" and word not in allowed
+        ]:
             found.setdefault(" ".join(dict.fromkeys(words)), " ".join(text.split())[:120])
     return found
 

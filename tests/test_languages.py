@@ -92,12 +92,8 @@ def texts_of_package(path, parts, xpath):
 
 
 def texts_of_workbook(path):
-    texts = texts_of_package(
-        path,
-        r"xl/(workbook|sharedStrings|worksheets/\w+)\.xml",
-        "//*[local-name()='t']/text() | //*[local-name()='sheet']/@name",
-    )
-    return [text for text in texts if not text.startswith("reportgen build")]
+    cells_and_tabs = "//*[local-name()='t']/text() | //*[local-name()='sheet']/@name"
+    return texts_of_package(path, r"xl/(workbook|sharedStrings|worksheets/\w+)\.xml", cells_and_tabs)
 
 
 def texts_of_word(path):
@@ -147,7 +143,7 @@ def test_every_word_of_word_the_index_a_comparison_and_new_rows_is_in_a_message(
     cli("project", "alt.json", "neu.csv", "-o", "placed.html", "--language", marked)
     pages = [(tmp_path / name).read_text("utf-8") for name in ("out/index.html", "out/neu.html", "placed.html")]
     texts = [text for page in pages for text in texts_of_page(page)] + texts_of_word(tmp_path / "out/neu.docx")
-    assert_marked(texts, own_words(table) + " alt neu csv json html")
+    assert_marked(texts, own_words(table) + " alt neu csv json html docx")
     assert all(lxml.html.fromstring(page).get("lang") == "de" for page in pages)
 
 
@@ -180,6 +176,12 @@ def test_a_name_elides_through_its_markup_and_a_number_agrees():
         assert said == ["plus d’Ail", "plus de Thé"]
         assert [formatting.counted(1, noun, True) for noun in ("component", "day")] == ["une composante", "un jour"]
         assert [formatting.counted(count, "day") for count in (0, 2)] == ["0 jour", "2 jours"]
+
+
+def test_numbers_with_a_decimal_comma_are_parted_by_semicolons():
+    with speaking(speech_in(language_named("es"))):
+        assert formatting.series(map(formatting.fixed, [5.03, 2.75, 1.5])) == "5,03; 2,75 y 1,50"
+    assert formatting.series(map(formatting.fixed, [1500, 2.75, 1.5])) == "1,500.00, 2.75 and 1.50"
 
 
 @pytest.mark.parametrize(

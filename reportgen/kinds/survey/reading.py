@@ -13,6 +13,7 @@ from reportgen.sections.findings.told import Finding
 from reportgen.sections.report import Report
 from reportgen.sections.shared.rotation import Member
 from reportgen.sections.shared.sheet import Sheet, label_heading
+from reportgen.wording.formatting import row_label
 
 # What a sentence on the first page has room for.
 _LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
@@ -201,7 +202,8 @@ def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
     )
     if individuals := report.result.individuals:
         headings = [label_heading(individuals, words), *(scale.name for scale in declared.scales)]
-        yield Sheet("scale_scores", individuals.of_kind()(), headings)
+        scored = ((row_label(label), *scores) for label, *scores in individuals.of_kind()())
+        yield Sheet("scale_scores", scored, headings)
 
 
 def _found_sheets(report: Report, scales: Sequence[Scale]) -> Iterator[Sheet]:
