@@ -13,7 +13,6 @@ KIND = FullKind(
     steps=(OffScale,),
     has_scales=True,
     sign_votes=recognition.sign_votes,
-    has_scales=True,
     count_for_rotation=reliability.count_scales,
     measure=scoring_key.scale_keys,
     measure_rows=scoring_key.scale_scores,
