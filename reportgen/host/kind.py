@@ -86,8 +86,6 @@ class FullKind:
     has_answers: bool = False
     # Without a column for the time, the rows follow each other in the order of the file.
     in_time: bool = False
-    # Its rotated components are scales, which items can join or leave.
-    has_scales: bool = False
     # It judges the scales that --item and --reversed declare.
     has_scales: bool = False
 

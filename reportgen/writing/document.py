@@ -23,6 +23,7 @@ _SHARED_TEMPLATES = (
     "parts.j2",
     "prose.j2",
     "findings.j2",
+    "statements.j2",
     "references.j2",
     "notes/columns.j2",
 )
