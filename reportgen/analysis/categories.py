@@ -79,12 +79,12 @@ def supplementary_of(diagnostics: Diagnostics, names: Names) -> list[Supplementa
 
 def _levels(diagnostics: Diagnostics, slot: int, looks: Sequence[tuple[str, str | None]], codes: Ints) -> list[Level]:
     """The levels that have rows. `looks` gives the name and the colour of each code, and `codes` are the sample's."""
-    model, sums = diagnostics.model, diagnostics.scan.groups[slot]
-    means, missing = sums.means, np.isnan(model.sample.values) if model.observed else np.empty((len(codes), 0))
+    sums = diagnostics.scan.groups[slot]
+    means, missing = sums.means, diagnostics.sample_gaps
 
     def level(code: int, name: str, color: str | None) -> Level:
         own = missing[codes == code]
-        gaps = own.sum(axis=0) / max(len(own), 1)
+        gaps = own.sum(axis=0, dtype=np.int32) / max(len(own), 1)
         return Level(name, code, int(sums.sizes[code]), float(sums.masses[code]), means[code], color, gaps)
 
     return [level(code, *look) for code, look in enumerate(looks) if sums.sizes[code]]

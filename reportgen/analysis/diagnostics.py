@@ -10,7 +10,7 @@ from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.ranking import Ranker
 from reportgen.analysis.refits import run_refits
 from reportgen.analysis.scan import EXTREMES, Scan, scan_rows
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.pca import clusters
 from reportgen.pca.association import LEAST_TESTED
@@ -44,6 +44,12 @@ class Diagnostics:
     @cached_property
     def sample_scores(self) -> Floats:
         return self.model.scaled_sample @ self.model.reported_scorer(self.depth)
+
+    @cached_property
+    def sample_gaps(self) -> Flags:
+        """Stored row by row. It has no columns if the table has no gaps."""
+        values = self.model.sample.values
+        return np.isnan(values if self.model.observed else values[:, :0], order="C")
 
     @cached_property
     def stability(self) -> Stability | None:

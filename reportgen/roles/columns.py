@@ -33,6 +33,7 @@ class TableFacts:
         self.table = table
         self.numeric = holds_numbers(table)
         self._columns: dict[int, Column] = {}
+        self._name_counts: dict[re.Pattern[str], int] = {}
 
     def column(self, position: int) -> "Column":
         if position not in self._columns:
@@ -71,7 +72,9 @@ class TableFacts:
         return np.array([each.standard_ranks * (each.meaning.sense != "identifier") for each in self.outer_columns])
 
     def count_names(self, pattern: re.Pattern[str]) -> int:
-        return sum(1 for position in self.outer_positions if pattern.search(self.column(position).words))
+        if pattern not in self._name_counts:
+            self._name_counts[pattern] = sum(1 for at in self.outer_positions if pattern.search(self.column(at).words))
+        return self._name_counts[pattern]
 
 
 class Column:

@@ -9,7 +9,7 @@ import polars as pl
 
 from reportgen.arrays import Floats
 from reportgen.preparing.steps.step import Batch, Step, Training
-from reportgen.roles.levels import MISSING
+from reportgen.roles.levels import MISSING, level_codes
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Dummy:
 
     def indicators(self, cells: pl.Series) -> Floats:
         """Shape (levels, rows). An unknown level is a gap."""
-        codes = cells.replace_strict(self.spellings, default=MISSING, return_dtype=pl.Int16).to_numpy()
+        codes = level_codes(cells, self.spellings)
         return np.where(codes == MISSING, np.nan, codes == np.arange(len(self.levels))[:, None])
 
 
