@@ -52,7 +52,9 @@ class Names:
 
     def column(self, name: str) -> str:
         shown = shortened(self._abridged.get(name) or self._whole(name))
-        unit = shortened(tidy(self._loaded.columns.get(name, {}).get("unit", "")), _LONGEST_UNIT)
+        if name not in self._loaded.columns:
+            return shown
+        unit = shortened(tidy(self._loaded.columns[name].get("unit", "")), _LONGEST_UNIT)
         is_said = not unit or re.search(rf"(?<!\w){re.escape(unit)}\)?$", shown)
         return shown if is_said else f"{shown} ({unit})"
 
