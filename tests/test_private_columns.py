@@ -57,7 +57,7 @@ def test_private_numbers_are_neither_labels_nor_measurements(spelling, heading, 
         ("Mobile phones", np.geomspace(10**5, 10**9, ROWS).round()),
         ("Account balance", np.random.default_rng(1).integers(10**6, 10**7, ROWS)),
         ("Population", np.random.default_rng(1).integers(10**8, 10**9, ROWS)),
-        ("zz", (VALUES.ma * 5e8 + 5e9).round()),
+        ("zz", ((VALUES.ma + np.linspace(0, 0.1, ROWS)) * 5e8 + 5e9).round()),
     ],
 )
 def test_large_amounts_are_fitted(heading, values):
