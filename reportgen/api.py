@@ -38,6 +38,7 @@ from reportgen.options import Options, checked
 from reportgen.preparing.disclosure import blamed_for
 from reportgen.processes import claim_polars
 from reportgen.result.fitted import Projection
+from reportgen.result.relabelling import relabelled
 from reportgen.sections import check_section_names
 from reportgen.sections.report import Report
 from reportgen.wording.words import plain_notes
@@ -266,7 +267,7 @@ class Analysis:
                 new_row_limits=lambda: limits_for_new_rows(self._diagnostics),
                 comparison=lambda names: comparison_of(model, model.earlier, names) if model.earlier else None,
             )
-        return Report(result, loaded.options.templates, language)
+        return Report(relabelled(result, loaded.row_names), loaded.options.templates, language)
 
     def project(self, source: Any, /, **options: Unpack[Keywords]) -> pd.DataFrame:
         """Score new rows, matching columns by name and repeating all preparation. Returns rows by components."""

@@ -139,7 +139,8 @@ def series(items: Iterable[object], most: int | None = None, total: int | None =
     if (rest := (total or len(every)) - len(shown)) > 0:
         # Translators: The last item of a list, as in "a, b and 4 more".
         shown.append(npgettext("list", "%(count)s more", "%(count)s more", rest, count=fixed(rest, 0)))
-    comma = pgettext("list", ";") + " " if any(", " in each for each in shown) else Markup(", ")
+    with_comma = r", |\d,\d" if notation().decimal == "," else ", "
+    comma = pgettext("list", ";") + " " if any(re.search(with_comma, each) for each in shown) else Markup(", ")
     if len(shown) < 2:
         return Markup().join(shown)
     language = current().language
