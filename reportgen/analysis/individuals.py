@@ -16,7 +16,7 @@ from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
 from reportgen.result.rows import Cause, Courses, Extra, Grouper, Individuals, ListedRows, Outlier, PointDetails
 from reportgen.table.table import Chunk
-from reportgen.wording.formatting import row_label
+from reportgen.wording.formatting import localised
 
 # A row's causes are the variables with at least a third of the largest part in its distance, and three at most.
 _MOST_CAUSES = 3
@@ -69,7 +69,7 @@ def _details(diagnostics: Diagnostics, names: Names) -> PointDetails:
     model, points = diagnostics.model, diagnostics.scan.points
     shading = [model.prepared.table.names[column] for column in shading_columns(model)]
     return PointDetails(
-        labels=distinct_labels(list(map(row_label, points.labels.tolist())), points.row_numbers.tolist()),
+        labels=distinct_labels(list(map(localised, points.labels.tolist())), points.row_numbers.tolist()),
         highlighted=np.isin(points.positions, diagnostics.model.prepared.highlights),
         weights=points.weights,
         t2=points.t2,

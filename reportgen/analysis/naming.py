@@ -8,7 +8,7 @@ from functools import cached_property
 from reportgen.analysis.loading import Loaded
 from reportgen.reading.names import tidy
 from reportgen.wording.abridging import abridged
-from reportgen.wording.formatting import LONGEST_NAME, shortened
+from reportgen.wording.formatting import LONGEST_NAME, localised, shortened
 
 # A description has a line or two to itself, and a level must fit in a legend.
 _LONGEST_DESCRIPTION = 300
@@ -48,7 +48,7 @@ class Names:
 
     def _whole(self, name: str) -> str:
         shown = self._loaded.display_names.get(name) or self._labelled.get(name)
-        return tidy(shown) if shown else name
+        return tidy(shown) if shown else localised(name)
 
     def column(self, name: str) -> str:
         shown = shortened(self._abridged.get(name) or self._whole(name))

@@ -11,7 +11,7 @@ from reportgen.pca.outliers.new_rows import FALSE_ALARMS
 from reportgen.result.placement import Placement
 from reportgen.sections.content import Content
 from reportgen.sections.plots.labels import ALL_LABELLED
-from reportgen.wording.formatting import row_label
+from reportgen.wording.formatting import localised
 from reportgen.wording.words import Words
 
 # `by_chance` is as many flags as rows like the earlier ones can get, and `most` is over half of several rows.
@@ -116,7 +116,7 @@ def _labels(placement: Placement, points: Floats, everyone: bool) -> list[Label]
         return []
     named = min(placement.flagged, _FLAGS_NAMED)
     order = np.argsort(-drawn.excess, kind="stable")[: len(points) if everyone else named]
-    return [Label(row_label(drawn.labels[row]), points[row], needed=place < named) for place, row in enumerate(order)]
+    return [Label(localised(drawn.labels[row]), points[row], needed=place < named) for place, row in enumerate(order)]
 
 
 def _outline(placement: Placement) -> Floats:

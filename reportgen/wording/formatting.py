@@ -106,11 +106,13 @@ def quoted(text: object) -> Markup:
     return pgettext("quotation", "“%(text)s”", text=text)
 
 
-def row_label(label: str) -> str:
-    """A row without a name of its own is "Row 7" in options and results, and the like in the reader's language."""
-    if current().language is ENGLISH or not (found := re.fullmatch(r"Row (\d+)", label)):
-        return label
-    return pgettext("label", "Row %(number)s", number=found[1]).unescape()
+def localised(name: str) -> str:
+    """What has no name is "Row 7" or "Column 2" in options and results, and the like in the reader's language."""
+    if current().language is ENGLISH or not (found := re.fullmatch(r"(Row|Column) (\d+)", name)):
+        return name
+    if found[1] == "Row":
+        return pgettext("label", "Row %(number)s", number=found[2]).unescape()
+    return pgettext("label", "Column %(number)s", number=found[2]).unescape()
 
 
 def breakable(text: object) -> Markup:
@@ -118,13 +120,13 @@ def breakable(text: object) -> Markup:
     if _DATE.fullmatch(str(text)):
         return Markup('<span class="whole">{}</span>').format(text)
     if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
-        return escape(text if isinstance(text, Markup) else row_label(str(text)))
+        return escape(text if isinstance(text, Markup) else localised(str(text)))
     return Markup('<span class="long">{}</span>').format(text)
 
 
 def named(text: object) -> Markup:
     """Mark a user's text as a name, apart from the sentence around it."""
-    name = shortened(row_label(str(text)))
+    name = shortened(localised(str(text)))
     shown = name if len(name) <= _LONGEST_UNBROKEN else Markup('<span class="wraps">{}</span>').format(breakable(name))
     return Markup('<bdi class="name">{}</bdi>').format(shown)
 

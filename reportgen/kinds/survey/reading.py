@@ -13,7 +13,7 @@ from reportgen.sections.findings.told import Finding
 from reportgen.sections.report import Report
 from reportgen.sections.shared.rotation import Member
 from reportgen.sections.shared.sheet import Sheet, label_heading
-from reportgen.wording.formatting import row_label
+from reportgen.wording.formatting import localised
 
 # What a sentence on the first page has room for.
 _LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
@@ -202,7 +202,7 @@ def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
     )
     if individuals := report.result.individuals:
         headings = [label_heading(individuals, words), *(scale.name for scale in declared.scales)]
-        scored = ((row_label(label), *scores) for label, *scores in individuals.of_kind()())
+        scored = ((localised(label), *scores) for label, *scores in individuals.of_kind()())
         yield Sheet("scale_scores", scored, headings)
 
 
