@@ -322,7 +322,7 @@ def test_one_of_two_rows_of_a_name_is_left_out_and_a_total_brought_back(client):
 def test_every_offered_option_has_a_control_or_a_place_of_its_own(opened):
     pages = [opened.page(tab) for tab in ("table", "rows", "analysis", "report")]
     controlled = {name for page in pages for name in page.xpath("//input[@name='option']/@value")}
-    placed = {"rank", "exclude_row", "keep_row", *ROLES.values()}
+    placed = {"rank", "language", "exclude_row", "keep_row", *ROLES.values()}
     assert DECLARED.keys() - controlled - placed == {"templates", "scheduler"}
 
 

@@ -11,7 +11,7 @@ from reportgen.app import jobs
 from reportgen.app.draft import Draft
 from reportgen.app.jobs import Outcome, Stop
 from reportgen.app.refusals import refusal
-from reportgen.errors import unforeseen
+from reportgen.errors import ReportgenError, unforeseen
 from reportgen.processes import Worker, WorkerError
 
 # A new process takes about this long to be ready, so a step that is younger is left to finish.
@@ -75,7 +75,7 @@ class Builder:
         except CancelledError:
             raise refusal("outdated") from None
         if isinstance(written, Stop):
-            raise refusal("not_written", written.message)
+            raise ReportgenError(f"The file could not be made. {written.message}")
         return Path(written)
 
     def close(self) -> None:
@@ -118,7 +118,7 @@ class Builder:
             answer = worker.result()
         except WorkerError as error:
             self._workers.pop(0).stop()
-            answer = Stop(str(refusal("crashed", error)))
+            answer = Stop(f"The analysis broke off ({error}). The table may be too large for this machine’s memory.")
         if build is not self.current:
             raise CancelledError
         return answer

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reportgen.app.controls import FILE_OPTIONS
 from reportgen.host.settings_file import as_toml
+from reportgen.options import checked
 from reportgen.shell import command_line
 
 # As TOML reads it. It is never changed in place.
@@ -42,6 +42,14 @@ class Draft:
         return command_line(["reportgen", "build", self.path.name, "-f", format_name])
 
 
+def language_of(settings: Settings) -> str:
+    return str(settings.get("options", {}).get("language", "en"))
+
+
 def files_named(settings: Settings) -> list[str]:
-    options = settings.get("options", {})
-    return [settings["table"], *(options[option] for option in FILE_OPTIONS if option in options)]
+    return [settings["table"], *map(str, files_of(settings.get("options", {})).values())]
+
+
+def files_of(options: Mapping[str, Any]) -> dict[str, Path]:
+    """It goes by the value, since `language` is a code or a file."""
+    return {option: value for option, value in checked(options).items() if isinstance(value, Path)}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.app.controls import slots_of
-from reportgen.app.draft import Settings
+from reportgen.app.draft import Settings, language_of
 from reportgen.doubts import answered
 from reportgen.host.columns import ROLES
 from reportgen.options import DECLARED, checked
@@ -27,7 +27,22 @@ def with_option(settings: Settings, name: str, value: Any) -> Settings:
         settings = without_names(settings)
     elif name in ROLES.values() and value:
         settings = _with_keys(settings, value if isinstance(value, list) else [value], {"role": None})
-    return with_options(settings, {name: value})
+    changed = with_options(settings, {name: value})
+    if sections := [section for section, _ in _notes(settings) ^ _notes(changed)]:
+        return _untranslated(changed, "notes", sections)
+    return _untranslated(changed, "title") if name == "title" and value else changed
+
+
+def with_language(settings: Settings, language: str) -> Settings:
+    return with_options(settings, {"language": None if language == "en" else language})
+
+
+def with_text(settings: Settings, key: str, text: str) -> Settings:
+    """It replaces the text that the report shows, which may be a translation."""
+    language, translations = language_of(settings), settings.get("translations", {})
+    if key in (own := translations.get(language, {})):
+        return {**settings, "translations": {**translations, language: {**own, key: text}}}
+    return {name: value for name, value in {**settings, key: text}.items() if value != ""}
 
 
 def with_reply(settings: Settings, reply: Mapping[str, Any]) -> Settings:
@@ -42,6 +57,9 @@ def with_reply(settings: Settings, reply: Mapping[str, Any]) -> Settings:
 
 def with_columns(settings: Settings, names: Collection[str], keys: Mapping[str, Any]) -> Settings:
     """`keys` are those of a column in the settings file. An empty one is taken away."""
+    for key, translated in (("name", "display_names"), ("description", "descriptions")):
+        if keys.get(key):
+            settings = _untranslated(settings, translated, names)
     if "role" in keys:
         settings = _without_role_options(settings, names)
         option = ROLES.get(keys["role"])
@@ -79,6 +97,19 @@ def without_names(settings: Settings) -> Settings:
     """Without all that is said of particular columns, rows and components."""
     naming = [name for name in settings.get("options", {}) if _NAMING & set(slots_of(name))]
     return with_options(_with_part(settings, "columns", {}), dict.fromkeys(naming))
+
+
+def _untranslated(settings: Settings, key: str, names: Collection[str] = ()) -> Settings:
+    """A translation would be shown in place of the user's new text. `names` pick some of the texts under `key`."""
+    translations = {}
+    for language, own in settings.get("translations", {}).items():
+        rest = {name: text for name, text in own.get(key, {}).items() if name not in names} if names else {}
+        translations[language] = _with_part(own, key, rest)
+    return _with_part(settings, "translations", translations)
+
+
+def _notes(settings: Settings) -> set[tuple[str, ...]]:
+    return set(map(tuple, settings.get("options", {}).get("note", [])))
 
 
 def _without_role_options(settings: Settings, names: Collection[str]) -> Settings:

@@ -2,25 +2,37 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from reportgen.app import edits
-from reportgen.app.controls import FILE_OPTIONS
-from reportgen.app.draft import Settings, files_named
+from reportgen.app.controls import FILE_OPTIONS, OFFERED
+from reportgen.app.draft import Settings, files_named, files_of
 from reportgen.app.refusals import refusal
 from reportgen.app.workspace import Files, Workspace, copy
 from reportgen.errors import ReportgenError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import Host
 from reportgen.host.settings_file import SUFFIX, is_settings_file, mapping_in
-from reportgen.host.translations import without_functions
+from reportgen.host.translations import checked_translations
 
 # What Windows or a terminal would not take in a file's name.
 _UNFIT = re.compile(r'[\x00-\x1f\x7f:*?"<>|]')
-_TEXTS = ("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "columns")
+_TEXTS: tuple[str, ...] = (
+    "title",
+    "introduction",
+    "source",
+    "rows",
+    "variables",
+    "verbs",
+    "level_names",
+    "colors",
+    "columns",
+)
+_TEXTS += ("display_names", "descriptions", "translations")
 # Options that a settings file may also give at its top.
 _AT_THE_TOP = ("label", "group", "highlight")
 
@@ -41,7 +53,7 @@ def open_files(workspace: Workspace, files: Files) -> None:
     if len(saved or files) != 1:
         raise refusal("several_files" if files else "no_file")
     if not saved:
-        workspace.change({"table": next(iter(files))}, files)
+        workspace.open({"table": next(iter(files))}, files)
         return
     with TemporaryDirectory(dir=workspace.folder) as folder:
         files[saved[0]](path := Path(folder, f"saved{SUFFIX}"))
@@ -57,7 +69,7 @@ def open_files(workspace: Workspace, files: Files) -> None:
             settings = {**settings, "table": spare[0]}
         elif workspace.draft:
             settings = {**settings, "table": workspace.draft.settings["table"]}
-    workspace.change(settings, others)
+    workspace.open(settings, others)
 
 
 def attach(workspace: Workspace, settings: Settings, option: str, files: Files, cause: str) -> None:
@@ -74,10 +86,12 @@ def attach(workspace: Workspace, settings: Settings, option: str, files: Files, 
     workspace.change(edits.with_options(settings, {option: name}), files, cause)
 
 
-def open_source(workspace: Workspace, host: Host, source: str) -> None:
-    """What the command line names, which alone may be a path."""
-    entry = host.resolve(source)[0]
-    open_dataset(workspace, entry.opened())
+def open_source(workspace: Workspace, host: Host, source: str, language: str | None) -> None:
+    """What the command line names, which alone may be a path. Its `language` wins over the source's."""
+    dataset = host.resolve(source)[0].opened()
+    if language:
+        dataset = replace(dataset, options={**dataset.defaults(), "language": language})
+    open_dataset(workspace, dataset)
 
 
 def open_dataset(workspace: Workspace, dataset: Dataset) -> None:
@@ -86,26 +100,28 @@ def open_dataset(workspace: Workspace, dataset: Dataset) -> None:
     if not isinstance(table, (str, Path)) or not (Path(table).is_file() or Path(table).is_dir()):
         raise refusal("no_table_file", dataset.name)
     options, blank = dataset.defaults(), Dataset("", "")
-    settings = {key: getattr(dataset, key) for key in _TEXTS if getattr(dataset, key) != getattr(blank, key)}
-    for key, texts in (("display_names", dataset.display_names), ("descriptions", dataset.descriptions)):
-        if texts:
-            settings[key] = dict(texts() if callable(texts) else texts)
-    if dataset.translations:
-        settings["translations"] = without_functions(dataset.translations)
-    paths = {Path(table).absolute(), *(options[option] for option in FILE_OPTIONS if option in options)}
+    texts = {key: getattr(dataset, key) for key in _TEXTS if getattr(dataset, key) != getattr(blank, key)}
+    paths = {Path(table).absolute(), *(path for option, path in files_of(options).items() if option in OFFERED)}
     files = {file_name(path): partial(copy, path) for path in paths}
     if len(files) < len(paths):
         raise refusal("same_name", file_name(table))
-    whole = edits.with_options({"table": Path(table).absolute(), **settings}, options)
-    workspace.change(_with_bare_names(whole), files)
+    whole = edits.with_options({"table": Path(table).absolute(), **_spelled_out(texts)}, options)
+    workspace.open(_with_bare_names(whole), files)
+
+
+def _spelled_out(texts: Any) -> Any:
+    """A plugin may give its texts as functions."""
+    texts = texts() if callable(texts) else texts
+    return {key: _spelled_out(each) for key, each in texts.items()} if isinstance(texts, Mapping) else texts
 
 
 def _tidied(saved: Mapping[str, Any]) -> Settings:
     """With each option in the one place and spelling in which the page looks for it."""
-    options, columns = saved.get("options", {}), saved.get("columns", {})
-    is_sound = isinstance(options, dict) and isinstance(columns, dict) and "table" in saved
+    options, columns, translations = (saved.get(part, {}) for part in ("options", "columns", "translations"))
+    is_sound = "table" in saved and all(isinstance(part, dict) for part in (options, columns, translations))
     if not is_sound or not all(isinstance(own, dict) for own in columns.values()):
         raise refusal("not_settings")
+    checked_translations(translations)
     at_the_top = {key: saved[key] for key in _AT_THE_TOP if key in saved}
     rest = {key: value for key, value in saved.items() if key not in at_the_top}
     return edits.with_options({**rest, "options": at_the_top}, options)
@@ -113,6 +129,6 @@ def _tidied(saved: Mapping[str, Any]) -> Settings:
 
 def _with_bare_names(settings: Settings) -> Settings:
     """A path is never followed. Its last part has to be the name of a file that was handed in."""
-    options = settings.get("options", {})
-    bare = {option: file_name(options[option]) for option in FILE_OPTIONS if option in options}
+    paths = files_of(settings.get("options", {}))
+    bare = {option: file_name(path) for option, path in paths.items() if option in OFFERED}
     return edits.with_options({**settings, "table": file_name(settings["table"])}, bare)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from reportgen.host.translations import texts_for
 from reportgen.preparing.labels import labels_of
 from reportgen.result.fitted import component_name
 
@@ -173,20 +174,23 @@ def _components(analysis: Analysis) -> list[Component]:
     ties = np.nan_to_num(components.correlations[:, : max(components.kept, 1)])
     homes = np.abs(ties).argmax(axis=1)
     home_of = dict(zip(variables.keys, homes.tolist(), strict=True))
+    loaded = analysis.loaded
+    translated = texts_for(loaded.dataset.translations, str(loaded.options.language)).get("display_names", {})
+    names = [translated.get(key, name) for key, name in zip(variables.keys, variables.names, strict=True)]
     found = []
     for index in range(min(ties.shape[1], _MOST_COMPONENTS)):
         own = [each for each in np.argsort(-np.abs(ties[:, index])) if homes[each] == index]
         high = [each for each in own if ties[each, index] > 0][:_VARIABLES_AT_AN_END]
         low = [each for each in own if ties[each, index] < 0][:_VARIABLES_AT_AN_END]
-        others = [name for name in analysis.loaded.options.positive if home_of.get(name) != index]
+        others = [name for name in loaded.options.positive if home_of.get(name) != index]
         # The first also turns the index of a ranking.
         turned = sorted([*others, variables.keys[low[0]]], key=lambda name: home_of.get(name, 0)) if low else []
         found.append(
             Component(
                 component_name(index, rotated=index < components.rotated),
                 float(components.shares[index]),
-                [variables.names[each] for each in high],
-                [variables.names[each] for each in low],
+                [names[each] for each in high],
+                [names[each] for each in low],
                 turned,
             )
         )

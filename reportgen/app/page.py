@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
 
+from markupsafe import Markup, escape
+
 from reportgen.app.builder import Build
 from reportgen.app.controls import controls_for
+from reportgen.app.draft import language_of
 from reportgen.app.guards import MOST_UPLOAD_BYTES
 from reportgen.app.jobs import Outcome
 from reportgen.app.overview import Column, Head, Row
@@ -16,7 +19,11 @@ from reportgen.app.workspace import Refused, Workspace
 from reportgen.host.columns import ROLES
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import Host
+from reportgen.host.translations import texts_for
+from reportgen.languages import BUNDLED
+from reportgen.languages.speech import current
 from reportgen.options import as_words, checked
+from reportgen.wording.formatting import quoted
 from reportgen.wording.templating import environment
 from reportgen.wording.words import Words
 from reportgen.writing import FORMATS
@@ -79,6 +86,8 @@ def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -
         "workspace": workspace,
         "draft": draft,
         "offer": offer,
+        "languages": BUNDLED,
+        "chosen_language": language_of(draft.settings) if draft else workspace.language,
         "most_bytes": MOST_UPLOAD_BYTES,
         "problem": workspace.refused if is_refused else Refused("", ""),
         "is_refused": is_refused,
@@ -102,6 +111,7 @@ def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -
         "findings": outcome.findings,
         "doubts": outcome.doubts,
         "options": options,
+        "translated": texts_for(draft.settings.get("translations", {}), language_of(draft.settings)),
         "controls": controls_for(options),
         "role_options": list(ROLES.values()),
         "role_counts": Counter(column.role for column in head.columns if column.role),
@@ -132,17 +142,17 @@ def framed(report: str) -> str:
     return f"{before}<script>{script}</script>{end}{after}"
 
 
-def _without_flags(message: str) -> str:
-    """A message for the terminal, with each option called what its control is."""
+def _without_flags(message: str) -> Markup:
+    """An English message for the terminal, with each option called what its control is."""
     words = Words("app/words")
     labels = {name: label for name, (label, _) in words["options"].items()}
     labels |= {ROLES[role]: label for role, label in words["roles"].items()}
 
     def label_of(flag: re.Match[str]) -> str:
         label = labels.get(flag[1].replace("-", "_"))
-        return words("quoted", label) if label else flag[0]
+        return Markup('<span lang="{}">{}</span>').format(current().language.code, quoted(label)) if label else flag[0]
 
-    return _FLAG.sub(label_of, message)
+    return Markup(_FLAG.sub(label_of, str(escape(message))))
 
 
 def _found_rows(head: Head, place: Place) -> list[Row]:

@@ -4,6 +4,10 @@ from reportgen.errors import ReportgenError
 from reportgen.wording.words import Words
 
 
-def refusal(reason: str, *facts: object) -> ReportgenError:
+class RefusalError(ReportgenError):
+    """In the page's language. Any other error is in English."""
+
+
+def refusal(reason: str, *facts: object) -> RefusalError:
     """`reason` is the macro that words it."""
-    return ReportgenError(Words("app/refusals")(reason, *facts))
+    return RefusalError(Words("app/refusals")(reason, *facts))

@@ -4,11 +4,12 @@ import json
 import shutil
 import zipfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
-from flask import Flask, Response, abort, redirect, request, send_file, url_for
+from flask import Flask, Response, abort, g, redirect, request, send_file, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from reportgen.app import edits, opening, page
@@ -16,10 +17,12 @@ from reportgen.app.builder import Build
 from reportgen.app.controls import value_from
 from reportgen.app.draft import Draft, Settings, files_named
 from reportgen.app.guards import MOST_UPLOAD_BYTES, REPORT_POLICY, Guard, with_safe_headers
-from reportgen.app.refusals import refusal
+from reportgen.app.refusals import RefusalError, refusal
 from reportgen.app.workspace import Files, Refused, Workspace
 from reportgen.errors import ReportgenError
 from reportgen.host.plugins import Host
+from reportgen.languages.language import language_named
+from reportgen.languages.speech import speaking, speech_in
 from reportgen.wording.templating import environment
 
 # How long a page that asks for news of its build is kept waiting. Its clock moves on at this pace.
@@ -33,6 +36,7 @@ def site(workspace: Workspace, host: Host, guard: Guard) -> Flask:
     app = Flask(__name__, static_folder=None)
     # Pasted cells arrive as a field of a form. The server itself refuses a larger request.
     app.config["MAX_FORM_MEMORY_SIZE"] = MOST_UPLOAD_BYTES
+    _answer_in_its_language(app, workspace)
     app.before_request(guard.check)
     app.after_request(with_safe_headers)
     offer = page.offer_of(host)
@@ -40,6 +44,17 @@ def site(workspace: Workspace, host: Host, guard: Guard) -> Flask:
     _add_downloads(app, workspace, offer)
     _add_changes(app, workspace, offer)
     return app
+
+
+def _answer_in_its_language(app: Flask, workspace: Workspace) -> None:
+    @app.before_request
+    def begin() -> None:
+        g.speech = ExitStack()
+        g.speech.enter_context(speaking(speech_in(language_named(workspace.language))))
+
+    @app.teardown_request
+    def end(_: BaseException | None) -> None:
+        g.speech.close()
 
 
 def _add_pages(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
@@ -94,7 +109,8 @@ def _add_downloads(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
 
     @app.errorhandler(ReportgenError)
     def not_given(error: ReportgenError) -> Response:
-        return Response(str(error), 409, mimetype="text/plain")
+        language = workspace.language if isinstance(error, RefusalError) else "en"
+        return Response(str(error), 409, {"Content-Language": language}, mimetype="text/plain")
 
 
 def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
@@ -108,7 +124,8 @@ def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
                     act()
                     place = {"tab": then} if then else place
                 except ReportgenError as error:
-                    workspace.refused, place["refused"] = Refused(_cause(), str(error)), 1
+                    workspace.refused = Refused(_cause(), str(error), not isinstance(error, RefusalError))
+                    place["refused"] = 1
             return redirect(url_for("home", **{key: value for key, value in place.items() if value}), 303)
 
         app.add_url_rule(f"/{name or act.__name__}", name or act.__name__, view, methods=["POST"])
@@ -133,6 +150,7 @@ def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
     action(paste, then="table")
     action(dataset, then="table")
     action(lambda: opening.attach(workspace, settings(), request.form["option"], _uploads(), _cause()), "attach")
+    action(lambda: workspace.speak(request.form["language"], _cause()), "language")
     action(workspace.undo)
     action(workspace.redo)
 
@@ -179,8 +197,10 @@ def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
 
     @edit
     def texts(settings: Settings) -> Settings:
-        given = {key: _texts(key)[0] for key in _TEXTS if key in request.form}
-        return {key: value for key, value in {**settings, **given}.items() if value != ""}
+        for key in _TEXTS:
+            if key in request.form:
+                settings = edits.with_text(settings, key, _texts(key)[0])
+        return settings
 
     @edit
     def forget(settings: Settings) -> Settings:

@@ -39,9 +39,15 @@ class Running:
     folder: Path
 
 
-def serve(source: str | None, port: int, say: Callable[[str], None], launch: Callable[[str], object] | None) -> None:
+def serve(
+    source: str | None,
+    port: int,
+    language: str | None,
+    say: Callable[[str], None],
+    launch: Callable[[str], object] | None,
+) -> None:
     """Until the command is interrupted, which is its usual end."""
-    with suppress(KeyboardInterrupt), running(source, port) as page:
+    with suppress(KeyboardInterrupt), running(source, port, language) as page:
         say(f"Open {page.address}")
         say("Ctrl-C ends the page, and deletes its copies of your files. Download your settings first.")
         if launch:
@@ -52,15 +58,16 @@ def serve(source: str | None, port: int, say: Callable[[str], None], launch: Cal
 
 
 @contextmanager
-def running(source: str | None = None, port: int = 0) -> Iterator[Running]:
+def running(source: str | None = None, port: int = 0, language: str | None = None) -> Iterator[Running]:
     """Serve the page within the block."""
     with ExitStack() as stack:
         # Only its owner can enter such a folder.
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="reportgen-app-")))
         host = Host()
         workspace = Workspace(folder, stack.enter_context(closing(Builder())))
+        workspace.speak(language or "en")
         if source:
-            opening.open_source(workspace, host, source)
+            opening.open_source(workspace, host, source, language)
         guard = Guard()
         port = stack.enter_context(_listening(site(workspace, host, guard), port))
         yield Running(guard.address(port, guard.token), guard.address(port, guard.ticket()), folder)
@@ -85,6 +92,8 @@ def _listening(application: Flask, port: int) -> Iterator[int]:
     finally:
         assert isinstance(server, BaseWSGIServer), "one socket has one server"
         server.task_dispatcher.shutdown()
+        # The stubs of waitress take it for a number.
+        trigger: Any = server.trigger
         # The loop ends once it has no sockets, which only its own thread may close.
-        server.trigger.pull_trigger(partial(wasyncore.close_all, sockets))
+        trigger.pull_trigger(partial(wasyncore.close_all, sockets))
         loop.join()

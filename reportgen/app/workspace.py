@@ -9,10 +9,12 @@ from tempfile import mkdtemp
 from threading import RLock
 from typing import NamedTuple
 
+from reportgen.app import edits
 from reportgen.app.builder import Builder
 from reportgen.app.controls import OFFERED
-from reportgen.app.draft import Draft, Settings, files_named
+from reportgen.app.draft import Draft, Settings, files_named, language_of
 from reportgen.app.refusals import refusal
+from reportgen.languages import BUNDLED
 from reportgen.options import checked
 
 # What writes each new file, by its name.
@@ -24,6 +26,7 @@ class Refused(NamedTuple):
 
     cause: str
     message: str
+    is_english: bool = True
 
 
 class Workspace:
@@ -36,10 +39,17 @@ class Workspace:
         self._done: list[Draft] = []
         self._undone: list[Draft] = []
         self._numbers = count(1)
+        self._first_language = "en"
 
     @property
     def draft(self) -> Draft | None:
         return self._done[-1] if self._done else None
+
+    @property
+    def language(self) -> str:
+        """Of the page. An uploaded catalogue words only the report, since that is in a sandbox."""
+        language = language_of(self.draft.settings) if self.draft else self._first_language
+        return language if language in BUNDLED else "en"
 
     @property
     def can_undo(self) -> bool:
@@ -66,6 +76,19 @@ class Workspace:
         self._done.append(Draft(next(self._numbers), folder, settings, cause))
         self._undone.clear()
         self.builder.build(self._done[-1])
+
+    def open(self, settings: Settings, files: Files) -> None:
+        """New work goes on in the page's language, unless its settings name one."""
+        has_language = "language" in settings.get("options", {})
+        self.change(settings if has_language else edits.with_language(settings, self.language), files)
+
+    def speak(self, language: str, cause: str = "") -> None:
+        if language not in BUNDLED:
+            raise refusal("not_offered", "language")
+        if self.draft:
+            self.change(edits.with_language(self.draft.settings, language), cause=cause)
+        else:
+            self._first_language = language
 
     def undo(self) -> None:
         if self.can_undo:

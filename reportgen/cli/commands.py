@@ -14,6 +14,7 @@ from reportgen.cli.starting import defer_unused_imports
 from reportgen.cli.terminal import say
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.figures import render_process
+from reportgen.languages import BUNDLED
 from reportgen.processes import can_fork, use_one_thread
 from reportgen.resources import VERSION
 from reportgen.shell import command_line
@@ -119,7 +120,8 @@ def build(
 @click.argument("source", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port [0: a free one].")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
-def app(source: str | None, port: int, no_open: bool) -> None:
+@click.option("--language", type=click.Choice(BUNDLED, case_sensitive=False), help="Of the page and its report [en].")
+def app(source: str | None, port: int, no_open: bool, language: str | None) -> None:
     """Open a page on this machine: drop a file, answer its questions, take the report.
 
     \b
@@ -131,7 +133,7 @@ def app(source: str | None, port: int, no_open: bool) -> None:
     use_one_thread()
     from reportgen.app.server import serve
 
-    serve(source, port, say, None if no_open else click.launch)
+    serve(source, port, language, say, None if no_open else click.launch)
 
 
 @main.command("list")

@@ -34,6 +34,7 @@ async function load(address, body, turn, sent) {
   const hadFocus = document.activeElement !== document.body;
   patch(byId("page"), fresh);
   document.title = fresh.ownerDocument.title;
+  document.documentElement.lang = fresh.ownerDocument.documentElement.lang;
   if (hadFocus && document.activeElement === document.body) byId("panel")?.focus({ preventScroll: true });
   follow();
 }
@@ -54,6 +55,8 @@ function showReport() {
   const frame = byId("frame").content.firstElementChild.cloneNode();
   frame.src = holder.dataset.report;
   frame.name = sessionStorage.getItem(holder.dataset.table) ?? "";
+  // The template keeps the language in which the page was first loaded.
+  frame.title = byId("report").getAttribute("aria-label");
   frame.className = "coming";
   frame.addEventListener("load", () => {
     while (frame.previousElementSibling) frame.previousElementSibling.remove();
@@ -120,7 +123,7 @@ async function download(link) {
       const href = URL.createObjectURL(await response.blob());
       Object.assign(document.createElement("a"), { href, download: link.download }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } else problem.textContent = await response.text();
+    } else Object.assign(problem, { textContent: await response.text(), lang: response.headers.get("Content-Language") ?? "en" });
   } catch {
     byId("lost").hidden = false;
   }
