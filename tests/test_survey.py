@@ -56,7 +56,8 @@ def test_psych():
 
 @pytest.mark.slow
 def test_options_win():
-    assert "age" in analyze(questionnaire(), kind="plain").weights.index
+    assert analyze(questionnaire(), kind="plain").findings.settings.kind == "plain"
+    assert "age" in analyze(questionnaire(), measurement="age").weights.index
     assert "age" in analyze(questionnaire(), column=["calm*", "tidy*", "age"]).weights.index
     assert analyze(questionnaire(), rotate="varimax").findings.result.rotated.method == "varimax"
     assert analyze(questionnaire(), rotate="none").rotated_scores is None
