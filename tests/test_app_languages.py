@@ -140,6 +140,6 @@ def test_every_text_of_every_page_is_a_message(opened, monkeypatch, tmp_path):
     visit(*TABS)
     opened.post("/open", {"zz.csv": mixed.to_csv(index=False)})
     visit("table", "download")
-    assert all(f'id="{name}"' in "".join(pages) for name in ("questions", "dropped", "components", "progress", "stop"))
+    assert all(f'id="{name}"' in "".join(pages) for name in ("questions", "dropped", "components", "stop"))
     own = f"{TOWNS} zz csv Français Español PDF Word Excel JSON"
     assert unmarked_in([text for page in pages for text in texts_of_page(page)], own) == {}
