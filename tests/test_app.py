@@ -25,7 +25,7 @@ import psutil
 import pytest
 import requests
 from local_page import Client, texts
-from tables import towns
+from tables import factors, towns
 
 from reportgen.app import builder, edits, jobs
 from reportgen.app.controls import OFFERED, controls_for, value_from
@@ -275,6 +275,14 @@ def test_a_stop_is_a_question_whose_choices_lead_on(client, table, choices):
 
 
 @slow
+def test_a_component_that_every_variable_rises_with_turns_and_turns_back(client):
+    page = client.change("/open", {"f.csv": factors(60, (5,)).to_csv(index=False)})
+    for said in ("It falls with", "It rises with"):
+        fields = page.xpath("//form[contains(@action, '/turn')]//input")
+        page = client.change("/turn", **{field.name: field.value for field in fields})
+        assert said in page.xpath("string(//form[contains(@action, '/turn')])")
+
+
 def test_the_sheets_are_offered(client):
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:

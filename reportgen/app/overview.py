@@ -68,13 +68,13 @@ class Head:
 
 
 class Component(NamedTuple):
-    """`high` and `low` are variables at its ends. `turned` is the `positive` that swaps them, if any does."""
+    """`high` and `low` are variables at its ends. `turned` has the options that swap them, if any do."""
 
     key: str
     share: float
     high: Sequence[str]
     low: Sequence[str]
-    turned: Sequence[str]
+    turned: Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -182,9 +182,17 @@ def _components(analysis: Analysis) -> list[Component]:
         own = [each for each in np.argsort(-np.abs(ties[:, index])) if homes[each] == index]
         high = [each for each in own if ties[each, index] > 0][:_VARIABLES_AT_AN_END]
         low = [each for each in own if ties[each, index] < 0][:_VARIABLES_AT_AN_END]
-        others = [name for name in loaded.options.positive if home_of.get(name) != index]
-        # The first also turns the index of a ranking.
-        turned = sorted([*others, variables.keys[low[0]]], key=lambda name: home_of.get(name, 0)) if low else []
+        options = loaded.options
+        positive, negative = (
+            [name for name in asked if home_of.get(name) != index] for asked in (options.positive, options.negative)
+        )
+        if low:
+            # The first also turns the index of a ranking.
+            positive = sorted([*positive, variables.keys[low[0]]], key=lambda name: home_of.get(name, 0))
+        elif high:
+            negative.append(variables.keys[high[0]])
+            positive = [] if options.rank and not index else positive
+        turned = {"positive": positive, "negative": negative} if high or low else {}
         found.append(
             Component(
                 component_name(index, rotated=index < components.rotated),

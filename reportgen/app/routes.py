@@ -160,6 +160,10 @@ def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
         return edits.with_option(settings, name, value_from(name, _texts("value")))
 
     @edit
+    def turn(settings: Settings) -> Settings:
+        return edits.with_options(settings, {name: request.form.getlist(name) for name in ("positive", "negative")})
+
+    @edit
     def reply(settings: Settings) -> Settings:
         try:
             options = dict(json.loads(request.form["reply"]))
