@@ -276,11 +276,11 @@ def test_a_stop_is_a_question_whose_choices_lead_on(client, table, choices):
 
 @slow
 def test_a_component_that_every_variable_rises_with_turns_and_turns_back(client):
-    page = client.change("/open", {"f.csv": factors(60, (5,)).to_csv(index=False)})
+    client.change("/open", {"f.csv": factors(60, (5,)).to_csv(index=False)})
     for said in ("It falls with", "It rises with"):
-        fields = page.xpath("//form[contains(@action, '/turn')]//input")
-        page = client.change("/turn", **{field.name: field.value for field in fields})
-        assert said in page.xpath("string(//form[contains(@action, '/turn')])")
+        fields = client.page("analysis").xpath("//form[contains(@action, '/turn')]//input")
+        client.change("/turn", **{field.name: field.value for field in fields})
+        assert said in client.page("analysis").xpath("string(//form[contains(@action, '/turn')])")
 
 
 def test_the_sheets_are_offered(client):

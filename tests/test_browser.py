@@ -100,7 +100,7 @@ def test_every_control_of_the_explorer(visit):
     actions = [
         lambda: page.select_option("#explorer-x", "2"),
         lambda: page.select_option("#explorer-y", "0"),
-        lambda: page.select_option("#explorer-group", label="Cluster"),
+        lambda: page.select_option("#explorer-group", label="region"),
         lambda: page.select_option("#explorer-group", label="Nothing"),
         lambda: page.check("#explorer-arrows"),
         lambda: page.click("#explorer-out"),

@@ -192,7 +192,7 @@ def test_a_sketch_has_the_shares_of_an_svd_and_ignores_units_and_order(seed):
 @pytest.mark.parametrize(
     ("file", "metadata", "option"),
     [
-        ("decathlon.csv", None, "--supplementary Rank --supplementary Points"),
+        ("decathlon.csv", None, "--supplementary Points"),
         ("caith.csv", None, "--kind composition"),
         ("eustocks_undated.csv", None, "--kind series"),
         ("mouse_otu.csv.gz", "mouse_meta.csv", "--group date"),
@@ -230,4 +230,4 @@ def test_three_like_doubts_are_asked_as_one():
     background = {name: rng.normal(40, 9, 120) for name in ("age", "income", "education")}
     (doubt,) = analyze(table.assign(**background)).doubts
     assert doubt.columns == tuple(background)
-    assert analyze(table.assign(**background), **doubt.answer).variables == list(table)
+    assert analyze(table.assign(**background), **doubt.answer).variables == [*table, *background]

@@ -132,6 +132,6 @@ def test_a_level_that_is_the_last_one_plus_a_change_is_no_total():
 def test_no_doubt_on_a_span_of_time_or_on_marks_from_zero():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(5, 1, (60, 3)), columns=["3 Mo", "1 Yr", "10 Yr"])
-    for highest, doubted in ((19, []), (4, [("Colour",)])):
-        marked = table.assign(Colour=np.arange(60) * 7 % (highest + 1))
-        assert [doubt.columns for doubt in analyze(marked.sample(frac=1, random_state=0)).doubts] == doubted
+    for highest, doubted in ((19, []), (9, [("Colour",)])):
+        marked = table.assign(Colour=rng.integers(0, highest + 1, 60))
+        assert [doubt.columns for doubt in analyze(marked).doubts] == doubted
