@@ -10,7 +10,7 @@ _NOT_WORDS = r"(%\([^()]*\)s|<[^>]*>|\{\w+\}|&\w+;)"
 _WORD = re.compile(r"[^\W\d_²]+")
 # Commands, options and checksums, where a format has no way to mark them as code.
 _CODE = re.compile(r"^reportgen build .*|--[a-z-]+|\b[0-9a-f]{64}\b")
-_SYMBOLS = {"PC", "RC", "reportgen", "varimax", "promax", "oblimin"}
+_SYMBOLS = {"PC", "RC", "reportgen", "varimax", "promax", "oblimin", "Varimax", "Promax", "Oblimin"}
 _SYMBOLS |= {"Python", "NumPy", "SciPy", "Polars", "FactoMineR", "SPSS", "SHA", "prcomp", "scikit", "learn"}
 
 

@@ -32,6 +32,7 @@ def test_help_and_version_import_no_numerical_library(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.default_length
 def test_the_command_and_the_library_write_the_same_bytes(tmp_path):
     """The command runs in a fresh process, with its helper drawing the figures."""
     subprocess.run([*COMMAND, "build", "states", "-f", "html,pdf,json,xlsx"], cwd=tmp_path, check=True)

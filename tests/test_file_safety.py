@@ -11,7 +11,8 @@ import pytest
 from tables import towns
 
 from reportgen import ReportgenError
-from reportgen.wording.templating import environment
+from reportgen.languages.language import ENGLISH
+from reportgen.wording.templating import _environment
 from reportgen.writing import FORMATS
 from reportgen.writing.files import replacing
 from reportgen.writing.ownership import require_ours
@@ -189,7 +190,7 @@ def test_a_cached_template_that_was_cut_short_is_compiled_again(tmp_path, monkey
     monkeypatch.setattr("reportgen.wording.templating.user_cache_path", lambda name: tmp_path / "cache")
 
     def worded():
-        return environment.__wrapped__().get_template("steps/snv.j2").module.describe.name
+        return _environment.__wrapped__(None, ENGLISH).get_template("steps/snv.j2").module.describe.name
 
     worded()
     (cached,) = (tmp_path / "cache").rglob("*.cache")

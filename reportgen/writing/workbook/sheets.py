@@ -148,7 +148,7 @@ def _account(report: Report) -> Iterator[Sheet]:
     columns: list[list[str]] = []
     for each in account.columns:
         decision = [COLUMNS("role", each), COLUMNS("why", each), COLUMNS("change", each)]
-        columns += [[name, *decision] for name in each.names]
+        columns += [[localised(name), *decision] for name in each.names]
     yield Sheet("columns", columns)
     dropped: list[list[str]] = []
     for note in account.dropped:
