@@ -99,7 +99,7 @@ def test_a_new_plugin_spells_out_the_roles_and_works(cli, saved, tmp_path):
 
 
 def test_a_new_plugin_reaches_a_table_on_another_drive(cli, saved, monkeypatch):
-    def across_drives(path):
+    def across_drives(path, start):
         raise ValueError("path is on mount 'D:', start on mount 'C:'")
 
     with monkeypatch.context() as patch:

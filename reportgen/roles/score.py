@@ -10,7 +10,7 @@ from reportgen.roles import evidence, lexicon
 from reportgen.roles.columns import LEAST_IN_A_SET, Column, TableFacts
 
 # A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds, and grounds.
-_LEAST_TO_SET_ASIDE = 0.55
+_LEAST_TO_SET_ASIDE = 0.6
 # Between these, it is a close call.
 _SURELY_MEASURED, _SURELY_NOT = 0.05, 0.95
 # What holds for more of a table's columns than this singles none of them out.
