@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 from browsers import ChromiumTab
-from tables import factors
+from tables import factors, towns
 
 from reportgen import Dataset, analyze
 from reportgen.writing.ownership import is_our_workbook
@@ -79,7 +79,8 @@ def test_french_cells_are_read(visit):
 def test_fifths_sort_in_their_own_order(visit):
     orders = []
     for language in ("en", "fr"):
-        table = visit(analyze("food", rank=True, language=language)).locator("#ranking table:has(td.text)").first
+        page = visit(analyze(towns(), rank=True, language=language))
+        table = page.locator("#ranking table:has(td.text)").first
         table.locator("thead th.text button").nth(1).click()
         orders.append(table.locator("tbody th").all_text_contents())
     assert orders[0] == orders[1]

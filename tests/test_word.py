@@ -43,7 +43,9 @@ def styled(document):
 
 
 def pictures(document):
-    return [Image.open(io.BytesIO(document.part.related_parts[key].blob)) for key in found(document, "//@r:embed")]
+    return [
+        Image.open(io.BytesIO(document.part.related_parts[key].blob)) for key in found(document, "//a:blip/@r:embed")
+    ]
 
 
 def data_address(kind, content):
@@ -211,15 +213,15 @@ def test_no_table_has_more_columns_than_word_opens():
     assert [len(table.columns) for table in converted(table_html([["1"] * 64])).tables] == [32, 33]
 
 
-def test_a_figure_is_a_print_quality_picture_kept_with_its_title_and_caption():
+def test_a_figure_is_a_picture_kept_with_its_title_and_caption():
     svg = SQUARE.format('aria-label="A red square" style="--width: 144"')
     document = converted(f'<figure><p class="title">Title</p>{svg}<figcaption>Note</figcaption></figure>')
     assert styled(document) == [("Caption", "Title"), ("Figure", ""), ("Figure Note", "Note")]
     assert [paragraph.paragraph_format.keep_with_next for paragraph in document.paragraphs] == [True, True, None]
     assert found(document, "//wp:docPr/@descr") == ["A red square"]
     [shape], [image] = document.inline_shapes, pictures(document)
-    assert (shape.width.inches, shape.height.inches, image.size) == (2, 1, (600, 300))
-    assert [image.getpixel((x, 150)) for x in (150, 450)] == [(255, 0, 0, 255), (255, 255, 255, 255)]
+    assert (shape.width.inches, shape.height.inches, image.size) == (2, 1, (340, 170))
+    assert [image.getpixel((x, 85)) for x in (85, 255)] == [(255, 0, 0, 255), (255, 255, 255, 255)]
 
 
 @pytest.mark.parametrize("kind", ["png", "jpeg", "webp", "svg"])

@@ -85,10 +85,10 @@ class Loaded:
         )
         # What the user gives wins over the dataset's options, in any language.
         title = self.given.get("title") if "title" in own else self.options.title
-        level_names = {**self.dataset.level_names, **levels}
+        texts: dict[str, Any] = {"verbs": None, **own, "level_names": {**self.dataset.level_names, **levels}}
         return replace(
             self,
-            dataset=replace(self.dataset, **{"verbs": None, **own, "level_names": level_names}),
+            dataset=replace(self.dataset, **texts),
             options=replace(self.options, title=title, note=self._notes_with(notes, code)),
             columns={name: _with_level_names(column, levels) for name, column in self.columns.items()},
             descriptions={**self.descriptions, **descriptions},

@@ -41,7 +41,8 @@ class Grouping:
 def level_codes(cells: pl.Series, spellings: Mapping[str, int]) -> Ints:
     # A cast takes a fraction of the time of `replace_strict`, which counts with hundreds of categories.
     places = cells.cast(pl.Enum(list(spellings)), strict=False).to_physical().to_numpy().astype(float)
-    return np.array([*spellings.values(), MISSING], np.int16)[np.fmin(places, len(spellings)).astype(np.intp)]
+    codes = np.array([*spellings.values(), MISSING], np.int16)
+    return np.asarray(codes[np.fmin(places, len(spellings)).astype(np.intp)])
 
 
 def find_levels(table: Table, column: int, gap_marks: Sequence[str], most: int) -> Grouping | None:

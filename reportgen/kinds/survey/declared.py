@@ -1,6 +1,7 @@
 """Judge the scales that the author declares: how reliable each is, and whether its items keep together."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,8 @@ _CLEARLY = 2
 _LEAST_LEAD = 0.1
 
 
-class DeclaredItem(NamedTuple):
+@dataclass(frozen=True)
+class DeclaredItem:
     """`loading` is on its scale's component, and `rival` another on which it clearly loads more.
 
     `with_rest` and `without` are as in `Reliability`. What does not exist is NaN.
