@@ -71,7 +71,11 @@ def _span_of_days(low: str, high: str) -> tuple[float, float]:
     """A year or a month counts whole: 2017 ends on its last day."""
     try:
         first = np.datetime64(low).astype("datetime64[D]").astype(float) if low else -np.inf
-        last = (np.datetime64(high) + 1).astype("datetime64[D]").astype(float) - 1 if high else np.inf
+        last = np.inf
+        if high:
+            period = np.datetime64(high)
+            following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+            last = following.astype("datetime64[D]").astype(float) - 1
     except ValueError as error:
         raise ReportgenError(f"{quoted(f'{low}..{high}')} is no range of dates. Write YYYY-MM-DD.") from error
     return float(first), float(last)
