@@ -109,3 +109,11 @@ def test_a_clusters_average_is_printed_so_that_it_differs_from_that_of_all():
     text = words(analyze(labelled(factors(90, (4, 3)) / 10 + 130), clusters=2), "clusters")
     pairs = re.findall(r"x\d: ([\d.]+) \(([\d.]+)\)", text)
     assert pairs and all(own != overall for own, overall in pairs)
+
+
+@pytest.mark.slow
+def test_a_category_can_differ_where_no_component_is_kept():
+    table = noise(60, 4)
+    table["x0"] += 2.5 * (np.arange(60) % 2)
+    analysis = analyze(table.assign(side=["left", "right"] * 30))
+    assert analysis.kept == 0 and "side" in words(analysis, "groups")

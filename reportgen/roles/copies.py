@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen.arrays import Floats
 from reportgen.roles.decisions import Guess
 from reportgen.table.table import Table
 
@@ -14,7 +15,7 @@ _LEAST_TELLING_ROWS = 8
 # Among many votes or markers, and in any table of genes or channels, columns that agree are a finding.
 _MOST_YES_NO, _MOST_COLUMNS = 10, 300
 _LEAST_LEFT = 2
-_PROBED_ROWS = 16
+_MARKS = 4
 
 
 def find_copies(table: Table, decisions: Sequence[Guess]) -> list[int]:
@@ -31,17 +32,21 @@ def find_copies(table: Table, decisions: Sequence[Guess]) -> list[int]:
         return decisions[column].reason != "told", bool(is_centred), len(names[column]), names[column].casefold()
 
     order = sorted((column for column in columns if not skipped[column]), key=precedence)
-    # On a scale from its lowest to its highest value, a copy equals its original, or 1 minus it.
-    low, span = profile.low[order], (profile.high - profile.low)[order]
-    probes = (table.head.numbers[:_PROBED_ROWS, order] - low) / span
-    means = (profile.total[order] / profile.count[order] - low) / span
-    marks = np.nan_to_num(np.abs(np.vstack([probes, means]) - 0.5), nan=-1)
+    # In standard units a copy is its original or the negative of that, so any weighted mean of it has the same size.
+    weights = np.random.default_rng(0).random((_MARKS, len(table.head)))
+    marks = np.abs(weights / weights.sum(axis=1, keepdims=True) @ _in_standard_units(table.head.numbers[:, order]))
     found = []
     for slot, column in enumerate(order):
         alike = np.flatnonzero((np.abs(marks[:, :slot] - marks[:, [slot]]) <= _ROUNDING).all(axis=0))
         if decisions[column].reason != "told" and any(_repeats(table, column, order[each]) for each in alike):
             found.append(column)
     return found if len(columns) - len(found) >= _LEAST_LEFT else []
+
+
+def _in_standard_units(values: Floats) -> Floats:
+    """A gap becomes 0."""
+    known = np.ma.masked_invalid(values)
+    return np.asarray(((known - known.mean(axis=0)) / known.std(axis=0)).filled(0))
 
 
 def _repeats(table: Table, column: int, original: int) -> bool:

@@ -116,9 +116,9 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
 
 
 def footing_of(result: Result, index: int) -> Footing:
-    """Of any scored component, judged or not."""
-    stability = result.stability()
-    assert stability is not None, "a component was kept"
+    """Of any scored component, judged or not. If none was kept, no row has been weighed."""
+    if (stability := result.stability()) is None:
+        return Footing(result.components.name(index), 0, 0.0, [], rests_on_estimates(result, index))
     few_rows = _rows_holding_half(stability.heaviest[index], result.rows)
     unusual_part = _part_of_unusual_rows(result, float(stability.held_by_flagged[index]))
     drivers = flagged_rows(result, index) if unusual_part and not few_rows else heaviest_rows(result, index, few_rows)
