@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -74,7 +75,8 @@ def _span_of_days(low: str, high: str) -> tuple[float, float]:
         last = np.inf
         if high:
             period = np.datetime64(high)
-            following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+            unit: Any = np.datetime_data(period.dtype)[0]
+            following = period + np.timedelta64(1, unit)
             last = following.astype("datetime64[D]").astype(float) - 1
     except ValueError as error:
         raise ReportgenError(f"{quoted(f'{low}..{high}')} is no range of dates. Write YYYY-MM-DD.") from error
