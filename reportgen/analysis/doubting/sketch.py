@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.pca.fit.decomposition import Scaling
+from reportgen.pca.shapes import standardised, standardising
 
 # The first page tells of about so many components, each by about so many variables that correlate this much with it.
 _MOST_TOLD, _MOST_LEADERS, _LEADS = 3, 3, 0.5
@@ -46,7 +47,7 @@ class Outline:
         if moved & (self.leaders | other.leaders) or np.abs(self.shares - other.shares).max() > _SAME_SHARE:
             return True
         _, ours, theirs = np.intersect1d(self.rows, other.rows, return_indices=True)
-        agreement = np.abs(_standard(self.scores[ours]).T @ _standard(other.scores[theirs])) / max(len(ours), 1)
+        agreement = np.abs(standardised(self.scores[ours]).T @ standardised(other.scores[theirs])) / max(len(ours), 1)
         return bool(agreement.max(axis=1).min() < _SAME_DIRECTION)
 
 
@@ -84,7 +85,7 @@ class Sketch:
 
     @cached_property
     def standard(self) -> Floats:
-        return _standard(self.values)
+        return standardised(self.values)
 
     @cached_property
     def outline(self) -> Outline:
@@ -96,10 +97,10 @@ class Sketch:
         total = float(width)
         if self.scaling.kind != "standard":
             spread = np.nan_to_num(np.fmax.reduce(self.values) - np.fmin.reduce(self.values))
-            sd = _centred(self.values)[1]
+            sd = standardising(self.values)[2]
             sizes = sd / self.scaling.divisors(sd, spread)
             (eigenvalues, scores), total = self._decomposed(self.standard * sizes), float(sizes @ sizes)
-        ties = self.standard.T @ _standard(scores) / rows
+        ties = self.standard.T @ standardised(scores) / rows
         return Outline.of(count, eigenvalues / total, scores, self.rows, ties, self.names)
 
     def _decomposed(self, scaled: Floats) -> tuple[Floats, Floats]:
@@ -111,18 +112,3 @@ class Sketch:
         together = len(scaled) if known.all() else np.maximum(known.T @ known, 1)
         eigenvalues, vectors = np.linalg.eigh(scaled.T @ scaled / together)
         return eigenvalues[::-1], scaled @ vectors[:, ::-1][:, :_MOST_TOLD]
-
-
-def _centred(values: Floats) -> tuple[Floats, Floats]:
-    """With 0 in the gaps; and each column's standard deviation."""
-    known = ~np.isnan(values)
-    counts = np.maximum(known.sum(axis=0), 1)
-    # Measuring from one of its own values leaves a constant column at exactly 0.
-    shifted = np.where(known, values - np.fmin.reduce(values, initial=np.inf), 0)
-    centred = np.where(known, shifted - shifted.sum(axis=0) / counts, 0)
-    return centred, np.sqrt(np.einsum("ij,ij->j", centred, centred) / counts)
-
-
-def _standard(values: Floats) -> Floats:
-    centred, sd = _centred(values)
-    return np.asarray(centred / np.where(sd > 0, sd, 1))

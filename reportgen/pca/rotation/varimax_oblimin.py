@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.pca.matching import unit_columns
 
 _MOST_STEPS = 2000
 # The stopping rule of R's `stats::varimax`, and the gain from which that is taken to have stopped short.
@@ -45,7 +46,7 @@ def promax_turn(loadings: Floats) -> Floats:
     start = loadings @ orthogonal
     target = np.sign(start) * (start / np.abs(start).max(axis=-2, keepdims=True)) ** _PROMAX_POWER
     to_pattern = orthogonal @ np.linalg.pinv(start) @ target
-    return _unit_columns(_transposed(np.linalg.pinv(to_pattern)))
+    return unit_columns(_transposed(np.linalg.pinv(to_pattern)))
 
 
 def oblimin_turn(loadings: Floats) -> Floats:
@@ -163,7 +164,7 @@ def _descend(loadings: Floats, turns: Floats, flat: float) -> Floats:
             break
         move = here.downhill(history)
         move *= steps / np.maximum(np.linalg.norm(move, axis=1).max(axis=1) / _LONGEST_MOVE, 1)[:, None, None]
-        there = _Quartimin.at(loadings[moving], _unit_columns(here.turn + here.turn @ move))
+        there = _Quartimin.at(loadings[moving], unit_columns(here.turn + here.turn @ move))
         worse, change = ~(there.value < here.value), there.slope - here.slope
         # Each move is kept with a product of 1 with its change, or as nothing if the criterion bent downwards.
         curvature = _dot(move, change)
@@ -177,10 +178,6 @@ def _descend(loadings: Floats, turns: Floats, flat: float) -> Floats:
 
 def _dot(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("dij,dij->d", first, second)[:, None, None])
-
-
-def _unit_columns(matrix: Floats) -> Floats:
-    return np.asarray(matrix / np.linalg.norm(matrix, axis=-2, keepdims=True))
 
 
 def _transposed(stack: Floats) -> Floats:
