@@ -21,18 +21,10 @@ from reportgen.host.translations import checked_translations
 
 # What Windows or a terminal would not take in a file's name.
 _UNFIT = re.compile(r'[\x00-\x1f\x7f:*?"<>|]')
-_TEXTS: tuple[str, ...] = (
-    "title",
-    "introduction",
-    "source",
-    "rows",
-    "variables",
-    "verbs",
-    "level_names",
-    "colors",
-    "columns",
+_TEXTS = (
+    *("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "columns"),
+    *("display_names", "descriptions", "translations"),
 )
-_TEXTS += ("display_names", "descriptions", "translations")
 # Options that a settings file may also give at its top.
 _AT_THE_TOP = ("label", "group", "highlight")
 

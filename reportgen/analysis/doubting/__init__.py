@@ -29,12 +29,12 @@ _MOST_TRIED = 12
 
 def doubts_of(loaded: Loaded, diagnostics: Diagnostics | None = None) -> list[Doubt]:
     """Those that matter come first. The `diagnostics` of a fit only save work: the doubts are the same without."""
-    prepared, options = loaded.prepared, loaded.options
+    prepared, options, names = loaded.prepared, loaded.options, Names(loaded)
     try:
         require_fittable(prepared)
     except ReportgenError:
         # There are no findings yet, but a column that was left out may be what is lacking.
-        return [_told(loaded, doubt) for doubt in with_confirmations(prepared.roles)]
+        return [_told(doubt, names) for doubt in with_confirmations(prepared.roles)]
     model = diagnostics.model if diagnostics else None
     reading = Reading(loaded, model.sample if model else draw_sample(prepared, prepared.table, options.seed))
     suspicions = [
@@ -48,12 +48,12 @@ def doubts_of(loaded: Loaded, diagnostics: Diagnostics | None = None) -> list[Do
     for doubt, other in suspicions:
         tried += other is not None
         matters = doubt.matters if other is None else tried > _MOST_TRIED or reading.sketch.differs(other())
-        doubts.append(_told(loaded, replace(doubt, matters=matters)))
+        doubts.append(_told(replace(doubt, matters=matters), names))
     return sorted(doubts, key=lambda doubt: not doubt.matters)
 
 
-def _told(loaded: Loaded, doubt: Doubt) -> Doubt:
-    facts = {**doubt.facts, "shown": list(map(Names(loaded).column, doubt.columns))}
+def _told(doubt: Doubt, names: Names) -> Doubt:
+    facts = {**doubt.facts, "shown": list(map(names.column, doubt.columns))}
     return worded(replace(doubt, option=shell.command_line(as_words(checked(doubt.answer))), facts=facts))
 
 
