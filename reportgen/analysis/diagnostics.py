@@ -64,12 +64,15 @@ class Diagnostics:
             )
         elif can_resample(model.rotation):
             resamples, stays = resample_rotation(model.fit, model.rotation, model.scaled_sample, model.design, rng)
-        parts = self._parts(self.depth)
+        points, squares = self.scan.points, self.scan.squares
+        # The part of each component that each of the kept rows holds.
+        parts = points.weights * points.scores.T**2 / squares[:, None]
         return Stability(
             resamples=resamples,
             stays=stays,
+            squares=squares,
             heaviest=np.sort(parts, axis=1)[:, ::-1][:, :EXTREMES],
-            held_by_flagged=parts @ (self.scan.points.excess > 1),
+            held_by_flagged=parts @ (points.excess > 1),
             held_rows=len(model.sample.positions),
         )
 
@@ -100,14 +103,6 @@ class Diagnostics:
             return gather_observed(TableBlocks(prepared.table, prepared.in_own_units, prepared.weights))
         moments = model.fit.moments
         return model.observed or ObservedMoments(np.full(len(moments.mean), moments.rows), moments.mean, moments.sd)
-
-    def _parts(self, components: int) -> Floats:
-        """The part of each component's variance that each of the kept rows holds, shape (components, rows)."""
-        points, model = self.scan.points, self.model
-        sd = model.whitened(np.sqrt(model.fit.eigenvalues[:components]))
-        if model.rotation:
-            sd[: model.kept] = 1
-        return np.asarray(points.weights * (points.scores[:, :components] / sd).T ** 2 / (model.fit.moments.rows - 1))
 
     def _watched(self) -> Ints:
         """The variables whose correlations are resampled: all, or those that a description might name."""

@@ -56,11 +56,14 @@ class KeptRows:
 
 @dataclass(frozen=True)
 class Scan:
+    """`squares` are the weighted sums of the squared scores."""
+
     points: KeptRows
     flagged: Ints
     flagged_labels: pl.Series
     groups: Sequence[GroupSums]
     supplementary: Floats
+    squares: Floats
 
 
 def shading_columns(model: Model) -> list[int]:
@@ -103,6 +106,7 @@ def scan_rows(model: Model, depth: int, clusters: Clusters | None) -> Scan:
         flagged_labels=pl.concat(summary.flagged_labels),
         groups=summary.groups,
         supplementary=summary.supplementary.correlations,
+        squares=summary.squares,
     )
 
 
@@ -115,6 +119,7 @@ class _Summary:
     flagged_labels: list[pl.Series]
     groups: list[GroupSums]
     supplementary: CrossSums
+    squares: Floats
 
     def merge(self, other: "_Summary") -> "_Summary":
         self.kept += other.kept
@@ -122,6 +127,7 @@ class _Summary:
         self.flagged_labels += other.flagged_labels
         self.groups = [ours.merge(theirs) for ours, theirs in zip(self.groups, other.groups, strict=True)]
         self.supplementary = self.supplementary.merge(other.supplementary)
+        self.squares = self.squares + other.squares
         return self
 
 
@@ -172,7 +178,8 @@ class _Scanner:
             extras=chunk.numbers[rows[:, None], self.shading] if self.shading else np.empty((len(rows), 0)),
         )
         beyond = np.flatnonzero(excess > 1)
-        return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary)
+        squares = np.einsum("ij,ij->j", scores, scores if weights is None else scores * weights[:, None])
+        return _Summary([kept], [chunk.start + beyond], [self._labels(chunk, beyond)], groups, supplementary, squares)
 
     def _distances(self, chunk: Chunk, scaled: Floats) -> tuple[Floats, Floats, Floats]:
         if self.scale_as_reference is not None:

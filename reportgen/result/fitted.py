@@ -75,13 +75,15 @@ class Gaps(NamedTuple):
 
 
 class Stability(NamedTuple):
-    """`heaviest`, shape (scored components, a few rows), has the largest parts that single rows hold of each one's
-    variance, descending. `held_by_flagged` is the part that all unusual rows hold.
+    """`squares` sum the squared scores of each scored component, which under gaps fall short of its eigenvalue.
+    `heaviest`, shape (components, a few rows), has the largest parts that single rows hold of those sums, descending.
+    `held_by_flagged` is the part that all unusual rows hold.
     `held_rows` is how many rows the refits used. A very large rotation has no `resamples`. For any other, `stays` is
     the share of them in which each variable keeps its place."""
 
     resamples: Resamples | None
     stays: Floats | None
+    squares: Floats
     heaviest: Floats
     held_by_flagged: Floats
     held_rows: int

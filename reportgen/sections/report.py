@@ -19,6 +19,7 @@ from reportgen.sections.correlations import Correlations, correlations_of
 from reportgen.sections.findings.told import Finding, finding_of
 from reportgen.sections.robustness import Robustness, robustness_of
 from reportgen.sections.shared.curves import axis_of
+from reportgen.sections.shared.estimates import departure_of_scores
 from reportgen.sections.shared.groups import MOST_GROUPS, Group, groups_of, supplementary_of
 from reportgen.sections.shared.interpretation import Interpretation, interpretations_of
 from reportgen.sections.shared.leads import Leads, leads_of
@@ -129,6 +130,10 @@ class Report:
     @cached_property
     def loadings(self) -> Loadings:
         return loadings_of(self.result, summarised(self.result))
+
+    @property
+    def departure_of_scores(self) -> float:
+        return departure_of_scores(self.result)
 
     @cached_property
     def correlations(self) -> Correlations:

@@ -21,8 +21,8 @@ _ANSWERS = r"with (.+?) (?:stand opposite those with (.+?)\.(?: |$)|also tend to
 _TENDS = 0.15
 # A variable may be passed over for one that is almost as strong. Gaps blur the comparison.
 _ALMOST, _ALMOST_WITH_GAPS = 0.002, 0.1
-# Under gaps, a report may give the fitted model's correlation with a component, and not that of the observed cells.
-_LINK_SLACK_WITH_GAPS = 0.15
+# Under gaps, a correlation with a component is an estimate. From this far off, the report must say how far.
+_UNANNOUNCED = 0.05
 # The usual bar for reading a loading.
 _NAMEABLE = 0.4
 
@@ -133,9 +133,10 @@ def _tables(facts, ledger):
 
 def _loading(facts, ledger, text, values, component):
     r, about = facts.correlation(values, facts.scores[component]), f"{values.name} with {component}"
-    if values.notna().all():
-        ledger.number("loading", text, r, about, _LINK_SLACK_WITH_GAPS if facts.has_gaps else 0.002)
-    elif is_number(text) and abs(said := read(text)[0]) >= _NAMEABLE:
+    announced = re.search(r"give correlations that differ by up to ([\d.]+\d)", facts.page.prose)
+    slack = float(announced[1]) + 0.01 if announced else _UNANNOUNCED
+    ledger.number("loading", text, r, about, slack if facts.has_gaps else 0.002)
+    if values.isna().any() and is_number(text) and abs(said := read(text)[0]) >= _NAMEABLE:
         # It is an estimate for all rows, which the observed ones must bear out.
         ledger.check("loading", np.sign(said) * r >= _TENDS, f"{about}: says {text}, but the observed give {r:.2f}")
 

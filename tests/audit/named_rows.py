@@ -74,8 +74,8 @@ def _half(facts, ledger, component, count, names):
 def _far_out(facts, ledger, name, component, deviations, share):
     if component in facts.scores and len(found := facts.rows_called(name)) == 1:
         scores, row = facts.scores[component], found[0]
-        # With gaps, a component's variance is not quite that of its scores.
-        slack = 0.15 if facts.has_gaps else 0.02
+        # With gaps, the scores' mean is not quite 0.
+        slack = 0.05 if facts.has_gaps else 0.02
         part = _parts(facts, component)[row]
         ledger.number("few rows", share, part, f"the part of {name} in {component}", slack * part)
         if not {"center", "weight"} & facts.options.keys():

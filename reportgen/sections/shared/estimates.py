@@ -17,6 +17,8 @@ _MOST = 0.5
 # A component could come out otherwise under another guess if this much of it is made-up cells of single variables.
 # A variable counts from this part of the squared weights: among hundreds of taxa, none makes a component alone.
 _TOO_MUCH, _LEAST_PART = 0.3, 0.05
+# Correlations that differ by less would be read alike.
+_NOTICEABLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,18 @@ def rests_on_estimates(result: Result, component: int) -> bool:
     made_up = variables.gaps / result.rows + variables.replaced_zeros
     parts = result.components.weights[:, component] ** 2
     return bool(parts * (parts >= _LEAST_PART) @ (made_up * (made_up > _MOST)) >= _TOO_MUCH)
+
+
+def departure_of_scores(result: Result) -> float:
+    """How far a correlation with a component can be from that of the observed cells with its scores, or 0 if not far.
+
+    The first is estimated for a table without gaps, whereas a row with gaps has only an estimate of its scores.
+    """
+    if result.observed_ties is None or result.kind.by_weight:
+        return 0.0
+    shown = result.components.rotated or result.components.tabulated
+    largest = float(np.abs(result.observed_ties()[:, :shown] - result.components.correlations[:, :shown]).max())
+    return largest if largest >= _NOTICEABLE else 0.0
 
 
 def estimates_of(

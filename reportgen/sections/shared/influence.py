@@ -34,7 +34,7 @@ def heaviest_rows(result: Result, component: int, count: int, among: Flags | Non
         return []
     details, components = individuals.details(), result.components
     scores = result.points().scores[:, component]
-    parts = details.weights * (scores / components.score_sd[component]) ** 2 / (result.rows - 1)
+    parts = details.weights * scores**2 / _squares(result, component)
     order = np.argsort(-parts, kind="stable")
     deviations, name = _deviations(result, component), components.name(component)
     return [
@@ -69,8 +69,13 @@ def extreme_rows(result: Result) -> list[Driver]:
     return list(by_label.values())[:_MOST_NAMED]
 
 
+def _squares(result: Result, component: int) -> float:
+    stability = result.stability()
+    assert stability is not None, "components were kept"
+    return float(stability.squares[component])
+
+
 def _deviations(result: Result, component: int) -> Floats:
-    mean, sd = result.components.score_means[component], result.components.score_sd[component]
-    # Without centring, `score_sd` is taken about zero.
-    variance = max(sd**2 - mean**2 * result.rows / (result.rows - 1), np.finfo(float).tiny)
+    mean = result.components.score_means[component]
+    variance = max((_squares(result, component) - mean**2 * result.rows) / (result.rows - 1), np.finfo(float).tiny)
     return np.asarray(np.abs(result.points().scores[:, component] - mean) / np.sqrt(variance))

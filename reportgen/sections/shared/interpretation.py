@@ -152,7 +152,10 @@ def _ties(result: Result, components: list[int], rotation: Rotation | None) -> T
     assert stability is not None, "there are verdicts"
     resamples, correlations = stability.resamples, result.components.correlations[:, components]
     own = np.ones(len(names), bool)
-    if rotation:
+    if rotation and not result.settings.center:
+        # Uncentred scores overlap so much that a pattern loading says little of which one a variable follows.
+        own = np.abs(result.components.correlations[:, : result.components.rotated]).argmax(axis=1) == components[0]
+    elif rotation:
         # Correlated components each correlate with the others' variables too.
         members = rotation.components[components[0]].members
         own = np.isin(np.arange(len(names)), [each.index for each in members])

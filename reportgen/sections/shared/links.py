@@ -27,6 +27,8 @@ _FILLS_A_SENTENCE = 45
 _TOO_MANY_TO_OMIT = 10
 # With this many variables on one side for each on the other, nobody would speak of two sides.
 _DWARFS = 20
+# Ties that agree to so many places are equal, and go by name, so that the order of the columns changes nothing.
+_TRUE_DIGITS = 9
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class Ties:
     def __init__(
         self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats, own: Flags
     ) -> None:
-        self._names, self._correlations, self._watched, self._own = names, correlations, watched, own
+        self._names, self._watched, self._own = names, watched, own
+        self._correlations = np.round(correlations, _TRUE_DIGITS)
         self._in_a_plane = correlations.shape[1] > 1
         if self._in_a_plane:
             self.strength: Floats = np.minimum(np.linalg.norm(self._correlations, axis=1), 1)
@@ -135,7 +138,7 @@ class Ties:
         strengths = np.abs(self.strength) * self._own
         nameable = self._own & self._stable & (strengths >= self._threshold)
         if nameable.any() and not self._in_a_plane:
-            nameable[self._watched[strengths[self._watched].argmax()]] = True
+            nameable[self._ranked(self._watched, strengths)[0]] = True
         return np.asarray(nameable)
 
     def bundles(self) -> list[Bundle]:
@@ -175,10 +178,14 @@ class Ties:
         if self._in_a_plane:
             return np.empty(0, int)
         strength, candidates = self.strength, np.flatnonzero(self._nameable)
-        order = candidates[np.argsort(-np.abs(strength[candidates]), kind="stable")]
+        order = self._ranked(candidates, np.abs(strength))
         ends = [*order[strength[order] > 0][:1], *order[strength[order] < 0][:1]]
         chosen = np.array(list(dict.fromkeys([*ends, *order]))[:_EXEMPLIFIED], int)
         return chosen[np.argsort(-strength[chosen], kind="stable")]
+
+    def _ranked(self, variables: Ints, sizes: Floats) -> Ints:
+        """The largest first."""
+        return np.array(sorted(variables.tolist(), key=lambda each: (-sizes[each], self._names[each].casefold())), int)
 
     def _side(self, correlations: Floats, sign: int) -> Side:
         direction = sign * correlations
@@ -186,7 +193,7 @@ class Ties:
         unstable = np.isin(np.arange(len(direction)), self._watched) & ~(self._stable | self._nameable)
         strong = (direction >= self._threshold) & (direction > 0) & self._own & ~unstable
         candidates = np.flatnonzero(strong & (self._stable | self._nameable))
-        strongest = candidates[np.argsort(-direction[candidates], kind="stable")][:NAMED_PER_SIDE].tolist()
+        strongest = self._ranked(candidates, direction)[:NAMED_PER_SIDE].tolist()
         leaders = [Leader(index, self._names[index], float(correlations[index])) for index in strongest]
         chosen: list[str] = []
         for leader in leaders:
