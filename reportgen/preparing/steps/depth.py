@@ -68,9 +68,6 @@ class Depth(Step):
     def citations(self) -> Sequence[str]:
         return ["anders"] if self.reference else []
 
-    def to_json(self) -> dict[str, Any]:
-        return {"reference": None if self.reference is None else list(self.reference), "total": self.total}
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         reference = stored["reference"]

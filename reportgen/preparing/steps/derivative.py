@@ -68,9 +68,6 @@ class Derivative(Step):
         slopes[:, order] = sum(spectra[:, members[:, place]] * coefficients[:, place] for place in range(self.window))
         return np.where(np.isnan(batch.values), np.nan, slopes)
 
-    def to_json(self) -> dict[str, Any]:
-        return {"axis": list(self.axis), "window": self.window}
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(tuple(map(float, stored["axis"])), int(stored["window"]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -12,8 +12,7 @@ from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.levels import MISSING, level_codes
 
 
-@dataclass(frozen=True)
-class Dummy:
+class Dummy(NamedTuple):
     """A category fitted as one variable per level. `spellings` gives each text's position in `levels`."""
 
     column: str
@@ -42,12 +41,7 @@ class Indicators(Step):
         return np.concatenate([batch.values.T, *added]).T
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "categories": [
-                {"column": dummy.column, "levels": list(dummy.levels), "spellings": dict(dummy.spellings)}
-                for dummy in self.dummies
-            ]
-        }
+        return {"categories": [dummy._asdict() for dummy in self.dummies]}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

@@ -12,9 +12,9 @@ from reportgen.preparing.steps.amounts import amounts, positive_logs, require_tw
 from reportgen.preparing.steps.step import Batch, Step, Training
 
 # The part of the detection limit that distorts least (Martín-Fernández and others 2003).
-OF_THE_LIMIT = 0.65
+_OF_THE_LIMIT = 0.65
 # The log-ratios of a part that is in fewer rows than this would be little but replaced zeros.
-LEAST_PRESENT, _LEAST_ROWS_PRESENT = 0.1, 2
+_LEAST_PRESENT, _LEAST_ROWS_PRESENT = 0.1, 2
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ class LogRatios(Step):
             return np.array([(parts > 0).sum(axis=0), (~np.isnan(parts)).sum(axis=0)])
 
         present, observed = training.added_up(tally)
-        common = present >= np.maximum(LEAST_PRESENT * observed, _LEAST_ROWS_PRESENT)
+        common = present >= np.maximum(_LEAST_PRESENT * observed, _LEAST_ROWS_PRESENT)
         kept = list(compress(training.variables, common))
-        require_two(kept, cls.name, f"are above 0 in {LEAST_PRESENT:.0%} of the rows")
-        for_zero = OF_THE_LIMIT * _detection_limits(training)[common]
+        require_two(kept, cls.name, f"are above 0 in {_LEAST_PRESENT:.0%} of the rows")
+        for_zero = _OF_THE_LIMIT * _detection_limits(training)[common]
         zeros = 1 - float(present[common].sum() / observed[common].sum())
         step = cls(kept, len(common) - len(kept), tuple(for_zero.tolist()), zeros, centre=())
         log_sums = training.added_up(lambda values: np.nansum(step._logs(values[:, common]), axis=0))
@@ -65,15 +65,6 @@ class LogRatios(Step):
     def citations(self) -> Sequence[str]:
         return ["aitchison", "martin"] if self.zeros else ["aitchison"]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "kept": list(self.kept),
-            "dropped": self.dropped,
-            "for_zero": list(self.for_zero),
-            "zeros": self.zeros,
-            "centre": list(self.centre),
-        }
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(
@@ -83,9 +74,9 @@ class LogRatios(Step):
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
         return {
             "dropped": self.dropped,
-            "least_present": LEAST_PRESENT,
+            "least_present": _LEAST_PRESENT,
             "zeros": self.zeros,
-            "of_the_limit": OF_THE_LIMIT,
+            "of_the_limit": _OF_THE_LIMIT,
         }
 
     def variables_after(self, before: Sequence[str]) -> Sequence[str]:

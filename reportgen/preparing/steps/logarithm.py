@@ -45,9 +45,6 @@ class Logarithm(Step):
         batch.values[:, slots] = np.log(shifted)
         return batch.values
 
-    def to_json(self) -> dict[str, Any]:
-        return {"shifts": dict(self.shifts)}
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(stored["shifts"])

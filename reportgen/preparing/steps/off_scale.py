@@ -52,9 +52,10 @@ class OffScale(Step):
         return values
 
     def to_json(self) -> dict[str, Any]:
-        stored = {"items": list(self.items), "low": self.low, "high": self.high, "cells": self.cells}
-        others = {item: list(scale) for item, scale in self.other_scales.items()}
-        return stored | ({"other_scales": others} if others else {})
+        stored = super().to_json()
+        if not self.other_scales:
+            del stored["other_scales"]
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

@@ -52,9 +52,6 @@ class ScatterCorrection(Step):
         centred = spectra - spectra.mean(axis=1, keepdims=True)
         return _divided(centred, centred @ shape / (shape @ shape), batch.values) + level
 
-    def to_json(self) -> dict[str, Any]:
-        return {"reference": list(self.reference)}
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(tuple(map(float, stored["reference"])))

@@ -12,7 +12,7 @@ from reportgen.preparing.steps.amounts import amounts, require_two, slots_of
 from reportgen.preparing.steps.step import Batch, Step, Training
 
 # A feature with no more than one count to a sample is nearly all counting noise.
-LEAST_MEAN = 1
+_LEAST_MEAN = 1
 # As in DESeq: where the trend starts, and how far from it a feature may lie and still count.
 _START = (0.1, 1.0)
 _LEAST_RATIO, _MOST_RATIO = 1e-4, 15
@@ -45,9 +45,9 @@ class Stabilising(Step):
             return np.array([(~np.isnan(counts)).sum(axis=0), np.nansum(counts, axis=0), np.nansum(counts**2, axis=0)])
 
         rows, sums, squares = training.added_up(summarise)
-        enough = sums > LEAST_MEAN * rows
+        enough = sums > _LEAST_MEAN * rows
         kept = list(compress(training.variables, enough))
-        require_two(kept, cls.name, f"have a mean above {LEAST_MEAN}")
+        require_two(kept, cls.name, f"have a mean above {_LEAST_MEAN}")
         means = sums[enough] / rows[enough]
         variances = (squares[enough] - sums[enough] * means) / np.maximum(rows[enough] - 1, 1)
         return cls(kept, len(enough) - len(kept), *_trend(means, (variances - means) / means**2))
@@ -57,14 +57,6 @@ class Stabilising(Step):
         bend = self.dispersion / (1 + self.extra_poisson)
         return np.asarray((2 * np.arcsinh(np.sqrt(bend * counts)) - np.log(4 * bend)) / np.log(2))
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "kept": list(self.kept),
-            "dropped": self.dropped,
-            "dispersion": self.dispersion,
-            "extra_poisson": self.extra_poisson,
-        }
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(stored["kept"], stored["dropped"], float(stored["dispersion"]), float(stored["extra_poisson"]))
@@ -72,7 +64,7 @@ class Stabilising(Step):
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
         return {
             "dropped": self.dropped,
-            "least_mean": LEAST_MEAN,
+            "least_mean": _LEAST_MEAN,
             "dispersion": self.dispersion,
             "extra_poisson": self.extra_poisson,
         }

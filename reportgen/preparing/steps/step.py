@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -59,9 +59,10 @@ class Training:
     def added_up(self, summarise: Callable[[Floats], Floats]) -> Floats:
         """The sum, over the chunks, of what `summarise` makes of their values."""
         encode = self.encode
-        return self.table.reduce(lambda chunk: summarise(encode(chunk)), lambda one, other: one + other, "Surveying")
+        return self.table.reduce(lambda chunk: summarise(encode(chunk)), np.add, "Surveying")
 
 
+@dataclass(frozen=True)
 class Step(ABC):
     """A frozen dataclass of what was learned. `templates/steps/NAME.j2` words it.
 
@@ -94,12 +95,12 @@ class Step(ABC):
         """The batch's values after this step, one column for each of `variables_after`."""
 
     def to_json(self) -> dict[str, Any]:
-        """Field by field, since stored results outlive this class."""
-        return {}
+        """Each field under its name. Stored results outlive this class, so a renamed field must keep its key."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        """The reverse of `to_json`, for whatever any release has stored."""
+        """The reverse of `to_json`, key by key, for whatever any release has stored."""
         return cls()
 
     def rewrite(self, table: Table, encode: Callable[[Chunk], Floats], variables: Sequence[str]) -> Table:

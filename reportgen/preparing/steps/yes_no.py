@@ -12,18 +12,18 @@ from reportgen.host.kind import FullKind
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.levels import Grouping
 
-_PAIRS = (
+_WORDS = (
     "yes/no y/n true/false t/f 1/0 present/absent checked/unchecked selected/unselected "
     "oui/non vrai/faux ja/nein ja/nee wahr/falsch sí/no si/no sì/no sim/não sim/nao да/нет 是/否"
 )
-_MEANINGS = {word: 1 - place for pair in _PAIRS.split() for place, word in enumerate(pair.split("/"))}
+_PAIRS = [pair.split("/") for pair in _WORDS.split()]
+_MEANINGS = {yes: 1 for yes, _ in _PAIRS} | {no: 0 for _, no in _PAIRS}
 
 
 def are_yes_and_no(levels: Iterable[str]) -> bool:
     """Whether these are all words for yes or no, and both occur. A lone "t" and "n" may be tumour and normal."""
     words = {level.lower() for level in levels}
-    paired = [set(pair.split("/")) for pair in _PAIRS.split()]
-    return words <= _MEANINGS.keys() and any(pair <= words for pair in paired)
+    return words <= _MEANINGS.keys() and any(words.issuperset(pair) for pair in _PAIRS)
 
 
 def is_one_variable(category: Grouping, kind: FullKind) -> bool:
@@ -49,9 +49,6 @@ class YesNo(Step):
                 own = cells.slice(slot * added.shape[1], added.shape[1])
                 added[slot] = _meanings(own, {**_MEANINGS, **spellings})
         return np.vstack([batch.values.T, added]).T
-
-    def to_json(self) -> dict[str, Any]:
-        return {"columns": {column: dict(spellings) for column, spellings in self.columns.items()}}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
