@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats
 from reportgen.axis_names import positions_in
+from reportgen.pca.matching import unit_columns
 from reportgen.preparing.time.timeline import Timeline
 from reportgen.table.table import Table
 
@@ -58,8 +59,8 @@ class Series:
     @cached_property
     def persistence(self) -> Floats:
         """Each series' correlation with its previous value."""
-        now, before = self._centred(self.now, self._calm), self._centred(self.before, self._calm)
-        return np.asarray(np.sum(_unit(now) * _unit(before), axis=0))
+        now, before = _centred(self.now, self._calm), _centred(self.before, self._calm)
+        return np.asarray(np.sum(unit_columns(now) * unit_columns(before), axis=0))
 
     @cached_property
     def _known(self) -> Flags:
@@ -79,7 +80,7 @@ class Series:
     @cached_property
     def clockwork(self) -> Flags:
         """The series that rise by the same amount in every row, as time itself does."""
-        steps = np.abs(self._centred(self.now - self.before, self._known)).max(axis=0)
+        steps = np.abs(_centred(self.now - self.before, self._known)).max(axis=0)
         return np.asarray(steps <= 1e-9 * np.fmax.reduce(np.abs(self.now), initial=0))
 
     def ways(self) -> dict[str, Way]:
@@ -108,15 +109,15 @@ class Series:
         now, before = self.now[:, slots], self.before[:, slots]
         known = self._known[:, slots]
         # The likelihoods of Laplace steps, which a few crashes do not sway.
-        by_amounts = np.log(np.abs(self._centred(now - before, known)).sum(axis=0))
-        in_proportion = np.log(np.abs(self._centred(np.log(now / before), known)).sum(axis=0) + np.finfo(float).tiny)
+        by_amounts = np.log(np.abs(_centred(now - before, known)).sum(axis=0))
+        in_proportion = np.log(np.abs(_centred(np.log(now / before), known)).sum(axis=0) + np.finfo(float).tiny)
         gain = np.sum(known.sum(axis=0) * (by_amounts - in_proportion) - np.log(np.where(known, before, 1)).sum(axis=0))
         named_as_prices = np.mean([_is_price(self.names[slot]) for slot in slots]) > 0.5
         return set(slots) if gain > (_BEARABLE_LOSS if named_as_prices else _CLEAR_GAIN) else set()
 
     def _dickey_fuller(self) -> Floats:
         """The t statistic of the previous level, in a regression of the change on it and on the last few changes."""
-        changes, levels = (_unit(self._centred(each, self._calm)).T for each in (self.now - self.before, self.before))
+        changes, levels = (unit_columns(_centred(each, self._calm)).T for each in (self.now - self.before, self.before))
         rows = changes.shape[1]
         lags = min(_MOST_LAGS, int(np.cbrt(rows)) // 2)
         terms = np.stack([levels[:, lags:], *(changes[:, lags - lag : rows - lag] for lag in range(1, lags + 1))], 1)
@@ -126,15 +127,11 @@ class Series:
         noise = np.sum((aims - terms.mT @ slopes) ** 2, axis=(1, 2)) / max(rows - 2 * lags - 2, 1)
         return np.asarray(slopes[:, 0, 0] / np.maximum(np.sqrt(noise * inverse[:, 0, 0]), 1e-12))
 
-    @staticmethod
-    def _centred(values: Floats, counted: Flags) -> Floats:
-        """With 0 for the pairs that are not counted."""
-        means = np.where(counted, values, 0).sum(axis=0) / np.maximum(counted.sum(axis=0), 1)
-        return np.where(counted, values - means, 0)
 
-
-def _unit(values: Floats) -> Floats:
-    return np.asarray(values / np.maximum(np.linalg.norm(values, axis=0), np.finfo(float).tiny))
+def _centred(values: Floats, counted: Flags) -> Floats:
+    """With 0 for the pairs that are not counted."""
+    means = np.where(counted, values, 0).sum(axis=0) / np.maximum(counted.sum(axis=0), 1)
+    return np.where(counted, values - means, 0)
 
 
 def _is_rate(name: str) -> bool:

@@ -60,10 +60,6 @@ class Timeline:
             return np.zeros(len(rows), int)
         return Subjects(names.index(self.subject), named=True).codes(rows)
 
-    def distinct_share(self, rows: Chunk, names: Sequence[str]) -> float:
-        """The share of the rows that have a time of their own within their series."""
-        return len(np.unique(self.subjects(rows, names) * len(rows) + self.times(rows, names))) / len(rows)
-
     def pairs(self, rows: Chunk, names: Sequence[str], usable: Flags, longest_step: float | None = None) -> Pairs:
         """Pair each usable row with the usable one before it in its series, unless a hole lies between them.
 
@@ -106,11 +102,15 @@ def find_timeline(table: Table, roles: Roles, options: Options) -> Timeline | No
         # In the file's order every row has a time of its own, so only a name can say that there are several series.
         subjects.insert(0 if times else sum(each.named for each in candidates), None)
     for subject in subjects:
+        series = Timeline((), subject).subjects(head, names)
+        # A column that names every row would leave no series at all.
+        if series.max() + 1 > len(head) / 2 and subject != options.subject:
+            continue
         for time in times or [[]]:
             timeline = Timeline(time, subject)
-            # A column that names every row would leave no series at all.
-            has_series = timeline.subjects(head, names).max() + 1 <= len(head) / 2 or subject == options.subject
-            if has_series and timeline.distinct_share(head, names) >= _LEAST_DISTINCT:
+            # Two rows count as one if they share both their series and their time.
+            distinct = np.unique(series * len(head) + timeline.times(head, names))
+            if len(distinct) / len(head) >= _LEAST_DISTINCT:
                 return timeline
     return None
 
