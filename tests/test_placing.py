@@ -119,9 +119,9 @@ def test_the_terminal_names_a_row_that_has_no_place(cli, saved):
 
 
 def test_a_filled_gap_adds_nothing_to_q():
-    spread_on = FittedSpread(np.full((4, 1), 0.5), means=np.zeros(1), sd=np.ones(1))
+    spread = FittedSpread(np.full((4, 1), 0.5), means=np.zeros(1), sd=np.ones(1))
     # The score is 4, so each cell is expected to be 2.
-    _, q = spread_on.distances(np.array([[5.0, 1, 1, 1]] * 2), np.array([[True, False, False, False], [False] * 4]))
+    _, q = spread.distances(np.array([[5.0, 1, 1, 1]] * 2), np.array([[True, False, False, False], [False] * 4]))
     assert_allclose(q, [3, 12])
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from reportgen.analysis.fitting.model import Model
 from reportgen.arrays import Floats, Ints
 from reportgen.pca.matching import partners, unit_columns
-from reportgen.pca.resampling.difference_tests import share_product
 from reportgen.pca.rotation.rotating import SALIENT, turn_of
 from reportgen.result.earlier import Earlier, OldRotation
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, component_name
@@ -31,7 +30,8 @@ class Side:
     total: float
 
     def product(self, direction: Floats) -> Floats:
-        return share_product(self.factor, self.total, direction)
+        """With the covariances, as shares of the total variance."""
+        return np.asarray(self.factor @ (direction @ self.factor) / self.total)
 
     def along(self, direction: Floats) -> float:
         return float(self.product(direction) @ direction)
@@ -41,19 +41,19 @@ def old_side(earlier: Earlier, rotation: OldRotation | None, shared: Ints) -> Si
     factor = earlier.weights * np.sqrt(earlier.eigenvalues[: earlier.weights.shape[1]])
     # A wide result stores only its leading components. What the others hold is shared out evenly.
     unstored = (earlier.total - np.sum(factor**2)) * len(shared) / len(factor)
-    table = _Table(earlier.weights[shared], earlier.eigenvalues, earlier.shares, factor[shared], float(unstored))
+    part = _SharedPart(earlier.weights[shared], earlier.eigenvalues, earlier.shares, factor[shared], float(unstored))
     if rotation:
-        return table.rotated(rotation.turn, rotation.pattern[shared])
-    return table.unrotated(earlier.kept, earlier.correlations[shared])
+        return part.rotated(rotation.turn, rotation.pattern[shared])
+    return part.unrotated(earlier.kept, earlier.correlations[shared])
 
 
 def new_side(model: Model, shared: Ints) -> Side:
     fit = model.fit
     factor = fit.vectors[:, : fit.rank] * np.sqrt(fit.eigenvalues) if fit.wide_table is None else fit.wide_table.T
-    table = _Table(model.axes.weights[shared], fit.eigenvalues, fit.shares, factor[shared], 0)
+    part = _SharedPart(model.axes.weights[shared], fit.eigenvalues, fit.shares, factor[shared], 0)
     if model.rotation:
-        return table.rotated(model.rotation.turn, model.rotation.pattern[shared])
-    return table.unrotated(model.kept, model.axes.correlations[shared])
+        return part.rotated(model.rotation.turn, model.rotation.pattern[shared])
+    return part.unrotated(model.kept, model.axes.correlations[shared])
 
 
 def rotation_like(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> OldRotation | None:
@@ -78,8 +78,8 @@ def rotation_like(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> O
 
 
 @dataclass(frozen=True)
-class _Table:
-    """`unstored` is the variance that `factor` lacks."""
+class _SharedPart:
+    """One fit on the shared variables. `unstored` is the variance that `factor` lacks."""
 
     weights: Floats
     eigenvalues: Floats

@@ -14,7 +14,7 @@ from reportgen.arrays import Floats, Ints
 from reportgen.later.compared_sides import Side, new_side, old_side, rotation_like, tested_count
 from reportgen.later.moved_rows import movers_of
 from reportgen.pca.matching import partners, unit_columns
-from reportgen.pca.resampling import difference_tests
+from reportgen.pca.resampling.difference_tests import DifferenceTest, Noise, Resampler, across, widening
 from reportgen.pca.resampling.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.comparison import Comparison, Difference, Membership, Movers, Obstacle, Pair, Recast, WeightChange
@@ -72,7 +72,7 @@ def comparison_of(model: Model, earlier: Earlier, names: Names) -> Comparison:
     )
 
 
-def noise_of(model: Model) -> dict[str, difference_tests.Noise]:
+def noise_of(model: Model) -> dict[str, Noise]:
     """What a later comparison needs to know of this table's noise, by the key of each component that it may test."""
     resampler = _resampler(model, np.arange(len(model.fit.scale)))
     scorers = {False: model.axes.weights, True: model.rotated_scorer}
@@ -84,14 +84,14 @@ def noise_of(model: Model) -> dict[str, difference_tests.Noise]:
     }
 
 
-def _resampler(model: Model, variables: Ints) -> difference_tests.Resampler:
+def _resampler(model: Model, variables: Ints) -> Resampler:
     fit, units = model.fit, units_of(model.design, _RESAMPLED_ROWS)
     masses = units.counts(_RESAMPLES, generator(model.options.seed, "comparison"))
     if model.sample.weights is not None:
         masses *= model.sample.weights[units.rows]
     scaling = replace(fit.scaling, factors=fit.scaling.factors and tuple(np.array(fit.scaling.factors)[variables]))
     scaled = model.scaled_sample[np.ix_(units.rows, variables)]
-    return difference_tests.Resampler(scaled, masses, units.shrink, fit.scale[variables], scaling)
+    return Resampler(scaled, masses, units.shrink, fit.scale[variables], scaling)
 
 
 def _differences(model: Model, earlier: Earlier, shared: set[str]) -> Iterator[Difference]:
@@ -177,16 +177,16 @@ class _Comparer:
         return new_side(self.model, self.ours)
 
     @cached_property
-    def _resampled(self) -> difference_tests.Resampler:
+    def _resampled(self) -> Resampler:
         return _resampler(self.model, self.ours)
 
     def _widening(self, resampled: Floats, earlier_error: Floats | float | None) -> Floats:
         row_ratio = self.model.fit.moments.rows / self.earlier.rows
         if earlier_error is None:
             earlier_error = resampled.std(axis=0, ddof=1) * np.sqrt(row_ratio * self._resampled.tail_weight)
-        return difference_tests.widening(resampled, earlier_error, row_ratio)
+        return widening(resampled, earlier_error, row_ratio)
 
-    def _earlier_noise(self, before: int | None) -> difference_tests.Noise | None:
+    def _earlier_noise(self, before: int | None) -> Noise | None:
         if before is None or (self.rotation and self.rotation is not self.earlier.rotation):
             return None
         return self.earlier.noise.get(component_name(before, rotated=self.rotation is not None))
@@ -216,19 +216,17 @@ class _Comparer:
         by_old = before is not None and (before < max(self.old_components.kept, 1) or now is None)
         side, index = (self._old, before or 0) if by_old else (self._new, now or 0)
         direction, known = side.directions[:, index], self._earlier_noise(before)
-        judge = difference_tests.DifferenceTest(
-            both_worth / 2 if known else self.worth, tests, self._resampled.tail_weight
-        )
+        test = DifferenceTest(both_worth / 2 if known else self.worth, tests, self._resampled.tail_weight)
         difference = self._new.product(direction) - self._old.product(direction)
         resampled = self._resampled.products(direction)
 
         along = resampled @ direction
-        margin = float(judge.margin(along * self._widening(along, known.along if known else None)))
+        margin = float(test.margin(along * self._widening(along, known.along if known else None)))
         pair = self._with_share(pair, float(difference @ direction), margin, float(side.left_out[index]), by_old)
 
-        sideways, noise = difference_tests.across(difference, direction), difference_tests.across(resampled, direction)
-        widening = self._widening(noise, known.across[self.theirs] if known else None)
-        as_a_whole = pair.agreement < _SAME_WEIGHTS and judge.differ_as_a_whole(sideways, noise * widening)
+        sideways, noise = across(difference, direction), across(resampled, direction)
+        factor = self._widening(noise, known.across[self.theirs] if known else None)
+        as_a_whole = pair.agreement < _SAME_WEIGHTS and test.differ_as_a_whole(sideways, noise * factor)
         pair, sign = replace(pair, weights_changed=as_a_whole), 1.0
         if before is not None and now is not None:
             sign = float(np.sign(self._cosine(before, now)))
@@ -236,14 +234,14 @@ class _Comparer:
                 # Components that have drawn closer to each other move many products, but no loading.
                 span = np.linalg.qr(side.directions)[0]
                 sideways, noise = (each - each @ span @ span.T for each in (sideways, noise))
-            margins = judge.margin(noise * widening)
+            margins = test.margin(noise * factor)
             if len(margins) > self.worth:
                 # Among many variables and few rows, some margins come out far too narrow by luck.
                 margins = np.maximum(margins, np.median(margins))
             # The weights are shown as the present component points.
             certain = np.where(np.abs(sideways) > margins, sideways * (sign if by_old else 1), 0)
             pair = self._with_weights(pair, self._old.loadings[:, before] * sign, self._new.loadings[:, now], certain)
-        return self._with_shift(pair, direction * sign, judge) if by_old else pair
+        return self._with_shift(pair, direction * sign, test) if by_old else pair
 
     def _with_share(self, pair: Pair, along: float, margin: float, left_out: float, by_old: bool) -> Pair:
         """The shares must differ both as each table finds them, and `along` one fixed direction.
@@ -282,7 +280,7 @@ class _Comparer:
             return None
         return "left" if was else "joined"
 
-    def _with_shift(self, pair: Pair, direction: Floats, judge: difference_tests.DifferenceTest) -> Pair:
+    def _with_shift(self, pair: Pair, direction: Floats, test: DifferenceTest) -> Pair:
         """How far the present average lies from the earlier one, on the earlier component."""
         projection, fit = self.earlier.projection, self.model.fit
         components, index = self.old_components, pair.before or 0
@@ -290,5 +288,5 @@ class _Comparer:
         scorer = direction / projection.scale[self.theirs] / sd
         shift = float((fit.moments.mean[self.ours] - self.earlier.means[self.theirs]) @ scorer)
         means = self._resampled.means() * fit.scale[self.ours] @ scorer
-        margin = float(judge.margin(means * self._widening(means, np.sqrt(self._rows_per_worth / self.earlier.rows))))
+        margin = float(test.margin(means * self._widening(means, np.sqrt(self._rows_per_worth / self.earlier.rows))))
         return replace(pair, shift=shift, shifted=abs(shift) > max(margin, _LEAST_SHIFT))

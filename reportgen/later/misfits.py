@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
-from reportgen.pca.outliers.new_rows import FittedSpread
-from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.steps.changes import Changes
 from reportgen.result.earlier import Earlier
@@ -23,27 +21,22 @@ _NEARLY_AS_ODD = 2 / 3
 
 @dataclass(frozen=True)
 class Explainer:
+    """A limit that does not exist is infinite."""
+
     earlier: Earlier
-    spread_on: FittedSpread
-    limits: Limits
+    t2_limit: float
+    q_limit: float
     recipe: Recipe
 
     def explain(self, label: str, scaled: Floats, gaps: Flags, own: Floats) -> Misfit:
         """`scaled` is the row as fitted, with its `gaps` filled, and `own` has its values in the table's units."""
         t2, q = self._distances(scaled, gaps)
-        odd, mended = self._mended(scaled, gaps) if q > (self.limits.q or np.inf) else ([], scaled)
+        odd, mended = self._mended(scaled, gaps) if q > self.q_limit else ([], scaled)
         t2_left, q_left = self._distances(mended, gaps)
         surprises = [self._value(index, scaled, mended, own) for index in odd]
-        extreme = self._extreme(scaled, gaps, own) if min(t2, t2_left) > (self.limits.t2 or np.inf) else None
-        return Misfit(
-            label=label,
-            t2=t2,
-            q=q,
-            surprises=surprises,
-            more=q_left > (self.limits.q or np.inf),
-            extreme=extreme,
-            strays=[] if surprises or extreme else self._strays(scaled, gaps, own),
-        )
+        extreme = self._extreme(scaled, gaps, own) if min(t2, t2_left) > self.t2_limit else None
+        strays = [] if surprises or extreme else self._strays(scaled, gaps, own)
+        return Misfit(label, t2, q, surprises, more=q_left > self.q_limit, extreme=extreme, strays=strays)
 
     @property
     def _average(self) -> Floats:
@@ -56,7 +49,7 @@ class Explainer:
         return [self._value(index, scaled, self._average, own) for index in farthest if over[index] > 1]
 
     def _distances(self, scaled: Floats, gaps: Flags) -> tuple[float, float]:
-        t2, q = self.spread_on.distances(scaled[None], gaps[None])
+        t2, q = self.earlier.spread.distances(scaled[None], gaps[None])
         return float(t2[0]), float(q[0])
 
     def _mended(self, scaled: Floats, gaps: Flags) -> tuple[list[int], Floats]:
@@ -65,15 +58,16 @@ class Explainer:
         The largest residual is often not the odd value, which drags the others' expectations with it. So each value is
         set free in turn, and the sum of the two distances, each over its limit, is made least.
         """
-        weights, q_limit = self.spread_on.weights, self.limits.q or np.inf
+        spread, q_limit = self.earlier.spread, self.q_limit
+        weights = spread.weights
         # That sum is a quadratic form, with the matrix I / q_limit + weights @ diag(pulls) @ weights.T.
-        along = 1 / self.spread_on.sd**2 / (self.limits.t2 or np.inf)
+        along = 1 / spread.sd**2 / self.t2_limit
         pulls = along - 1 / q_limit
         diagonal = 1 / q_limit + weights**2 @ pulls
         chosen: list[int] = []
         mended, first_gain = scaled.copy(), 0.0
         while len(chosen) < _MOST_VALUES:
-            slopes = mended / q_limit + weights @ (pulls * (mended @ weights) - along * self.spread_on.means)
+            slopes = mended / q_limit + weights @ (pulls * (mended @ weights) - along * spread.means)
             gains = np.where(gaps, 0, slopes**2 / np.maximum(diagonal, np.finfo(float).tiny))
             gains[chosen] = 0
             first_gain = first_gain or float(gains.max())
@@ -92,9 +86,8 @@ class Explainer:
         component = int(np.abs(scores).argmax())
         parts = np.where(gaps, 0, (scaled - average) * components.scorer[:, component] * np.sign(scores[component]))
         leading = [index for index in np.argsort(-parts)[:_MOST_VALUES] if parts[index] > _LEAST_PART * parts.max()]
-        return Extreme(
-            component, float(scores[component]), [self._value(each, scaled, average, own) for each in leading]
-        )
+        values = [self._value(each, scaled, average, own) for each in leading]
+        return Extreme(component, float(scores[component]), values)
 
     def _value(self, index: int, scaled: Floats, expected: Floats, own: Floats) -> OddValue:
         earlier, projection = self.earlier, self.earlier.projection

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def limits_for_new_rows(diagnostics: Diagnostics) -> LaterLimits:
 @dataclass(frozen=True)
 class _RowCheck:
     scorer: RowScorer
-    spread_on: new_rows.FittedSpread
+    spread: new_rows.FittedSpread
     limits: Limits
     bounds: Bounds
     components: OldComponents
@@ -66,11 +67,11 @@ class _RowCheck:
         return Judged(self.scorer.scored(chunk, scaled), t2, q, far_out, off_pattern)
 
     def distances(self, scaled: Floats, gaps: Flags) -> tuple[Floats, Floats]:
-        t2, q = self.spread_on.distances(scaled, gaps)
+        t2, q = self.spread.distances(scaled, gaps)
         unscored = np.isnan(scaled[:, 0])
-        return np.where(unscored | (not self.limits.t2), np.nan, t2), np.where(
-            unscored | (not self.limits.q), np.nan, q
-        )
+        t2[unscored | (not self.limits.t2)] = np.nan
+        q[unscored | (not self.limits.q)] = np.nan
+        return t2, q
 
     def excess(self, scaled: Floats, gaps: Flags) -> Floats:
         t2, q = map(np.nan_to_num, self.distances(scaled, gaps))
@@ -89,11 +90,11 @@ class _RowCheck:
         flagged = np.flatnonzero(over > 1)
         scores = self.components.standard_scores(scaled[scored])
         sums = np.array([scores.sum(axis=0), np.sum(scores**2, axis=0)])
-        return _Tally(int(scored.sum()), len(flagged), sums, chunk.start + flagged, over[flagged]).trimmed()
+        worst = _worst(chunk.start + flagged, over[flagged])
+        return _Tally(int(scored.sum()), len(flagged), sums, *worst)
 
 
-@dataclass(frozen=True)
-class _Tally:
+class _Tally(NamedTuple):
     """`sums` are of the scores and of their squares. `worst` has the positions of the rows furthest over a limit."""
 
     rows: int
@@ -102,40 +103,39 @@ class _Tally:
     worst: Ints
     excess: Floats
 
-    def trimmed(self) -> "_Tally":
-        kept = np.argsort(-self.excess, kind="stable")[:_MOST_FLAGGED_DRAWN]
-        return _Tally(self.rows, self.flagged, self.sums, self.worst[kept], self.excess[kept])
-
     def merge(self, other: "_Tally") -> "_Tally":
-        worst, excess = np.append(self.worst, other.worst), np.append(self.excess, other.excess)
-        return _Tally(
-            self.rows + other.rows, self.flagged + other.flagged, self.sums + other.sums, worst, excess
-        ).trimmed()
+        worst = _worst(np.append(self.worst, other.worst), np.append(self.excess, other.excess))
+        return _Tally(self.rows + other.rows, self.flagged + other.flagged, self.sums + other.sums, *worst)
 
 
-def _judge(earlier: Earlier, rows: NewRows) -> _RowCheck:
+def _worst(positions: Ints, over: Floats) -> tuple[Ints, Floats]:
+    kept = np.argsort(-over, kind="stable")[:_MOST_FLAGGED_DRAWN]
+    return positions[kept], over[kept]
+
+
+def _row_check(earlier: Earlier, rows: NewRows) -> _RowCheck:
     normal = new_rows.normal_limits(earlier.eigenvalues, earlier.kept, earlier.rows, len(earlier.variables))
-    return _RowCheck(rows.scorer, earlier.spread_on, earlier.limits or normal, earlier.bounds, earlier.components)
+    return _RowCheck(rows.scorer, earlier.spread, earlier.limits or normal, earlier.bounds, earlier.components)
 
 
 def judged_rows(earlier: Earlier, rows: NewRows) -> Iterator[Judged]:
-    return rows.table.map(_judge(earlier, rows).judged, "Projecting")
+    return rows.table.map(_row_check(earlier, rows).judged, "Projecting")
 
 
 def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) -> Placement:
-    judge, table = _judge(earlier, rows), rows.table
-    tally = table.reduce(judge.tally, _Tally.merge, "Projecting")
+    check, table = _row_check(earlier, rows), rows.table
+    tally = table.reduce(check.tally, _Tally.merge, "Projecting")
     chunk = table.take(np.union1d(sample_positions(len(table), _MOST_DRAWN, generator(0, "points")), tally.worst))
     chunk = chunk.rows(np.flatnonzero(~np.isnan(rows.scorer.scaled(chunk)[0][:, 0])))
     scaled, gaps = rows.scorer.scaled(chunk)
-    t2, q = judge.distances(scaled, gaps)
-    over, scores = judge.excess(scaled, gaps), scaled @ earlier.components.scorer[:, :2]
+    t2, q = check.distances(scaled, gaps)
+    over, scores = check.excess(scaled, gaps), scaled @ earlier.components.scorer[:, :2]
     if anonymous or not len(chunk):
         drawn, worst = _disguised(scores), []
     else:
         labels = distinct_labels(labels_of(chunk, rows.scorer.label).to_list(), chunk.row_numbers.tolist())
         drawn = Drawn(scores, t2, q, over, labels)
-        explainer = Explainer(earlier, judge.spread_on, judge.limits, rows.recipe)
+        explainer = Explainer(earlier, check.limits.t2 or np.inf, check.limits.q or np.inf, rows.recipe)
         own = rows.recipe.in_own_units().encoder(table.names)(chunk)
         listed = np.argsort(-over, kind="stable")[: min(tally.flagged, _MOST_EXPLAINED)]
         worst = [explainer.explain(labels[row], scaled[row], gaps[row], own[row]) for row in listed]
@@ -150,7 +150,7 @@ def placement_of(earlier: Earlier, rows: NewRows, file: str, anonymous: bool) ->
         unscored=rows.lacks.unplaced,
         unscored_labels=[] if anonymous else rows.lacks.labels,
         flagged=tally.flagged,
-        limits=judge.limits,
+        limits=check.limits,
         averages=averages,
         spreads=np.sqrt(np.maximum(squares - averages**2, 0)),
         drawn=drawn,

@@ -127,9 +127,8 @@ def _share_shocks(stratum: _Stratum, times: Ints) -> bool:
 def _regression(stratum: _Stratum) -> Floats:
     """The F test, which for a category of equal weights is the analysis of variance. Skewed scores are ranked."""
     directions = stratum.directions()
-    scores = shapes.standardised(
-        shapes.bell_shaped(stratum.scores, shapes.not_bell_shaped(stratum.scores, alike=False))
-    )
+    skewed = shapes.not_bell_shaped(stratum.scores, alike=False)
+    scores = shapes.standardised(shapes.bell_shaped(stratum.scores, skewed))
     explained = np.sum((directions.T @ scores) ** 2, axis=0) / len(scores)
     # A weighted fit turns its components towards the heavy rows, which then also count most in each contrast.
     explained /= np.maximum(np.average(scores**2, axis=0, weights=stratum.weights**2), 1)

@@ -88,12 +88,10 @@ def _leaning(skew: Floats, rows: float, alike: bool) -> Flags:
 
 def odd_throughout(values: Floats) -> Flags:
     """Which variables are still skewed or heavy-tailed without their farthest values, which may be slips."""
-    if (
-        values.shape[1] > _ENOUGH_VARIABLES
-        and odd_throughout(values[:, evenly(values.shape[1], _ENOUGH_VARIABLES)]).all()
-    ):
-        return np.ones(values.shape[1], bool)
-    rows, trimmed = len(values), values.copy()
+    rows, width = values.shape
+    if width > _ENOUGH_VARIABLES and odd_throughout(values[:, evenly(width, _ENOUGH_VARIABLES)]).all():
+        return np.ones(width, bool)
+    trimmed = values.copy()
     distances = np.nan_to_num(np.abs(values - np.nanmedian(values, axis=0)))
     np.put_along_axis(trimmed, np.argpartition(-distances, _SLIPS, axis=0)[:_SLIPS], np.nan, axis=0)
     skew, kurtosis = skew_and_kurtosis(trimmed)

@@ -122,7 +122,7 @@ class Earlier:
         return self.projection.center if self.center else self.projection.imputer.mean
 
     @cached_property
-    def spread_on(self) -> FittedSpread:
+    def spread(self) -> FittedSpread:
         """A rotation changes neither T² nor Q, so they are of the kept principal components."""
         return spread_of(self.weights[:, : self.kept], self.eigenvalues, self.score_means[: self.kept], self.rows)
 

@@ -48,7 +48,7 @@ class Design:
     @cached_property
     def originals(self) -> Ints:
         """For each row, the one that it copies, or else itself."""
-        found = copies.originals(self.values if len(self.order) <= _PROBED else self._probe_all)
+        found = copies.originals(self.values if len(self.order) <= _PROBED else self._probe)
         # The probed variables may agree by chance where the others do not.
         suspects = np.flatnonzero(found != np.arange(len(found)))
         ours, theirs = self.values[suspects], self.values[found[suspects]]
@@ -65,7 +65,7 @@ class Design:
     @cached_property
     def scrambling(self) -> Floats:
         """A key for each of `values` that sorts them as if at random."""
-        return copies.scrambling(self._probe_all)
+        return copies.scrambling(self._probe)
 
     @cached_property
     def scrambled(self) -> Ints:
@@ -126,12 +126,10 @@ class Design:
     @cached_property
     def discrete(self) -> Flags:
         """Which variables take few values."""
-        if (
-            len(self.order) > _PROBED
-            and shapes.discrete(self._probe[self.scrambled[: shapes.ENOUGH_ROWS]]).mean() < _FEW
-        ):
+        rows = self.fair[: shapes.ENOUGH_ROWS]
+        if len(self.order) > _PROBED and shapes.discrete(self._probe[rows]).mean() < _FEW:
             return np.zeros(len(self.order), bool)
-        return shapes.discrete(self.values[self.fair[: shapes.ENOUGH_ROWS]])
+        return shapes.discrete(self.values[rows])
 
     @property
     def mostly_discrete(self) -> bool:
@@ -146,8 +144,7 @@ class Design:
         """Which of `rows` lie far from all the rest, once skew is allowed for, and are no known group."""
         if self.mostly_discrete:
             return np.zeros(len(self.rows), bool)
-        wide = len(self.order) > _PROBED
-        values = (self._probe if wide else self.values[self.rows][:, self.order])[self.scrambled]
+        values = self._probe[self.fair]
         if self.closure == "parts":
             values = row_constraints.log_ratios(values)
         values = values[:, ~shapes.discrete(values)] if self.discrete.any() else values
@@ -176,14 +173,10 @@ class Design:
         return self.order[shapes.evenly(len(self.order), _PROBED)]
 
     @cached_property
-    def _probe_all(self) -> Floats:
-        return self.values[:, self.probed]
-
-    @cached_property
     def _probe(self) -> Floats:
-        return self._probe_all[self.rows]
+        return self.values[:, self.probed]
 
     @cached_property
     def even_probe(self) -> Floats:
         """Those variables of `rows`, as scores by rank."""
-        return shapes.normal_scores(self._probe)
+        return shapes.normal_scores(self._probe[self.rows])

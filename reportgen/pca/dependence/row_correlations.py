@@ -64,12 +64,12 @@ def without_needless_time(values: Floats, layout: Layout) -> Layout:
             return layout
         if np.sort(sizes)[-min(2, len(sizes))] > max(_STRONG_LAG, _STRONG_ERRORS * error):
             return layout
-    if layout.subjects is not None and resemble_each_other(standard, np.unique(layout.times, return_inverse=True)[1]):
+    if layout.subjects is not None and _resemble_each_other(standard, np.unique(layout.times, return_inverse=True)[1]):
         return layout
     return replace(layout, times=None)
 
 
-def resemble_each_other(values: Floats, groups: Ints) -> bool:
+def _resemble_each_other(values: Floats, groups: Ints) -> bool:
     """Whether the rows of one group are clearly alike, in the typical variable."""
     sums, pairs = sums_over_pairs(standardised(values), groups)
     return pairs > 0 and bool(np.median(sums) / pairs > max(_TYPICAL_LAG, _TYPICAL_ERRORS / np.sqrt(pairs)))

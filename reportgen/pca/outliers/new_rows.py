@@ -36,16 +36,13 @@ class FittedSpread:
     means: Floats
     sd: Floats
 
-    def residuals(self, scaled: Floats, gaps: Flags) -> Floats:
-        """What the components leave of each cell. A filled gap leaves nothing."""
-        return np.where(gaps, 0, scaled - scaled @ self.weights @ self.weights.T)
-
     def distances(self, scaled: Floats, gaps: Flags) -> tuple[Floats, Floats]:
-        """Each row's T² and Q."""
+        """Each row's T² and Q. A filled gap adds nothing to Q."""
         scores = scaled @ self.weights
         _, q = distances(scaled, scores, self.sd**2)
         holed = gaps.any(axis=1)
-        q[holed] = np.sum(self.residuals(scaled[holed], gaps[holed]) ** 2, axis=1)
+        residuals = scaled[holed] - scaled[holed] @ self.weights @ self.weights.T
+        q[holed] = np.sum(np.where(gaps[holed], 0, residuals) ** 2, axis=1)
         return np.sum(((scores - self.means) / self.sd) ** 2, axis=1), q
 
 
@@ -112,8 +109,8 @@ def _held_out(
     means = (refit.moments.mean - refit.center) / refit.scale @ axes
     # A variable that only the held-out rows vary in would have no scale.
     scale = np.where(np.ptp(rest, axis=0) > 0, refit.scale, fit.scale)
-    spread_on = spread_of(axes, refit.eigenvalues, means, len(rest))
-    return spread_on.distances((values[rows] - refit.center) / scale, gaps[rows])
+    spread = spread_of(axes, refit.eigenvalues, means, len(rest))
+    return spread.distances((values[rows] - refit.center) / scale, gaps[rows])
 
 
 def _raised(limit: float | None, held_out: Floats) -> float | None:

@@ -16,12 +16,11 @@ from reportgen.pca.fit.moments import OneBlock
 from reportgen.pca.outliers import t2_and_q
 from reportgen.pca.outliers.far_rows import TOO_FEW_TO_HIDE
 from reportgen.pca.outliers.symmetry import Symmetry, learn_symmetry
-from reportgen.pca.outliers.t2_and_q import Limits
+from reportgen.pca.outliers.t2_and_q import Gross, Limits
 
 # The fit leaves out rows that lie "apart" or have "slips", or is of variables without their "skew". The limits are
 # raised for "steps" or heavy "tails".
 Adjustment = Literal["apart", "skew", "steps", "tails", "slips"]
-Gross = dict[int, tuple[int, float]]
 
 # Gaps need only a rough filling here.
 _FILLING_ROUNDS = 4
@@ -139,12 +138,9 @@ def _for_the_cells(
 
     if stepped.any() and width <= MODELLED_VARIABLES:
         order, rows = design.order, max(_SIMULATED_CELLS // width, 40 * _TAIL_ROWS)
-        like = factor_model.rows_like(values[fair][:, order], stepped[order], components, rows, rng)[
-            :, np.argsort(order)
-        ]
-        raised = [
-            _SIMULATION_MARGIN * _exponential_tail(each, tail) for each in distances(like * np.sqrt(fit.variances))
-        ]
+        like = factor_model.rows_like(values[fair][:, order], stepped[order], components, rows, rng)
+        simulated = like[:, np.argsort(order)] * np.sqrt(fit.variances)
+        raised = [_SIMULATION_MARGIN * _exponential_tail(each, tail) for each in distances(simulated)]
         plain = _raised(plain, raised, "steps")
     if design.mostly_discrete:
         uneven = width > MODELLED_VARIABLES
@@ -158,16 +154,13 @@ def _for_the_cells(
     return plain
 
 
-def _raised(outlier_reference: OutlierReference, at_least: list[float], why: Adjustment) -> OutlierReference:
-    old = outlier_reference.limits
-    t2, q = (
-        None if limit is None else max(limit, least) for limit, least in zip((old.t2, old.q), at_least, strict=True)
-    )
+def _raised(reference: OutlierReference, at_least: list[float], why: Adjustment) -> OutlierReference:
+    old, (least_t2, least_q) = reference.limits, at_least
+    t2 = None if old.t2 is None else max(old.t2, least_t2)
+    q = None if old.q is None else max(old.q, least_q)
     if (t2, q) == (old.t2, old.q):
-        return outlier_reference
-    return replace(
-        outlier_reference, limits=replace(old, t2=t2, q=q), adjustments=outlier_reference.adjustments | {why}
-    )
+        return reference
+    return replace(reference, limits=replace(old, t2=t2, q=q), adjustments=reference.adjustments | {why})
 
 
 def _exponential_tail(distances: Floats, tail: float) -> float:

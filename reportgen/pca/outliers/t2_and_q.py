@@ -6,6 +6,8 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats
 
+Gross = dict[int, tuple[int, float]]
+
 # The chance that a clean normal table has any row beyond either limit.
 FALSE_ALARMS = 0.015
 # Up to this many rows, one gross value can inflate its own limit and so hide from T² and Q.
@@ -37,7 +39,7 @@ def outlier_limits(eigenvalues: Floats, components: int, rows: int, filled_share
     return Limits(components, t2_limit, q_limit)
 
 
-def gross_cells(values: Floats, stepped: Flags) -> dict[int, tuple[int, float]]:
+def gross_cells(values: Floats, stepped: Flags) -> Gross:
     """Rows with a value far beyond all the others of its column: the column, and how many times over the limit.
 
     In a small table such a value inflates its column's spread, and so hides from T² and Q. This is Grubbs' test, for
@@ -54,7 +56,7 @@ def gross_cells(values: Floats, stepped: Flags) -> dict[int, tuple[int, float]]:
     continuous = np.flatnonzero(steps >= np.where(stepped, 2, min(5, rows - 1)))
     centred = centred[:, continuous]
     farthest = np.argsort(-np.abs(centred), axis=0)[:3]
-    found: dict[int, tuple[int, float]] = {}
+    found: Gross = {}
     rest = np.ones(centred.shape, bool)
     for count, suspects in enumerate(farthest[: min(3, rows // 5)], start=1):
         rest[suspects, np.arange(len(continuous))] = False

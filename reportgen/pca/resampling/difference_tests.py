@@ -42,11 +42,6 @@ class Noise(NamedTuple):
     across: Floats
 
 
-def share_product(factor: Floats, total: float, direction: Floats) -> Floats:
-    """The covariances are `factor` times its transpose."""
-    return np.asarray(factor @ (direction @ factor) / total)
-
-
 def across(products: Floats, direction: Floats) -> Floats:
     return np.asarray(products - np.multiply.outer(products @ direction, direction))
 
@@ -80,7 +75,7 @@ class Resampler:
         return self._departures(self._means)
 
     def products(self, direction: Floats) -> Floats:
-        """The same for its `share_product`, once it is scaled anew."""
+        """The same for its product with the `direction`, once it is scaled anew."""
         scores = direction / self._divisors @ self._scaled.T
         if self._centred:
             scores -= np.sum(self._masses * scores, axis=1, keepdims=True)
