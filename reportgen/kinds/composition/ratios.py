@@ -1,7 +1,6 @@
 """Which parts keep their proportions. It stands for the correlations, which a constant sum distorts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +20,7 @@ _MOST_TABULATED, _MOST_SEARCHED = 12, 300
 _TERNARY, _PATH_REACH = 3, 3
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     """A standard deviation of the logarithm of their ratio is a `factor`."""
 
     names: tuple[str, str]

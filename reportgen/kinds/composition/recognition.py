@@ -1,8 +1,7 @@
 """Parts of a whole: rows with a constant sum."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -38,8 +37,7 @@ _OPEN_ANALYSIS = (88, 104)
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
 
 
-@dataclass(frozen=True)
-class _Parts:
+class _Parts(NamedTuple):
     """The parts at `slots` add up to about `total`; if `exact`, as nearly as their rounding allows.
 
     Oxides are parts even without a total, as when iron is listed twice or some were not analysed.

@@ -13,7 +13,7 @@ from reportgen.sections.report import Report
 from reportgen.table.table import Chunk
 
 # The components that the tables and figures of counts show, whether or not they are kept.
-MOST_SHOWN = 5
+_MOST_SHOWN = 5
 # A warning is cheap and a missed artefact is not, so the test is lenient. Depth must hold a quarter of the component.
 _FALSE_ALARMS = 0.05
 _STRONG = 0.5
@@ -53,15 +53,11 @@ class DepthMarks(NamedTuple):
 
     @property
     def marked(self) -> dict[str, float]:
-        return {
-            name: r
-            for name, r, follows in zip(self.components, self.correlations, self.follows, strict=True)
-            if follows
-        }
+        return {self.components[index]: self.correlations[index] for index, yes in enumerate(self.follows) if yes}
 
 
 def shown_components(result: Result) -> int:
-    return min(MOST_SHOWN, result.points().scores.shape[1] if result.individuals else result.components.offered)
+    return min(_MOST_SHOWN, result.points().scores.shape[1] if result.individuals else result.components.offered)
 
 
 def depth_marks_of(report: Report) -> DepthMarks | None:
@@ -99,6 +95,5 @@ def depth_links_of(diagnostics: Diagnostics) -> DepthLinks | None:
         return None
     r = np.corrcoef(depths, points.scores[points.sampled].T)[0, 1:]
     # The two-sided t test of a correlation.
-    return DepthLinks(
-        r, betainc((len(depths) - 2) / 2, 1 / 2, np.maximum(1 - r**2, 0)), float(f"{np.exp(np.ptp(depths)):.2g}")
-    )
+    p_values = betainc((len(depths) - 2) / 2, 1 / 2, np.maximum(1 - r**2, 0))
+    return DepthLinks(r, p_values, fold=float(f"{np.exp(np.ptp(depths)):.2g}"))

@@ -23,7 +23,7 @@ _MOST_SAMPLES = 400
 _COLOURED_PERCENTILE = 95
 
 
-class Features(NamedTuple):
+class HeatMap(NamedTuple):
     """`last_step` says what the values are."""
 
     components: list[str]
@@ -50,7 +50,7 @@ def build(report: Report) -> Content | None:
         strips=_strips(report, order),
     )
     last_step = next((step.name for step in reversed(report.settings.steps)), None)
-    return Content(Features(components.names(len(blocks)), len(order), last_step), {"features": heat})
+    return Content(HeatMap(components.names(len(blocks)), len(order), last_step), {"features": heat})
 
 
 def _strips(report: Report, order: Ints) -> list[tuple[str, Sequence[Series], Ints]]:

@@ -8,7 +8,7 @@ from reportgen.sections.shared.leads import Leads
 from reportgen.sections.shared.separations import Separation, separation
 
 
-class Features(NamedTuple):
+class LeadingFeatures(NamedTuple):
     """`leads` and `separations` have an entry for each of the theme's components."""
 
     theme: Interpretation
@@ -16,9 +16,9 @@ class Features(NamedTuple):
     separations: list[Separation | None]
 
 
-def read(report: Report, theme: Interpretation) -> Features | None:
+def read(report: Report, theme: Interpretation) -> LeadingFeatures | None:
     if theme.shape == "average":
         return None
     indices = [each.index for each in theme.components]
     separations = [separation(report.result, report.groups, [index]) for index in indices]
-    return Features(theme, [report.leads(index) for index in indices], separations)
+    return LeadingFeatures(theme, [report.leads(index) for index in indices], separations)

@@ -1,8 +1,7 @@
 """Counts of many genes or taxa in each sample, either way round."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,8 +37,7 @@ _ROWS_READ = 3000
 _NAMING_COLUMNS = 3
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     """`values` has samples in rows, and of a long table only some features. `others` are numbers that are no counts."""
 
     in_rows: bool

@@ -1,8 +1,8 @@
 """Mostly yes/no columns and categories, for a factor analysis of mixed data."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from reportgen.host.kind import Evidence
 from reportgen.name_words import any_word, words_of
@@ -31,8 +31,7 @@ _DESCRIBES = re.compile(
 _PLAIN_BY_NAME = any_word(r"vote|votes|roll ?call|rc|bill|pixel|px|pix|snp|rs|marker")
 
 
-@dataclass(frozen=True)
-class _Columns:
+class _Columns(NamedTuple):
     """`coded` are the measurements that hold 0 and 1 alone, and `labelled` those whose codes stand for yes and no."""
 
     yes_no: list[Grouping]

@@ -8,7 +8,6 @@ from reportgen.kinds.series.plots import scores_over_time, weight_curves
 from reportgen.sections.content import Content
 from reportgen.sections.contents import on_first_page
 from reportgen.sections.report import Report
-from reportgen.sections.shared.curves import axis_of
 
 # As many lines as can be told apart in one figure, and as many figures as fill a page.
 _MOST_COMPONENTS = {"brief": 0, "standard": 3, "full": 4}
@@ -33,23 +32,21 @@ class OverTime(NamedTuple):
 
 def build(report: Report) -> Content | None:
     length = report.contents.length_of("over_time")
-    depth = min(report.kept, _MOST_COMPONENTS[length])
-    axis, individuals = axis_of(report.result) if depth else None, report.result.individuals
-    history = individuals.of_kind() if individuals and depth else None
+    if not (depth := min(report.kept, _MOST_COMPONENTS[length])):
+        return None
+    axis, individuals = report.own, report.result.individuals
     # The first page opens on the weights if they make curves, and else on the first component's course.
     is_told = length != "full" and on_first_page(report, Curves) is not None
-    has_curves, first = axis is not None and not is_told, int(is_told and axis is None)
-    figures: dict[str, Spec] = {"weight-curves": weight_curves(report, axis, depth)} if axis and has_curves else {}
-    courses = []
-    for index in range(first, depth) if history else ():
-        assert history is not None
-        name = f"over-time-{index + 1}"
-        figures[name] = figure = scores_over_time(report, history, index)
-        highest, lowest = (history.times[int(place)] for place in (figure.lines.argmax(), figure.lines.argmin()))
-        courses.append(Course(name, report.components.name(index), highest, lowest))
-    over_time = OverTime(
-        curves=report.components.names(depth) if has_curves else [],
-        courses=courses,
-        averaged=history is not None and len(history.times) < len(history.slots),
-    )
-    return Content(over_time, figures) if figures else None
+    figures: dict[str, Spec] = {}
+    curves, courses, averaged = [], [], False
+    if axis and not is_told:
+        curves = report.components.names(depth)
+        figures["weight-curves"] = weight_curves(report, axis, depth)
+    if individuals and (history := individuals.of_kind()):
+        averaged = len(history.times) < len(history.slots)
+        for index in range(1 if is_told and not axis else 0, depth):
+            name = f"over-time-{index + 1}"
+            figures[name] = figure = scores_over_time(report, history, index)
+            highest, lowest = history.times[figure.lines.argmax()], history.times[figure.lines.argmin()]
+            courses.append(Course(name, report.components.name(index), highest, lowest))
+    return Content(OverTime(curves, courses, averaged), figures) if figures else None

@@ -10,9 +10,8 @@ def axis(report: Report) -> Axis | None:
 
 
 def read(report: Report, theme: Interpretation) -> Curve | None:
-    along = axis(report)
-    if along is None or not theme.has_direction:
+    if report.own is None or not theme.has_direction:
         return None
-    *larger, own = (curve_of(report.result, along, index) for index in range(theme.components[0].index + 1))
+    *larger, own = (curve_of(report.result, report.own, index) for index in range(theme.components[0].index + 1))
     # Only the largest component of a shape is "the" slope.
     return None if own is None or any(each and each.shape == own.shape for each in larger) else own

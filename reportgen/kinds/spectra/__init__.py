@@ -1,7 +1,7 @@
 """A smooth curve over wavelengths, or the like, for each sample."""
 
 from reportgen.host.kind import FullKind
-from reportgen.kinds.spectra import bands, noise, picture, plots, reading, recognition
+from reportgen.kinds.spectra import bands, noise, plots, reading, recognition
 
 KIND = FullKind(
     name="spectra",
@@ -17,7 +17,7 @@ KIND = FullKind(
     claims=noise.noise_of,
     read=reading.read,
     ends=reading.ends,
-    picture=picture.picture,
+    picture=plots.picture,
     meaning_figures=plots.weight_figures,
     sections={"spectra": "data"},
     # Neighbouring channels correlate for no reason of interest.

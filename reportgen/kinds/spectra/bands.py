@@ -1,6 +1,5 @@
 """The axis of spectra, and the stretches of a curve over it that stand out."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +22,7 @@ _GRAIN = 1 / 150
 _LEAST_SHARE = 0.03
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """From the point `first` to the point `last`, with its extreme at `peak`. `share` is of the sum of squares."""
 
     first: int
@@ -83,14 +81,14 @@ def axis_of(diagnostics: Diagnostics) -> SpectralAxis:
     )
 
 
-def position_text(axis: SpectralAxis, point: int) -> str:
+def _position_text(axis: SpectralAxis, point: int) -> str:
     """With just enough decimals to tell one point from the next."""
     step = np.ptp(axis.positions) / max(len(axis.positions) - 1, 1)
     return fixed(float(axis.positions[point]), max(0, -int(np.floor(np.log10(step or 1) + 1e-9))))
 
 
 def band_text(axis: SpectralAxis, first: int, last: int, words: Words) -> str:
-    return words("band", position_text(axis, first), position_text(axis, last), axis.unit)
+    return words("band", _position_text(axis, first), _position_text(axis, last), axis.unit)
 
 
 def bands_of(result: Result, weights: Floats, words: Words) -> Leads:

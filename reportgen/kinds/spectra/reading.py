@@ -31,14 +31,14 @@ def read(report: Report, theme: Interpretation) -> Bands | None:
         return None
     indices = [each.index for each in theme.components]
     leads = [report.leads(index) for index in indices]
-    baseline = indices == [0] and is_baseline(report.result)
+    baseline = indices == [0] and _is_baseline(report.result)
     in_noise = report.components.weights[report.own.slots][:, indices] if report.own else np.zeros(1)
     followers = [follower(report.result, index) for index in indices]
     noisy = bool(np.sum(in_noise**2) / len(indices) >= _MUCH_IN_NOISE)
     return Bands(theme, leads, baseline, noisy, [each for each in followers if each])
 
 
-def is_baseline(result: Result) -> bool:
+def _is_baseline(result: Result) -> bool:
     """Whether the first component only lifts, tilts or scales whole spectra, and no step has tried to remove that."""
     axis, settings = result.of_kind(), result.settings
     if settings.rescaled or not settings.center:
@@ -53,7 +53,7 @@ def is_baseline(result: Result) -> bool:
 
 def ends(report: Report, component: int) -> tuple[str, str]:
     words, leads = report.words("figures"), report.leads(component)
-    if component == 0 and is_baseline(report.result):
+    if component == 0 and _is_baseline(report.result):
         overall = words["lower_overall"], words["higher_overall"]
         return overall if leads.all[0].weight > 0 else overall[::-1]
     return leads.ends(words, "high_at", "low_at")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from reportgen.figures.specs import Curves, Spec
 from reportgen.kinds.spectra.bands import band_text
-from reportgen.kinds.spectra.picture import measured_spectra, some_spectra
+from reportgen.kinds.spectra.plots import measured_spectra, some_spectra
 from reportgen.sections.content import Content
 from reportgen.sections.contents import on_first_page
 from reportgen.sections.report import Report
@@ -24,9 +24,9 @@ def build(report: Report) -> Content | None:
         return Content() if report.own else None
     axis, individuals, words = report.result.of_kind(), report.result.individuals, report.words("figures")
     extent = band_text(axis, 0, len(axis.positions) - 1, words)
-    if individuals is None:
-        return Content(Spectra(extent, 0, ""), {"spectra": measured_spectra(report)})
     measured = measured_spectra(report)
+    if individuals is None:
+        return Content(Spectra(extent, 0, ""), {"spectra": measured})
     figures: dict[str, Spec] = {} if length != "full" and on_first_page(report, Curves) else {"spectra": measured}
     if report.settings.rescaled:
         figures["treated_spectra"] = some_spectra(report, individuals.transformed, words["treated"])

@@ -52,6 +52,10 @@ class DeclaredScale(NamedTuple):
     reliability: Reliability | None
 
     @property
+    def reversed(self) -> list[DeclaredItem]:
+        return [item for item in self.items if item.reversed]
+
+    @property
     def is_low(self) -> bool:
         return self.reliability is not None and round(self.reliability.alpha, 2) < ADEQUATE_ALPHA
 
@@ -139,6 +143,5 @@ def _rival(loadings: Floats, home: int | None) -> int | None:
         return None
     sizes = np.round(np.abs(loadings), 2)
     strongest = int(sizes.argmax())
-    return (
-        strongest if sizes[strongest] >= SALIENT and round(sizes[strongest] - sizes[home], 2) >= _LEAST_LEAD else None
-    )
+    lead = round(sizes[strongest] - sizes[home], 2)
+    return strongest if sizes[strongest] >= SALIENT and lead >= _LEAST_LEAD else None

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.kinds.survey.declared import Declared, declared_of
+from reportgen.kinds.survey.declared import Declared, DeclaredScale, declared_of
 from reportgen.kinds.survey.reliability import ADEQUATE_ALPHA, Reliability, reliability
 from reportgen.pca.rotation.rotating import SALIENT
 from reportgen.result import Result
@@ -142,7 +142,7 @@ def scale_of(report: Report, finding: Finding) -> Scale | None:
     falling = {item.index for item in found.reversed}
     for scale in (each for each in own.declared.scales if each.reliability):
         same_items = {item.index for item in scale.items} == {item.index for item in found.items}
-        if same_items and falling == {item.index for item in scale.items if item.reversed}:
+        if same_items and falling == {item.index for item in scale.reversed}:
             return found._replace(reliability=scale.reliability, declared_as=scale.name)
     return None
 
@@ -152,21 +152,14 @@ def stored(report: Report) -> dict[str, Any]:
     keys = report.result.variables().keys
     if own.declared is None:
         return {"scales": [_stored_scale(scale, keys) for scale in own.found]}
-    scales = [
-        {
-            "name": scale.name,
-            "items": [keys[item.index] for item in scale.items],
-            "reversed": [keys[item.index] for item in scale.items if item.reversed],
-            "alpha": scale.reliability.alpha if scale.reliability else None,
-            "component": scale.component,
-            "elsewhere": [keys[item.index] for item in scale.items if item.rival],
-        }
-        for scale in own.declared.scales
-    ]
+    scales = []
+    for scale in own.declared.scales:
+        elsewhere = [keys[item.index] for item in scale.items if item.rival]
+        scales.append({**_stored_scale(scale, keys), "component": scale.component, "elsewhere": elsewhere})
     return {"scales": scales, "alpha_of_all": own.declared.of_all.alpha if own.declared.of_all else None}
 
 
-def _stored_scale(scale: Scale, keys: Sequence[str]) -> dict[str, Any]:
+def _stored_scale(scale: Scale | DeclaredScale, keys: Sequence[str]) -> dict[str, Any]:
     return {
         "name": scale.name,
         "items": [keys[item.index] for item in scale.items],
@@ -183,23 +176,23 @@ def sheets(report: Report, depth: int) -> Iterator[Sheet]:
         yield from _found_sheets(report, own.found)
 
 
-def _figures(found: Reliability | None) -> list[float]:
-    return [found.alpha, *found.interval, found.mean_r] if found else []
+def _scale_row(scale: Scale | DeclaredScale) -> list[Any]:
+    measured = scale.reliability
+    figures = [measured.alpha, *measured.interval, measured.mean_r] if measured else []
+    return [scale.name, len(scale.items), len(scale.reversed), *figures]
 
 
 def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
     words, keys = report.words("workbook"), report.result.variables().keys
-    sets = [(scale.name, scale.items, scale.reliability) for scale in declared.scales]
-    sets += [(words["all_items"], declared.items, declared.of_all)] if declared.of_all else []
-    rows = [[name, len(items), sum(item.reversed for item in items), *_figures(found)] for name, items, found in sets]
-    yield Sheet("scales", rows)
-    yield Sheet(
-        "declared_items",
-        [
-            [keys[each.index], each.scale, each.reversed, each.loading, each.rival, each.with_rest, each.without]
-            for each in declared.items
-        ],
-    )
+    scales = list(declared.scales)
+    if declared.of_all:
+        scales.append(DeclaredScale(words["all_items"], None, declared.items, [], declared.of_all))
+    yield Sheet("scales", [_scale_row(scale) for scale in scales])
+    items = [
+        [keys[each.index], each.scale, each.reversed, each.loading, each.rival, each.with_rest, each.without]
+        for each in declared.items
+    ]
+    yield Sheet("declared_items", items)
     if individuals := report.result.individuals:
         headings = [label_heading(individuals, words), *(scale.name for scale in declared.scales)]
         scored = ((localised(label), *scores) for label, *scores in individuals.of_kind()())
@@ -207,9 +200,7 @@ def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
 
 
 def _found_sheets(report: Report, scales: Sequence[Scale]) -> Iterator[Sheet]:
-    yield Sheet(
-        "scales", [[each.name, len(each.items), len(each.reversed), *_figures(each.reliability)] for each in scales]
-    )
+    yield Sheet("scales", [_scale_row(scale) for scale in scales])
     items = []
     for each in items_of(report.result, scales):
         figures = [each.loading, each.communality, each.with_rest, each.without]

@@ -78,9 +78,8 @@ def _thins_out(items: Items, plain: Examined) -> bool:
     profile, measurements = plain.table.profile, plain.roles.of("measurement")
     ends = profile.high[measurements]
     is_near = profile.whole[measurements] & (ends > items.low + 1) & (ends <= items.high + _TAIL_STEPS)
-    elsewhere = np.count_nonzero(is_near & (ends != items.high)) / len(
-        {*items.columns, *np.array(measurements)[is_near]}
-    )
+    candidates = {*items.columns, *np.array(measurements)[is_near]}
+    elsewhere = np.count_nonzero(is_near & (ends != items.high)) / len(candidates)
     return bool(items.usage[-1] < _RARE_TOP and elsewhere >= _SOME_END_ELSEWHERE)
 
 

@@ -1,6 +1,6 @@
 """How well a set of items measures one thing, and how many such sets a questionnaire has."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ ADEQUATE_ALPHA = 0.7
 _MOST_COMPONENTS = 30
 
 
-@dataclass(frozen=True)
-class Reliability:
+class Reliability(NamedTuple):
     """Of the sum of the items. `with_rest` correlates each item with the sum of the others, and `without` is α with
     that item left out, or NaN if one item would remain."""
 

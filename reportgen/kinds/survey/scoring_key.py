@@ -1,20 +1,16 @@
 """The scales that the author declares: their items, and each respondent's scores on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.arrays import Floats, Ints
 from reportgen.preparing.labels import labels_of
+from reportgen.preparing.prepare import Prepared
 from reportgen.preparing.steps.off_scale import OffScale
 from reportgen.table.table import Chunk
-
-if TYPE_CHECKING:
-    from reportgen.analysis.diagnostics import Diagnostics
-    from reportgen.preparing.prepare import Prepared
 
 # The usual rule for a score from incomplete answers.
 _LEAST_ANSWERED = 0.5
@@ -72,13 +68,11 @@ def _mirrors(prepared: Prepared, key: ScaleKey) -> Floats:
     others = [column for name, column in zip(names, columns, strict=True) if name not in known.items and column >= 0]
     # Sliders and the like have no steps to go by, but all of a scale's items together come near their ends.
     observed = profile.low[others].min() + profile.high[others].max() if others else np.nan
-    return np.array(
-        [
-            1 if column < 0 else sum(known.scale_of(name)) if name in known.items else observed
-            for name, column in zip(names, columns, strict=True)
-        ],
-        float,
-    )
+    mirrors = np.where(columns < 0, 1.0, observed)
+    for slot, name in enumerate(names):
+        if columns[slot] >= 0 and name in known.items:
+            mirrors[slot] = sum(known.scale_of(name))
+    return mirrors
 
 
 def _mean(answers: Floats, key: ScaleKey, mirrors: Floats) -> Floats:
