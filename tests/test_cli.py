@@ -211,3 +211,10 @@ def test_ctrl_c_leaves_nothing_half_written(tmp_path, saved):
     assert "Traceback" not in process.communicate()[1]
     assert (process.returncode, list((tmp_path / "reports").iterdir())) == (130, [])
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("command", main.commands)
+def test_every_command_has_its_help(command):
+    result = CliRunner().invoke(main, [command, "--help"])
+    assert result.exit_code == 0
+    assert "Show this message and exit." in result.output

@@ -1,7 +1,6 @@
 """Give click the options that `reportgen.options` declares, and show errors without tracebacks."""
 
-from collections.abc import Callable, Iterable, Mapping
-from itertools import groupby
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import click
@@ -49,22 +48,14 @@ def given_options(values: Mapping[str, Any]) -> dict[str, Any]:
 class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List the options under their purposes."""
-
-        def purpose(parameter: click.Parameter) -> str:
-            return DECLARED[parameter.name].purpose if parameter.name in DECLARED else "Options"
-
-        parameters: Iterable[click.Parameter] = sorted(
-            self.get_params(ctx), key=lambda each: purpose(each) != "Options"
-        )
-        for title, members in groupby(parameters, purpose):
-            with formatter.section(title):
-                formatter.write_dl(
-                    [
-                        record
-                        for each in members
-                        if isinstance(each, click.Option) and (record := each.get_help_record(ctx))
-                    ]
-                )
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for each in self.get_params(ctx):
+            if isinstance(each, click.Option) and (record := each.get_help_record(ctx)):
+                purpose = DECLARED[each.name].purpose if each.name in DECLARED else "Options"
+                sections.setdefault(purpose, []).append(record)
+        for purpose, records in sections.items():
+            with formatter.section(purpose):
+                formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
