@@ -15,10 +15,9 @@ from reportgen.errors import PluginError
 from reportgen.host import hookspecs
 from reportgen.host.blame import isolated
 from reportgen.host.hookspecs import Hook, hookimpl
+from reportgen.host.validation import items_in
 
 Wrapper = Generator[None, Any, Any]
-# Lists the items in what a plugin returned, and raises a PluginError for anything else.
-ItemsIn = Callable[[Any], Sequence[Any]]
 
 
 def new_manager() -> pluggy.PluginManager:
@@ -27,20 +26,16 @@ def new_manager() -> pluggy.PluginManager:
     return manager
 
 
-class GuardedHook:
-    """One hook's `implementations`, which run in the order given unless their own options say otherwise.
+class HookCall:
+    """One call of a hook's `implementations`, which run in the order given unless their own options say otherwise.
 
-    After `call`, `offers` has each item that a plugin returned, with that plugin's name.
+    `items` are its result. `offers` has each item that any plugin returned, with that plugin's name.
     """
 
     def __init__(
-        self,
-        hook: Hook,
-        implementations: Sequence[pluggy.HookImpl],
-        items_in: ItemsIn,
-        problems: dict[str, PluginError],
+        self, hook: Hook, implementations: Sequence[pluggy.HookImpl], problems: dict[str, PluginError], **arguments: Any
     ) -> None:
-        self._items_in, self._problems = items_in, problems
+        self._hook, self._problems = hook, problems
         self.offers: list[tuple[Any, str]] = []
         manager = new_manager()
         # pluggy calls the latest registration first, except among those marked trylast.
@@ -53,7 +48,7 @@ class GuardedHook:
             stand_in = ModuleType(f"guard {len(manager.get_plugins())}")
             setattr(stand_in, hook, mark(guard))
             manager.register(stand_in)
-        self.call: pluggy.HookCaller = getattr(manager.hook, hook)
+        self.items = items_in(hook, getattr(manager.hook, hook)(**arguments))
 
     def maker_of(self, item: object) -> str:
         """The first plugin that returned `item`; any later one is a wrapper that passed it on."""
@@ -61,7 +56,7 @@ class GuardedHook:
 
     def _accept(self, plugin: str, returned: object) -> object:
         returned = unrolled(returned)
-        self.offers += [(item, plugin) for item in self._items_in(returned)]
+        self.offers += [(item, plugin) for item in items_in(self._hook, returned)]
         return returned
 
     def _guard(self, implementation: pluggy.HookImpl) -> Callable[..., Any]:

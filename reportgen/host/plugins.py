@@ -24,7 +24,7 @@ from reportgen import resources
 from reportgen.errors import PluginError, ReportgenError, UsageError, did_you_mean
 from reportgen.host import bundled, settings_file, validation
 from reportgen.host.blame import blamed, isolated
-from reportgen.host.calling import GuardedHook, ItemsIn, new_manager, unrolled
+from reportgen.host.calling import HookCall, new_manager, unrolled
 from reportgen.host.dataset import BundledTransform, Dataset, Section, Transform
 from reportgen.host.hookspecs import HOOKS, Hook, hookimpl
 from reportgen.host.kind import PLAIN, FullKind, Kind
@@ -151,10 +151,9 @@ class Host:
         with blamed(self.maker_of(reader)):
             return reader(path)
 
-    def writer(self, suffix: str) -> Callable[[Any, Path], object] | None:
+    def writer(self, suffix: str) -> Callable[..., object] | None:
         """`suffix` has its dot."""
-        writer: Callable[[Any, Path], object] | None = self._function_for("reportgen_writer", suffix)
-        return writer
+        return self._function_for("reportgen_writer", suffix)
 
     def formats(self, ours: Iterable[str]) -> dict[str, str]:
         """Each suffix that is written, and by whom. A hook cannot list them, so those that its code names are tried."""
@@ -166,11 +165,11 @@ class Host:
     @cached_property
     def kinds(self) -> dict[str, Kind | FullKind]:
         """By name, in the order in which they are tried."""
-        return {**self._by_name("reportgen_kinds", validation.kinds_in), PLAIN.name: PLAIN}
+        return {**self._by_name("reportgen_kinds"), PLAIN.name: PLAIN}
 
     @cached_property
     def transforms(self) -> dict[str, Transform | BundledTransform]:
-        return self._by_name("reportgen_transforms", validation.transforms_in)
+        return self._by_name("reportgen_transforms")
 
     def check_names(self, options: Mapping[str, Any]) -> None:
         """Refuse a kind or a transform that no plugin offers."""
@@ -193,10 +192,11 @@ class Host:
         rendered: list[Rendered] = []
         if isinstance(own := self.kinds[kind], Kind) and own.sections:
             with self.isolating(own):
-                rendered += map(render, validation.sections_in(unrolled(own.sections(analysis))))
-        hook = self._hook("reportgen_sections", self.plugins, validation.sections_in)
-        for section in validation.sections_in(hook.call(analysis=analysis)):
-            with isolated(hook.maker_of(section), self.problems):
+                returned = unrolled(own.sections(analysis))
+                rendered += map(render, validation.items_in("reportgen_sections", returned))
+        call = self._call("reportgen_sections", self.plugins, analysis=analysis)
+        for section in call.items:
+            with isolated(call.maker_of(section), self.problems):
                 rendered.append(render(section))
         return rendered
 
@@ -250,37 +250,34 @@ class Host:
             self.plugins.append(plugin)
 
     def _collect_datasets(self) -> None:
-        hook = self._hook("reportgen_datasets", self.plugins, validation.datasets_in)
-        datasets = validation.datasets_in(hook.call())
-        copies = Counter(dataset.name for dataset in datasets)
+        call = self._call("reportgen_datasets", self.plugins)
+        copies = Counter(dataset.name for dataset in call.items)
         # A wrapper's changed copy of a dataset stays with the plugin that first offered that name.
-        first_offers = {dataset.name: plugin for dataset, plugin in reversed(hook.offers)}
+        first_offers = {dataset.name: plugin for dataset, plugin in reversed(call.offers)}
         self.entries = [
-            DatasetEntry(dataset, first_offers[dataset.name] if copies[dataset.name] == 1 else hook.maker_of(dataset))
-            for dataset in datasets
+            DatasetEntry(dataset, first_offers[dataset.name] if copies[dataset.name] == 1 else call.maker_of(dataset))
+            for dataset in call.items
         ]
 
-    def _function_for(self, name: Hook, suffix: str) -> Any:
+    def _function_for(self, hook: Hook, suffix: str) -> Callable[..., object] | None:
         # The plugin that was loaded last is asked first, so a user's own wins over an installed one.
-        hook = self._hook(name, self.plugins[::-1], partial(validation.functions_in, name))
-        function = hook.call(suffix=suffix.lower())
-        self._offers += hook.offers
-        return function
+        call = self._call(hook, self.plugins[::-1], suffix=suffix.lower())
+        self._offers += call.offers
+        return call.items[0] if call.items else None
 
-    def _by_name(self, name: Hook, items_in: ItemsIn) -> dict[str, Any]:
+    def _by_name(self, hook: Hook) -> dict[str, Any]:
         """A stored result knows these by name, so a name stays with the plugin that was loaded first."""
-        hook = self._hook(name, self.plugins, items_in)
-        items = items_in(hook.call())
-        self._offers += hook.offers
+        call = self._call(hook, self.plugins)
+        self._offers += call.offers
         owners: dict[str, Any] = {}
-        for item in sorted(items, key=lambda item: self.plugins.index(self.maker_of(item))):
+        for item in sorted(call.items, key=lambda item: self.plugins.index(self.maker_of(item))):
             if owners.setdefault(item.name, item) is not item:
                 with self.isolating(item):
                     raise PluginError(f"the name {item.name!r} is taken by {self.maker_of(owners[item.name])}.")
-        return {item.name: item for item in items if owners[item.name] is item}
+        return {item.name: item for item in call.items if owners[item.name] is item}
 
-    def _hook(self, hook: Hook, plugins: list[str], items_in: ItemsIn) -> GuardedHook:
-        return GuardedHook(hook, self._implementations(hook, plugins), items_in, self.problems)
+    def _call(self, hook: Hook, plugins: list[str], **arguments: Any) -> HookCall:
+        return HookCall(hook, self._implementations(hook, plugins), self.problems, **arguments)
 
     def _implementations(self, hook: Hook, plugins: list[str]) -> list[pluggy.HookImpl]:
         every = getattr(self._manager.hook, hook).get_hookimpls()

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import pluggy
 
@@ -15,8 +15,13 @@ from reportgen.host.kind import PLAIN, FullKind, Kind
 from reportgen.host.translations import checked_translations
 from reportgen.options import DECLARED, checked
 
-Item = TypeVar("Item")
-
+# What a hook may list: the public class, and any that the bundled plugins use. The other hooks return one function.
+_CLASSES: dict[Hook, tuple[type, ...]] = {
+    "reportgen_datasets": (Dataset,),
+    "reportgen_sections": (Section,),
+    "reportgen_kinds": (Kind, FullKind),
+    "reportgen_transforms": (Transform, BundledTransform),
+}
 # A dataset's name becomes a file name, and Windows allows none of these in one.
 _NOT_IN_NAMES = frozenset('/\\:*?"<>|')
 
@@ -35,51 +40,45 @@ def check_hook_names(manager: pluggy.PluginManager, plugin: object) -> None:
             raise PluginError(f"{name}() lacks its decorator. Put @reportgen.hookimpl on the line above it.")
 
 
-def datasets_in(returned: object) -> list[Dataset]:
-    datasets = _all_of(Dataset, returned, "reportgen_datasets")
-    for dataset in datasets:
-        check_dataset(dataset)
-    return datasets
+def items_in(hook: Hook, returned: object) -> list[Any]:
+    """The items in a hook's result. Raises a PluginError if anything is wrong with them."""
+    items = _flattened(hook, returned)
+    for item in items:
+        if isinstance(item, Dataset):
+            check_dataset(item)
+        elif isinstance(item, Kind):
+            _check_kind(item)
+        elif isinstance(item, Transform):
+            _check_transform(item)
+    return items
 
 
-def sections_in(returned: object) -> list[Section]:
-    return _all_of(Section, returned, "reportgen_sections")
-
-
-def kinds_in(returned: object) -> list[Any]:
-    kinds = _all_of(Kind, returned, "reportgen_kinds", FullKind)
-    for kind in (each for each in kinds if isinstance(each, Kind)):
-        _check_name(kind.name, "kind", taken=("auto", PLAIN.name))
-        _check_nouns(kind.name, rows=kind.rows or Dataset.rows, variables=kind.variables or Dataset.variables)
-        if early := [name for name in checked(kind.options) if DECLARED[name].purpose == "Reading" or name == "kind"]:
-            raise PluginError(f"the kind {kind.name!r} cannot set {early[0]}, which is settled before a table has one.")
-    return kinds
-
-
-def transforms_in(returned: object) -> list[Any]:
-    transforms = _all_of(Transform, returned, "reportgen_transforms", BundledTransform)
-    for transform in (each for each in transforms if isinstance(each, Transform)):
-        _check_name(transform.name, "transform")
-        if not callable(transform.apply):
-            raise PluginError(f"the second argument of the transform {transform.name!r} must be its function.")
-    return transforms
-
-
-def functions_in(hook: Hook, returned: object) -> list[object]:
-    if returned is not None and not callable(returned):
-        raise _wrong_type(hook, returned, "a function, or None")
-    return [] if returned is None else [returned]
-
-
-def _all_of(public: type[Item], returned: object, hook: Hook, *ours: type) -> list[Item]:
-    """The items in a hook's result, however its lists are nested."""
+def _flattened(hook: Hook, returned: object) -> list[object]:
     if returned is None:
         return []
-    if isinstance(returned, list):
-        return [item for part in returned for item in _all_of(public, part, hook, *ours)]
-    if not isinstance(returned, (public, *ours)):
-        raise _wrong_type(hook, returned, f"a reportgen.{public.__name__} or a list of them")
-    return [cast(Item, returned)]
+    if hook not in _CLASSES:
+        is_right, wanted = callable(returned), "a function, or None"
+    elif isinstance(returned, list):
+        return [item for part in returned for item in _flattened(hook, part)]
+    else:
+        classes = _CLASSES[hook]
+        is_right, wanted = isinstance(returned, classes), f"a reportgen.{classes[0].__name__} or a list of them"
+    if not is_right:
+        raise PluginError(f"{hook}() returned a {type(returned).__name__}. Return {wanted}.")
+    return [returned]
+
+
+def _check_kind(kind: Kind) -> None:
+    _check_name(kind.name, "kind", taken=("auto", PLAIN.name))
+    _check_nouns(kind.name, rows=kind.rows or Dataset.rows, variables=kind.variables or Dataset.variables)
+    if early := [name for name in checked(kind.options) if DECLARED[name].purpose == "Reading" or name == "kind"]:
+        raise PluginError(f"the kind {kind.name!r} cannot set {early[0]}, which is settled before a table has one.")
+
+
+def _check_transform(transform: Transform) -> None:
+    _check_name(transform.name, "transform")
+    if not callable(transform.apply):
+        raise PluginError(f"the second argument of the transform {transform.name!r} must be its function.")
 
 
 def _check_name(name: object, of: str, taken: Sequence[str] = ()) -> None:
@@ -123,7 +122,3 @@ def _is_color(text: str) -> bool:
 
 def _no_such_hook(name: str) -> PluginError:
     return PluginError(f"there is no hook named {name!r}. {did_you_mean(name, HOOKS)}")
-
-
-def _wrong_type(hook: Hook, value: object, wanted: str) -> PluginError:
-    return PluginError(f"{hook}() returned a {type(value).__name__}. Return {wanted}.")
