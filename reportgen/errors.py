@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 # Some libraries put a whole query plan or table into their message.
@@ -39,8 +40,19 @@ class NotDownloadedError(ReportgenError):
     """A dataset's file is not on this machine, and downloading is switched off."""
 
 
-def unforeseen(error: BaseException) -> str:
-    """The message for an error that no code of ours raised on purpose."""
+@contextmanager
+def errors_in(place: object) -> Iterator[None]:
+    """Begin the message of an error in the block with its `place`, such as a file or a key."""
+    try:
+        yield
+    except ReportgenError as error:
+        raise ReportgenError(f"{place}: {error}") from error
+
+
+def message_of(error: BaseException) -> str:
+    """What to tell the user, also of an error that no code of ours raised on purpose."""
+    if isinstance(error, ReportgenError):
+        return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory. Choose fewer columns with --column, or fewer rows."
     cause = " ".join(str(error).split())[:_LONGEST_CAUSE]

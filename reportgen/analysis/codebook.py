@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import polars as pl
-
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import ReportgenError, errors_in, listed, quoted
 from reportgen.host.bundled import DataFile
 from reportgen.host.columns import Column, checked_columns
 from reportgen.host.plugins import Host
@@ -74,7 +72,7 @@ def _matched(entries: Mapping[str, Entry], names: Sequence[str]) -> dict[str, En
 
 
 def read_codebook(path: Path, host: Host) -> Codebook:
-    try:
+    with errors_in(f"--codebook {path}"):
         entries: dict[str, dict[str, Any]] = {}
         for row in _rows(path, host):
             for name, entry in _entries(row):
@@ -82,8 +80,6 @@ def read_codebook(path: Path, host: Host) -> Codebook:
                     raise ReportgenError(f"{quoted(name)} has more than one row. Keep one.")
         labels = {name: label for name, entry in entries.items() if (label := entry.pop("name", ""))}
         return Codebook(checked_columns(entries), labels)
-    except ReportgenError as error:
-        raise ReportgenError(f"--codebook {path}: {error}") from error
 
 
 def _rows(path: Path, host: Host) -> list[dict[str, str]]:
@@ -94,7 +90,7 @@ def _rows(path: Path, host: Host) -> list[dict[str, str]]:
     is_ours = isinstance(source, DataFile)
     with raw_table(path, Options()) if is_ours else nullcontext(frames.read(source, Options())) as raw:
         cells = [list(raw.names), *map(list, raw.hints.subheaders)]
-        cells += [[_spelled(cell) for cell in row] for frame in raw.frames for row in _as_rows(frame)]
+        cells += [[_spelled(cell) for cell in row] for frame in raw.frames for row in frame.fill_nan(None).iter_rows()]
     # Nothing sets the header of a table of texts apart, so it may have been read as a row.
     for start, headings in enumerate(cells):
         if len(places := _places(headings)) > 1 and "column" in places:
@@ -104,10 +100,6 @@ def _rows(path: Path, host: Host) -> list[dict[str, str]]:
         f"it needs a heading such as Variable, and one such as Label, Description, Role or Unit, but has "
         f"{listed(cells[0])}."
     )
-
-
-def _as_rows(frame: pl.DataFrame) -> Iterator[tuple[Any, ...]]:
-    return frame.fill_nan(None).iter_rows()
 
 
 def _spelled(cell: object) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from reportgen.analysis.codebook import Codebook, read_codebook
 from reportgen.analysis.recognising import Recognition, prepare_by_kind
-from reportgen.errors import PluginError, ReportgenError, did_you_mean, listed
+from reportgen.errors import PluginError, ReportgenError, did_you_mean, errors_in, listed
 from reportgen.host.blame import blamed
 from reportgen.host.bundled import DataFile
 from reportgen.host.columns import Column, Columns, checked_columns, layered, with_columns
@@ -42,8 +42,6 @@ class Loaded:
     """`given` is what the user asked for; `options` adds the defaults of the plugin and of the kind.
 
     `source_words` stand for the dataset in a command.
-
-    `sha256` is of the file at `path` or its parts, or of the cells where there is no file.
     """
 
     dataset: Dataset
@@ -52,7 +50,6 @@ class Loaded:
     given: Mapping[str, Any]
     options: Options
     path: Path | None
-    sha256: str
     origin: Origin
     prepared: Prepared
     recognition: Recognition
@@ -155,7 +152,6 @@ def load(entry: DatasetEntry, host: Host, given: Mapping[str, Any]) -> Loaded:
         given=given,
         options=options,
         path=path,
-        sha256=sha256,
         origin=origin_of(table, sha256, Options(**explicit), prepared, options),
         prepared=prepared,
         recognition=recognition,
@@ -216,10 +212,8 @@ def _texts(supplied: Texts) -> dict[str, str]:
 
 
 def read_metadata(path: Path, host: Host) -> Table:
-    try:
+    with errors_in(f"--metadata {path}"):
         return read_table(path, host, Options())
-    except ReportgenError as error:
-        raise ReportgenError(f"--metadata {path}: {error}") from error
 
 
 def read_table(
@@ -259,6 +253,7 @@ def can_be_reread(path: Path | None) -> TypeGuard[Path]:
 def _read_and_hash(
     source: object, path: Path | None, host: Host, options: Options, plugin: str | None
 ) -> tuple[Table, str]:
+    """The hash is of the file at `path` or its parts, or of the cells where there is no file."""
     files = files_at(path) if can_be_reread(path) else []
     if not files:
         table = read_table(source, host, options, plugin)

@@ -37,7 +37,7 @@ def provenance_of(loaded: Loaded) -> Provenance:
         withheld=False,
         from_python=loaded.plugin is None and loaded.path is None,
         file=readable(file),
-        sha256=loaded.sha256,
+        sha256=loaded.origin.sha256,
         seed=loaded.options.seed,
         versions=versions,
     )

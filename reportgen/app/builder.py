@@ -11,7 +11,7 @@ from reportgen.app import jobs
 from reportgen.app.draft import Draft
 from reportgen.app.jobs import Outcome, Stop
 from reportgen.app.refusals import refusal
-from reportgen.errors import ReportgenError, unforeseen
+from reportgen.errors import ReportgenError, message_of
 from reportgen.processes import Worker, WorkerError
 
 # A new process takes about this long to be ready, so a step that is younger is left to finish.
@@ -94,7 +94,7 @@ class Builder:
             return
         # Such as a process that cannot be started. The page would otherwise wait for ever.
         except Exception as error:
-            outcome = Stop(unforeseen(error))
+            outcome = Stop(message_of(error))
         build.future.set_result(Outcome(stop=outcome) if isinstance(outcome, Stop) else outcome)
         self._finished = build
         if not build.future.result().stop:

@@ -16,7 +16,7 @@ from reportgen.app import overview
 from reportgen.app.draft import Draft
 from reportgen.app.overview import Findings, Head
 from reportgen.doubts import Doubt
-from reportgen.errors import AmbiguousError, ReportgenError, unforeseen
+from reportgen.errors import AmbiguousError, message_of
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import Options, checked
 
@@ -117,6 +117,5 @@ def _without_fit(draft: Draft) -> Outcome:
 def _stop(error: BaseException, draft: Draft) -> Stop:
     if isinstance(error, AmbiguousError) and error.choices:
         return Stop(error.finding, error.choices)
-    message = str(error) if isinstance(error, ReportgenError) else unforeseen(error)
     # The user knows neither our folder nor the settings file in it.
-    return Stop(message.replace(f"{draft.path}: ", "").replace(f"{draft.folder}{os.sep}", ""))
+    return Stop(message_of(error).replace(f"{draft.path}: ", "").replace(f"{draft.folder}{os.sep}", ""))

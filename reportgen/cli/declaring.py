@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from reportgen.cli.terminal import say
-from reportgen.errors import ReportgenError, UsageError, unforeseen
+from reportgen.errors import UsageError, message_of
 from reportgen.options import DECLARED, EVERY_COLUMN, checked, flag
 from reportgen.shell import readable
 
@@ -62,9 +62,6 @@ class Command(click.Command):
             return super().invoke(ctx)
         except UsageError as error:
             raise click.UsageError(readable(str(error)), ctx) from error
-        except ReportgenError as error:
-            say(f"Error: {error}", err=True)
-            ctx.exit(_FAILED)
         except KeyboardInterrupt:
             say("\nInterrupted. No file was left half-written.", err=True)
             ctx.exit(_INTERRUPTED)
@@ -72,7 +69,7 @@ class Command(click.Command):
             raise
         # A panic in Polars is no Exception.
         except BaseException as error:
-            say(f"Error: {unforeseen(error)}", err=True)
+            say(f"Error: {message_of(error)}", err=True)
             ctx.exit(_FAILED)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from reportgen.errors import ReportgenError, did_you_mean, quoted
+from reportgen.errors import ReportgenError, did_you_mean, errors_in, quoted
 from reportgen.host.columns import checked_columns, parsed, rival_option, text, texts_by_key
 from reportgen.host.dataset import Dataset
 from reportgen.host.validation import check_dataset
@@ -56,7 +56,7 @@ def mapping_in(path: Path) -> dict[str, Any]:
 
 def dataset_of(settings: Mapping[str, Any], path: Path) -> Dataset:
     """Check `settings`, as if they were in a file at `path`."""
-    try:
+    with errors_in(path):
         _refuse_unsafe(settings, "")
         if misplaced := sorted(settings.keys() & DECLARED.keys() - _KEYS.keys()):
             raise ReportgenError(f"{misplaced[0]} is an option. Put it under [options].")
@@ -69,8 +69,6 @@ def dataset_of(settings: Mapping[str, Any], path: Path) -> Dataset:
         dataset = Dataset(**{"name": readable(path.stem).lstrip(".-"), **fields})
         check_dataset(dataset)
         _refuse_two_roles(dataset)
-    except ReportgenError as error:
-        raise ReportgenError(f"{path}: {error}") from None
     return dataset
 
 
@@ -109,15 +107,13 @@ def _refuse_unsafe(keys: Mapping[str, Any], prefix: str) -> None:
 
 def _options(given: Mapping[str, Any], folder: Path, table: Path) -> dict[str, Any]:
     _refuse_unsafe(given, "options.")
+    spelled: dict[str, Any] = {}
     for key, value in given.items():
         if key in _KEYS.keys() - DECLARED.keys():
             raise ReportgenError(f"options.{key} is no option. Put {key} at the top of the file, above [options].")
-        try:
-            checked({key: value})
-        except ReportgenError as error:
-            raise ReportgenError(f"options.{key}: {error}") from None
+        with errors_in(f"options.{key}"):
+            spelled |= dict.fromkeys(checked({key: value}), value)
     options = checked(given)
-    spelled = {name: value for key, value in given.items() for name in checked({key: value})}
     for name in [name for name, value in options.items() if isinstance(value, Path)]:
         options[name] = _companion(name, str(spelled[name]), folder, table)
     return options

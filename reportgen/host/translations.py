@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, errors_in
 from reportgen.host.columns import parsed, text, texts_by_key
 
 Translations = Mapping[str, Mapping[str, Any]]
@@ -13,14 +13,12 @@ Translations = Mapping[str, Mapping[str, Any]]
 def checked_translations(translations: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     checked = {}
     for code, texts in translations.items():
-        try:
+        with errors_in(f"translations.{code}"):
             if code == "en":
                 raise ReportgenError("English texts are the dataset's own, so they go outside translations.")
             if not isinstance(texts, Mapping):
                 raise ReportgenError("it must hold keys such as title and rows.")
             checked[code] = parsed(texts, _KEYS)
-        except ReportgenError as error:
-            raise ReportgenError(f"translations.{code}: {error}") from None
     return checked
 
 

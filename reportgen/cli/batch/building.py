@@ -6,7 +6,7 @@ from reportgen.analysis.loading import can_be_reread
 from reportgen.api import Analysis
 from reportgen.cli.batch.jobs import Job, Outcome
 from reportgen.cli.batch.summary import summarise
-from reportgen.errors import NotDownloadedError, ReportgenError, unforeseen
+from reportgen.errors import NotDownloadedError, ReportgenError, message_of
 from reportgen.host.dataset import Dataset
 from reportgen.host.downloads import downloads
 from reportgen.host.plugins import DatasetEntry, Host
@@ -31,13 +31,11 @@ def build(job: Job, host: Host) -> Outcome:
             outcome.summary = summarise(analysis)
     except NotDownloadedError as error:
         outcome.skipped = str(error)
-    except ReportgenError as error:
-        outcome.errors.append(str(error))
     except KeyboardInterrupt:
         raise
     # A panic in Polars is no Exception.
     except BaseException as error:
-        outcome.errors.append(unforeseen(error))
+        outcome.errors.append(message_of(error))
     return outcome
 
 
