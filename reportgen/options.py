@@ -25,17 +25,10 @@ EVERY_COLUMN = "*"
 LEAST_ANONYMOUS = 5
 ROLES = ("label", "group", "column", "measurement", "exclude", "supplementary", "dummy", "weight")
 # The lists to which a user adds. Any other option replaces the dataset's.
-_ADDED_TO: tuple[str, ...] = (
-    "measurement",
-    "exclude",
-    "exclude_row",
-    "na_value",
-    "supplementary",
-    "name",
-    "note",
-    "skip",
+_ADDED_TO = (
+    *("na_value", "keep_value", "missing_code", "exclude_row", "keep_row"),
+    *("measurement", "exclude", "supplementary", "item", "reversed", "name", "note", "skip"),
 )
-_ADDED_TO += ("missing_code", "item", "reversed", "keep_value", "keep_row")
 
 
 @dataclass(frozen=True)
@@ -63,13 +56,10 @@ class Declaration:
         # Text that the author wrote for the report is printed there anyway.
         if self.purpose == "Report" and "TEXT" in self.metavar:
             return "nothing"
-        if (
-            self.metavar in ("", "N", "K", "MM", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION")
-            or "|" in self.metavar
-            or self.parse is _word
-        ):
+        if self.metavar in ("", "N", "K", "MM", "SHARE", "CHAR", "FILE", "DIR", "CODEC", "SECTION"):
             return "nothing"
-        return "anything"
+        is_a_choice = "|" in self.metavar or self.parse is _word
+        return "nothing" if is_a_choice else "anything"
 
 
 def _text(value: Any) -> str:
@@ -328,10 +318,10 @@ def combined(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
 def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """A plugin's or a kind's `defaults`, overridden by what is `given`. Both must be `checked`."""
     merged = dict(defaults)
-    claims = [pattern for role in ROLES for pattern in _as_tuple(given.get(role)) if role != "dummy"]
+    claims = [pattern for role in ROLES for pattern in names_in(given.get(role)) if role != "dummy"]
     for role in set(ROLES) & merged.keys() - {"column"}:
         # A column to which the user gives a role loses the one that the plugin gave it.
-        names = tuple(name for name in _as_tuple(merged[role]) if not any(matches(name, claim) for claim in claims))
+        names = tuple(name for name in names_in(merged[role]) if not any(matches(name, claim) for claim in claims))
         merged[role] = names if DECLARED[role].repeats else next(iter(names), None)
     if "variance" in given:
         merged.pop("components", None)
@@ -339,10 +329,8 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
         # Values of one column are alternatives, so adding the user's to them would keep more rows, not others.
         kept = [pair for pair in merged.get("where", ()) if pair[0] not in dict(given["where"])]
         given = {**given, "where": (*kept, *given["where"])}
-    for name in _ADDED_TO:
-        if name in given:
-            given = {**given, name: (*merged.get(name, ()), *given[name])}
-    return {**merged, **given}
+    added = {name: (*merged.get(name, ()), *given[name]) for name in _ADDED_TO if name in given}
+    return {**merged, **given, **added}
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -360,15 +348,13 @@ def as_words(given: Mapping[str, Any]) -> list[str]:
     for name, declaration in DECLARED.items():
         if name not in given:
             continue
-        value = given[name]
-        if not declaration.metavar:
-            words.append(flag(name if value else f"no_{name}"))
-        elif declaration.takes_two:
-            for pair in value if declaration.repeats else [value]:
-                words += [flag(name), *pair]
-        else:
-            for item in value if declaration.repeats else [value]:
-                text = last_part(item) if isinstance(item, Path) else str(item).replace("\t", "tab")
+        for value in given[name] if declaration.repeats else [given[name]]:
+            if not declaration.metavar:
+                words.append(flag(name if value else f"no_{name}"))
+            elif declaration.takes_two:
+                words += [flag(name), *value]
+            else:
+                text = last_part(value) if isinstance(value, Path) else str(value).replace("\t", "tab")
                 words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
     return words
 
@@ -379,5 +365,6 @@ def last_part(path: Path) -> str:
     return "." if whole == Path.cwd() else whole.name
 
 
-def _as_tuple(value: str | tuple[str, ...] | None) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else value or ()
+def names_in(value: str | Sequence[str] | None) -> Sequence[str]:
+    """The columns that a role's option names, whether it takes one or several."""
+    return [value] if isinstance(value, str) else value or []

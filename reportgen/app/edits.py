@@ -8,7 +8,7 @@ from reportgen.app.controls import slots_of
 from reportgen.app.draft import Settings, language_of
 from reportgen.doubts import answered
 from reportgen.host.columns import ROLES
-from reportgen.options import DECLARED, checked
+from reportgen.options import DECLARED, checked, names_in
 
 # After one of these changes, the table has other rows and columns than those that the settings speak of.
 _RESHAPING = ("sheet", "transpose", "pivot")
@@ -26,7 +26,7 @@ def with_option(settings: Settings, name: str, value: Any) -> Settings:
     if name in _RESHAPING and value != settings.get("options", {}).get(name):
         settings = without_names(settings)
     elif name in ROLES.values() and value:
-        settings = _with_keys(settings, value if isinstance(value, list) else [value], {"role": None})
+        settings = _with_keys(settings, names_in(value), {"role": None})
     changed = with_options(settings, {name: value})
     if sections := [section for section, _ in _notes(settings) ^ _notes(changed)]:
         return _untranslated(changed, "notes", sections)
@@ -49,8 +49,7 @@ def with_reply(settings: Settings, reply: Mapping[str, Any]) -> Settings:
     """`reply` has the options that answer a question. They speak of the table as it is, so nothing is forgotten."""
     reply = {name: _plain(value) for name, value in checked(reply).items()}
     for option in ROLES.values():
-        if names := reply.get(option):
-            names = names if isinstance(names, list) else [names]
+        if names := names_in(reply.get(option)):
             settings = _with_keys(_without_role_options(settings, names), names, {"role": None})
     return with_options(settings, answered(settings.get("options", {}), reply))
 

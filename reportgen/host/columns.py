@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypedDict, cast
 
 from reportgen.errors import ReportgenError, did_you_mean, quoted
-from reportgen.options import DECLARED, matches
+from reportgen.options import DECLARED, matches, names_in
 
 # Each role, and the option that gives it.
 ROLES = {
@@ -150,7 +150,7 @@ def rival_option(options: Mapping[str, Any], name: str, role: str) -> str | None
             continue
         if {option, role} & set(_LAYOUT) and {option, role} & {"label", "group", "aside"}:
             continue
-        patterns = [value] if isinstance(value, str) else value
+        patterns = names_in(value)
         # A pattern chooses among the columns that could be fitted, and brings back none.
         by_pattern = option != "column" and (option not in ("measurement", "dummy") or role not in ("aside", "label"))
         if name in patterns or (by_pattern and any(matches(name, pattern) for pattern in patterns)):
