@@ -24,19 +24,8 @@ def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
     host = Host(plugin_dirs)
     path = Path(source)
     if path.suffix == ".py" and path.is_file():
-        plugin = host.load_file(path)
-        if plugin not in host.problems and not host.hooks_of(plugin):
-            yield "Error", f"{path} implements no hook. Define reportgen_datasets() under @reportgen.hookimpl."
-        elif plugin not in host.problems:
-            yield "OK", f"{path} implements {', '.join(host.hooks_of(plugin))}."
-            entries = [entry for entry in host.entries if entry.plugin == plugin]
-            # A plugin without datasets of its own is tried on a bundled one.
-            entries = entries or host.resolve("states")
-            for entry in entries:
-                yield from _check_dataset(entry, host)
-            for option, offered in (("kind", host.kinds), ("transform", host.transforms)):
-                for name in (name for name, each in offered.items() if host.maker_of(each) == plugin):
-                    yield _check_option(entries[0], host, option, name)
+        if (plugin := host.load_file(path)) not in host.problems:
+            yield from _check_file(path, plugin, host)
     else:
         try:
             for entry in host.resolve(source):
@@ -44,6 +33,20 @@ def check_plugin(source: str, plugin_dirs: Sequence[str]) -> Iterator[Verdict]:
         except ReportgenError as error:
             yield "Error", str(error)
     yield from (("Error", str(problem)) for problem in host.problems.values())
+
+
+def _check_file(path: Path, plugin: str, host: Host) -> Iterator[Verdict]:
+    if not (hooks := host.hooks_of(plugin)):
+        yield "Error", f"{path} implements no hook. Define reportgen_datasets() under @reportgen.hookimpl."
+        return
+    yield "OK", f"{path} implements {', '.join(hooks)}."
+    # A plugin without datasets of its own is tried on a bundled one.
+    entries = [entry for entry in host.entries if entry.plugin == plugin] or host.resolve("states")
+    for entry in entries:
+        yield from _check_dataset(entry, host)
+    for option, offered in (("kind", host.kinds), ("transform", host.transforms)):
+        for name in (name for name, each in offered.items() if host.maker_of(each) == plugin):
+            yield _check_option(entries[0], host, option, name)
 
 
 def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
@@ -66,16 +69,12 @@ def _check_dataset(entry: DatasetEntry, host: Host) -> Iterator[Verdict]:
                 yield from (("Warning", message) for message in analysis.write(Path(scratch, f"report.{kind}")))
     except ReportgenError as error:
         mistakes = [str(error)]
+    place = f"{entry.plugin or name}, dataset {name!r}"
     for mistake in mistakes:
-        yield (
-            "Error",
-            mistake if mistake.startswith("Plugin ") else f"{entry.plugin or name}, dataset {name!r}: {mistake}",
-        )
+        yield "Error", mistake if mistake.startswith("Plugin ") else f"{place}: {mistake}"
     if not mistakes:
-        yield (
-            "OK",
-            f"{name} builds as {', '.join(formats)}: {analysis.rows:,} rows, {len(analysis.variables):,} variables.",
-        )
+        shape = f"{analysis.rows:,} rows, {len(analysis.variables):,} variables"
+        yield "OK", f"{name} builds as {', '.join(formats)}: {shape}."
 
 
 def _check_option(entry: DatasetEntry, host: Host, option: str, name: str) -> Verdict:
@@ -93,13 +92,12 @@ def _unknown_names(entry: DatasetEntry, host: Host) -> Iterator[str]:
     loaded = load(entry, host, {})
     columns = list(loaded.prepared.table.names)
     levels = [level for grouping in loaded.prepared.groupings for level in grouping.levels]
-    dataset = loaded.dataset
     codes = [code for column in loaded.columns.values() for code in column.get("levels", {})]
     for field, keys, known in (
         ("descriptions", loaded.descriptions, columns),
         ("display_names", loaded.display_names, columns),
         ("colors", entry.opened().colors, [*levels, *codes]),
-        ("level_names", dataset.level_names, levels),
+        ("level_names", loaded.dataset.level_names, levels),
     ):
         for key in sorted(keys.keys() - set(known))[:_UNKNOWN_KEYS_SHOWN]:
             yield f"{field} names {key!r}, which is not in the table. {did_you_mean(key, known)}"

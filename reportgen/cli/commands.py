@@ -100,18 +100,16 @@ def build(
             outcomes = [printing.outcome(outcome) for outcome in finished]
     printing.problems(host)
     to_open = next((outcome.report for outcome in outcomes if outcome.written), None)
-    if to_open and plan.several:
-        from reportgen.cli.batch.index import write_index
+    if to_open:
+        from reportgen.cli.batch.index import refresh_index, write_index
 
-        to_open = write_index(outcomes, plan.folder, plan.inputs)
-        say(f"Index: {to_open}")
-    elif to_open:
-        from reportgen.cli.batch.index import refresh_index
-
-        if index := refresh_index(outcomes, plan.folder, plan.inputs):
+        if len(outcomes) > 1:
+            to_open = write_index(outcomes, plan)
+            say(f"Index: {to_open}")
+        elif index := refresh_index(outcomes, plan):
             say(f"Index: {index}")
-    if to_open and show:
-        click.launch(str(to_open.resolve()))
+        if show:
+            click.launch(str(to_open.resolve()))
     if any(outcome.errors for outcome in outcomes):
         raise SystemExit(1)
 
@@ -167,7 +165,7 @@ def inspect(source: str, save: Path | None, plugins_dir: tuple[str, ...], **opti
     if save and save.suffix.lower() != ".toml":
         raise UsageError(f"--save must name a file that ends in .toml, not {save}.")
     from reportgen.analysis.loading import load
-    from reportgen.cli import printing
+    from reportgen.cli import inspecting, printing
     from reportgen.host.plugins import Host
 
     host = Host(plugins_dir)
@@ -177,12 +175,10 @@ def inspect(source: str, save: Path | None, plugins_dir: tuple[str, ...], **opti
     for entry in entries:
         loaded = load(entry, host, given)
         if save:
-            from reportgen.cli.saving import save_settings
-
             # First, since the inspection ends in an error if the table cannot be fitted as it is read.
-            save_settings(loaded, save)
+            inspecting.save_settings(loaded, save)
             say(f"Wrote {save}. Edit it, then: {command_line(['reportgen', 'build', str(save)])}\n")
-        printing.inspection(loaded)
+        inspecting.print_inspection(loaded)
     printing.problems(host)
 
 

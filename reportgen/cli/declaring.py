@@ -16,8 +16,6 @@ _FAILED = 1
 # As shells report a command that Ctrl-C ended.
 _INTERRUPTED = 130
 
-_SPECIAL: dict[str, dict[str, Any]] = {"log": {"is_flag": False, "flag_value": EVERY_COLUMN}}
-
 plugins_dir = click.option("--plugins-dir", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
 
 
@@ -26,19 +24,21 @@ def declared(*purposes: str) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         for name, each in reversed(DECLARED.items()):
-            if each.purpose not in purposes and name not in purposes:
-                continue
-            spelling = flag(name) if each.metavar else f"{flag(name)}/{flag('no_' + name)}"
-            settings: dict[str, Any] = (
-                {"metavar": each.metavar, "multiple": each.repeats} if each.metavar else {"default": None}
-            )
-            if each.takes_two:
-                settings["nargs"] = 2
-            settings |= _SPECIAL.get(name, {})
-            function = click.option(spelling, name, help=each.help, **settings)(function)
+            if each.purpose in purposes or name in purposes:
+                function = _click_option(name)(function)
         return function
 
     return decorate
+
+
+def _click_option(name: str) -> Callable[[Function], Function]:
+    each = DECLARED[name]
+    if not each.metavar:
+        return click.option(f"{flag(name)}/{flag('no_' + name)}", name, help=each.help, default=None)
+    settings: dict[str, Any] = {"metavar": each.metavar, "multiple": each.repeats, "nargs": 2 if each.takes_two else 1}
+    if name == "log":
+        settings |= {"is_flag": False, "flag_value": EVERY_COLUMN}
+    return click.option(flag(name), name, help=each.help, **settings)
 
 
 def given_options(values: Mapping[str, Any]) -> dict[str, Any]:

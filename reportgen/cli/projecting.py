@@ -40,7 +40,8 @@ class Projected:
 def project_file(saved: Path, table: Path, output: Path | None, host: Host, given: Mapping[str, Any]) -> Projected:
     """`output` is a CSV file or a report. Without one, a name of our choosing is used."""
     inputs = [saved, table, *files_at(table), *(given[name] for name in ("metadata", "css") if name in given)]
-    if given.get("anonymous") and (output or _SCORES_FILE).suffix.lower() == ".csv":
+    suffix = (output or _SCORES_FILE).suffix.lower()
+    if given.get("anonymous") and suffix == ".csv":
         raise UsageError(
             "--anonymous: a CSV file has each row's scores, which give its values back. "
             "Give -o an HTML, PDF or Word file for an anonymous report."
@@ -49,11 +50,11 @@ def project_file(saved: Path, table: Path, output: Path | None, host: Host, give
         output = _SCORES_FILE
         require_ours(output, inputs, is_stamped)
     earlier = read_earlier(saved)
-    if output.suffix.lower() == ".csv":
+    if suffix == ".csv":
         refuse_input(output, inputs)
         refuse_fitted_table(output, saved)
     rows = read_new_rows(earlier.projection, table, host, given)
-    notes, suffix = plain_notes(rows.notes), output.suffix.lower()
+    notes = plain_notes(rows.notes)
     if suffix == ".csv":
         with replacing(output, inputs) as file:
             count, flagged = write_scores(judged_rows(earlier, rows), earlier.projection.columns, file)

@@ -83,9 +83,8 @@ def _spell_out(name: str, table: Path, host: Host, given: Mapping[str, Any]) -> 
     require_fittable(prepared)
     account = account_of(prepared)
     measurements = account.named("measurement")
-    options = {
-        option: value for option, value in given.items() if option not in {*ROLES, "metadata", "codebook"} - {"weight"}
-    }
+    told_otherwise = {*ROLES, "metadata", "codebook"} - {"weight"}
+    options = {option: value for option, value in given.items() if option not in told_otherwise}
     options |= {role: names for role in ("supplementary", "dummy") if (names := account.named(role))}
     if len(measurements) <= _MOST_LISTED:
         options["column"] = measurements

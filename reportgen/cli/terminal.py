@@ -2,10 +2,13 @@
 
 import os
 import sys
+import textwrap
 
 import click
 
 from reportgen.shell import readable
+
+_WIDTH = 110
 
 
 def say(text: str, err: bool = False) -> None:
@@ -19,3 +22,10 @@ def say(text: str, err: bool = False) -> None:
         os.close(nowhere)
         if not err and not isinstance(error, BrokenPipeError):
             say(f"Warning: Nothing more can be printed on standard output: {error.strerror}.", err=True)
+
+
+def say_wrapped(text: str, indent: str) -> None:
+    """Wrap for a terminal. In a pipe or a log, one line per fact is easier to search."""
+    if sys.stdout.isatty():
+        text = f"\n{indent}  ".join(textwrap.wrap(text, _WIDTH - len(indent), break_on_hyphens=False))
+    say(indent + text)

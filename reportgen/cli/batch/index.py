@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
-from reportgen.cli.batch.jobs import Outcome
-from reportgen.cli.batch.planning import INDEX
+from reportgen.cli.batch.jobs import Outcome, place_of_format
+from reportgen.cli.batch.planning import INDEX, Plan
 from reportgen.errors import ReportgenError
 from reportgen.languages.language import ENGLISH, Language, language_named
 from reportgen.languages.speech import speaking, speech_in
 from reportgen.shell import readable
 from reportgen.wording.templating import environment
-from reportgen.writing import FORMATS
 from reportgen.writing.files import replacing
 from reportgen.writing.ownership import is_our_page, require_ours, sealed
 
@@ -40,35 +39,31 @@ class Entry(NamedTuple):
     files: Sequence[str]
     incomplete: bool
 
-    @property
-    def stem(self) -> str:
-        return Path(self.files[0]).stem
 
-
-def write_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path:
+def write_index(outcomes: Sequence[Outcome], plan: Plan) -> Path:
     """Add these reports to the index, or renew their entries. It takes the language of the first."""
-    target = folder / f"{INDEX}.html"
-    require_ours(target, inputs, is_our_page)
+    target = plan.folder / f"{INDEX}.html"
+    require_ours(target, plan.inputs, is_our_page)
     earlier = _earlier_index(target)
     asked = dict.fromkeys(outcome.summary.language for outcome in outcomes if outcome.summary)
     languages = {name: language_named(name) for name in asked}
     with speaking(speech_in(next(iter(languages.values()), ENGLISH))):
         template = environment().get_template("index.html.j2")
         page = template.render(
-            built=_built(outcomes, _entries_in(earlier, folder), languages),
+            built=_built(outcomes, _entries_in(earlier, plan.folder), languages),
             unbuilt=_unbuilt(outcomes, earlier),
             link=lambda name: quote(os.fsencode(name)),
         )
-    with replacing(target, inputs) as file:
+    with replacing(target, plan.inputs) as file:
         file.write(sealed(readable(page)).encode())
     return target
 
 
-def refresh_index(outcomes: Sequence[Outcome], folder: Path, inputs: Sequence[Path]) -> Path | None:
+def refresh_index(outcomes: Sequence[Outcome], plan: Plan) -> Path | None:
     """Likewise, but only where the folder has an index of ours. Nobody asked for one, so any other is no error."""
     with suppress(OSError, ReportgenError):
-        if _earlier_index(folder / f"{INDEX}.html"):
-            return write_index(outcomes, folder, inputs)
+        if _earlier_index(plan.folder / f"{INDEX}.html"):
+            return write_index(outcomes, plan)
     return None
 
 
@@ -93,7 +88,7 @@ def _built(
     outcomes: Sequence[Outcome], earlier: Sequence[Entry], languages: Mapping[str | Path, Language]
 ) -> list[Entry]:
     """A report that is built again keeps its place, and its links to other formats."""
-    entries = {entry.stem: entry for entry in earlier}
+    entries = {Path(entry.files[0]).stem: entry for entry in earlier}
     for outcome in (outcome for outcome in outcomes if outcome.written):
         stem, summary = outcome.report.stem, outcome.summary
         files = [*(path.name for path in outcome.written), *(entries[stem].files if stem in entries else ())]
@@ -104,8 +99,7 @@ def _built(
 
 
 def _in_order(files: Sequence[str]) -> list[str]:
-    places = {suffix: place for place, suffix in enumerate(FORMATS)}
-    return sorted(dict.fromkeys(files), key=lambda name: places.get(Path(name).suffix.lower(), len(places)))
+    return sorted(dict.fromkeys(files), key=place_of_format)
 
 
 def _unbuilt(outcomes: Sequence[Outcome], page: str) -> dict[str, str]:

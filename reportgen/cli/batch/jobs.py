@@ -57,8 +57,10 @@ class Outcome:
     @property
     def report(self) -> Path:
         """The written file to show first."""
-        for suffix in FORMATS:
-            for path in self.written:
-                if path.suffix == suffix:
-                    return path
-        return self.written[0]
+        return min(self.written, key=place_of_format)
+
+
+def place_of_format(file: str | Path) -> int:
+    """The handiest for a reader come first, and a plugin's last."""
+    suffix = Path(file).suffix.lower()
+    return list(FORMATS).index(suffix) if suffix in FORMATS else len(FORMATS)

@@ -24,10 +24,6 @@ class Plan:
     inputs: Sequence[Path]
     folder: Path
 
-    @property
-    def several(self) -> bool:
-        return len(self.jobs) > 1
-
 
 def plan(
     host: Host,
@@ -39,9 +35,10 @@ def plan(
     everything: bool,
 ) -> Plan:
     """With `everything`, all the plugins' datasets follow the `sources`."""
-    named = _resolve(host, sources, [])
+    seen: set[object] = set()
+    named = _resolve(host, sources, seen)
     offered = [entry.dataset.name for entry in host.entries if everything and entry.dataset.name not in sources]
-    found = named + _resolve(host, offered, named)
+    found = named + _resolve(host, offered, seen)
     # Only now are the plugins among the sources loaded, whose formats may be wanted.
     folder, file = _destination(host, output, suffixes)
     if len(found) > 1 and file:
@@ -72,8 +69,8 @@ def plan(
 def _destination(host: Host, output: str, suffixes: Sequence[str]) -> tuple[Path, Path | None]:
     """The folder, and the one file if `output` names one."""
     ours = [suffix[1:] for suffix in FORMATS]
-    for name in (suffix[1:] for suffix in suffixes if not host.writer(suffix)):
-        raise UsageError(f"There is no format {name!r}. {did_you_mean(name, ours)}")
+    if unknown := next((suffix[1:] for suffix in suffixes if not host.writer(suffix)), None):
+        raise UsageError(f"There is no format {unknown!r}. {did_you_mean(unknown, ours)}")
     path = Path(output)
     name, writer = path.suffix.lower()[1:], host.writer(path.suffix) if path.suffix else None
     if (
@@ -90,11 +87,8 @@ def _destination(host: Host, output: str, suffixes: Sequence[str]) -> tuple[Path
     return path.parent, path
 
 
-def _resolve(
-    host: Host, sources: Sequence[str], earlier: Sequence[DatasetEntry | Outcome]
-) -> list[DatasetEntry | Outcome]:
-    """Each dataset once, though several sources may stand for it."""
-    seen = {_identity(entry) for entry in earlier if isinstance(entry, DatasetEntry)}
+def _resolve(host: Host, sources: Sequence[str], seen: set[object]) -> list[DatasetEntry | Outcome]:
+    """Each dataset once, though several sources may stand for it. They are added to those `seen`."""
     found: list[DatasetEntry | Outcome] = []
     for source in dict.fromkeys(sources):
         try:
