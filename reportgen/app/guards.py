@@ -36,10 +36,6 @@ class Guard:
         self._tickets.add(ticket := secrets.token_urlsafe(32))
         return ticket
 
-    @staticmethod
-    def address(port: int, token: str) -> str:
-        return f"http://{LOOPBACK}:{port}/?token={token}"
-
     def check(self) -> Response | None:
         """None lets the request through."""
         port = request.environ["SERVER_PORT"]

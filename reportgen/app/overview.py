@@ -174,15 +174,14 @@ def _components(analysis: Analysis) -> list[Component]:
     ties = np.nan_to_num(components.correlations[:, : max(components.kept, 1)])
     homes = np.abs(ties).argmax(axis=1)
     home_of = dict(zip(variables.keys, homes.tolist(), strict=True))
-    loaded = analysis.loaded
-    translated = texts_for(loaded.dataset.translations, str(loaded.options.language)).get("display_names", {})
+    options = analysis.loaded.options
+    translated = texts_for(analysis.loaded.dataset.translations, str(options.language)).get("display_names", {})
     names = [translated.get(key, name) for key, name in zip(variables.keys, variables.names, strict=True)]
     found = []
     for index in range(min(ties.shape[1], _MOST_COMPONENTS)):
         own = [each for each in np.argsort(-np.abs(ties[:, index])) if homes[each] == index]
         high = [each for each in own if ties[each, index] > 0][:_VARIABLES_AT_AN_END]
         low = [each for each in own if ties[each, index] < 0][:_VARIABLES_AT_AN_END]
-        options = loaded.options
         positive, negative = (
             [name for name in asked if home_of.get(name) != index] for asked in (options.positive, options.negative)
         )
@@ -193,13 +192,6 @@ def _components(analysis: Analysis) -> list[Component]:
             negative.append(variables.keys[high[0]])
             positive = [] if options.rank and not index else positive
         turned = {"positive": positive, "negative": negative} if high or low else {}
-        found.append(
-            Component(
-                component_name(index, rotated=index < components.rotated),
-                float(components.shares[index]),
-                [names[each] for each in high],
-                [names[each] for each in low],
-                turned,
-            )
-        )
+        key, share = component_name(index, rotated=index < components.rotated), float(components.shares[index])
+        found.append(Component(key, share, [names[each] for each in high], [names[each] for each in low], turned))
     return found

@@ -14,7 +14,7 @@ from reportgen.app.controls import controls_for
 from reportgen.app.draft import language_of
 from reportgen.app.guards import MOST_UPLOAD_BYTES
 from reportgen.app.jobs import Outcome
-from reportgen.app.overview import Column, Head, Row
+from reportgen.app.overview import Column, Head
 from reportgen.app.workspace import Refused, Workspace
 from reportgen.host.columns import ROLES
 from reportgen.host.dataset import Dataset
@@ -66,6 +66,9 @@ class Place(NamedTuple):
         first = int(start) if start.isdecimal() else 0
         return cls(tab if tab in _TABS else _TABS[0], query.get("search", ""), query.get("role", ""), first)
 
+    def finds(self, name: str) -> bool:
+        return self.search.casefold() in name.casefold()
+
     def link(self, path: str = "/", **changes: object) -> str:
         return f"{path}?{urlencode({key: value for key, value in (self._asdict() | changes).items() if value})}"
 
@@ -116,7 +119,7 @@ def render(workspace: Workspace, offer: Offer, place: Place, is_refused: bool) -
         "role_options": list(ROLES.values()),
         "role_counts": Counter(column.role for column in head.columns if column.role),
         "columns": _screenful(found_columns(head, place), place),
-        "rows": _screenful(_found_rows(head, place), place),
+        "rows": _screenful([row for row in head.rows if place.finds(row.label)], place),
         "as_flags": lambda choice: " ".join(as_words(checked(choice))),
     }
     return environment().get_template("app/work.html.j2").render(context)
@@ -130,8 +133,7 @@ def shown_outcome(workspace: Workspace, build: Build | None) -> Outcome:
 
 
 def found_columns(head: Head, place: Place) -> list[Column]:
-    wanted = place.search.casefold()
-    return [each for each in head.columns if wanted in each.name.casefold() and place.role in ("", each.role)]
+    return [each for each in head.columns if place.finds(each.name) and place.role in ("", each.role)]
 
 
 def framed(report: str) -> str:
@@ -153,10 +155,6 @@ def _without_flags(message: str) -> Markup:
         return Markup('<span lang="{}">{}</span>').format(current().language.code, quoted(label)) if label else flag[0]
 
     return Markup(_FLAG.sub(label_of, str(escape(message))))
-
-
-def _found_rows(head: Head, place: Place) -> list[Row]:
-    return [row for row in head.rows if place.search.casefold() in row.label.casefold()]
 
 
 def _screenful(items: Sequence[Any], place: Place) -> Screenful:

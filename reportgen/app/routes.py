@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, Any
+from typing import IO
 
-from flask import Flask, Response, abort, g, redirect, request, send_file, url_for
+from flask import Flask, Response, abort, g, redirect, request, send_file
 from werkzeug.wrappers import Response as AnyResponse
 
 from reportgen.app import edits, opening, page
@@ -118,15 +118,14 @@ def _add_changes(app: Flask, workspace: Workspace, offer: page.Offer) -> None:
         """Route a change. It leads to the tab `then` or, if it is refused, back to its form."""
 
         def view() -> AnyResponse:
-            place: dict[str, Any] = page.Place.of(request.args)._asdict()
+            place = page.Place.of(request.args)
             with workspace.lock:
                 try:
                     act()
-                    place = {"tab": then} if then else place
                 except ReportgenError as error:
                     workspace.refused = Refused(_cause(), str(error), not isinstance(error, RefusalError))
-                    place["refused"] = 1
-            return redirect(url_for("home", **{key: value for key, value in place.items() if value}), 303)
+                    return redirect(place.link(refused=1), 303)
+            return redirect(f"/?tab={then}" if then else place.link(), 303)
 
         app.add_url_rule(f"/{name or act.__name__}", name or act.__name__, view, methods=["POST"])
 

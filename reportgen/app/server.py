@@ -70,7 +70,8 @@ def running(source: str | None = None, port: int = 0, language: str | None = Non
             opening.open_source(workspace, host, source, language)
         guard = Guard()
         port = stack.enter_context(_listening(site(workspace, host, guard), port))
-        yield Running(guard.address(port, guard.token), guard.address(port, guard.ticket()), folder)
+        door = f"http://{LOOPBACK}:{port}/?token="
+        yield Running(door + guard.token, door + guard.ticket(), folder)
 
 
 @contextmanager
