@@ -25,6 +25,7 @@ from reportgen.writing.document import Document
 from reportgen.writing.stored_map import read_map, stored_map
 
 FORMAT = 2
+_IMPUTER_ARRAYS = ("mean", "sd", "vectors", "shrinkage", "low", "high")
 
 
 def write(document: Document, file: IO[bytes]) -> list[str]:
@@ -104,20 +105,12 @@ def _stored_provenance(provenance: Provenance) -> dict[str, Any]:
 
 
 def _stored_projection(projection: Projection) -> dict[str, Any]:
-    imputer = projection.imputer
     return {
         "options": dict(projection.options),
         "origin": _stored_origin(projection.origin),
         "label": projection.label,
         "recipe": projection.recipe,
-        "imputer": {
-            "mean": imputer.mean,
-            "sd": imputer.sd,
-            "vectors": imputer.vectors,
-            "shrinkage": imputer.shrinkage,
-            "low": imputer.low,
-            "high": imputer.high,
-        },
+        "imputer": {key: getattr(projection.imputer, key) for key in _IMPUTER_ARRAYS},
         "center": projection.center,
         "scale": projection.scale,
         "columns": list(projection.columns),
@@ -175,7 +168,7 @@ def _read_projection(result: Mapping[str, Any]) -> Projection:
         origin=_read_origin(stored["origin"], result["provenance"]["sha256"]) if "origin" in stored else Origin(),
         label=stored["label"],
         recipe=stored["recipe"],
-        imputer=_read_imputer(stored["imputer"]),
+        imputer=Imputer(**{key: np.array(stored["imputer"][key], float) for key in _IMPUTER_ARRAYS}),
         center=np.array(stored["center"], float),
         scale=np.array(stored["scale"], float),
         columns=stored["columns"],
@@ -194,17 +187,6 @@ def _read_origin(stored: Mapping[str, Any], sha256: str) -> Origin:
         units=dict(stored.get("units", {})),
         joined=stored["joined"],
         withheld=stored["withheld"],
-    )
-
-
-def _read_imputer(stored: Mapping[str, Any]) -> Imputer:
-    return Imputer(
-        mean=np.array(stored["mean"], float),
-        sd=np.array(stored["sd"], float),
-        vectors=np.array(stored["vectors"], float),
-        shrinkage=np.array(stored["shrinkage"], float),
-        low=np.array(stored["low"], float),
-        high=np.array(stored["high"], float),
     )
 
 

@@ -6,7 +6,7 @@ from typing import assert_never
 from docx.parts.document import DocumentPart
 
 from reportgen.writing.word.markup import Element, field_end, field_start, shading, twips, w
-from reportgen.writing.word.model import Bar, Block, Contents, Look, Paragraph, Table, Text
+from reportgen.writing.word.model import Bar, Block, Contents, Look, Paragraph, Table, Text, has_style
 from reportgen.writing.word.numbering import Numbering, list_indent
 from reportgen.writing.word.runs import Runs
 from reportgen.writing.word.styles import Palette, Style
@@ -19,14 +19,10 @@ _AFTER_TABLE = 8.0
 _CONTENTS_FIELD = r'TOC \o "1-1" \h \z'
 
 
-def body_elements(blocks: list[Block], part: DocumentPart, palette: Palette, room: float) -> list[Element]:
-    return _Body(blocks, part, palette).elements(blocks, room)
-
-
-class _Body:
+class Body:
     def __init__(self, blocks: list[Block], part: DocumentPart, palette: Palette) -> None:
         self._palette = palette
-        self._headings = [block for block in blocks if isinstance(block, Paragraph) and block.style is Style.HEADING_1]
+        self._headings = [block for block in blocks if has_style(block, Style.HEADING_1)]
         for number, heading in enumerate(self._headings):
             # With its space, this can be no HTML id.
             heading.anchors.append(f"heading {number}")

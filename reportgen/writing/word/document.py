@@ -6,15 +6,14 @@ from docx.section import Section
 from docx.shared import Mm, Pt
 
 from reportgen.writing.pages import Page
-from reportgen.writing.word.body import body_elements
+from reportgen.writing.word.body import Body
 from reportgen.writing.word.direction import stretches
 from reportgen.writing.word.markup import Element, field_end, field_start, text_run, w
-from reportgen.writing.word.model import Contents
+from reportgen.writing.word.model import Contents, Size
 from reportgen.writing.word.outline import blocks_of
 from reportgen.writing.word.package import blank_document, save
 from reportgen.writing.word.page import SVG, parse_page
 from reportgen.writing.word.pagination import with_contents_numbered, with_first_page_fitted
-from reportgen.writing.word.pictures import Size
 from reportgen.writing.word.styles import Style, palette_of, style_sheet
 from reportgen.writing.word.svg import missing_fonts
 
@@ -50,7 +49,7 @@ def write_word(html: str, page_size: str, file: IO[bytes]) -> list[str]:
     blocks = with_contents_numbered(with_first_page_fitted(blocks_of(page, room), inside), inside)
     if any(isinstance(block, Contents) for block in blocks):
         document.settings.element.insert(0, w("updateFields"))
-    document.element.body[:0] = body_elements(blocks, document.part, palette, room.width)
+    document.element.body[:0] = Body(blocks, document.part, palette).elements(blocks, room.width)
     _set_paper(document.sections[0], paper)
     _add_running_text(document.sections[0], title)
     save(document, file)

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple, TypeGuard
 
 from reportgen.writing.word.styles import Style
 
 Alignment = Literal["left", "center", "right", "both"]
+
+
+class Size(NamedTuple):
+    width: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -124,3 +129,7 @@ class Contents:
 
 
 Block = Paragraph | Bar | Table | Contents
+
+
+def has_style(block: Block, style: Style) -> TypeGuard[Paragraph]:
+    return isinstance(block, Paragraph) and block.style is style

@@ -15,12 +15,13 @@ from reportgen.writing.word.model import (
     Look,
     Paragraph,
     Picture,
+    Size,
     Table,
     Text,
 )
 from reportgen.writing.word.numbering import DEEPEST
 from reportgen.writing.word.page import SVG, Node
-from reportgen.writing.word.pictures import Size, picture_of
+from reportgen.writing.word.pictures import picture_of
 from reportgen.writing.word.styles import Style
 
 _SPACES = re.compile(r"[ \t\r\n]+")

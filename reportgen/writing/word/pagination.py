@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from reportgen.writing.word.model import Block, Contents, Paragraph, Picture, Table
-from reportgen.writing.word.pictures import Size
+from reportgen.writing.word.model import Block, Contents, Paragraph, Picture, Size, Table, has_style
 from reportgen.writing.word.styles import Style
 
 # In ems. Both are those of Noto Sans, which is roomier than Arial and may stand in for it.
@@ -19,7 +18,7 @@ def with_first_page_fitted(blocks: list[Block], page: Size) -> list[Block]:
     """`page` is the area inside the margins. Contents that do not fit below the picture start the next page."""
     place, contents = next(((i, each) for i, each in enumerate(blocks) if isinstance(each, Contents)), (0, None))
     opening = blocks[:place]
-    figures = [each for each in opening if isinstance(each, Paragraph) and each.style is Style.FIGURE]
+    figures = [each for each in opening if has_style(each, Style.FIGURE)]
     if contents is None or not figures or not isinstance(picture := figures[-1].pieces[0], Picture):
         return blocks
     free = page.height - _SPARE - sum(_height(block, page.width) for block in opening)
@@ -39,23 +38,19 @@ def with_contents_numbered(blocks: list[Block], page: Size) -> list[Block]:
         if isinstance(block, Contents):
             height = _contents_height(blocks)
         # Tables and text go on over the page. A picture moves there whole, and a heading with some lines.
-        is_whole = _is_heading(block) or (isinstance(block, Paragraph) and block.style is Style.FIGURE)
+        is_whole = has_style(block, Style.HEADING_1) or has_style(block, Style.FIGURE)
         needed = height + _FEW_LINES if is_whole else min(height, _FEW_LINES)
         if (getattr(block, "starts_page", False) and used) or used + needed > page.height:
             number, used = number + 1, 0.0
-        if _is_heading(block):
+        if has_style(block, Style.HEADING_1):
             pages.append(number)
         further, used = divmod(used + height, page.height)
         number += int(further)
     return [replace(each, pages=pages) if isinstance(each, Contents) else each for each in blocks]
 
 
-def _is_heading(block: Block) -> bool:
-    return isinstance(block, Paragraph) and block.style is Style.HEADING_1
-
-
 def _contents_height(blocks: list[Block]) -> float:
-    entries = sum(map(_is_heading, blocks))
+    entries = sum(has_style(block, Style.HEADING_1) for block in blocks)
     return _text_height(Style.CONTENTS_HEADING, 1) + entries * _text_height(Style.CONTENTS_ENTRY, 1)
 
 

@@ -1,7 +1,7 @@
 """Turn images and SVG drawings into the PNG or JPEG that Word takes. Only data: addresses are read."""
 
 import io
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.request import DataHandler, Request
 from xml.etree import ElementTree
 
@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.writing import css
-from reportgen.writing.word.model import Picture
+from reportgen.writing.word.model import Picture, Size
 from reportgen.writing.word.page import SVG, Node
 from reportgen.writing.word.svg import rasterised, standalone
 
@@ -25,13 +25,6 @@ _RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "ICO")
 # High enough that saving a photograph again does not show.
 _JPEG_QUALITY = 95
 _SIDES: dict[str, Literal["left", "right"]] = {"left": "left", "right": "right"}
-
-
-class Size(NamedTuple):
-    """In points."""
-
-    width: float
-    height: float
 
 
 def picture_of(node: Node, room: Size) -> Picture:

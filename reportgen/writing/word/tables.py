@@ -59,7 +59,7 @@ def _properties(fit: Fitted) -> Element:
 def _row(fit: Fitted, number: int, write: BlockWriter) -> Element:
     table, cells = fit.table, fit.table.rows[number]
     is_header = number < table.header_rows
-    is_long = not table.is_layout and any(_characters(cell) > _LONG_CELL_CHARACTERS for cell in cells)
+    is_long = not table.is_layout and any(map(_is_long, cells))
     row = w("tr", w("trPr", None if is_long else w("cantSplit"), w("tblHeader") if is_header else None))
     keeps = not is_long and _keeps_with_next(table, number)
     for cell in cells:
@@ -86,11 +86,10 @@ def _cell_properties(cell: Cell, width: float, is_header: bool) -> Element:
     )
 
 
-def _characters(cell: Cell) -> int:
+def _is_long(cell: Cell) -> bool:
     """A table inside the cell could be of any height, so it counts as long."""
-    if any(isinstance(block, Table) for block in cell.blocks):
-        return _LONG_CELL_CHARACTERS + 1
-    return sum(len(block.text) for block in cell.blocks if isinstance(block, Paragraph))
+    characters = sum(len(block.text) for block in cell.blocks if isinstance(block, Paragraph))
+    return characters > _LONG_CELL_CHARACTERS or any(isinstance(block, Table) for block in cell.blocks)
 
 
 def _keeps_with_next(table: Table, number: int) -> bool:
