@@ -20,6 +20,8 @@ _CONTENTS_FIELD = r'TOC \o "1-1" \h \z'
 
 
 class Body:
+    """It is made from all the `blocks`, since links and the contents lead ahead. `elements` also writes a cell's."""
+
     def __init__(self, blocks: list[Block], part: DocumentPart, palette: Palette) -> None:
         self._palette = palette
         self._headings = [block for block in blocks if has_style(block, Style.HEADING_1)]

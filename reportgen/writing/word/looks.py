@@ -1,6 +1,7 @@
 """Which Word style and which look of text an HTML element stands for."""
 
 from dataclasses import replace
+from typing import Literal
 
 from reportgen.writing import css
 from reportgen.writing.word.model import Alignment, Look
@@ -39,6 +40,7 @@ _ALIGNMENTS: dict[str, Alignment] = {
     "end": "right",
     "justify": "both",
 }
+_SHIFTS: dict[str, Literal["superscript", "subscript"]] = {"sup": "superscript", "sub": "subscript"}
 # Word has only regular and bold, and a browser with those two faces divides the weights here.
 _BOLD_WEIGHT = 600
 
@@ -60,7 +62,9 @@ def background_of(node: Node) -> str | None:
 def look_of(node: Node, outer: Look) -> Look:
     """The look of the text directly inside an element, given that of the text around it."""
     decoration = node.css.get("text-decoration", "")
-    look = replace(
+    # The styles have the language of the page as a whole.
+    language = "" if node.tag == "html" else node.attribute("lang")
+    return replace(
         outer,
         bold=_is_bold(node.css.get("font-weight", "")),
         colour=css.colour(node.css.get("color", "")),
@@ -68,20 +72,11 @@ def look_of(node: Node, outer: Look) -> Look:
         underlined=outer.underlined or "underline" in decoration,
         struck=outer.struck or "line-through" in decoration,
         code="monospace" in node.css.get("font-family", ""),
+        small=outer.small or node.tag == "small",
+        shift=_SHIFTS.get(node.tag, outer.shift),
+        link=node.attribute("href").strip() if node.tag == "a" else outer.link,
+        language=language or outer.language,
     )
-    # The styles have the language of the page as a whole.
-    if node.tag != "html" and (language := node.attribute("lang")):
-        look = replace(look, language=language)
-    match node.tag:
-        case "a":
-            return replace(look, link=node.attribute("href").strip())
-        case "small":
-            return replace(look, small=True)
-        case "sup":
-            return replace(look, shift="superscript")
-        case "sub":
-            return replace(look, shift="subscript")
-    return look
 
 
 def _is_bold(weight: str) -> bool | None:
