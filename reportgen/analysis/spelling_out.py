@@ -12,9 +12,8 @@ from reportgen.analysis.loading import Loaded, can_be_reread
 from reportgen.doubts import Doubt
 from reportgen.errors import ReportgenError
 from reportgen.host.columns import ROLES, rival_option
-from reportgen.host.dataset import Dataset
 from reportgen.host.kind import PLAIN
-from reportgen.host.settings_file import Comments, as_toml
+from reportgen.host.settings_file import Comments, as_toml, texts_of
 from reportgen.options import matches, overridden
 from reportgen.result.context import Columns
 from reportgen.wording.words import COLUMNS, Words
@@ -22,7 +21,6 @@ from reportgen.wording.words import COLUMNS, Words
 _WORDS = Words("words/settings")
 # More columns than this with one role, such as genes, would bury the rest of the file. They are inferred again.
 _MOST_SPELLED_OUT = 1000
-_TEXTS = ("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "translations")
 _ONLY_ON_THE_COMMAND_LINE = ("templates", "scheduler")
 
 
@@ -40,7 +38,7 @@ def spelled_out(loaded: Loaded, path: Path, doubts: Sequence[Doubt]) -> tuple[di
     roles = {name: role for name, role in roles.items() if not rival_option(options, name, role)}
     settings = {
         "table": relative_path(loaded.path, path.parent),
-        **{key: text for key in _TEXTS if (text := getattr(loaded.dataset, key)) != getattr(Dataset("", ""), key)},
+        **{key: text for key, text in texts_of(loaded.dataset).items() if key != "columns"},
         "options": options,
         "columns": _columns(loaded, roles),
     }

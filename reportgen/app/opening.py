@@ -16,15 +16,11 @@ from reportgen.app.workspace import Files, Workspace, copy
 from reportgen.errors import ReportgenError
 from reportgen.host.dataset import Dataset
 from reportgen.host.plugins import Host
-from reportgen.host.settings_file import SUFFIX, is_settings_file, mapping_in
+from reportgen.host.settings_file import SUFFIX, is_settings_file, mapping_in, texts_of
 from reportgen.host.translations import checked_translations
 
 # What Windows or a terminal would not take in a file's name.
 _UNFIT = re.compile(r'[\x00-\x1f\x7f:*?"<>|]')
-_TEXTS = (
-    *("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "columns"),
-    *("display_names", "descriptions", "translations"),
-)
 # Options that a settings file may also give at its top.
 _AT_THE_TOP = ("label", "group", "highlight")
 
@@ -91,13 +87,12 @@ def open_dataset(workspace: Workspace, dataset: Dataset) -> None:
     table = dataset.table() if callable(dataset.table) else dataset.table
     if not isinstance(table, (str, Path)) or not (Path(table).is_file() or Path(table).is_dir()):
         raise refusal("no_table_file", dataset.name)
-    options, blank = dataset.defaults(), Dataset("", "")
-    texts = {key: getattr(dataset, key) for key in _TEXTS if getattr(dataset, key) != getattr(blank, key)}
+    options = dataset.defaults()
     paths = {Path(table).absolute(), *(path for option, path in files_of(options).items() if option in OFFERED)}
     files = {file_name(path): partial(copy, path) for path in paths}
     if len(files) < len(paths):
         raise refusal("same_name", file_name(table))
-    whole = edits.with_options({"table": Path(table).absolute(), **_spelled_out(texts)}, options)
+    whole = edits.with_options({"table": Path(table).absolute(), **_spelled_out(texts_of(dataset))}, options)
     workspace.open(_with_bare_names(whole), files)
 
 

@@ -22,6 +22,10 @@ _REFUSED = {"templates": "run code", "pluginsdir": "run code", "scheduler": "rea
 # A web address, or a share such as \\host\folder, which Windows opens by connecting to the host.
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|[/\\]{2}|[/\\]\?\?[/\\]")
 _BARE_KEY = re.compile("[A-Za-z0-9_-]+")
+_TEXTS = (
+    *("title", "introduction", "source", "rows", "variables", "verbs", "level_names", "colors", "columns"),
+    *("display_names", "descriptions", "translations"),
+)
 
 
 def is_settings_file(path: Path) -> bool:
@@ -161,6 +165,12 @@ def _refuse_two_roles(dataset: Dataset) -> None:
         rival = rival_option(options, name, column["role"]) if "role" in column else None
         if rival and rival != "column":
             raise ReportgenError(f"columns.{name}.role is {column['role']!r}, but {rival} names it too. Keep one.")
+
+
+def texts_of(dataset: Dataset) -> dict[str, Any]:
+    """What it says besides its table and its options, by the keys of a settings file."""
+    blank = Dataset("", "")
+    return {key: getattr(dataset, key) for key in _TEXTS if getattr(dataset, key) != getattr(blank, key)}
 
 
 def as_toml(settings: Mapping[str, Any], comments: Comments | None = None) -> str:
