@@ -28,15 +28,8 @@ class Convention:
         return bool(self.notations or self.dash or self.scale)
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "notations": list(self.notations),
-            "dash": self.dash,
-            "below_limit": self.below_limit,
-            "time_unit": self.time_unit,
-            "scale": self.scale,
-            "scores": [[rank, score] for rank, score in self.scores.items()],
-            "missing_code": self.missing_code,
-        }
+        scores = [[rank, score] for rank, score in self.scores.items()]
+        return vars(self) | {"notations": list(self.notations), "scores": scores}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Convention":

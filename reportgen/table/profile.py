@@ -37,8 +37,9 @@ class Profile:
             total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
         whole = np.ones(numbers.shape[1], bool)
         for rows in (numbers[:_TRIAL_ROWS], numbers):
-            candidates = rows if (whole & (count > 0)).all() else rows[:, whole & (count > 0)]
-            whole[whole & (count > 0)] = ~(np.floor(candidates) < candidates).any(axis=0)
+            undecided = whole & (count > 0)
+            candidates = rows if undecided.all() else rows[:, undecided]
+            whole[undecided] = ~(np.floor(candidates) < candidates).any(axis=0)
         low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
         return Profile(count, low, high, total, whole)
 

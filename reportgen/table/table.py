@@ -71,6 +71,11 @@ class Chunk:
         return Chunk(self.numbers.T.take(positions, axis=1).T, texts, self.row_numbers[positions])
 
 
+# The two halves of a pass: what is made of each chunk, and how two such summaries become one.
+Visit = Callable[[Chunk], Summary]
+Merge = Callable[[Summary, Summary], Summary]
+
+
 def stacked(chunks: Sequence[Chunk]) -> Chunk:
     if len(chunks) == 1:
         return chunks[0]
@@ -93,7 +98,8 @@ class Selection:
     def positions(self, stored_rows: int) -> Ints:
         return np.arange(stored_rows)[slice(None) if self.rows is None else self.rows]
 
-    def of(self, stored: Chunk) -> Chunk:
+    def of(self, chunks: Spool[Chunk] | Sequence[Chunk]) -> Chunk:
+        stored = chunks[self.index]
         chunk = stored if self.rows is None else stored.rows(self.positions(len(stored)))
         return replace(chunk, start=self.start)
 
@@ -111,22 +117,16 @@ class Store:
         self.chunks.append(chunk, sys.getsizeof(chunk))
         self.starts.append(self.starts[-1] + len(chunk))
 
-    def map(self, convert: Callable[[Chunk], Summary], visited: Sequence[Selection], task: str) -> Iterator[Summary]:
-        return (convert(each.of(self.chunks[each.index])) for each in track(visited, task, len(visited)))
+    def map(self, convert: Visit[Summary], visited: list[Selection], task: str) -> Iterator[Summary]:
+        return (convert(each.of(self.chunks)) for each in track(visited, task, len(visited)))
 
-    def reduce(
-        self,
-        summarise: Callable[[Chunk], Summary],
-        merge: Callable[[Summary, Summary], Summary],
-        visited: Sequence[Selection],
-        task: str,
-    ) -> Summary:
+    def reduce(self, summarise: Visit[Summary], merge: Merge[Summary], visited: list[Selection], task: str) -> Summary:
         if len(visited) < _LEAST_CHUNKS_SHARED or self.chunks[0].numbers.shape[1] > _MOST_COLUMNS_SHARED:
             return reduce(merge, self.map(summarise, visited, task))
-        summaries = in_turn(lambda each: summarise(each.of(self.chunks[each.index])), visited)
+        summaries = in_turn(lambda each: summarise(each.of(self.chunks)), visited)
         return reduce(merge, track(summaries, task, len(visited)))
 
-    def converted(self, convert: Callable[[Chunk], Chunk], visited: Sequence[Selection], task: str) -> Store:
+    def converted(self, convert: Visit[Chunk], visited: list[Selection], task: str) -> Store:
         return Store(self.map(convert, visited, task), len(visited))
 
 
@@ -203,9 +203,7 @@ class Table:
     def __len__(self) -> int:
         return int(self._starts[-1])
 
-    def reduce(
-        self, summarise: Callable[[Chunk], Summary], merge: Callable[[Summary, Summary], Summary], task: str
-    ) -> Summary:
+    def reduce(self, summarise: Visit[Summary], merge: Merge[Summary], task: str) -> Summary:
         """Summarise each chunk by itself, and merge the summaries from first to last. `task` names the progress bar.
 
         Both functions may run on another machine or thread. So they hold no table and change nothing outside
@@ -216,11 +214,11 @@ class Table:
             return summarise(self.take(np.empty(0, np.int64)))
         return self.store.reduce(summarise, merge, self._every_row(), task)
 
-    def map(self, convert: Callable[[Chunk], Summary], task: str) -> Iterator[Summary]:
+    def map(self, convert: Visit[Summary], task: str) -> Iterator[Summary]:
         """The first half of `reduce`, for what has one entry per row and so is streamed instead of merged."""
         return self.store.map(convert, self._every_row(), task)
 
-    def converted(self, convert: Callable[[Chunk], Chunk], task: str) -> Table:
+    def converted(self, convert: Visit[Chunk], task: str) -> Table:
         """The same rows with other cells, stored where these are."""
         return replace(self, store=self.store.converted(convert, self._every_row(), task), keep=None)
 
@@ -236,7 +234,7 @@ class Table:
                 f"leave out --scheduler, or call compute() on a Dask DataFrame. {other_way}".rstrip()
             )
 
-    def positions_where(self, test: Callable[[Chunk], Flags | np.bool_], task: str) -> Ints:
+    def positions_where(self, test: Visit[Flags | np.bool_], task: str) -> Ints:
         """The positions of the rows that pass `test`."""
         return self.reduce(lambda chunk: chunk.start + np.flatnonzero(test(chunk)), np.append, task)
 
@@ -249,7 +247,7 @@ class Table:
         parts = list(self.map_rows(positions, fetched))
         return stacked(parts) if parts else fetched(Chunk(np.empty((0, len(self.names))), {}, np.empty(0, np.int64)))
 
-    def map_rows(self, positions: Ints, convert: Callable[[Chunk], Summary]) -> Iterator[Summary]:
+    def map_rows(self, positions: Ints, convert: Visit[Summary]) -> Iterator[Summary]:
         """Like `map`, for the rows at these ascending positions."""
         homes = np.searchsorted(self._starts, positions, side="right") - 1
         visited = [self._some_rows(home, positions[homes == home]) for home in sorted(set(homes.tolist()))]

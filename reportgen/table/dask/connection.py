@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any, TypeVar
 
 from reportgen.errors import ClusterError
 from reportgen.resources import VERSION
+from reportgen.table.threads import taken_ahead
 
 try:
     import distributed
@@ -86,13 +86,7 @@ class Cluster:
         """In order. `futures` should submit each task only when asked for it."""
         with self._explained():
             ahead = _TASKS_AHEAD_PER_THREAD * max(self._threads(), 1)
-        waiting: deque[Future[Value]] = deque()
-        for future in futures:
-            waiting.append(future)
-            if len(waiting) > ahead:
-                yield self.result(waiting.popleft())
-        while waiting:
-            yield self.result(waiting.popleft())
+        yield from map(self.result, taken_ahead(futures, ahead))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
