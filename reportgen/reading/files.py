@@ -27,11 +27,11 @@ def _read_folder(path: Path, options: Options) -> Table:
 
     folder = folders.list_folder(path)
     if options.scheduler is None or len(folder.parts) == 1:
-        return merging.unsettled_table(folder, options)
-    from reportgen.reading.parts.dask_folders import unsettled_table
+        return merging.read_here(folder, options)
+    from reportgen.reading.parts.dask_folders import read_on_cluster
     from reportgen.table.dask.connection import Cluster
 
-    return unsettled_table(folder, options, Cluster.at(options.scheduler))
+    return read_on_cluster(folder, options, Cluster.at(options.scheduler))
 
 
 def files_at(path: Path) -> list[Path]:

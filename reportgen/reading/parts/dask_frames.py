@@ -14,7 +14,7 @@ from reportgen.progress import track
 from reportgen.reading import frames
 from reportgen.reading.cells.cell_types import CellClassifier
 from reportgen.reading.parts.merging import merged_table
-from reportgen.reading.parts.on_dask import ReadPart, SizedPart, contents_of, held
+from reportgen.reading.parts.on_dask import RemotePart, dask_store
 from reportgen.reading.parts.part import PartSummary, Schema
 from reportgen.table.dask.connection import Cluster
 from reportgen.table.table import Chunk, Store, Table
@@ -31,15 +31,9 @@ def unsettled_table(frame: Any, options: Options) -> Table:
     if cluster is None:
         store, summaries = _read_here(frame, read, by_index)
         return merged_table(store, schema, summaries, renumber=not by_index)
-    started = [cluster.submit(lambda rows: contents_of(*read(rows)), each) for each in cluster.partitions(frame)]
-    readings = [ReadPart.of(cluster, contents) for contents in started]
-    summaries, sized = [], []
-    for reading in track(readings, "Reading", len(readings)):
-        found, lengths, checksum = cluster.result(reading.outline)
-        assert found, "only a file can be without a summary"
-        summaries.append(found)
-        sized.append(SizedPart(reading.contents, lengths, checksum))
-    stored = held(cluster, sized, len(schema.names), renumber=not by_index)
+    remote = [RemotePart(cluster, read, partition) for partition in cluster.partitions(frame)]
+    summaries = [part.outline.summary for part in track(remote, "Reading", len(remote)) if part.outline.summary]
+    stored = dask_store(cluster, remote, len(schema.names), renumber=not by_index)
     return merged_table(stored, schema, summaries, renumber=not by_index)
 
 

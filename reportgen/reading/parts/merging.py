@@ -32,7 +32,7 @@ _LONGEST_NAME = 200
 _ABOUT_LINES: tuple[NoteKind, ...] = ("title_rows", "subheader", "blank_rows", "note_rows")
 
 
-def unsettled_table(folder: Folder, options: Options) -> Table:
+def read_here(folder: Folder, options: Options) -> Table:
     schema = first_schema(folder, options)
     gathered = _Gathered(len(schema.columns))
     summaries, mark = [], None

@@ -1,10 +1,10 @@
 """Make one store of the parts that the workers have read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reportgen import limits
 from reportgen.errors import ClusterError
@@ -24,64 +24,62 @@ class Outline(NamedTuple):
     checksum: int
 
 
-# What a task that reads a part returns.
-Contents = tuple[Outline, list[Chunk]]
+PartRead = tuple[PartSummary | None, list[Chunk]]
+_Contents = tuple[Outline, list[Chunk]]
 
 
-def contents_of(summary: PartSummary | None, chunks: list[Chunk]) -> Contents:
+class RemotePart:
+    """A part that a worker starts to read at once, by calling `read` with the values of `inputs`."""
+
+    def __init__(self, cluster: Cluster, read: Callable[..., PartRead], *inputs: Future[Any]) -> None:
+        self._cluster = cluster
+        self.contents = cluster.submit(partial(_outlined, read), *inputs)
+        self._outline = cluster.submit(itemgetter(0), self.contents)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """Waits for the worker. It stays as it was first read, even if Dask reads the part again."""
+        return self._cluster.result(self._outline)
+
+    @property
+    def rows(self) -> int:
+        return sum(self.outline.lengths)
+
+
+def _outlined(read: Callable[..., PartRead], *inputs: Any) -> _Contents:
+    summary, chunks = read(*inputs)
     return Outline(summary, [len(chunk) for chunk in chunks], checksum(chunks)), chunks
 
 
-@dataclass(frozen=True)
-class ReadPart:
-    """A part that a worker is reading."""
-
-    contents: Future[Contents]
-    outline: Future[Outline]
-
-    @staticmethod
-    def of(cluster: Cluster, contents: Future[Contents]) -> "ReadPart":
-        return ReadPart(contents, cluster.submit(itemgetter(0), contents))
-
-
-@dataclass(frozen=True)
-class SizedPart:
-    """With the lengths and the checksum that the part had when it was first read."""
-
-    contents: Future[Contents]
-    lengths: list[int]
-    checksum: int
-
-
-def held(cluster: Cluster, parts: Sequence[SizedPart], columns: int, renumber: bool) -> DaskStore:
+def dask_store(cluster: Cluster, parts: Sequence[RemotePart], columns: int, renumber: bool) -> DaskStore:
     """With `renumber`, each part has counted its rows from 1, and they are to be counted through all parts."""
-    limits.check_rows(sum(sum(part.lengths) for part in parts))
+    limits.check_rows(sum(part.rows for part in parts))
     stored, rows_before = [], 0
-    for run in _runs([part for part in parts if part.lengths], rows_per_chunk(columns)):
+    for run in _runs([part for part in parts if part.rows], rows_per_chunk(columns)):
         offsets = []
         for part in run:
             offsets.append(rows_before if renumber else 0)
-            rows_before += sum(part.lengths)
-        lengths = run[0].lengths if len(run) == 1 else [sum(sum(part.lengths) for part in run)]
-        join = partial(_joined, offsets, [part.checksum for part in run])
+            rows_before += part.rows
+        lengths = run[0].outline.lengths if len(run) == 1 else [sum(part.rows for part in run)]
+        join = partial(_joined, offsets, [part.outline.checksum for part in run])
         stored.append(HeldPart(cluster.submit(join, *(part.contents for part in run)), lengths))
     return DaskStore(cluster, stored)
 
 
-def _runs(parts: Sequence[SizedPart], most_rows: int) -> list[list[SizedPart]]:
+def _runs(parts: Sequence[RemotePart], most_rows: int) -> list[list[RemotePart]]:
     """Neighbours that together fit in one chunk are joined, since every pass pays for each task."""
-    runs: list[list[SizedPart]] = []
+    runs: list[list[RemotePart]] = []
     room = 0
     for part in parts:
-        if sum(part.lengths) > room:
+        if part.rows > room:
             runs.append([])
             room = most_rows
         runs[-1].append(part)
-        room -= sum(part.lengths)
+        room -= part.rows
     return runs
 
 
-def _joined(offsets: Sequence[int], checksums: list[int], *parts: Contents) -> list[Chunk]:
+def _joined(offsets: Sequence[int], checksums: list[int], *parts: _Contents) -> list[Chunk]:
     """Dask runs this again after losing a worker, and does not promise the same rows, or the same order."""
     if [outline.checksum for outline, _ in parts] != checksums:
         raise ClusterError(
