@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from reportgen.notes import Note
+from reportgen.table.table import Table
 
 # Terminal colour codes and invisible marks, then runs of white space and control characters.
 _INVISIBLE = "\x1b\\[[0-9;]*m|[\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
@@ -35,6 +37,18 @@ def tidy_columns(columns: Mapping[int, pl.Series]) -> dict[int, pl.Series]:
     joined = tidy_cells(pl.concat(list(columns.values()), rechunk=True))
     rows = len(joined) // len(columns)
     return {column: joined.slice(slot * rows, rows) for slot, column in enumerate(columns)}
+
+
+def padded(cells: Sequence[str], width: int) -> list[str]:
+    """The row with exactly `width` cells."""
+    return [*cells[:width], *[""] * (width - len(cells))]
+
+
+def with_unique_names(table: Table) -> Table:
+    """For a new table, whose names are still as they were given. Each subheader gets a cell for every column."""
+    names, unnamed, renamed = unique_names(table.names)
+    hints = replace(table.hints, subheaders=[padded(row, len(names)) for row in table.hints.subheaders])
+    return replace(table, names=names, unnamed=unnamed, hints=hints, notes=[*table.notes, *renamed])
 
 
 def unique_names(given: Sequence[str]) -> tuple[list[str], frozenset[int], list[Note]]:

@@ -62,6 +62,14 @@ class Chunk:
             return self.texts[column]
         return pl.Series(self.numbers[:, column]).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
 
+    def is_filled(self, column: int) -> Flags:
+        if column in self.texts:
+            return (self.texts[column].fill_null("") != "").to_numpy()
+        return ~np.isnan(self.numbers[:, column])
+
+    def is_word(self, column: int) -> Flags:
+        return self.is_filled(column) & np.isnan(self.numbers[:, column])
+
     def only(self, columns: Sequence[int]) -> Chunk:
         texts = {slot: self.texts[column] for slot, column in enumerate(columns) if column in self.texts}
         return Chunk(self.numbers[:, columns], texts, self.row_numbers)
@@ -148,10 +156,6 @@ class Hints:
     # Rows of words between the header and the numbers: units, or classes of the columns.
     subheaders: Sequence[Sequence[str]] = ()
     headerless: bool = False
-
-    def for_columns(self, count: int) -> Hints:
-        """These hints with a cell for each column in every subheader."""
-        return replace(self, subheaders=[[*row, *[""] * count][:count] for row in self.subheaders])
 
 
 @dataclass(frozen=True)

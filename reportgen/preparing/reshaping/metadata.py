@@ -50,12 +50,7 @@ def join_metadata(table: Table, about: Table, options: Options) -> Table:
 
     names, _, renamed = unique_names([*table.names, *(about.names[column] for column in added)])
     # Count the words among the joined rows, which may repeat or omit rows of the metadata.
-    is_word = [
-        np.isnan(rows.numbers[:, column]) & (rows.text(column).fill_null("") != "").to_numpy() for column in added
-    ]
-    words = [
-        int(uses @ flags) if about.text_cells.words[column] else 0 for column, flags in zip(added, is_word, strict=True)
-    ]
+    words = [int(uses @ rows.is_word(column)) if about.text_cells.words[column] else 0 for column in added]
     text_cells = replace(
         table.text_cells,
         words=np.concatenate([table.text_cells.words, np.array(words, np.int64)]),

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from reportgen import limits
-from reportgen.arrays import Flags, Floats, Ints
+from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, quoted
 from reportgen.notes import Note
 from reportgen.options import Options
@@ -113,7 +113,7 @@ def _carry(rows: Chunk, columns: list[int], row_codes: Ints) -> tuple[Floats, di
     numbers = np.empty((len(firsts), len(columns)))
     texts = {}
     for slot, column in enumerate(columns):
-        known = np.flatnonzero(_is_known(rows, column))
+        known = np.flatnonzero(rows.is_filled(column))
         source = firsts.copy()
         source[row_codes[known]] = known
         numbers[:, slot] = rows.numbers[source, column]
@@ -131,13 +131,7 @@ def _hints(roles: Roles, keys: list[int], carried: list[int], withheld: set[int]
     )
 
 
-def _is_known(rows: Chunk, column: int) -> Flags:
-    if column in rows.texts:
-        return (rows.texts[column].fill_null("") != "").to_numpy()
-    return ~np.isnan(rows.numbers[:, column])
-
-
 def _is_constant_per(rows: Chunk, column: int, codes: Ints) -> bool:
     cells = rows.texts[column] if column in rows.texts else rows.numbers[:, column]
-    pairs = pl.DataFrame({"row": codes, "cell": cells}).filter(_is_known(rows, column))
+    pairs = pl.DataFrame({"row": codes, "cell": cells}).filter(rows.is_filled(column))
     return pairs.n_unique() == pairs["row"].n_unique()

@@ -17,7 +17,7 @@ from reportgen.reading.cells.notations import TIME_UNITS, stands_in
 from reportgen.reading.cells.number_spelling import LARGEST_EXACT
 from reportgen.reading.layout.row_filter import RowFilter, TypedCells
 from reportgen.reading.layout.side_by_side import refuse_second_table
-from reportgen.reading.names import tidy_cells, tidy_columns, unique_names
+from reportgen.reading.names import tidy_cells, tidy_columns, unique_names, with_unique_names
 from reportgen.reading.raw import RawTable, columns_kept_as_text
 from reportgen.table.convention import Convention
 from reportgen.table.table import STRAYS_LISTED, Chunk, Store, Stray, Table, TextCells
@@ -29,11 +29,10 @@ def classify_cells(raw: RawTable, options: Options, conventions: Mapping[str, Co
     """`conventions` are those of an earlier table, whose texts this one's should be read like."""
     if not raw.names:
         raise ReportgenError("The table is empty.")
-    names, unnamed, renamed = unique_names(raw.names)
     classifier = CellClassifier(raw, options)
     store = Store(track(classifier.chunks(), "Reading", raw.expected_chunks), raw.expected_chunks)
-    hints, notes = raw.hints.for_columns(len(names)), [*classifier.notes(), *renamed]
-    table = settled(Table(names, store, classifier.text_cells(), unnamed, hints, notes), options, conventions)
+    table = Table(raw.names, store, classifier.text_cells(), hints=raw.hints, notes=classifier.notes())
+    table = settled(with_unique_names(table), options, conventions)
     if raw.first_line is not None and not (options.column or options.exclude):
         refuse_second_table(table, raw.names)
     return table

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from reportgen.reading.layout.numeric_header import is_years
 from reportgen.reading.layout.top_rows import TopRows, extent
-from reportgen.reading.names import tidy
+from reportgen.reading.names import padded, tidy
 
 # Q7, gdp_pc or UNRATE.
 _CODE = re.compile(r"\S*[\d_]\S*|[A-Z.]{2,}")
@@ -37,7 +37,7 @@ def column_names(top: TopRows, header: int, first_record: int) -> list[str]:
     for headings in above:
         names = _told_apart(names, _spread(headings, len(names)), "{heading} {name}")
     for headings in below:
-        names = _told_apart(names, [*headings, *[""] * len(names)], "{name} {heading}")
+        names = _told_apart(names, padded(headings, len(names)), "{name} {heading}")
     return names
 
 
@@ -70,7 +70,7 @@ def _has_row_names(records: Sequence[Sequence[str]], named: int) -> bool:
 def _spread(headings: Sequence[str], width: int) -> list[str]:
     """A merged heading is stored in its first cell, and covers the empty ones to its right."""
     spread, current = [], ""
-    for heading in [*headings, *[""] * width][:width]:
+    for heading in padded(headings, width):
         current = heading.strip() or current
         spread.append(current)
     return spread
@@ -78,7 +78,7 @@ def _spread(headings: Sequence[str], width: int) -> list[str]:
 
 def _told_apart(names: Sequence[str], headings: Sequence[str], pattern: str) -> list[str]:
     """Each name that repeats is joined with its heading, if the headings differ."""
-    pairs = [(name, heading.strip()) for name, heading in zip(names, headings, strict=False)]
+    pairs = [(name, heading.strip()) for name, heading in zip(names, headings, strict=True)]
     variants = Counter(name for name, _ in set(pairs) if name.strip())
     return [
         pattern.format(name=name, heading=heading).strip() if variants[name] > 1 else name for name, heading in pairs

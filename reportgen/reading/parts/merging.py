@@ -14,7 +14,7 @@ from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.notes import Note, NoteKind
 from reportgen.options import Options
 from reportgen.progress import track
-from reportgen.reading.names import unique_names
+from reportgen.reading.names import with_unique_names
 from reportgen.reading.parts.folders import Folder, PartFile
 from reportgen.reading.parts.part import OtherColumnsError, Part, PartSummary, Schema, schema_of
 from reportgen.reading.parts.small_parts import read_as_one, runs_of
@@ -76,12 +76,12 @@ def merged_table(
 
     With `renumber`, each summary counts its rows from 1.
     """
-    names, unnamed, renamed = unique_names([*schema.names, *schema.keys])
+    names = [*schema.names, *schema.keys]
     distinct = {repr(note): note for summary in summaries for note in summary.notes if note.kind not in _ABOUT_LINES}
     # A key sorts rows into categories, even where it is a number.
     hints = replace(schema.hints, categorical=schema.hints.categorical.union(range(len(schema.names), len(names))))
-    notes = [*distinct.values(), *renamed]
-    return Table(names, store, _merged_cells(summaries, renumber), unnamed, hints.for_columns(len(names)), notes)
+    cells = _merged_cells(summaries, renumber)
+    return with_unique_names(Table(names, store, cells, hints=hints, notes=list(distinct.values())))
 
 
 def _lines_in(note: Note) -> int:
