@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from reportgen.reading.cells import answer_words
 from reportgen.reading.cells.answer_words import RISING, folded, is_non_answer
@@ -19,10 +19,8 @@ _MOST_ONE_OFFS = 0.1
 _ANSWERS_THAT_SHOW_A_SCALE = 100
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(NamedTuple):
     column: ColumnTexts
-    scale: str
     ranks: frozenset[int]
 
 
@@ -35,13 +33,16 @@ def score_answers(columns: Sequence[ColumnTexts]) -> dict[int, tuple[str, Mappin
     for column in columns:
         if scales := fitting[column.position]:
             scale = max(scales, key=popularity.__getitem__)
-            batteries[scale, column.numbers > 0].append(_Item(column, scale, scales[scale]))
+            batteries[scale, column.numbers > 0].append(_Item(column, scales[scale]))
     scored: dict[int, tuple[str, Mapping[int, float]]] = {}
     for (scale, among_numbers), items in batteries.items():
-        # The same word throughout, such as "OK" or "True", shows no scale.
-        if len({rank for item in items for rank in item.ranks}) > 1 and _shows_degrees(scale, items):
+        ranks = frozenset(rank for item in items for rank in item.ranks)
+        # The same word throughout, such as "OK" or "True", shows no scale. Two opposites alone, such as true and
+        # false or positive and negative, are categories. Agreement is not.
+        if len(ranks) > (1 if scale == "agree" or among_numbers else 2):
+            steps = _mirrored(ranks)
             for item in items:
-                scores = _label_the_ends(items) if among_numbers else _number_the_steps(item, items)
+                scores = _label_the_ends(steps, items) if among_numbers else _number_the_steps(steps, item, items)
                 if scores:
                     scored[item.column.position] = (scale, scores)
     if len(scored) >= _LEAST_ITEMS:
@@ -74,34 +75,26 @@ def _are_slips(counts: Sequence[int], answers: int) -> bool:
     return sum(counts) <= (_MOST_UNKNOWN if max(counts, default=0) > 1 else _MOST_ONE_OFFS) * answers
 
 
-def _shows_degrees(scale: str, items: Sequence[_Item]) -> bool:
-    """Two opposites alone, such as true and false or positive and negative, are categories. Agreement is not."""
-    return scale == "agree" or items[0].column.numbers > 0 or len({rank for item in items for rank in item.ranks}) > 2
-
-
-def _number_the_steps(item: _Item, battery: Sequence[_Item]) -> dict[int, float]:
-    """1, 2, 3… from the low end, over the steps that the whole battery shows."""
-    steps = _mirrored({rank for each in battery for rank in each.ranks})
-    own = _mirrored(set(item.ranks))
+def _number_the_steps(steps: list[int], item: _Item, battery: Sequence[_Item]) -> dict[int, float]:
+    """1, 2, 3… from the low end, over the `steps` that the whole battery shows."""
+    own = _mirrored(item.ranks)
     skips_steps = steps.index(own[-1]) - steps.index(own[0]) >= len(own)
-    answers = sum(each.column.words for each in battery if _mirrored(set(each.ranks)) == own)
-    peers = sum(1 for each in battery if _mirrored(set(each.ranks)) == own)
-    if skips_steps and peers > 1 and answers >= _ANSWERS_THAT_SHOW_A_SCALE:
+    peers = [each.column for each in battery if _mirrored(each.ranks) == own]
+    if skips_steps and len(peers) > 1 and sum(peer.words for peer in peers) >= _ANSWERS_THAT_SHOW_A_SCALE:
         steps = own
     return {rank: float(score) for score, rank in enumerate(steps, start=1)}
 
 
-def _mirrored(ranks: set[int]) -> list[int]:
+def _mirrored(ranks: frozenset[int]) -> list[int]:
     """A scale that offers "Strongly agree" offers "Strongly disagree", though nobody chose it."""
     return sorted(ranks | {-rank for rank in ranks if rank < RISING})
 
 
-def _label_the_ends(battery: Sequence[_Item]) -> dict[int, float]:
+def _label_the_ends(steps: list[int], battery: Sequence[_Item]) -> dict[int, float]:
     """For a scale such as "Strongly disagree", 2, 3, 4, "Strongly agree". Empty if it is no such scale."""
-    ranks = _mirrored({rank for item in battery for rank in item.ranks})
     low = min(item.column.low for item in battery)
     high = max(item.column.high for item in battery)
-    ends = [rank for rank in ranks if rank != 0]
+    ends = [rank for rank in steps if rank != 0]
     if len(ends) != 2 or low not in (1, 2) or high >= 10 or not all(item.column.whole for item in battery):
         return {}
     return {ends[0]: low - 1, 0: (low + high) / 2, ends[1]: high + 1}

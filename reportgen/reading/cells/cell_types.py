@@ -45,9 +45,9 @@ def settled(table: Table, options: Options, conventions: Mapping[str, Convention
     of_texts = {name: each for name, each in (conventions or {}).items() if each.reads_texts}
     candidates = _candidates(table, of_texts)
     if candidates or table.text_cells.dashes:
-        from reportgen.reading.cells.text_to_numbers import settle
+        from reportgen.reading.cells.text_to_numbers import read_texts
 
-        table = settle(table, candidates, options, of_texts)
+        table = read_texts(table, candidates, options, of_texts)
     return without_missing_codes(table, conventions or {}, options.keep_value)
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from reportgen.arrays import Flags, Ints
 from reportgen.errors import AmbiguousError, listed
+from reportgen.notes import Note
 from reportgen.options import Options, matches
+from reportgen.table.convention import Convention
 from reportgen.table.table import Chunk, Table
 
 # Counts that pile up on 1 must have had zeros too: for a Poisson mean up to 2, over 30% of the other values are 1, and
@@ -25,11 +27,27 @@ _LEAST_RATINGS = 3
 _RARE = 0.1
 
 
-def zero_columns(table: Table, dashes: Mapping[int, int], options: Options, known_zero: bool) -> set[int]:
-    """Of the columns with these numbers of `dashes`, those in which a dash is 0.
+def zero_columns(
+    table: Table, dashes: Mapping[int, int], options: Options, known: Mapping[str, Convention]
+) -> set[int]:
+    """Of the columns with these numbers of `dashes`, those in which a dash is 0. `known` is from an earlier file."""
+    earlier = {name: convention.dash for name, convention in known.items() if convention.dash}
+    new = {column: count for column, count in dashes.items() if table.names[column] not in earlier}
+    as_before = {column for column in dashes if earlier.get(table.names[column]) == "zero"}
+    return as_before | _guess_zeros(table, new, options, set(earlier.values()))
 
-    `known_zero` says that an earlier file of this kind wrote its zeros so.
-    """
+
+def dash_notes(table: Table, dashes: Mapping[int, int], zero: set[int]) -> list[Note]:
+    notes = []
+    for reading, columns in (("zero", zero), ("gap", dashes.keys() - zero)):
+        if columns:
+            names = [table.names[column] for column in sorted(columns)]
+            notes.append(Note("dashes", setting=reading, names=names, count=sum(dashes[column] for column in columns)))
+    return notes
+
+
+def _guess_zeros(table: Table, dashes: Mapping[int, int], options: Options, earlier: set[str]) -> set[int]:
+    """`earlier` is what dashes meant in an earlier file. That has answered the question that would stop this one."""
     columns, counts = np.array(list(dashes), int), np.array(list(dashes.values()), int)
     if not len(columns):
         return set()
@@ -45,14 +63,14 @@ def zero_columns(table: Table, dashes: Mapping[int, int], options: Options, know
     # A file that writes 0 beside dashes in many columns means something else by a dash.
     if np.count_nonzero(zeros) > possible.sum():
         return set()
-    if known_zero or np.any(counted & piled):
+    if "zero" in earlier or np.any(counted & piled):
         return set(columns[possible].tolist())
     doubtful = [
         column
         for column in columns[possible & (numbers > 0) & (counts >= _RARE * len(table))].tolist()
         if _may_be_fitted(table.names[column], options)
     ]
-    if doubtful and options.missing is None and not zeros.any():
+    if doubtful and options.missing is None and not earlier and not zeros.any():
         raise AmbiguousError(
             f"There are many dashes and no 0 in {listed([table.names[column] for column in doubtful], 3)}, so a dash "
             "may mean zero or a gap.",

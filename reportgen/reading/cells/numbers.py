@@ -48,7 +48,8 @@ class NumberReader:
 
     def __init__(self, decimal: str | None, gap_marks: Sequence[str], trusted: TrustedMarks = "point") -> None:
         self._decimal = decimal
-        self._assumed: str | None = None
+        # The decimal mark to use unless the file shows its own.
+        self.assumed_mark: str | None = None
         self._trusted = trusted
         own_marks = [mark.strip() for mark in gap_marks]
         cased = {spelling for mark in GAP_MARKS for spelling in (mark, mark.upper(), mark.title())}
@@ -67,12 +68,8 @@ class NumberReader:
         """The file's decimal mark, as far as it is known."""
         shown = [mark for mark, columns in self._evidence.items() if columns]
         if not shown:
-            return self._decimal or self._assumed
+            return self._decimal or self.assumed_mark
         return self._decimal or (shown[0] if len(shown) == 1 else None)
-
-    def assume_mark(self, mark: str | None) -> None:
-        """Use this decimal mark unless the file shows its own."""
-        self._assumed = mark
 
     def gaps(self, cells: pl.Series) -> pl.Series:
         return cells.is_in(self._marks).fill_null(True)

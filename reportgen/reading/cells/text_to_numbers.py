@@ -10,11 +10,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.answers import score_answers
 from reportgen.reading.cells.column_texts import ColumnTexts, cells_of, column_texts
-from reportgen.reading.cells.dashes import zero_columns
+from reportgen.reading.cells.dashes import dash_notes, zero_columns
 from reportgen.reading.cells.notation_evidence import find_notations
 from reportgen.reading.cells.numbers import DASHES, NumberReader
 from reportgen.reading.cells.text_values import Scored, score, scoring_notes, shared_labels
@@ -23,7 +22,7 @@ from reportgen.table.convention import Convention
 from reportgen.table.table import STRAYS_LISTED, Chunk, Stray, Table, TextCells
 
 
-def settle(table: Table, candidates: Sequence[int], options: Options, known: Mapping[str, Convention]) -> Table:
+def read_texts(table: Table, candidates: Sequence[int], options: Options, known: Mapping[str, Convention]) -> Table:
     """Read the dashes, and the texts in the `candidates` columns.
 
     `known` has the conventions of an earlier file by column name. They win over what this one suggests.
@@ -43,7 +42,7 @@ def settle(table: Table, candidates: Sequence[int], options: Options, known: Map
     }
     if not scored and not dashes:
         return table
-    zero = _zero_columns(table, dashes, options, known)
+    zero = zero_columns(table, dashes, options, known)
     for column in dashes:
         conventions[table.names[column]] = Convention(dash="zero" if column in zero else "gap")
 
@@ -65,7 +64,7 @@ def settle(table: Table, candidates: Sequence[int], options: Options, known: Map
             ordered=table.hints.ordered.union(labels),
             categorical=table.hints.categorical.difference(labels),
         ),
-        notes=[*table.notes, *scoring_notes(scored, labels), *_dash_notes(table, dashes, zero)],
+        notes=[*table.notes, *scoring_notes(scored, labels), *dash_notes(table, dashes, zero)],
         conventions=conventions,
     )
 
@@ -83,27 +82,6 @@ def _score_columns(columns: Sequence[ColumnTexts], known: Mapping[str, Conventio
         if convention:
             scored.append(score(column, convention, mark))
     return scored
-
-
-def _zero_columns(
-    table: Table, dashes: Mapping[int, int], options: Options, known: Mapping[str, Convention]
-) -> set[int]:
-    earlier = {name: convention.dash for name, convention in known.items() if convention.dash}
-    new = {column: count for column, count in dashes.items() if table.names[column] not in earlier}
-    if earlier:
-        # The earlier file has answered the question that would stop this one.
-        options = replace(options, missing="impute")
-    zero = zero_columns(table, new, options, known_zero="zero" in earlier.values())
-    return zero | {column for column in dashes if earlier.get(table.names[column]) == "zero"}
-
-
-def _dash_notes(table: Table, dashes: Mapping[int, int], zero: set[int]) -> list[Note]:
-    notes = []
-    for reading, columns in (("zero", zero), ("gap", dashes.keys() - zero)):
-        if columns:
-            names = [table.names[column] for column in sorted(columns)]
-            notes.append(Note("dashes", setting=reading, names=names, count=sum(dashes[column] for column in columns)))
-    return notes
 
 
 def _with_values(lookup: pl.DataFrame, plain: Collection[int], chunk: Chunk) -> Chunk:

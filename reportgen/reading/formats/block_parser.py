@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -22,20 +21,13 @@ _SPARE_WORDS = 2
 warnings.filterwarnings("ignore", "CSV malformed")
 
 
-@dataclass(frozen=True)
-class PlainColumns:
-    """The columns that Polars can parse as numbers itself, and their mark for a gap."""
-
-    positions: frozenset[int] = frozenset()
-    gap: str = ""
-
-
 class BlockParser:
     """Parses blocks. A column that proves not to be plain numbers is read as text from then on."""
 
-    def __init__(self, dialect: Dialect, numbers: NumberReader, width: int, plain: PlainColumns) -> None:
+    def __init__(self, dialect: Dialect, numbers: NumberReader, width: int, plain: set[int], gap: str) -> None:
+        """`plain` has the columns that Polars can parse as numbers itself, and `gap` is their mark for a gap."""
         self._dialect, self._numbers, self._width = dialect, numbers, width
-        self._plain, self._gap = set(plain.positions), plain.gap
+        self._plain, self._gap = plain, gap
         # One spare column catches rows that are longer than the header.
         self._names = [str(column) for column in range(width + 1)]
         # Fixed now, because parsing runs ahead of the cells that could teach the reader more.

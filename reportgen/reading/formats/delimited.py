@@ -18,7 +18,7 @@ from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader, TrustedMarks
 from reportgen.reading.formats import decoding
-from reportgen.reading.formats.block_parser import BlockParser, PlainColumns
+from reportgen.reading.formats.block_parser import BlockParser
 from reportgen.reading.formats.dialect import DELIMITER_NAMES, Dialect, find_dialect
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS
@@ -68,7 +68,8 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     )
     most_lines = min(_CHUNKS_PER_BLOCK * rows_per_chunk(width), _MOST_BLOCK_LINES)
     # The last of the top rows may be cut short.
-    parser = BlockParser(dialect, numbers, width, _plain_columns(records[:-1], names, numbers, options))
+    plain, gap = _plain_columns(records[:-1], names, numbers, options)
+    parser = BlockParser(dialect, numbers, width, plain, gap)
     frames = parser.frames(
         source.records(body, block_bytes, most_lines, dialect.tidy),
         line=layout.first_record + 1,
@@ -128,11 +129,12 @@ def _with_whole_comments(rows: list[list[str]], header_row: int | None) -> list[
 
 def _plain_columns(
     records: Sequence[Sequence[str]], names: Sequence[str], numbers: NumberReader, options: Options
-) -> PlainColumns:
+) -> tuple[set[int], str]:
+    """The columns that hold bare numbers, and their mark for a gap."""
     width = len(names)
     rows = [row for row in records if len(row) == width][: max(_LEAST_TRIAL_ROWS, _TRIAL_CELLS // width)]
     if not rows:
-        return PlainColumns()
+        return set(), ""
     cells = pl.Series([cell for column in zip(*rows, strict=True) for cell in column], dtype=pl.String)
     numbers.learn_mark(cells)
 
@@ -155,4 +157,4 @@ def _plain_columns(
         plain &= ~codes
     plain &= digits.max(axis=1) <= _EXACT_DIGITS
     plain[[0, *columns_kept_as_text(names, options)]] = False
-    return PlainColumns(frozenset(np.flatnonzero(plain).tolist()), gap)
+    return set(np.flatnonzero(plain).tolist()), gap

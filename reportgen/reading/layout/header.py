@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,12 +32,11 @@ _DATE = re.compile(r"\s*\d+[-/.:QqMm]\d+.*")
 _HIGHEST_CODE = 9
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     names: list[str]
     first_record: int
-    notes: list[Note] = field(default_factory=list)
-    hints: Hints = field(default_factory=Hints)
+    notes: list[Note]
+    hints: Hints
 
 
 def find_layout(rows: Rows, options: Options, numbers: NumberReader) -> Layout:

@@ -74,7 +74,7 @@ class Part:
             return None
 
     def read_opened(self, raw: RawTable, keep: Callable[[Chunk], None]) -> PartSummary:
-        raw.numbers.assume_mark(self.decimal_mark)
+        raw.numbers.assumed_mark = self.decimal_mark
         classifier = CellClassifier(self._in_order(raw), self.options)
         keys = _KeyColumns(self.file, self.schema, self.options)
         for chunk in filter(len, classifier.chunks()):
