@@ -2,9 +2,8 @@
 
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,8 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError, quoted
+from reportgen.preparing.time.dates import LEAST_SHARE_READ
+from reportgen.reading.cells.number_spelling import LARGEST_EXACT
 from reportgen.reading.names import tidy
 from reportgen.table.table import Chunk, Table
 
@@ -20,10 +21,6 @@ _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 # How a cell may spell a date, once its time is cut off and its separators are dashes. Two digits for a year come
 # first, since %Y would take them for the first century.
 _DATE_FORMATS = ("%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%m-%d")
-# A few cells of a column of dates may say "unknown".
-_LEAST_SHARE_DATES = 0.8
-# A float tells whole numbers apart only up to here.
-_LARGEST_EXACT = 2**53
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def condition(table: Table, column: int, values: Sequence[str]) -> Condition:
         return _unambiguous(table, [Condition(column, texts, spans, each) for each in formats])
     spans = [(code, code) for code, label in table.hints.value_labels.get(column, {}).items() if label.lower() in texts]
     for low, high in ranges:
-        is_exact = low != high or (_NUMBER.fullmatch(low) and abs(float(low)) < _LARGEST_EXACT)
+        is_exact = low != high or (_NUMBER.fullmatch(low) and abs(float(low)) < LARGEST_EXACT)
         if is_exact and all(not end or _NUMBER.fullmatch(end) for end in (low, high)):
             spans.append((float(low or "-inf"), float(high or "inf")))
     return Condition(column, texts, spans, None)
@@ -106,18 +103,16 @@ def _date_formats(table: Table, column: int) -> list[str]:
 
     cells, *read = table.reduce(count, operator.add, "Reading dates")
     most = max(read)
-    return [
-        each for each, found in zip(_DATE_FORMATS, read, strict=True) if found == most >= _LEAST_SHARE_DATES * cells
-    ]
+    return [each for each, found in zip(_DATE_FORMATS, read, strict=True) if found == most >= LEAST_SHARE_READ * cells]
 
 
 def _unambiguous(table: Table, readings: Sequence[Condition]) -> Condition:
     first, *others = readings
 
-    def differences(chunk: Chunk) -> Iterator[Flags]:
-        return (first(chunk) != other(chunk) for other in others)
+    def differs(chunk: Chunk) -> Flags:
+        return np.asarray(np.any([first(chunk) != other(chunk) for other in others], axis=0))
 
-    if others and len(table.positions_where(lambda chunk: reduce(operator.or_, differences(chunk)), "Reading dates")):
+    if others and len(table.positions_where(differs, "Reading dates")):
         raise ReportgenError(
             f"The dates in {quoted(table.names[first.column])} could have the day or the month first, and that "
             "changes which rows are meant. Give whole years, or write the column's dates as YYYY-MM-DD."

@@ -1,6 +1,6 @@
 """Find the columns that together say which row of a long table it is."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -68,18 +68,15 @@ def row_keys(codes: Mapping[int, Ints], names: Ints, given: Sequence[int] = ()) 
     candidates = [column for column in codes if column not in given and 0 < codes[column].max() < len(names) - 1]
     for extra in range(0 if given else 1, _MOST_KEYS - len(given) + 1):
         pool = candidates if extra == 1 else candidates[:_MOST_CANDIDATES]
-        if fits := list(_fitting(codes, names, ([*given, *more] for more in combinations(pool, extra)))):
-            return min(fits, key=lambda fit: fit[0])[1]
+        heights = {}
+        for more in combinations(pool, extra):
+            rows = combined(codes[column] for column in (*given, *more))
+            # Keys that make a row of every line have spread nothing out.
+            if rows.max() + 1 < len(names) and first_repeat(rows, names) is None:
+                heights[more] = int(rows.max()) + 1
+        if heights:
+            return [*given, *min(heights, key=heights.__getitem__)]
     return None
-
-
-def _fitting(codes: Mapping[int, Ints], names: Ints, sets: Iterable[list[int]]) -> Iterator[tuple[int, list[int]]]:
-    """The sets of keys that do, each after the number of rows that it would make."""
-    for keys in sets:
-        rows = combined(codes[column] for column in keys)
-        # Keys that make a row of every line have spread nothing out.
-        if rows.max() + 1 < len(names) and first_repeat(rows, names) is None:
-            yield int(rows.max()) + 1, keys
 
 
 def looks_long(table: Table, roles: Roles) -> Note | None:

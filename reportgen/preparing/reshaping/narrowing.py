@@ -37,11 +37,7 @@ def with_declared_gaps(table: Table, options: Options) -> tuple[Table, Options]:
     if not codes:
         return table, options
     conditions = [condition(table, column, values) for column, values in codes.items()]
-
-    def count(chunk: Chunk) -> Ints:
-        return np.array([np.count_nonzero(is_code(chunk)) for is_code in conditions])
-
-    counts = table.reduce(count, operator.add, "Reading codes")
+    counts = _counts(table, conditions, "Reading codes")
     if used := [each for each, cells in zip(conditions, counts, strict=True) if cells]:
         columns = [each.column for each in used]
         note = Note("declared_gaps", count=int(counts.sum()), names=[table.names[column] for column in columns])
@@ -55,7 +51,7 @@ def with_rows_kept(table: Table, options: Options) -> tuple[Table, Options]:
     for column, values in wanted.items():
         # Each value must be found, since a slip among several would silently lose its rows.
         for value in values:
-            if not _count(table, condition(table, column, [value])):
+            if not _counts(table, [condition(table, column, [value])], "Choosing rows").any():
                 raise _no_match(table, column, value)
     for column, values in wanted.items():
         dropped = np.ones(len(table), bool)
@@ -80,8 +76,9 @@ def _by_column(table: Table, pairs: KeyedTexts) -> tuple[dict[int, list[str]], K
     return values, tuple(pair for pair in pairs if pair[0] not in positions)
 
 
-def _count(table: Table, is_met: Condition) -> int:
-    return int(table.reduce(lambda chunk: np.count_nonzero(is_met(chunk)), operator.add, "Choosing rows"))
+def _counts(table: Table, conditions: Sequence[Condition], task: str) -> Ints:
+    """How many rows meet each."""
+    return table.reduce(lambda chunk: np.array([is_met(chunk).sum() for is_met in conditions]), operator.add, task)
 
 
 def _no_match(table: Table, column: int, value: str) -> ReportgenError:

@@ -40,17 +40,16 @@ def pivot(table: Table, options: Options, names_from: str, values_from: str) -> 
     row_codes = combined(key_codes(rows, column) for column in keys)
     _check_size(int(row_codes.max()) + 1, len(new_names), len(table))
 
-    carried = [
-        *keys,
-        *(column for column in others if column not in keys and _is_constant_per(rows, column, row_codes)),
-    ]
-    carried_numbers, texts = _carry(rows, carried, row_codes)
+    constant = [column for column in others if column not in keys and _is_constant_per(rows, column, row_codes)]
+    carried = [*keys, *constant]
+    firsts = np.unique(row_codes, return_index=True)[1]
+    carried_numbers, texts = _carry(rows, carried, row_codes, firsts)
     names = [table.names[column] for column in carried]
     withheld = set(roles.because("private", "personal_names")) - set(given)
     label = None if withheld & set(keys) else ", ".join(names[: len(keys)])
     if label and len(keys) > 1:
-        firsts = rows.rows(np.unique(row_codes, return_index=True)[1])
-        cells = pl.DataFrame({str(column): firsts.text(column) for column in keys})
+        first_lines = rows.rows(firsts)
+        cells = pl.DataFrame({str(column): first_lines.text(column) for column in keys})
         texts[len(names)] = cells.select(pl.concat_str(pl.all(), separator=", ", ignore_nulls=True)).to_series()
         names.append(label)
     numbers = np.full((len(carried_numbers), len(names) + len(new_names)), np.nan, order="F")
@@ -107,9 +106,8 @@ def _check_size(rows: int, columns: int, lines: int) -> None:
     limits.check(min(rows, columns), limits.SMALLER_SIDE, "rows and as many columns or more", "Keep fewer of either.")
 
 
-def _carry(rows: Chunk, columns: list[int], row_codes: Ints) -> tuple[Floats, dict[int, pl.Series]]:
-    """The numbers and texts of these columns, for each new row from a line that has them."""
-    firsts = np.unique(row_codes, return_index=True)[1]
+def _carry(rows: Chunk, columns: list[int], row_codes: Ints, firsts: Ints) -> tuple[Floats, dict[int, pl.Series]]:
+    """The numbers and texts of these columns, for each new row from a line that has them, or else its first."""
     numbers = np.empty((len(firsts), len(columns)))
     texts = {}
     for slot, column in enumerate(columns):

@@ -12,6 +12,7 @@ from reportgen.preparing.cautions import stray_notes
 from reportgen.preparing.labels import labels_of
 from reportgen.preparing.refusals import refuse_doubtful
 from reportgen.preparing.reshaping.rebuilding import rebuilt
+from reportgen.reading.layout.numeric_header import is_sorted
 from reportgen.reading.names import tidy, tidy_cells
 from reportgen.roles import lexicon
 from reportgen.roles.assigning import assign_roles
@@ -104,13 +105,12 @@ def _is_axis(column: Column) -> bool:
     if lexicon.AXIS.search(column.words):
         return True
     steps = np.abs(column.steps)
-    one_way = bool(np.all(column.steps > 0) or np.all(column.steps < 0))
-    if len(column.values) < _LEAST_AXIS_POINTS or not one_way:
+    if len(column.values) < _LEAST_AXIS_POINTS or not is_sorted(column.values):
         return False
     if np.median(np.abs(np.diff(steps))) > _MOST_STEP_CHANGE * np.median(steps):
         return False
     # Smooth curves that all run one way are samples, unless this one alone is exactly even.
-    alike = any(np.all(other.steps > 0) or np.all(other.steps < 0) for other in column.others)
+    alike = any(is_sorted(other.values) for other in column.others)
     return not alike or (column.position == 0 and bool(np.allclose(steps, steps[0])))
 
 

@@ -35,7 +35,7 @@ def is_years(top: TopRows, row: int) -> bool:
 def is_axis(top: TopRows, row: int) -> bool:
     """Whether the row's numbers are years, or too many to be in order by chance."""
     own = top.numbers_in(row)
-    return is_years(top, row) or (len(own) >= _LEAST_SORTED and _is_sorted(own))
+    return is_years(top, row) or (len(own) >= _LEAST_SORTED and is_sorted(own))
 
 
 def numbers_are_names(top: TopRows, first: int) -> bool:
@@ -84,9 +84,9 @@ def _has_header_corner(top: TopRows, first: int, below: Ints) -> bool:
 
 
 def _is_ordered_alone(own: Floats, body: Floats) -> bool:
-    if len(own) > 1 and are_years(own).all() and _is_sorted(own):
+    if len(own) > 1 and are_years(own).all() and is_sorted(own):
         return True
-    if len(own) >= _LEAST_SORTED and _is_sorted(own) and np.mean([_is_sorted(row) for row in body]) < 1 / 2:
+    if len(own) >= _LEAST_SORTED and is_sorted(own) and np.mean([is_sorted(row) for row in body]) < 1 / 2:
         return True
     return len(own) >= _LEAST_SPACED and evenly_spaced(own) and not any(map(evenly_spaced, body))
 
@@ -95,7 +95,7 @@ def share_of_fractions(values: Floats) -> float:
     return float(np.mean(np.nan_to_num(values) % 1 != 0)) if values.size else 0.0
 
 
-def _is_sorted(values: Floats) -> bool:
+def is_sorted(values: Floats) -> bool:
     steps = np.diff(values)
     return bool(np.all(steps > 0) or np.all(steps < 0))
 
