@@ -39,7 +39,7 @@ def tidy_columns(columns: Mapping[int, pl.Series]) -> dict[int, pl.Series]:
     return {column: joined.slice(slot * rows, rows) for slot, column in enumerate(columns)}
 
 
-def padded(cells: Sequence[str], width: int) -> list[str]:
+def to_width(cells: Sequence[str], width: int) -> list[str]:
     """The row with exactly `width` cells."""
     return [*cells[:width], *[""] * (width - len(cells))]
 
@@ -47,7 +47,7 @@ def padded(cells: Sequence[str], width: int) -> list[str]:
 def with_unique_names(table: Table) -> Table:
     """For a new table, whose names are still as they were given. Each subheader gets a cell for every column."""
     names, unnamed, renamed = unique_names(table.names)
-    hints = replace(table.hints, subheaders=[padded(row, len(names)) for row in table.hints.subheaders])
+    hints = replace(table.hints, subheaders=[to_width(row, len(names)) for row in table.hints.subheaders])
     return replace(table, names=names, unnamed=unnamed, hints=hints, notes=[*table.notes, *renamed])
 
 

@@ -78,7 +78,11 @@ def _by_column(table: Table, pairs: KeyedTexts) -> tuple[dict[int, list[str]], K
 
 def _counts(table: Table, conditions: Sequence[Condition], task: str) -> Ints:
     """How many rows meet each."""
-    return table.reduce(lambda chunk: np.array([is_met(chunk).sum() for is_met in conditions]), operator.add, task)
+
+    def count(chunk: Chunk) -> Ints:
+        return np.array([np.count_nonzero(is_met(chunk)) for is_met in conditions])
+
+    return table.reduce(count, operator.add, task)
 
 
 def _no_match(table: Table, column: int, value: str) -> ReportgenError:

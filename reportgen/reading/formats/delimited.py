@@ -22,7 +22,7 @@ from reportgen.reading.formats.block_parser import BlockParser
 from reportgen.reading.formats.dialect import DELIMITER_NAMES, Dialect, find_dialect
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS
-from reportgen.reading.names import padded
+from reportgen.reading.names import to_width
 from reportgen.reading.raw import RawTable, columns_kept_as_text, read_ahead, rows_per_chunk
 
 # Semicolons are the delimiter where the comma is the decimal mark, and commas where it is not.
@@ -60,7 +60,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     records = rows[layout.first_record :]
     width = max([len(layout.names), *(len(row) for row in records if len(row) > len(layout.names) and not row[-1])])
     limits.check_shape(0, width)
-    names = padded(layout.names, width)
+    names = to_width(layout.names, width)
 
     body = b"\n".join(head.split(b"\n")[line_counts[layout.first_record] :])
     block_bytes = min(

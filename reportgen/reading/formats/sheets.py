@@ -17,7 +17,7 @@ from reportgen.reading.cells.numbers import NumberReader
 from reportgen.reading.formats.workbook import Grid, Sheet, SheetTooLargeError, Workbook
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS, survey
-from reportgen.reading.names import padded
+from reportgen.reading.names import to_width
 from reportgen.reading.raw import RawTable, rows_per_chunk
 
 # A wide sheet shows its layout in fewer rows, and every cell costs time.
@@ -32,7 +32,7 @@ def read(content: bytes, options: Options) -> RawTable:
     sheet = book.load(_named(book, options.sheet)) if options.sheet else _first_with_a_table(book, options)
     numbers = NumberReader(options.decimal, options.na_value)
     layout = find_layout(_top_rows(sheet.grid, options), options, numbers)
-    names = padded(layout.names, len(sheet.grid[0]))
+    names = to_width(layout.names, len(sheet.grid[0]))
     notes = [*layout.notes, *_formula_notes(sheet, names)]
     if others := [other for other in book.visible if other != sheet.name]:
         shown = sheet.name if sheet.name in book.visible else ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from reportgen.reading.layout.numeric_header import is_years
 from reportgen.reading.layout.top_rows import TopRows, extent
-from reportgen.reading.names import padded, tidy
+from reportgen.reading.names import tidy, to_width
 
 # Q7, gdp_pc or UNRATE.
 _CODE = re.compile(r"\S*[\d_]\S*|[A-Z.]{2,}")
@@ -37,7 +37,7 @@ def column_names(top: TopRows, header: int, first_record: int) -> list[str]:
     for headings in above:
         names = _told_apart(names, _spread(headings, len(names)), "{heading} {name}")
     for headings in below:
-        names = _told_apart(names, padded(headings, len(names)), "{name} {heading}")
+        names = _told_apart(names, to_width(headings, len(names)), "{name} {heading}")
     return names
 
 
@@ -70,7 +70,7 @@ def _has_row_names(records: Sequence[Sequence[str]], named: int) -> bool:
 def _spread(headings: Sequence[str], width: int) -> list[str]:
     """A merged heading is stored in its first cell, and covers the empty ones to its right."""
     spread, current = [], ""
-    for heading in padded(headings, width):
+    for heading in to_width(headings, width):
         current = heading.strip() or current
         spread.append(current)
     return spread

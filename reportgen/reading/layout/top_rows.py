@@ -12,7 +12,7 @@ from reportgen.arrays import Flags, Floats, Ints
 from reportgen.reading.cells.notations import stands_in
 from reportgen.reading.cells.number_spelling import matching
 from reportgen.reading.cells.numbers import NumberReader
-from reportgen.reading.names import padded
+from reportgen.reading.names import to_width
 
 Rows = Sequence[Sequence[str]]
 
@@ -63,7 +63,7 @@ class TopRows:
 def survey(rows: Rows, numbers: NumberReader) -> TopRows:
     width = min(max(map(len, rows), default=0), COLUMNS_EXAMINED)
     shape = (len(rows), width)
-    flat = [cell for row in rows for cell in padded(row, width)]
+    flat = [cell for row in rows for cell in to_width(row, width)]
     cells = pl.Series(flat, dtype=pl.String).str.strip_chars()
     values, words = numbers.read_roughly(cells)
     values, words = values.reshape(shape), words.reshape(shape)
