@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,7 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
             if own_names != names:
                 if sorted(own_names) != sorted(names):
                     raise PluginError("The chunks of the table have different columns. Yield the same ones each time.")
-                piece = piece[:, [own_names.index(name) for name in names]]
+                piece = piece[:, _positions(names, own_names)]
             yield from piece.iter_slices(rows_per_chunk(piece.width))
 
     index = getattr(first, "index", None)
@@ -53,6 +54,14 @@ def read(table: object, options: Options, hints: Hints | None = None) -> RawTabl
 def is_dask(table: object) -> bool:
     """Told without importing Dask."""
     return hasattr(table, "to_delayed") and hasattr(table, "columns")
+
+
+def _positions(wanted: list[str], names: list[str]) -> list[int]:
+    """Where each of the `wanted` stands among `names`. A name that repeats is matched in order of appearance."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for position, name in enumerate(names):
+        places[name].append(position)
+    return [places[name].pop(0) for name in wanted]
 
 
 def _categorical(piece: Any, width: int) -> frozenset[int]:
