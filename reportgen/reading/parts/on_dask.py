@@ -34,7 +34,7 @@ class RemotePart:
     def __init__(self, cluster: Cluster, read: Callable[..., PartRead], *inputs: Future[Any]) -> None:
         self._cluster = cluster
         self.contents = cluster.submit(partial(_outlined, read), *inputs)
-        self._outline = cluster.submit(itemgetter(0), self.contents)
+        self._outline: Future[Outline] = cluster.submit(itemgetter(0), self.contents)
 
     @cached_property
     def outline(self) -> Outline:
