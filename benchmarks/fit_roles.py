@@ -78,6 +78,7 @@ PRIOR = {
     "numbered_set": -3.0,
     "amid_many": -4.0,
     "fractions": -4.0,
+    "continuous": -3.0,
     "negative": -1.5,
     "yes_no": -1.0,
     "too_high": -1.5,

@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="List the tables that are not simply right.")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    verdicts, doubts = [], []
+    verdicts, doubts, only_copies = [], [], 0
     for table in labelled_tables(arguments.corpus, arguments.part):
         try:
             analysis = analyze(table.path)
@@ -59,11 +59,14 @@ def main() -> None:
             doubts.append(len(analysis.doubts))
             doubted = {column for doubt in analysis.doubts for column in doubt.columns}
             outcome, details = verdict(table, analysis.variables, doubted)
+            copies = {column for doubt in analysis.doubts if doubt.reason == "copy" for column in doubt.columns}
+            only_copies += outcome == "doubted" and copies.issuperset(details)
         verdicts.append(outcome)
         if arguments.errors and outcome != "right":
             print(f"{outcome:9}{table.name}: {', '.join(details)}")
     print_tally(verdicts)
-    print(f"\nDoubts on any column, listed or not: {sum(doubts)}, in {sum(map(bool, doubts))} tables.")
+    print(f"\nWrong only because a column that repeats another was fitted once: {only_copies}.")
+    print(f"Doubts on any column, listed or not: {sum(doubts)}, in {sum(map(bool, doubts))} tables.")
 
 
 if __name__ == "__main__":

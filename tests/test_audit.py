@@ -14,7 +14,7 @@ from audit.delivery import deliver
 from audit.ledger import Ledger
 from audit.runs import runs_of
 from audit.variants import VARIANTS
-from tables import shops
+from tables import factors, shops
 
 pytestmark = pytest.mark.slow
 
@@ -133,9 +133,21 @@ def test_reports_of_a_field_s_table_are_true(fields, name):
     assert assert_true(fields / name)["correlation"]
 
 
-@pytest.mark.parametrize("name", ["AER.Affairs", "COUNT.nuts", "Stat2Data.InsuranceVote"])
+@pytest.mark.parametrize(
+    "name", ["AER.Affairs", "AER.Guns", "COUNT.medpar", "COUNT.nuts", "folio.cities", "Stat2Data.InsuranceVote"]
+)
 def test_reports_of_the_corpus_are_true(name):
     path = Path(os.environ.get("REPORTGEN_TEST_CORPUS", "unset"), "tables", f"{name}.csv.gz")
     if not path.is_file():
         pytest.skip("REPORTGEN_TEST_CORPUS does not name the corpus of real tables, which are not ours to ship")
     assert assert_true(path)["correlation"]
+
+
+def test_scores_that_rest_on_many_gaps_are_told_apart_from_the_estimated_correlations(tmp_path):
+    table = factors(300, (6,)).rename(index="Shop {}".format)
+    table.iloc[np.arange(300) % 5 < 2, 1:] = np.nan
+    table.rename_axis("name").to_csv(path := tmp_path / "gaps.csv")
+    delivery = deliver(path, {"rotate": "none"})
+    assert not audit_report(path, delivery).faults
+    html = re.sub(r"correlations\s+that\s+differ by up to", "", delivery.html)
+    assert "loading" in new_faults(path, delivery, replace(delivery, html=html))

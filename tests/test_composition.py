@@ -91,3 +91,9 @@ def test_skye(fields):
     analysis = analyze(fields / "skye.csv")
     assert_allclose(100 * analysis.explained, [98.569, 1.431], atol=5e-4)
     assert "the ratio of M to A" in words(analysis, "findings")
+
+
+def test_chlorine_is_a_part_of_an_analysis_of_oxides():
+    parts = np.random.default_rng(0).dirichlet([60, 10, 12, 8, 5, 1], 40) * 100
+    table = pd.DataFrame(parts, columns=["SiO2", "Na2O", "CaO", "K2O", "MgO", "Cl"])
+    assert "Cl" in analyze(table).variables

@@ -85,9 +85,15 @@ def long_format():
     return long.assign(error=np.random.default_rng(5).random(len(long)))
 
 
+def with_copy():
+    table = sizes()
+    return table.assign(length_in_inches=table["length"] / 2.54)
+
+
 # Each table, the option that it should ask for, and the rows and variables that the option leads to.
 CASES = {
     "sentinel": (with_code, "--na-value 999", (60, 5)),
+    "copy": (with_copy, "--measurement length --measurement length_in_inches", (60, 6)),
     "outcome": (with_outcome, "--supplementary points", (60, 5)),
     "unproven_total": (with_unproven_total, '--exclude-row "Total Zedland"', (60, 5)),
     "summary_rows": (with_unnamed_total, "--keep-row Zedland", (13, 5)),
@@ -231,3 +237,28 @@ def test_three_like_doubts_are_asked_as_one():
     (doubt,) = analyze(table.assign(**background)).doubts
     assert doubt.columns == tuple(background)
     assert analyze(table.assign(**background), **doubt.answer).variables == [*table, *background]
+
+
+def test_a_first_line_far_from_the_rest_may_be_a_header(tmp_path):
+    rows = np.random.default_rng(6).normal(3.5, 2, (40, 6)).round(2)
+    path = tmp_path / "table.csv"
+    np.savetxt(path, np.vstack([[101.5, 203.25, 99.1, 400.7, -55.5, 80.1], rows]), delimiter=",", fmt="%.2f")
+    analysis = analyze(path)
+    (doubt,) = [each for each in analysis.doubts if each.reason == "no_header"]
+    assert {len(analysis.scores), len(analyze(path, **doubt.answer).scores)} == {40, 41}
+    np.savetxt(path, rows, delimiter=",", fmt="%.2f")
+    assert not analyze(path).doubts
+
+
+def test_many_different_fractions_are_no_code_under_any_name():
+    table = sizes().rename(columns={"mass": "status", "girth": "rep"})
+    analysis = analyze(table)
+    assert {"status", "rep"} <= set(analysis.variables)
+    assert not analysis.doubts
+
+
+def test_a_few_empty_columns_beside_full_ones_are_no_table_of_blank_zeros():
+    table = sizes().round()
+    table[["fall", "injury", "rescue", "return"]] = np.nan
+    table.loc[:3, ["fall", "injury", "rescue", "return"]] = np.arange(40, 56).reshape(4, 4)
+    assert len(analyze(table).variables) == 5

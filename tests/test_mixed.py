@@ -161,3 +161,12 @@ def test_safi(fields):
     analysis = analyze(fields / "safi_assets.csv")
     assert_allclose(analysis.eigenvalues[:3], [5.236892, 3.286276, 1.765755], atol=1e-6)
     assert analysis.correlations.PC1[["fridge", "radio", "table", "car"]].min() > 0
+
+
+def test_a_category_that_has_its_own_indicators_is_not_fitted_twice():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(0, 2, (200, 6)), columns=list("uvwpqr"))
+    table["admitted"] = rng.choice(["planned", "urgent", "emergency"], 200)
+    assert "admitted=urgent" in analyze(table).variables
+    table[["urgent", "emergency"]] = pd.get_dummies(table["admitted"], dtype=int)[["urgent", "emergency"]]
+    assert analyze(table).variables == [*"uvwpqr", "urgent", "emergency"]

@@ -9,7 +9,7 @@ from reportgen.table.table import Table
 
 # Gaps are rarely this common, and across this many columns; and a rating scale, which has no 0, ends by 10.
 _LEAST_SHARE_BLANK = 0.35
-_LEAST_COUNT_COLUMNS = 3
+_LEAST_COUNT_COLUMNS, _MOST_COLUMNS_BLANK = 3, 2 / 3
 _TOP_OF_A_SCALE = 10
 
 # Two variables are symmetric too easily, and a matrix beyond the upper size is not searched.
@@ -27,6 +27,9 @@ def refuse_blank_zeros(table: Table, roles: Roles) -> None:
     if len(columns) < _LEAST_COUNT_COLUMNS:
         return
     blank = 1 - profile.count[columns].mean() / len(table)
+    # A few columns that apply to few rows, beside full ones, are no such table.
+    if np.mean(profile.count[columns] < len(table)) < _MOST_COLUMNS_BLANK:
+        return
     counts = profile.whole[columns].all() and profile.high[columns].max() > _TOP_OF_A_SCALE
     if blank >= _LEAST_SHARE_BLANK and counts and profile.low[columns].min() > 0:
         raise AmbiguousError(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import translate
 from operator import or_
 
@@ -92,7 +93,10 @@ def assign_roles(table: Table, options: Options) -> Roles:
         _choose_label(table, decisions)
     doubts = {column: each for column, each in guessed.close_calls.items() if column in doubted}
     # Only the author knows whether two columns are one quantity, or two that agree in these rows.
-    doubts |= {column: column_doubt(names[column], "measurement", "not_fitted") for column in copies}
+    for column, original in copies.items():
+        # Naming the copy alone would only make it the one that stays.
+        both = {"measurement": [names[original], names[column]]}
+        doubts[column] = replace(column_doubt(names[column], "measurement", "copy"), answer=both)
     return Roles(decisions, scores, doubts)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.pca.shapes import standardised
 from reportgen.roles.decisions import Guess
 from reportgen.table.table import Table
 
@@ -18,11 +18,11 @@ _LEAST_LEFT = 2
 _MARKS = 4
 
 
-def find_copies(table: Table, decisions: Sequence[Guess]) -> list[int]:
-    """The measurements that repeat another. Those that an option chose stay, then uncentred ones, then short names."""
+def find_copies(table: Table, decisions: Sequence[Guess]) -> dict[int, int]:
+    """Each copy's original. Measurements that an option chose stay, then uncentred ones, then short names."""
     columns = [column for column, guess in enumerate(decisions) if guess.role == "measurement"]
     if not _LEAST_LEFT < len(columns) <= _MOST_COLUMNS:
-        return []
+        return {}
     profile, names = table.profile, table.names
     is_yes_no = profile.whole & (profile.high - profile.low == 1)
     skipped = profile.constant() | (is_yes_no & (is_yes_no[columns].sum() > _MOST_YES_NO))
@@ -34,19 +34,14 @@ def find_copies(table: Table, decisions: Sequence[Guess]) -> list[int]:
     order = sorted((column for column in columns if not skipped[column]), key=precedence)
     # In standard units a copy is its original or the negative of that, so any weighted mean of it has the same size.
     weights = np.random.default_rng(0).random((_MARKS, len(table.head)))
-    marks = np.abs(weights / weights.sum(axis=1, keepdims=True) @ _in_standard_units(table.head.numbers[:, order]))
-    found = []
+    marks = np.abs(weights / weights.sum(axis=1, keepdims=True) @ standardised(table.head.numbers[:, order]))
+    found: dict[int, int] = {}
     for slot, column in enumerate(order):
         alike = np.flatnonzero((np.abs(marks[:, :slot] - marks[:, [slot]]) <= _ROUNDING).all(axis=0))
-        if decisions[column].reason != "told" and any(_repeats(table, column, order[each]) for each in alike):
-            found.append(column)
-    return found if len(columns) - len(found) >= _LEAST_LEFT else []
-
-
-def _in_standard_units(values: Floats) -> Floats:
-    """A gap becomes 0."""
-    known = np.ma.masked_invalid(values)
-    return np.asarray(((known - known.mean(axis=0)) / known.std(axis=0)).filled(0))
+        original = next((order[each] for each in alike if _repeats(table, column, order[each])), None)
+        if original is not None and decisions[column].reason != "told":
+            found[column] = original
+    return found if len(columns) - len(found) >= _LEAST_LEFT else {}
 
 
 def _repeats(table: Table, column: int, original: int) -> bool:

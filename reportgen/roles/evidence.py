@@ -31,6 +31,8 @@ _LEAST_Z_OF_COUNTS, _MOST_SHARE_OF_PEAK = 3, 0.65
 _LEAST_Z_OF_MEANS, _LEAST_TURN = 4, 0.5
 # A table this wide holds genes or channels, and describes its rows within so many columns of its ends.
 _WIDE, _END = 200, 10
+# Names of things that are measured as often as they are numbered. No code for one has many different fractions.
+_LOOSE = ("class", "trait", "subject", "unit")
 
 
 def of_name(column: Column) -> Pieces:
@@ -71,6 +73,8 @@ def of_values(column: Column) -> Pieces:
     is_of_one_length = low >= _LONG and len(str(int(low))) == len(str(int(column.high)))
     # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
     is_issued = column.unique and np.count_nonzero(np.diff(levels) == 1) >= _SOME_ROWS
+    # A study may begin in any week.
+    may_fill = low == 1 or (low > 1 and sense in ("calendar", "occasion", "serial"))
     is_round = not np.any(levels % 5)
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
     is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
@@ -82,7 +86,7 @@ def of_values(column: Column) -> Pieces:
         "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
         "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
         "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,
-        "flat": low == 1 and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
+        "flat": may_fill and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
         "years": _in_years(column),
         "recent_years": count >= _FEW_ROWS and column.within(_RECENT_YEARS),
         "yyyymmdd": column.within(_YYYYMMDD) and np.all((levels // 100 % 100 <= 12) & (levels % 100 <= 31)),
@@ -125,6 +129,7 @@ def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
         "numbered_set": column.is_numbered_in_a_set and not column.labels and not is_odd_one,
         "amid_many": width > _WIDE and _END < column.position < width - _END,
         "fractions": not column.whole and not is_timed and name.sense != "date",
+        "continuous": not column.whole and not is_timed and len(column.levels) >= _SOME_ROWS and name.sense in _LOOSE,
         "negative": low < 0,
         "yes_no": (low, high) == (0, 1) and not column.labels,
         "too_high": name.sense in ("class", "trait") and low > 1 and high > MOST_LEVELS and not repeats,

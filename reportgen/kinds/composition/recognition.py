@@ -35,6 +35,8 @@ _LEAST_OPEN_OXIDES = 5
 # They are in percent of the whole if most rows add up to this, as where water or a few parts went unreported.
 _OPEN_ANALYSIS = (88, 104)
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
+# An analysis of oxides lists these beside them, as elements.
+_VOLATILE = r"^(?:Cl|F|S)(?:$|[\W_])"
 
 
 class _Parts(NamedTuple):
@@ -156,7 +158,9 @@ def _last_place(parts: Floats) -> float:
 
 
 def _are_oxides(names: Sequence[str]) -> np.ndarray:
-    return pl.Series(names, dtype=pl.String).str.contains(_OXIDE).to_numpy()
+    texts = pl.Series(names, dtype=pl.String)
+    oxides = texts.str.contains(_OXIDE)
+    return (oxides | (texts.str.contains(_VOLATILE) & (oxides.sum() >= _LEAST_OPEN_OXIDES))).to_numpy()
 
 
 def _are_codes(parts: Floats) -> bool:

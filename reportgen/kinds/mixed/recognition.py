@@ -4,6 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
 from reportgen.host.kind import Evidence
 from reportgen.name_words import any_word, words_of
 from reportgen.notes import Note
@@ -21,6 +24,8 @@ _LEAST_ROWS = 15
 _MOST_CODED = 100
 # A category with more levels names its rows more than it describes them, and would make components of its own.
 _MOST_LEVELS = 12
+# Rare answers coincide by luck.
+_LEAST_ALIKE = 5
 
 # Where a row comes from, and what it is to be compared by, is best shown against the components.
 _DESCRIBES = re.compile(
@@ -82,15 +87,28 @@ def withheld_notes(plain: Examined, prepared: Prepared, options: Options) -> lis
 def _columns(plain: Examined, options: Options) -> _Columns:
     table, profile, measurements = plain.table, plain.table.profile, plain.roles.of("measurement")
     free = [each for each in plain.groupings if _may_be_fitted(plain, each, options)]
+    is_binary = profile.whole & (profile.low == 0) & (profile.high == 1)
+    indicators = table.head.numbers[:, [column for column in measurements if is_binary[column]][:_MOST_CODED]]
+    free = (
+        [each for each in free if not _is_spelled_out(each.codes(table.head), indicators)] if indicators.size else free
+    )
     yes_no = [each for each in free if are_yes_and_no(each.levels)]
     categories = [each for each in free if not are_yes_and_no(each.levels)]
     labels = table.hints.value_labels
     worded = [column for column in measurements if column in labels and are_yes_and_no(labels[column].values())]
     labelled = [find_levels(table, column, options.na_value, 2) for column in worded]
-    is_binary = profile.whole & (profile.low == 0) & (profile.high == 1)
     coded = [table.names[column] for column in measurements if is_binary[column] and column not in worded]
     numbers = len(measurements) - len(worded) - len(coded)
     return _Columns(yes_no, categories, [each for each in labelled if each], coded, numbers)
+
+
+def _is_spelled_out(codes: Ints, indicators: Floats) -> bool:
+    """Whether all of a category's levels but one have their own column of 0 and 1, so that it would count twice."""
+    levels = np.unique(codes[codes >= 0])
+    members, known = (codes[:, None] == levels) * 1.0, indicators[codes >= 0]
+    shared, sizes = members[codes >= 0].T @ known, members.sum(axis=0)[:, None]
+    repeated = ((shared == sizes) & (known.sum(axis=0) == sizes) & (sizes >= _LEAST_ALIKE)).any(axis=1)
+    return len(levels) > 2 and np.count_nonzero(repeated) >= len(levels) - 1
 
 
 def _may_be_fitted(plain: Examined, grouping: Grouping, options: Options) -> bool:
