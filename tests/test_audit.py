@@ -145,7 +145,8 @@ def test_reports_of_the_corpus_are_true(name):
 
 def test_scores_that_rest_on_many_gaps_are_told_apart_from_the_estimated_correlations(tmp_path):
     table = factors(300, (6,)).rename(index="Shop {}".format)
-    table.iloc[np.arange(300) % 5 < 2, 1:] = np.nan
+    # The first variable is known only where it is near its mean, so its observed correlations are weak.
+    table.iloc[table.iloc[:, 0].abs().rank() > 170, 0] = np.nan
     table.rename_axis("name").to_csv(path := tmp_path / "gaps.csv")
     delivery = deliver(path, {"rotate": "none"})
     assert not audit_report(path, delivery).faults

@@ -132,3 +132,33 @@ def test_loadings_beyond_one_are_explained(center):
     loadings = page.table("the rotated components$(?<!Verdicts on the rotated components)").text[["RC1", "RC2"]]
     largest = max(abs(float(text.replace("−", "-"))) for text in loadings.to_numpy().ravel())
     assert (largest > 1) == ("regression coefficients" in page.prose) == (not center)
+
+
+def section_text(analysis, name):
+    return text_of(parse(analysis.to_html()).find(f".//section[@id='{name}']"))
+
+
+def test_the_data_say_why_a_column_was_set_aside_and_no_appendix_repeats_it():
+    analysis = reportgen.analyze(two_factors().assign(year=2000 + np.arange(80) % 7))
+    assert "year: A year, not a measurement." in section_text(analysis, "data")
+    assert 'id="details"' not in analysis.to_html()
+
+
+def test_a_biplot_does_not_count_its_arrows_as_named_rows():
+    assert "are named, starting" not in section_text(reportgen.analyze(table_of("survey"), kind="survey"), "maps")
+
+
+def test_the_first_page_s_picture_is_not_drawn_again():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 5)), columns=list("abcde"))
+    assert "Scree plot" not in reportgen.analyze(noise).to_html()
+    assert "Scree plot" in reportgen.analyze(noise, length="full").to_html()
+
+
+def test_a_panel_s_ranking_lists_one_period():
+    table = two_factors(120, seed=1).reset_index(drop=True) / 3 + np.repeat(two_factors(24).to_numpy(), 5, axis=0)
+    table = table.assign(
+        country=np.repeat([f"Land {chr(65 + n)}" for n in range(24)], 5), year=[*range(2001, 2006)] * 24
+    )
+    text = section_text(reportgen.analyze(table, rank=True), "ranking")
+    assert "The top and the bottom in 2005" in text
+    assert "among the 24 " in text

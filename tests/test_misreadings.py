@@ -7,7 +7,7 @@ from series_tables import prices
 from survey_tables import households
 from tables import factors, words
 
-from reportgen import analyze
+from reportgen import ReportgenError, analyze
 from reportgen.sections.findings.first_figure import first_figure
 
 pytestmark = pytest.mark.slow
@@ -67,3 +67,13 @@ def test_the_terminal_names_the_labels_only_beside_other_unfitted_columns(cli, s
     assert "Labels" not in cli("build", saved(table.to_csv(index=False)))
     table["side"] = ["east", "west"] * 20
     assert "Labels: town. Groups" in cli("build", saved(table.to_csv(index=False), "sides.csv"))
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_matrix_of_distances_is_refused(whole):
+    places = np.random.default_rng(0).normal(size=(8, 2)) * 500
+    distances, names = np.linalg.norm(places[:, None] - places, axis=2).round(), [f"Town {each}" for each in "ABCDEFGH"]
+    table = pd.DataFrame(distances, names, names).where(np.tri(8, dtype=bool) | whole)
+    with pytest.raises(ReportgenError, match="matrix of distances"):
+        analyze(table)
+    assert len(analyze(table.fillna(1) + np.tri(8, k=-1), missing="impute").variables) == 8

@@ -1,5 +1,6 @@
 """The PDF as a reader meets it."""
 
+import io
 import re
 
 import pdfplumber
@@ -7,6 +8,7 @@ import pytest
 from tables import factors, noise
 
 from reportgen import analyze
+from reportgen.writing.typesetting import render_pdf
 
 pytestmark = pytest.mark.slow
 
@@ -84,4 +86,15 @@ def test_the_first_page_names_its_colours_and_covariances_split_evenly(tmp_path)
     with pdfplumber.open(analyze(table, scale="none").save(tmp_path / "r.pdf")) as pdf:
         pages = [page.extract_text() for page in pdf.pages]
     assert "coloured by maker" in pages[0]
-    assert "Covariances, continued\nVariable 6 7 8 9\n" in "".join(pages)
+    assert re.search(r"Covariances, continued\nVariable( x\d){4}\n", "".join(pages))
+
+
+def test_a_run_of_text_that_just_fits_its_line_stays_on_it():
+    paragraphs = "".join(
+        f'<p style="width: {width}px">Start of a run of text that ends <bdi style="white-space: nowrap">Name</bdi></p>'
+        for width in range(180, 300)
+    )
+    with pdfplumber.open(io.BytesIO(render_pdf(f'<html lang="en"><title>Runs</title>{paragraphs}')[0])) as pdf:
+        lines = [line for page in pdf.pages for line in page.extract_text().splitlines()]
+    assert sum(line.startswith("Start") for line in lines) == 120
+    assert "Start" not in lines

@@ -1,11 +1,11 @@
 """The page's script, the workbook, Word and `project` in other languages. The English report is the reference."""
 
-import csv
 import io
 import re
 from zipfile import ZipFile
 
 import openpyxl
+import pandas as pd
 import pytest
 from browsers import ChromiumTab
 from tables import factors, towns
@@ -33,12 +33,6 @@ def of_all_sizes():
     return table.assign(name=[f"Shop {number}" for number in range(80)])
 
 
-def numbers_in(text):
-    """Each field that is not in quotation marks, in its place."""
-    rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")), quoting=csv.QUOTE_NONNUMERIC)
-    return [[field if isinstance(field, float) else None for field in row] for row in rows]
-
-
 def catalogue(path, code, forms, entries):
     header = f"Language: {code}\\nContent-Type: text/plain; charset=utf-8\\nPlural-Forms: {forms}\\n"
     path.write_text(f'msgid ""\nmsgstr "{header}"\n\n{entries}', "utf-8")
@@ -52,11 +46,23 @@ def test_downloads_and_sorting_are_as_in_english(visit, language):
     )
     cells = " ".join(other.locator("td").all_text_contents())
     assert re.search(r"\d,\d\u00a0%", cells) and re.search(r"\d[.\u00a0]\d{3}", cells)
-    expected = [numbers_in(text) for text in english.evaluate(EVERY_CSV)]
+    expected = english.evaluate(EVERY_CSV)
     assert len(expected) > 5
-    assert [numbers_in(text) for text in other.evaluate(EVERY_CSV)] == expected
+    assert other.evaluate(EVERY_CSV) == expected
     tables = "#data table, #ranking table, #variance table"
     assert other.evaluate(EVERY_ORDER, tables) == english.evaluate(EVERY_ORDER, tables)
+
+
+def test_dates_follow_the_language_and_still_sort_by_time(visit):
+    table = factors(20, (5,)).assign(day=pd.date_range("2021-01-20", periods=20, freq="6D").strftime("%Y-%m-%d"))
+    page = visit(analyze(table, label="day", rank=True, kind="plain", language="fr"))
+    assert not re.search(
+        r"\d{4}-\d\d-\d\d", page.locator("main").inner_text() + " ".join(page.locator("svg").all_text_contents())
+    )
+    ranks = page.locator("#ranking table").last
+    ranks.locator("thead button").first.click()
+    assert ranks.locator("tbody th").all_text_contents()[:4] == ["20/01/2021", "26/01/2021", "01/02/2021", "07/02/2021"]
+    assert '"2021-01-20"' in ranks.evaluate("(table) => csvOf(table)").splitlines()[1]
 
 
 def test_french_cells_are_read(visit):
@@ -72,7 +78,7 @@ def test_french_cells_are_read(visit):
         "Oui (0,98)": {"text": "Oui", "aside": 0.98},
     }
     for cell, expected in cells.items():
-        parts = page.evaluate("(text) => readFigures(squeezed(text))", cell)
+        parts = page.evaluate("(text) => readFigures(squeezed(text), FROM_PAGE)", cell)
         assert {name: part for name, part in parts.items() if part is not None and name != "percent"} == expected
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import gettext
 import re
 from collections.abc import Mapping, Sequence
@@ -66,6 +67,12 @@ class Language:
             return self.noun(english[0], english[1])
         parts = [part.strip() for part in self.messages.pgettext("noun", english[0]).split(",")]
         return self.noun(*parts[:3]) if len(parts) > 1 else None
+
+    def date(self, day: datetime.date, skeleton: str = "yMd") -> str:
+        """With the parts that the `skeleton` has, in Unicode's letters for them."""
+        from babel.dates import format_skeleton
+
+        return format_skeleton(skeleton, day, locale=self.locale)
 
     def before(self, small_words: str, text: str) -> str:
         """`small_words` as they are written before `text`: French "de " becomes "d’" before a vowel."""

@@ -61,7 +61,7 @@ def refuse_doubtful(table: Table, roles: Roles) -> None:
 
 
 def refuse_correlations(table: Table, roles: Roles) -> None:
-    """Stop at a matrix of correlations or covariances, whole or as one triangle."""
+    """Stop at a matrix of correlations, covariances or distances, whole or as one triangle."""
     columns = roles.because("numbers", "mostly_empty", "constant", "empty")
     size = len(columns)
     if not _MATRIX_SIZES[0] <= size <= _MATRIX_SIZES[1] or not size - _MOST_EXTRA_ROWS <= len(table) <= 2 * size:
@@ -77,6 +77,13 @@ def refuse_correlations(table: Table, roles: Roles) -> None:
         square = rows.numbers[:, columns[-len(table) :]]
     else:
         square = rows.numbers[:size, columns]
+    if _are_distances(square):
+        raise AmbiguousError(
+            "This is a matrix of distances, which calls for multidimensional scaling: a PCA of it would mislead. "
+            "Give the table from which it was computed.",
+            "To fit it as it stands, add --column '*'.",
+            [{"column": ["*"]}],
+        )
     if what := _kind_of_matrix(square):
         raise AmbiguousError(
             f"This is a {what} matrix: its rows are variables, not observations, so a PCA of it would mislead. "
@@ -84,6 +91,14 @@ def refuse_correlations(table: Table, roles: Roles) -> None:
             "To fit it as it stands, add --column '*'.",
             [{"column": ["*"]}],
         )
+
+
+def _are_distances(square: np.ndarray) -> bool:
+    """Nothing is any distance from itself, and two things are as far apart either way."""
+    if square.shape[0] != square.shape[1] or len(square) < _MATRIX_SIZES[0] or np.nan_to_num(np.diag(square)).any():
+        return False
+    mirrored = np.where(np.isnan(square), square.T, square)[~np.eye(len(square), dtype=bool)]
+    return bool(np.all(mirrored > 0) and np.all((square == square.T) | np.isnan(square + square.T)))
 
 
 def _kind_of_matrix(square: np.ndarray) -> str | None:

@@ -44,6 +44,7 @@ class Trait(NamedTuple):
     name: str
     mean: float
     overall: float
+    is_share: bool
 
     @property
     def scale(self) -> float:
@@ -110,7 +111,7 @@ def _traits(result: Result, profile: Floats, sign: int, words: Words) -> list[Tr
         bands = leads_of(result, sign * (profile - variables.mean), words).high
         names = {band.index: band.name for band in bands[:_MOST_TRAITS]}
     return [
-        Trait(name, float(profile[index]), float(variables.mean[index]))
+        Trait(name, float(profile[index]), float(variables.mean[index]), variables.sources[index].form != "number")
         for index, name in names.items()
         if departure[index] >= _LEAST_DEPARTURE
     ]

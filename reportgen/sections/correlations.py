@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Names head the columns of a matrix only if they are few and short. Otherwise the columns are numbered.
 _MOST_HEADED, _LONGEST_HEADING = 6, 14
+_AS_SHORT_AS_A_NUMBER = 5
 # Covariances need wide columns: on paper, more than 8 come in two blocks, and more than 12 are left out.
 _MOST_IN_A_BLOCK = 8
 _MOST_ROOMY = 12
@@ -42,11 +43,13 @@ class Matrices(NamedTuple):
 
 def build(report: Report) -> Content:
     found = report.correlations
+    longest = max(map(len, found.names))
+    most_headed = _MOST_ROOMY if longest <= _AS_SHORT_AS_A_NUMBER else _MOST_HEADED
     matrices = Matrices(
         pairs=found.searched * (found.searched - 1) // 2,
         strong=STRONG,
         worth_counting=report.variables > _SEEN_AT_A_GLANCE,
-        numbered=len(found.names) > _MOST_HEADED or max(map(len, found.names)) > _LONGEST_HEADING,
+        numbered=len(found.names) > most_headed or longest > _LONGEST_HEADING,
         dense=len(found.names) > _MOST_ROOMY,
         wide=len(found.names) > _MOST_IN_A_BLOCK,
         # Only an unscaled analysis is one of the covariances.

@@ -28,7 +28,9 @@ def build(report: Report) -> Content | None:
     if report.contents.length_of("details") != "full":
         unfitted = [each for each in account.columns if each.role not in ("measurement", "label")]
         told, insists = len(data.facts.cautions) if data else 0, report.contents.insists_on("details")
-        has_news = any(each.reason != "told" for each in unfitted) or cautions[told:] or (account.dropped and not data)
+        has_news = cautions[told:] or (
+            not data and (account.dropped or any(each.reason != "told" for each in unfitted))
+        )
         details = Details(account.columns if insists else unfitted, cautions, told, has_loadings=False)
         return Content(details) if has_news or insists else None
     # The section on meaning already lists every variable of a small table, but gives no weights for a plane.

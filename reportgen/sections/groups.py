@@ -16,6 +16,8 @@ from reportgen.sections.shared.groups import MOST_GROUPS, Group, real_components
 _MOST_LEVELS = 12
 _MOST_SUPPLEMENTARY = 15
 _MOST_MAPS = {"brief": 0, "standard": 1, "full": 2}
+# In a shorter report, a map takes a third of a page, so its groups must be plain to see.
+_WORTH_A_MAP = 0.4
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ def build(report: Report) -> Content | None:
     has_levels = length == "full" or (length == "standard" and is_asked)
     levels = shown[0].levels if shown and has_levels else []
     largest = sorted(levels, key=lambda level: -level.size)[:_MOST_LEVELS]
-    mapped = _mapped(report, depth)[: _MOST_MAPS[length]]
+    least = 0 if length == "full" else _WORTH_A_MAP
+    mapped = [each for each in _mapped(report, depth) if each.share >= least][: _MOST_MAPS[length]]
     groups = Groups(
         components=report.components.names(depth),
         has_small=depth > report.recommended,

@@ -27,6 +27,8 @@ _BIPLOT_ARROWS, _BIPLOT_ARROWS_OF_MANY = 12, 8
 _MOST_SUPPLEMENTARY = 8
 # The longest arrow ends just inside the cloud, whatever its few farthest points.
 _CLOUD_PERCENTILE, _ARROW_REACH = 98, 0.9
+# Those points set the frame, though, so it reaches at least this share of the way to them.
+_LEAST_REACH = 0.4
 
 
 class Further(NamedTuple):
@@ -142,7 +144,8 @@ def _biplot_arrows(report: Report) -> list[Label]:
     """Arrows of weights, all stretched alike to the scale of the cloud."""
     plotted = report.plotted
     tips, hub = plotted.arrows.tips[:, :2], np.array(hub_of(report))
-    reach = _ARROW_REACH * np.percentile(np.linalg.norm(plotted.scores[:, :2] - hub, axis=1), _CLOUD_PERCENTILE)
+    distances = np.linalg.norm(plotted.scores[:, :2] - hub, axis=1)
+    reach = max(_ARROW_REACH * np.percentile(distances, _CLOUD_PERCENTILE), _LEAST_REACH * distances.max())
     most = _BIPLOT_ARROWS if report.variables <= _FEW_VARIABLES else _BIPLOT_ARROWS_OF_MANY
     labels = variable_labels(plotted.arrows, tips * (reach / np.linalg.norm(tips, axis=1).max()), most)
     return [label._replace(at=hub + label.at, strong=True) for label in labels]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.result.ranking import Hinge, RankedRows, Ranking
+from reportgen.result.ranking import Hinge, Period, RankedRows, Ranking
 from reportgen.sections.content import Content
 from reportgen.sections.findings.standings import RankDoubt, rank_doubt
 from reportgen.sections.report import Report
@@ -34,7 +34,8 @@ class Profile(NamedTuple):
 class Index(NamedTuple):
     """`rising` and `falling` name the variables most tied to it. `listed` is None in an anonymous report.
 
-    `everyone` ranks all the rows, if only the ends are `listed` and a screen has room for more.
+    `everyone` ranks all the rows, if only the ends are `listed` and a screen has room for more. A panel lists the
+    ends of one `period` in their place.
     """
 
     ranking: Ranking
@@ -43,6 +44,7 @@ class Index(NamedTuple):
     rising: Sequence[str]
     falling: Sequence[str]
     profiles: Sequence[Profile]
+    period: Period | None
     listed: RankedRows | None
     per_end: int | None
     everyone: Callable[[], RankedRows] | None
@@ -65,6 +67,7 @@ def build(report: Report) -> Content | None:
     ]
     most, per_end = _LISTED[length]
     whole, fits_a_screen = report.rows <= most, report.rows <= _MOST_ON_SCREEN
+    period = individuals.ranked_period(per_end) if individuals else None
     index = Index(
         ranking=ranking,
         doubt=rank_doubt(report),
@@ -72,6 +75,7 @@ def build(report: Report) -> Content | None:
         rising=[variables.names[row] for row in named if ties[row] > 0][:_NAMED_PER_SIDE],
         falling=[variables.names[row] for row in named if ties[row] < 0][:_NAMED_PER_SIDE],
         profiles=profiles,
+        period=period,
         listed=individuals.ranked_ends(most if whole else per_end) if individuals else None,
         per_end=None if whole else per_end,
         everyone=partial(individuals.ranked_ends, report.rows) if individuals and fits_a_screen and not whole else None,

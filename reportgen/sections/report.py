@@ -132,7 +132,7 @@ class Report:
         return loadings_of(self.result, summarised(self.result))
 
     @property
-    def departure_of_scores(self) -> float:
+    def departure_of_scores(self) -> tuple[str, float] | None:
         return departure_of_scores(self.result)
 
     @cached_property

@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from reportgen.figures.specs import Scree
 from reportgen.sections.content import Content
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.plots.scree import scree
 from reportgen.sections.report import Report
 
@@ -29,7 +31,8 @@ def build(report: Report) -> Content:
     shown = min(len(eigenvalues), max(least, min(report.kept + 1, most)))
     aligned = eigenvalues[shown - 1] > eigenvalues[0] / _WIDEST_ALIGNED_RATIO
     variance = Variance(shown, float(eigenvalues[0]) if aligned else None, _shortfall(report))
-    return Content(variance, {"scree": scree(report)})
+    is_told = report.contents.length_of("variance") != "full" and on_first_page(report, Scree)
+    return Content(variance, {} if is_told else {"scree": scree(report)})
 
 
 def _shortfall(report: Report) -> Shortfall | None:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from markupsafe import Markup, escape
 
@@ -15,6 +16,8 @@ GAP = "–"
 # A name up to this long stays on one line. A longer one would leave a hole in a paragraph, or overflow a phone.
 _LONGEST_UNBROKEN = 26
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?:[ T][\d:]{4,8})?")
+# Alone, before a time of day, or after the subject of a panel. Within a code or a file's name it stays as it is.
+_ISO_DATE = re.compile(r"(?:^|(?<=, ))\d{4}-\d\d-\d\d(?=$| )")
 
 
 def shortened(text: str, longest: int = LONGEST_NAME) -> str:
@@ -107,6 +110,25 @@ def quoted(text: object) -> Markup:
 
 
 def localised(name: str) -> str:
+    """A name for the reader to see: as `numbered` has it, or with a date that leads with its year in their own form."""
+    if current().language is ENGLISH:
+        return name
+    return _ISO_DATE.sub(lambda found: dated(found[0]), numbered(name))
+
+
+def dated(text: str) -> str:
+    """A day as 2008-10-17, or a month as 2008-10, in the reader's language."""
+    if current().language is ENGLISH:
+        return text
+    try:
+        if len(text) == len("2008-10"):
+            return current().language.date(date.fromisoformat(f"{text}-01"), "yM")
+        return current().language.date(date.fromisoformat(text))
+    except ValueError:
+        return text
+
+
+def numbered(name: str) -> str:
     """What has no name is "Row 7" or "Column 2" in options and results, and the like in the reader's language."""
     if current().language is ENGLISH or not (found := re.fullmatch(r"(Row|Column) (\d+)", name)):
         return name
@@ -118,7 +140,7 @@ def localised(name: str) -> str:
 def breakable(text: object) -> Markup:
     """Let a very long word break anywhere, or it would push its table off the page. A date never breaks."""
     if _DATE.fullmatch(str(text)):
-        return Markup('<span class="whole">{}</span>').format(text)
+        return Markup('<span class="whole">{}</span>').format(localised(str(text)))
     if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
         return escape(text if isinstance(text, Markup) else localised(str(text)))
     return Markup('<span class="long">{}</span>').format(text)
@@ -154,6 +176,8 @@ def series(items: Iterable[object], most: int | None = None, total: int | None =
 
 
 def names(items: Sequence[object], most: int | None = None, total: int | None = None, last: str = "and") -> Markup:
+    # "And 1 more" takes as much room as the name.
+    most = None if most and len(items) == (total or len(items)) == most + 1 else most
     return series(map(named, items[:most]), None, total or len(items), last)
 
 

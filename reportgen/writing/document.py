@@ -59,6 +59,12 @@ class Document(Page):
     def _specs(self) -> dict[str, Spec]:
         return {name: spec for content in self.sections.values() for name, spec in content.figures.items()}
 
+    def _in_english(self) -> "Document":
+        english = Document(self.original, self._css, self.original)
+        # The explorer has no table, and its data take long to make.
+        english.sections = english._sections_for(paged=True)
+        return english
+
     def _sections_for(self, paged: bool) -> dict[str, Content]:
         return {name: content for name, content in self.sections.items() if content.on_paper or not paged}
 
@@ -70,6 +76,7 @@ class Document(Page):
             "shown": self._sections_for(paged).keys(),
             "citations": sorted({key for content in self.sections.values() for key in content.citations}),
             "inline_svg": inline_svg,
+            "english_tables": self.english_tables,
         }
         context["row"], context["rows"] = self.report.row_noun
         context["variable"], context["variables"] = self.report.variable_noun

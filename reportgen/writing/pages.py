@@ -1,5 +1,6 @@
 """A page with figures, which are drawn once for all formats, in the page's own colours."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import IO
 from reportgen.figures import scheme
 from reportgen.figures.painter import draw_figures
 from reportgen.figures.specs import PHONE_WIDTH, Drawing, Map, Narrowable, Spec
+from reportgen.languages.language import ENGLISH
 from reportgen.languages.speech import Speech, speaking
 from reportgen.options import PageSize
 from reportgen.wording.templating import environment, explained
@@ -35,6 +37,18 @@ class Page(ABC):
 
     @abstractmethod
     def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str: ...
+
+    @abstractmethod
+    def _in_english(self) -> "Page": ...
+
+    def english_tables(self) -> list[str]:
+        """What a page in another language downloads as CSV, so that a program can read any report's alike."""
+        if self.speech.language is ENGLISH:
+            return []
+        english = self._in_english()
+        with speaking(english.speech):
+            page = english._page(False, dict.fromkeys(english._specs, _BLANK))
+        return re.findall(r"(?s)<table>.*?</table>", page)
 
     @property
     def warnings(self) -> list[str]:

@@ -1,6 +1,7 @@
 """The report of `project`, as a page like any other."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from reportgen.figures.specs import Drawing, Spec
 from reportgen.languages.language import language_named
@@ -29,6 +30,9 @@ class PlacedPage(Page):
     def _specs(self) -> Mapping[str, Spec]:
         return self._content.figures
 
+    def _in_english(self) -> "PlacedPage":
+        return PlacedPage(self._placement, replace(self._options, language="en"))
+
     def _page(self, paged: bool, figures: Mapping[str, Drawing]) -> str:
         templates = environment(self._templates)
         context = {
@@ -39,6 +43,7 @@ class PlacedPage(Page):
             "paged": paged,
             "version": VERSION,
             "inline_svg": inline_svg,
+            "english_tables": self.english_tables,
             "script_hash": script_hash,
             "user_css": user_css(self._css),
         }

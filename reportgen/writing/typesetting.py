@@ -33,6 +33,8 @@ _CHARACTERS_SHOWN = 5
 _FIRST_EMOJI = 0x1F000
 # A short PDF has bookmarks, and lists its contents only if the first page has room. Word always lists them.
 _ONLY_FOR_PDF = "nav.spare { display: none }"
+# A short run that breaks early leaves no hole to speak of.
+_END_OF_A_LONG_RUN = re.compile(r"(>\s*+[^<]{20,}(?<=\S))([ \n]+[^\s<]+[ \n]+)(?=<(?:bdi|strong|em|span|a|i)\b)")
 
 # WeasyPrint has one logger, and one standard output to print on, for all threads.
 _turn = threading.RLock()
@@ -104,7 +106,9 @@ def _render(html: str) -> tuple[bytes, list[str]]:
     with _turn, _recorded(logging.getLogger("weasyprint")) as records, _fonts() as fonts:
         # Without a base, relative addresses would be dropped with no more than a warning.
         page = weasyprint.HTML(
-            string=html, base_url="about:blank", url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"})
+            string=_with_spaces_apart(html),
+            base_url="about:blank",
+            url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}),
         )
         document = page.render(font_config=fonts, pdf_tags=True, stylesheets=[weasyprint.CSS(string=_ONLY_FOR_PDF)])
         # A later build knows the file as ours by this, whatever template made the page.
@@ -118,6 +122,15 @@ def _render(html: str) -> tuple[bytes, list[str]]:
                 "address; use embed() in a template, or a data: address in a style sheet."
             )
     return content, _missing_fonts(messages)
+
+
+def _with_spaces_apart(html: str) -> str:
+    """If a run of text fits on its line but for its last space, WeasyPrint 70 breaks it after its first word.
+
+    So no long run may end in a space: its last word goes with that. A space by itself would be lost to a search.
+    """
+    html = re.sub(r"\s+(?=</(?:p|li|figcaption)>)", "", html)
+    return _END_OF_A_LONG_RUN.sub(r"\1<span>\2</span>", html)
 
 
 @contextmanager

@@ -18,26 +18,43 @@ const literally = (text) => text.replace(/\s/g, " ").replace(/[\\^$.*+?()[\]{}|]
 // A pattern from one of the page's forms, which has {} for each number.
 const patternOf = (form, number) => new RegExp(form.split("{}").map(literally).join(`(${number})`), "g");
 
-const GROUPED = new RegExp(String.raw`(?<!\d|${literally(NOTATION.decimal)})[1-9]\d{0,2}(?:${literally(NOTATION.group)}\d{3})+(?!\d)`, "g");
-const TO_ENGLISH = [
-  [GROUPED, (digits) => digits.replace(/\D/g, "")],
-  [patternOf(`${NOTATION.decimal}{}`, String.raw`\d`), ".$1"],
-  [patternOf(NOTATION.billions, NUMBER), "$1 bn"],
-  [patternOf(NOTATION.trillions, NUMBER), "$1 tn"],
-  [patternOf(NOTATION.percent, NUMBER), "$1%"],
-  [patternOf(NOTATION.range, `[<>]?${NUMBER}%?`), "$1 to $2"],
-];
+const ENGLISH_NOTATION = { decimal: ".", group: ",", billions: "{} bn", trillions: "{} tn", percent: "{}%", range: "{} to {}" };
 
-const inEnglish = (text) => TO_ENGLISH.reduce((sofar, change) => sofar.replace(...change), text.replaceAll("−", "-"));
+// The replacements that take a text in this notation to plain English numbers.
+function changesFrom({ decimal, group, billions, trillions, percent, range }) {
+  const grouped = new RegExp(String.raw`(?<!\d|${literally(decimal)})[1-9]\d{0,2}(?:${literally(group)}\d{3})+(?!\d)`, "g");
+  return [
+    [grouped, (digits) => digits.replace(/\D/g, "")],
+    [patternOf(`${decimal}{}`, String.raw`\d`), ".$1"],
+    [patternOf(billions, NUMBER), "$1 bn"],
+    [patternOf(trillions, NUMBER), "$1 tn"],
+    [patternOf(percent, NUMBER), "$1%"],
+    [patternOf(range, `[<>]?${NUMBER}%?`), "$1 to $2"],
+  ];
+}
+
+const [FROM_PAGE, FROM_ENGLISH] = [NOTATION, ENGLISH_NOTATION].map(changesFrom);
+
+// A page in another language carries its tables in English too. This pairs each of its rows with the English one.
+const ENGLISH_ROWS = new Map();
+const englishTables = JSON.parse(document.getElementById("english")?.textContent ?? "[]");
+const ownTables = document.querySelectorAll("table");
+englishTables.forEach((html, at) => {
+  const { rows } = new DOMParser().parseFromString(html, "text/html").querySelector("table");
+  if (ownTables.length === englishTables.length && rows.length === ownTables[at].rows.length) {
+    [...ownTables[at].rows].forEach((row, place) => ENGLISH_ROWS.set(row, rows[place]));
+  }
+});
+const inEnglish = (row) => ENGLISH_ROWS.get(row) ?? row;
 
 function toNumber(text) {
   const [digits, word] = text.split(" ");
   return Number(word ? `${digits}e${POWERS[word]}` : digits);
 }
 
-function readFigures(text) {
+function readFigures(text, changes) {
   if (text === "" || text === GAP) return {};
-  const plain = inEnglish(text);
+  const plain = changes.reduce((sofar, change) => sofar.replace(...change), text.replaceAll("−", "-"));
   const single = plain.match(SINGLE);
   if (single) {
     const [, bound, number, percent, mark] = single;
@@ -46,9 +63,9 @@ function readFigures(text) {
   const range = plain.match(RANGE);
   if (range) return { from: toNumber(range[1]), to: toNumber(range[2]), percent: range[3] ? ["from", "to"] : [] };
   const [, main, inBrackets] = text.match(WITH_BRACKETS) ?? [];
-  const { value, from, to, percent } = readFigures(inBrackets ?? "");
+  const { value, from, to, percent } = readFigures(inBrackets ?? "", changes);
   if (value === undefined && from === undefined) return { text };
-  const before = readFigures(main);
+  const before = readFigures(main, changes);
   const bracketed = percent.map((part) => (part === "value" ? "aside" : part));
   return { ...before, aside: value, from, to, percent: [...(before.percent ?? []), ...bracketed] };
 }
@@ -70,7 +87,7 @@ function readCell(cell) {
   if (cell.tagName === "TH") return readName(cell);
   const text = squeezed(cell.textContent);
   if (cell.classList.contains("text")) return { text: text || undefined };
-  const parts = readFigures(text);
+  const parts = readFigures(text, cell.ownerDocument === document ? FROM_PAGE : FROM_ENGLISH);
   return "value" in cell.dataset ? { ...parts, value: Number(cell.dataset.value), bound: undefined } : parts;
 }
 

@@ -22,10 +22,16 @@ function compareCells(a = {}, b = {}, sign) {
   return sign * (a.text.localeCompare(b.text, WORDS.locale, { numeric: true }) || (a.aside ?? 0) - (b.aside ?? 0));
 }
 
+// A date sorts as it is written in English, with its year first.
+function sortingCell(row, column) {
+  const english = readRow(inEnglish(row))[column];
+  return /\d{4}-\d\d-\d\d/.test(english?.text ?? "") ? english : readRow(row)[column];
+}
+
 function sortedRows(rows, column, order) {
   if (order === "none") return rows;
   const sign = order === "ascending" ? 1 : -1;
-  const cells = inOwnOrder(rows.filter(isData).map((row) => readRow(row)[column]));
+  const cells = inOwnOrder(rows.filter(isData).map((row) => sortingCell(row, column)));
   const data = rows.filter(isData).map((row, at) => ({ row, cell: cells[at] }));
   data.sort((a, b) => compareCells(a.cell, b.cell, sign));
   return [...data.map(({ row }) => row), ...rows.filter((row) => !isData(row))];

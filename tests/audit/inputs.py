@@ -46,7 +46,8 @@ def own_values(cells, variables):
         if name in cells:
             columns[name] = numbers_of(cells[name])
         elif category in cells:
-            columns[name] = (cells[category] == level).astype(float).where(~cells[category].isin(["", "NA"]))
+            gaps = [""] if f"{category}=NA" in variables else ["", "NA"]
+            columns[name] = (cells[category] == level).astype(float).where(~cells[category].isin(gaps))
         else:
             return None
     return pd.DataFrame(columns)

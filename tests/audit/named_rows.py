@@ -12,7 +12,7 @@ _LISTED_ENDS = rf"On ({COMPONENT}), the highest (?:are|is) ({NAMES}); the lowest
 _RUNS = rf"({COMPONENT}) runs from ({NAME}) to ({NAME})"
 _HALF = rf"Half of ({COMPONENT}) comes from (?:just (\w+)|a single) [\w ]+?(?: \([\w ]*({NAMES})\))?[.,]"
 _FAR_OUT = rf"({NAME}) lies ({NUMBER}) standard deviations out on ({COMPONENT}).*?alone makes ({SHARE})"
-VALUE_AND_AVERAGE = rf"⟦([^⟧]*)⟧: ({NUMBER}) \(({NUMBER})\)"
+VALUE_AND_AVERAGE = rf"⟦([^⟧]*)⟧: ({NUMBER}%?) \(({NUMBER}%?)\)"
 
 
 def check(facts, ledger):

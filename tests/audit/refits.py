@@ -19,7 +19,7 @@ _SCALINGS = {
 _MOST_COMPARED, _SWEEPS = 10, 30
 # Whole numbers within this range are ratings, which are not logged.
 _SHORT_SCALE = 6
-# Gaps and samples of rows make a refit approximate.
+# Gaps and samples of rows make a refit approximate. So does R's rule for ending a varimax, which the report follows.
 _SLACK, _ROUGH_SLACK, _SAMPLED_BEYOND = 0.01, 0.05, 5000
 
 
@@ -46,7 +46,7 @@ def check(facts, ledger):
             old, before = fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
             held += facts.delivery.eigenvalues[0] / facts.delivery.eigenvalues.sum() - before[0]
         least, most = _agreement(facts, old, new, weights, rotation)
-        slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND else _SLACK
+        slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND or is_rotated else _SLACK
         holds = least - slack <= float(agreement) <= most + slack
         ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
         if share and not is_rotated:

@@ -15,17 +15,20 @@ _ANGLES = np.radians([0, 180, 90, 270, 35, 145, 215, 325, 62, 118, 242, 298])
 _NEAR = (3.5, 10.0, 19.0)
 _FAR = (*_NEAR, 30.0, 44.0, 62.0, 85.0, 115.0)
 _GAP = 1.2
+# Markers this close cannot be told apart anyway.
+_ONE_SPOT = 3
 # The cost of each point by which a label lies back along its arrow, where it would seem to name the opposite side.
 _BACKWARDS = 1.5
 
 
 class Request(NamedTuple):
-    """`outward` is the direction that the label should take from its anchor, if it has one."""
+    """`outward` is the direction that the label should take from its anchor, if any. `ring` is the radius around it."""
 
     anchor: Floats
     size: tuple[float, float]
     needed: bool
     outward: Floats | None = None
+    ring: float = 0
 
 
 class Spot(NamedTuple):
@@ -47,7 +50,7 @@ def place(
         radii = np.repeat(_FAR if request.needed else _NEAR, len(_ANGLES))
         directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(radii) // len(_ANGLES), 1))
         half = np.array(request.size) / 2
-        touches = request.anchor + radii[:, None] * directions
+        touches = request.anchor + np.maximum(radii, request.ring + _GAP)[:, None] * directions
         centres = touches + np.clip(directions * 1.8, -1, 1) * half
         # Sliding a label back into the frame keeps points near the edge labelled.
         centres = np.clip(centres, frame[:2] + half + 1, frame[2:] - half - 1)
@@ -61,8 +64,8 @@ def place(
         nearby = np.all(np.abs(obstacles - request.anchor) < radii[-1] + 2 * half + 3, axis=1)
         cost += np.minimum(_covers(candidates, obstacles[nearby], 2.2) @ harms[nearby], 150)
         # A label right beside another marker would seem to name that one.
-        beside = _covers(candidates + np.array([-3, 2, 3, -2]), obstacles[nearby & (harms > 20)], 2.2).any(axis=1)
-        cost += 14 * beside * (reach > 6)
+        others = obstacles[nearby & (harms > 20) & (np.linalg.norm(obstacles - request.anchor, axis=1) > _ONE_SPOT)]
+        cost += 14 * _covers(candidates + np.array([-5, 2, 5, -2]), others, 2.2).any(axis=1)
         for part in (0.35, 0.7):
             cost += 25 * _covers(boxes, request.anchor + part * (nearest - request.anchor), 0).any(axis=0) * (reach > 6)
         blocked = (reach < 2.5) | _overlaps(candidates, boxes) | np.any(2 * half > frame[2:] - frame[:2])

@@ -23,6 +23,9 @@ __all__ = ["Panel", "Sheet", "equal_limits", "legend_height", "warm_up"]
 _MOST_VECTOR_DOTS = 1500
 _MOST_OBSTACLES = 1500
 
+# The width of the ring around a highlighted point.
+RING = 9
+
 
 class Panel:
     """`frame` is the area on the sheet and `limits` the data that it spans, both as left, bottom, right, top."""
@@ -61,7 +64,7 @@ class Panel:
         length = self.frame[side + 2] - self.frame[side]
         if ticks is None:
             ticks = MaxNLocator(
-                max(2, int(length / (30 if side else 48 if length > 200 else 32))), steps=[1, 2, 5, 10]
+                max(2, int(length / (24 if side else 48 if length > 200 else 32))), steps=[1, 2, 5, 10]
             ).tick_values(low, high)
         shown = [tick for tick in ticks if low <= tick <= high]
         pattern = notation().percent if percent else "{}"
@@ -76,7 +79,8 @@ class Panel:
                 marks.append([[x, bottom - 2.5], [x, bottom]])
                 self.sheet.text(x, bottom - 11, text, 7, ha="center", color=palette.MUTED)
         self.sheet.strokes(np.array(marks), palette.RULE)
-        name = fitted(name, TEXT_SIZE, length)
+        # An upright name may run past its frame by the margin above.
+        name = fitted(name, TEXT_SIZE, length + side * 2 * min(self.sheet.height - top, 8))
         if name and side:
             widest = max((width_of(text, 7) for text in texts), default=0)
             self.sheet.text(max(left - widest - 11, 8), (bottom + top) / 2, name, ha="center", rotation=90)
@@ -122,7 +126,8 @@ class Panel:
             shaft = label.at - np.asarray(hub)
             size = width_of(text, LABEL_SIZE, label.strong), LABEL_SIZE * 1.25
             direction = shaft / max(float(np.linalg.norm(shaft)), 1e-12) if index < outward else None
-            requests.append(Request(self.at(label.at), size, label.needed, direction))
+            ring = RING / 2 if label.strong and direction is None else 0
+            requests.append(Request(self.at(label.at), size, label.needed, direction, ring))
         spots = place(requests, self.frame, self._dots, self._lines, self._taken)
         leaders = [
             np.array([request.anchor, spot.leader])

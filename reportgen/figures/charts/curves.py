@@ -11,7 +11,7 @@ from reportgen.figures.specs import Curves
 from reportgen.figures.theme import TEXT_SIZE
 from reportgen.languages.speech import written
 
-_LEFT, _BOTTOM = 48, 30
+_LEFT, _BOTTOM, _BOTTOM_UNNAMED = 48, 30, 16
 # A line keeps its lowest and highest point in each of so many stretches, which is finer than print shows.
 _STRETCHES = 450
 # More points than this are smaller as a picture than as paths.
@@ -25,7 +25,8 @@ _MOST_OBSTACLES = 1500
 def draw(spec: Curves) -> tuple[Sheet, list[bool]]:
     named = [each for each in spec.series if each.name]
     sheet = Sheet(spec.width, spec.height + legend_height(named, spec.width - _LEFT, spec.legend_title))
-    panel = Panel(sheet, (_LEFT, _BOTTOM, spec.width - 12, spec.height - 5), _limits(spec))
+    bottom = _BOTTOM if spec.axis_names[0] else _BOTTOM_UNNAMED
+    panel = Panel(sheet, (_LEFT, bottom, spec.width - 12, spec.height - 5), _limits(spec))
     order = np.argsort(spec.x, kind="stable")
     x = np.asarray(spec.x, float)[order]
     _shade(panel, spec, x, order)

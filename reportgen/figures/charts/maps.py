@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.figures import palette
 from reportgen.figures.canvas.lettering import fitted, width_of
-from reportgen.figures.canvas.panel import Panel, Sheet, equal_limits, legend_height
+from reportgen.figures.canvas.panel import RING, Panel, Sheet, equal_limits, legend_height
 from reportgen.figures.specs import Map
 
 _LEFT, _BOTTOM = 38, 29
@@ -48,7 +48,7 @@ def draw(spec: Map) -> tuple[Sheet, list[bool]]:
     for member, outline in spec.ellipses:
         sheet.strokes([panel.at(outline)], spec.series[member].color, 0.9)
     if rings := [label.at for label in spec.labels if label.strong]:
-        sheet.markers(panel.at(rings), palette.INK, size=9, markerfacecolor="none", markeredgewidth=1)
+        sheet.markers(panel.at(rings), palette.INK, size=RING, markerfacecolor="none", markeredgewidth=1)
     if spec.arrows:
         panel.arrows(tips, palette.INK, 0.7, spec.hub)
     _explain_ends(panel, spec)

@@ -49,4 +49,4 @@ def _layout(spec: Scree) -> tuple[Sheet, list[float], list[float]]:
     if spec.narrow:
         return Sheet(spec.width, 280), [42, 162, right, 272], [42, 29, right, 119]
     split = spec.width * 0.55
-    return Sheet(spec.width, 158), [42, 29, split - 8, 150], [split + 40, 29, right, 150]
+    return Sheet(spec.width, 136), [42, 29, split - 8, 128], [split + 40, 29, right, 128]

@@ -10,6 +10,7 @@ from reportgen.figures.sample_specs import Ternary
 from reportgen.kinds.composition.reading import has_log_ratios
 from reportgen.result.rows import Individuals
 from reportgen.sections.content import Content
+from reportgen.sections.contents import on_first_page
 from reportgen.sections.plots.colouring import colouring_of
 from reportgen.sections.report import Report
 from reportgen.sections.shared.variables import strongest_in_turn
@@ -61,7 +62,8 @@ def build(report: Report) -> Content | None:
         steadiest=pair(np.nanargmin(variation[first, second])),
         loosest=pair(np.nanargmax(variation[first, second])),
     )
-    ternary = picture(report)
+    is_told = report.contents.length_of("ratios") != "full" and on_first_page(report, Ternary)
+    ternary = None if is_told else picture(report)
     return Content(ratios, {"ternary": ternary} if ternary else {})
 
 

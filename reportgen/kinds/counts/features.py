@@ -15,7 +15,7 @@ from reportgen.sections.plots.score_map import along_the_first
 from reportgen.sections.report import Report
 
 # The map has this many rows, shared among up to this many components.
-_FEATURES, _MOST_COMPONENTS = 36, 3
+_FEATURES, _FEATURES_IN_SHORT, _MOST_COMPONENTS = 36, 24, 3
 _MOST_STRIPS = 2
 # More columns than this would be narrower than print shows.
 _MOST_SAMPLES = 400
@@ -36,7 +36,8 @@ def build(report: Report) -> Content | None:
     if individuals is None or report.contents.length_of("features") == "brief":
         return None
     count = min(max(report.kept, 2), _MOST_COMPONENTS, report.plotted.scores.shape[1])
-    blocks = _leading(components.weights[:, :count])
+    in_full = report.contents.length_of("features") == "full"
+    blocks = _leading(components.weights[:, :count], _FEATURES if in_full else _FEATURES_IN_SHORT)
     chosen = np.concatenate(blocks)
     order = along_the_first(report.plotted, _MOST_SAMPLES)
     values = individuals.transformed(order)[:, chosen]
@@ -65,13 +66,13 @@ def _strips(report: Report, order: Ints) -> list[tuple[str, Sequence[Series], In
     return strips
 
 
-def _leading(weights: Floats) -> list[Ints]:
+def _leading(weights: Floats, most: int) -> list[Ints]:
     """For each component, its heaviest variables that no earlier one has taken, from most positive to most negative."""
     blocks: list[Ints] = []
     free = np.ones(len(weights), bool)
     for column in weights.T:
         order = np.argsort(-np.abs(column), kind="stable")
-        if len(block := order[free[order]][: _FEATURES // weights.shape[1]]):
+        if len(block := order[free[order]][: most // weights.shape[1]]):
             blocks.append(block[np.argsort(-column[block], kind="stable")])
             free[block] = False
     return blocks

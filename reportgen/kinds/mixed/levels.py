@@ -15,6 +15,8 @@ from reportgen.sections.shared.variables import MOST_SUMMARISED, strongest_in_tu
 
 # As many labels as a map has room for, over enough rows to show the cloud.
 _MOST_LEVELS, _MOST_ROWS = 36, 600
+# A shorter report has a lower map, with fewer.
+_MOST_IN_SHORT, _TALLEST, _TALLEST_IN_SHORT = 20, 280, 215
 # The average of fewer rows than this is mostly chance.
 _RARE = 5
 
@@ -41,8 +43,9 @@ def build(report: Report) -> Content | None:
     # The contributions say again, by column, what the loadings say.
     shown = [mixture.contributions[row] for row in strongest_in_turn(parts, MOST_SUMMARISED) if length == "full"]
     mapped = _mapped(mixture.levels) if has_map and report.kept and report.components.offered > 1 else []
+    mapped, tallest = (mapped, _TALLEST) if length == "full" else (mapped[:_MOST_IN_SHORT], _TALLEST_IN_SHORT)
     facts = Levels(report.components.names(depth), shown, len(parts), len(mapped), rare)
-    return Content(facts, {"levels": _map(report, mapped)} if mapped else {}, citations)
+    return Content(facts, {"levels": _map(report, mapped, tallest)} if mapped else {}, citations)
 
 
 def _name(report: Report, level: LevelPlace) -> str:
@@ -60,7 +63,7 @@ def _mapped(levels: Sequence[LevelPlace]) -> list[LevelPlace]:
     return sorted(levels, key=lambda level: -float(np.sum(level.correlations[:2] ** 2)))[:_MOST_LEVELS]
 
 
-def _map(report: Report, levels: Sequence[LevelPlace]) -> Map:
+def _map(report: Report, levels: Sequence[LevelPlace], tallest: int) -> Map:
     words, plotted = report.words("figures"), report.plotted
     rows = plotted.scores[plotted.sampled, :2]
     rows = rows[:: len(rows) // _MOST_ROWS + 1]
@@ -76,6 +79,6 @@ def _map(report: Report, levels: Sequence[LevelPlace]) -> Map:
         series=series,
         axis_names=(axis_name(report, 0), axis_name(report, 1)),
         labels=[Label(_name(report, each), each.means[:2], needed=True) for each in levels],
-        tallest=280,
+        tallest=tallest,
         legend_title=report.words("figures")["markers"],
     )

@@ -108,7 +108,7 @@ def _is_spelled_out(codes: Ints, indicators: Floats) -> bool:
     members, known = (codes[:, None] == levels) * 1.0, indicators[codes >= 0]
     shared, sizes = members[codes >= 0].T @ known, members.sum(axis=0)[:, None]
     repeated = ((shared == sizes) & (known.sum(axis=0) == sizes) & (sizes >= _LEAST_ALIKE)).any(axis=1)
-    return len(levels) > 2 and np.count_nonzero(repeated) >= len(levels) - 1
+    return len(levels) > 2 and int(repeated.sum()) >= len(levels) - 1
 
 
 def _may_be_fitted(plain: Examined, grouping: Grouping, options: Options) -> bool:

@@ -11,6 +11,7 @@ from reportgen.figures.specs import Curves, Label, Series
 from reportgen.kinds.series.scores_in_time import History
 from reportgen.sections.report import Report
 from reportgen.sections.shared.curves import Axis
+from reportgen.wording.formatting import dated, localised
 
 _TICKS = 8
 # Dates that begin with the year are marked where the year, the month or the day begins, if that is often enough.
@@ -54,7 +55,9 @@ def scores_over_time(report: Report, history: History, index: int) -> Curves:
         series=[Series("", palette.GROUPS[index], "o")],
         axis_names=("", report.words("series")["score_axis"]),
         ticks=_ticks(history.times),
-        labels=[Label(history.times[place], np.array([place, scores[place]]), needed=True) for place in extremes],
+        labels=[
+            Label(localised(history.times[place]), np.array([place, scores[place]]), needed=True) for place in extremes
+        ],
         zero=True,
         dots=len(scores) <= _FEW_POINTS,
         height=120,
@@ -65,5 +68,5 @@ def _ticks(times: Sequence[str]) -> list[tuple[float, str]]:
     for length in _PREFIXES if _ISO_DATE.match(times[0]) else ():
         starts = [place for place in range(1, len(times)) if times[place][:length] != times[place - 1][:length]]
         if len(starts) >= _LEAST_TICKS:
-            return [(place, times[place][:length]) for place in starts[:: 1 + len(starts) // (2 * _TICKS)]]
-    return [(place, times[place]) for place in range(0, len(times), 1 + len(times) // _TICKS)]
+            return [(place, dated(times[place][:length])) for place in starts[:: 1 + len(starts) // (2 * _TICKS)]]
+    return [(place, localised(times[place])) for place in range(0, len(times), 1 + len(times) // _TICKS)]

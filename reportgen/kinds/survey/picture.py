@@ -8,6 +8,8 @@ from reportgen.wording.words import Words
 
 # Two rows of three panels, each with so many bars, fill the room on the first page.
 _MOST_PANELS, _MOST_BARS = 6, 7
+# So few panels make one row, which can be twice as tall.
+_IN_ONE_ROW = 2
 
 
 def picture(report: Report) -> ItemBars | None:
@@ -15,11 +17,12 @@ def picture(report: Report) -> ItemBars | None:
     if declared and not declared.placed:
         return None
     scales = [each for each in declared.scales if each.component] if declared else report.own.found
-    panels = [_panel(report, scale) for scale in scales if scale.reliability]
-    return ItemBars(panels[:_MOST_PANELS]) if panels else None
+    scales = [scale for scale in scales if scale.reliability][:_MOST_PANELS]
+    most = _MOST_BARS * (2 if len(scales) <= _IN_ONE_ROW else 1)
+    return ItemBars([_panel(report, scale, most) for scale in scales]) if scales else None
 
 
-def _panel(report: Report, scale: Scale | DeclaredScale) -> ItemPanel:
+def _panel(report: Report, scale: Scale | DeclaredScale, most: int) -> ItemPanel:
     assert scale.reliability, "only such scales are drawn"
     words = Words("kinds/survey/words", report.templates, report.speech)
     if isinstance(scale, DeclaredScale):
@@ -30,7 +33,7 @@ def _panel(report: Report, scale: Scale | DeclaredScale) -> ItemPanel:
         bars = [ItemBar(item.name, towards * item.loading, bool(item.rival or item.is_weak)) for item in items]
     else:
         bars = [ItemBar(item.name, item.loading, False) for item in scale.items]
-    shown = bars if len(bars) <= _MOST_BARS else bars[: _MOST_BARS - 1]
+    shown = bars if len(bars) <= most else bars[: most - 1]
     return ItemPanel(
         title=scale.name,
         remark=words("alpha", scale.reliability.alpha),

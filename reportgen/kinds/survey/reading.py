@@ -13,7 +13,7 @@ from reportgen.sections.findings.told import Finding
 from reportgen.sections.report import Report
 from reportgen.sections.shared.rotation import Member
 from reportgen.sections.shared.sheet import Sheet, label_heading
-from reportgen.wording.formatting import localised
+from reportgen.wording.formatting import numbered
 
 # What a sentence on the first page has room for.
 _LISTED_CHARACTERS, _LISTED_WORDS = 130, 3
@@ -195,7 +195,7 @@ def _declared_sheets(report: Report, declared: Declared) -> Iterator[Sheet]:
     yield Sheet("declared_items", items)
     if individuals := report.result.individuals:
         headings = [label_heading(individuals, words), *(scale.name for scale in declared.scales)]
-        scored = ((localised(label), *scores) for label, *scores in individuals.of_kind()())
+        scored = ((numbered(label), *scores) for label, *scores in individuals.of_kind()())
         yield Sheet("scale_scores", scored, headings)
 
 

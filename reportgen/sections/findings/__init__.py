@@ -81,6 +81,11 @@ class Findings(NamedTuple):
     picture: str
     room: Room
 
+    @property
+    def hinges_on_rows(self) -> bool:
+        """Whether the page says that a component would change without some rows."""
+        return any(check.kind in ("outliers", "dropped") for each in self.sensitivities for check in each.checks)
+
 
 def build(report: Report) -> Content:
     is_rotated = bool(report.findings) and report.result.rotated is not None

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # A map is coloured unasked by a number that has a third of its variation in common with one of the map's components.
 _FOLLOWS = 0.6
+# A category with more levels than there are colours is only confetti, unless it accounts for this much of a component.
+_WORTH_MANY_COLOURS = 0.1
 
 
 class Colouring(NamedTuple):
@@ -45,6 +47,10 @@ def colouring_of(report: Report, axes: Sequence[int]) -> Colouring:
         by_first_category = report.groups[0].eta_squared[axes].max() if report.groups else 0
         if strengths[best.name] >= _FOLLOWS and strengths[best.name] ** 2 > by_first_category:
             return by_number(report, best)
+    first = plotted.groups[0] if plotted.groups else None
+    if first and len(first.levels) > len(palette.GROUPS) and first.eta_squared[axes].max() < _WORTH_MANY_COLOURS:
+        is_asked = any(category.asked for category in report.result.categories())
+        return by_category(report, 0) if is_asked else uncoloured(report)
     return by_category(report, 0)
 
 

@@ -17,6 +17,8 @@ _MOST_HIGHLIGHTED = 40
 _MOST_COMPARED = 1000
 # Up to this many arrows, each gets its name, however far away that has to stand.
 _ALL_ARROWS_NAMED = 20
+# Where arrows must be chosen, one that is shorter than this beside the longest is not worth its name.
+_SHORTEST_CHOSEN = 0.25
 
 
 def row_labels(plotted: Plotted, points: Floats, most: int, color: str, optional: bool) -> list[Label]:
@@ -57,7 +59,9 @@ def _most_telling(points: Floats) -> Ints:
 def variable_labels(arrows: Arrows, tips: Floats, most: int) -> list[Label]:
     """The longest arrows, shared among the four directions, with the variables that the text names first."""
     in_turn = np.argsort(-np.column_stack([tips, -tips]), axis=0).ravel().tolist()
-    chosen = list(dict.fromkeys(in_turn))[:most]
-    chosen.sort(key=lambda index: (not arrows.named[index], -np.linalg.norm(tips[index])))
+    lengths = np.linalg.norm(tips, axis=1)
+    least = _SHORTEST_CHOSEN * lengths.max() if len(tips) > most else 0
+    chosen = [index for index in dict.fromkeys(in_turn) if lengths[index] >= least][:most]
+    chosen.sort(key=lambda index: (not arrows.named[index], -lengths[index]))
     all_needed = len(chosen) <= _ALL_ARROWS_NAMED
     return [Label(arrows.names[index], tips[index], needed=all_needed or bool(arrows.named[index])) for index in chosen]

@@ -39,16 +39,16 @@ def rests_on_estimates(result: Result, component: int) -> bool:
     return bool(parts * (parts >= _LEAST_PART) @ (made_up * (made_up > _MOST)) >= _TOO_MUCH)
 
 
-def departure_of_scores(result: Result) -> float:
-    """How far a correlation with a component can be from that of the observed cells with its scores, or 0 if not far.
+def departure_of_scores(result: Result) -> tuple[str, float] | None:
+    """The variable whose correlation with a component is furthest from that of its cells with the scores, and how far.
 
     The first is estimated for a table without gaps, whereas a row with gaps has only an estimate of its scores.
     """
     if result.observed_ties is None or result.kind.by_weight:
-        return 0.0
+        return None
     shown = result.components.rotated or result.components.tabulated
-    largest = float(np.abs(result.observed_ties()[:, :shown] - result.components.correlations[:, :shown]).max())
-    return largest if largest >= _NOTICEABLE else 0.0
+    apart = np.abs(result.observed_ties()[:, :shown] - result.components.correlations[:, :shown]).max(axis=1)
+    return (result.variables().names[apart.argmax()], float(apart.max())) if apart.max() >= _NOTICEABLE else None
 
 
 def estimates_of(

@@ -10,7 +10,7 @@ from reportgen.result.rows import Individuals
 from reportgen.sections.report import Report
 from reportgen.sections.shared.sheet import Sheet, label_heading, matrix_sheet
 from reportgen.sections.shared.variables import summaries_of
-from reportgen.wording.formatting import localised
+from reportgen.wording.formatting import numbered
 from reportgen.wording.words import COLUMNS, Words, plain_notes
 
 # Components beyond those kept are often wanted for a look.
@@ -40,7 +40,7 @@ def _scores(report: Report, individuals: Individuals, depth: int) -> Sheet:
 
     def rows() -> Iterator[Sequence[Any]]:
         for chunk in individuals.listing(depth):
-            columns = [list(map(localised, chunk.labels)), *chunk.scores.T.tolist(), *chunk.levels]
+            columns = [list(map(numbered, chunk.labels)), *chunk.scores.T.tolist(), *chunk.levels]
             if chunk.clusters is not None:
                 columns.append(chunk.clusters.tolist())
             yield from zip(*columns, chunk.flagged.tolist(), strict=True)
@@ -148,12 +148,12 @@ def _account(report: Report) -> Iterator[Sheet]:
     columns: list[list[str]] = []
     for each in account.columns:
         decision = [COLUMNS("role", each), COLUMNS("why", each), COLUMNS("change", each)]
-        columns += [[localised(name), *decision] for name in each.names]
+        columns += [[numbered(name), *decision] for name in each.names]
     yield Sheet("columns", columns)
     dropped: list[list[str]] = []
     for note in account.dropped:
         why = Words("notes/preparing")("why_dropped", note.facts)
-        dropped += [[localised(label), why] for label in note.facts["labels"]]
+        dropped += [[numbered(label), why] for label in note.facts["labels"]]
     yield Sheet("dropped", dropped)
     notes = plain_notes([*account.steps, *account.cautions], _NAMES_IN_A_NOTE)
     yield Sheet(
@@ -205,5 +205,5 @@ def ranking_sheets(report: Report) -> Iterator[Sheet]:
 def _ranked_rows(individuals: Individuals) -> Iterator[Sequence[Any]]:
     for chunk in individuals.ranked():
         columns = (chunk.index, chunk.ranks, chunk.fifths, chunk.best, chunk.worst, chunk.in_period)
-        labels = map(localised, chunk.labels)
+        labels = map(numbered, chunk.labels)
         yield from zip(labels, *(column.tolist() for column in columns if column is not None), strict=True)
