@@ -6,7 +6,7 @@ import pytest
 from reportgen.pca.fit.leading import followed_eigenvectors
 from reportgen.pca.fit.stacked_systems import inverses
 from reportgen.table.spool import Spool
-from reportgen.table.threads import in_turn
+from reportgen.threads import in_turn
 
 
 @pytest.mark.parametrize(("size", "count"), [(1, 50), (3, 5), (5, 200), (12, 200)])

@@ -153,13 +153,14 @@ class Column:
     @cached_property
     def codes(self) -> Ints:
         """Its different numbers or texts, counted from 1, with 0 for a gap."""
-        head, is_text = self.table.head, not self.facts.numeric[self.position]
-        cells = head.text(self.position) if is_text else pl.Series(head.numbers[:, self.position], nan_to_null=True)
-        return cells.rank("dense").fill_null(0).to_numpy().astype(np.int64)
+        if not self.facts.numeric[self.position]:
+            return self.table.head.text(self.position).rank("dense").fill_null(0).to_numpy().astype(np.int64)
+        numbers = self.table.head.numbers[:, self.position]
+        return np.where(np.isnan(numbers), 0, np.searchsorted(self.levels, numbers) + 1)
 
     @cached_property
     def kinds(self) -> int:
-        return int(self.codes.max(initial=0))
+        return len(self.levels) if self.facts.numeric[self.position] else int(self.codes.max(initial=0))
 
     def pairs_with(self, other: "Column") -> Ints:
         """How often each pair of their values occurs."""
@@ -177,10 +178,7 @@ class Column:
     @cached_property
     def standard_ranks(self) -> Floats:
         """Centred, of length 1, and 0 at gaps: the product of two is their rank correlation."""
-        values = self.table.head.numbers[:, self.position]
-        known, centred = ~np.isnan(values), np.zeros(len(values))
-        _, levels, uses = np.unique(values[known], return_inverse=True, return_counts=True)
-        centred[known] = (np.cumsum(uses) - uses / 2 - len(levels) / 2)[levels]
+        centred = np.append(0, np.cumsum(self.uses) - self.uses / 2 - len(self.values) / 2)[self.codes]
         return centred / (float(np.linalg.norm(centred)) or 1)
 
     @cached_property

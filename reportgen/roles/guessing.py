@@ -31,6 +31,14 @@ _MOST_CODES_FROM_ZERO = 12
 
 def guess_columns(table: Table, constants_count: bool) -> Roles:
     """`constants_count` in a fit that neither centres nor scales, where they are part of every row's length."""
+    # A table of counts is asked about before it is joined, when its kind is sought, and as it is turned.
+    if (key := ("guesses", constants_count)) not in table.remembered:
+        table.remembered[key] = _guess_columns(table, constants_count)
+    guessed: Roles = table.remembered[key]
+    return guessed
+
+
+def _guess_columns(table: Table, constants_count: bool) -> Roles:
     facts = TableFacts(table)
     count, words = table.profile.count, table.text_cells.words
     guesses = [NUMBERS] * len(table.names)

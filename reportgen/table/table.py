@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ from reportgen.progress import track
 from reportgen.table.convention import Convention
 from reportgen.table.profile import Profile
 from reportgen.table.spool import Spool
-from reportgen.table.threads import in_turn
+from reportgen.threads import in_turn
 
 if TYPE_CHECKING:
     from reportgen.table.dask.store import DaskStore
@@ -263,6 +263,11 @@ class Table:
         keep = np.ones(len(dropped), bool) if self.keep is None else self.keep.copy()
         keep[keep.copy()] = ~dropped
         return replace(self, keep=keep)
+
+    @cached_property
+    def remembered(self) -> dict[Hashable, Any]:
+        """What a later stage has worked out from this very table, and may be asked for again."""
+        return {}
 
     @cached_property
     def head(self) -> Chunk:

@@ -49,12 +49,11 @@ def gross_cells(values: Floats, stepped: Flags) -> Gross:
     from scipy.special import stdtrit
 
     rows, width = values.shape
-    ordered = np.sort(values, axis=0)
-    centred = values - ordered[rows // 2]
+    ordered = np.sort(np.asfortranarray(values), axis=0)
     # In votes and rare counts, a lone dissent is not a slip.
-    steps = np.count_nonzero(np.diff(ordered, axis=0), axis=0)
+    steps = np.count_nonzero(ordered[1:] != ordered[:-1], axis=0)
     continuous = np.flatnonzero(steps >= np.where(stepped, 2, min(5, rows - 1)))
-    centred = centred[:, continuous]
+    centred = values[:, continuous] - ordered[rows // 2, continuous]
     farthest = np.argsort(-np.abs(centred), axis=0)[:3]
     found: Gross = {}
     rest = np.ones(centred.shape, bool)

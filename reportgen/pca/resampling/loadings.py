@@ -12,6 +12,7 @@ from reportgen.pca.matching import match_components
 from reportgen.pca.resampling.bootstrap import MOST_ROWS, Resamples, depth_needed, second_moments
 from reportgen.pca.resampling.units import Units, units_of
 from reportgen.pca.rotation.rotating import Rotation, turn_of
+from reportgen.threads import in_turn
 
 
 class Resampled(NamedTuple):
@@ -68,6 +69,8 @@ def resampled_loadings(fit: Fit, count: int, scaled: Floats, masses: Floats, shr
 _DRAWS = 100
 # Turning a hundred resamples of more loadings or components than these would take longer than the whole report.
 _MOST_LOADINGS, _MOST_COMPONENTS = 6000, 30
+# With fewer loadings, two threads would only wait for each other.
+_WORTH_TWO_THREADS = 1000
 
 
 def can_resample(rotation: Rotation) -> bool:
@@ -82,9 +85,16 @@ def resample_rotation(
     Also gives the share of the resamples in which each variable loads most on the same component, with the same sign.
     """
     units, masses = resampled_masses(design, _DRAWS, rng)
-    draws = resampled_loadings(fit, len(rotation.variances), scaled[units.rows], masses, units.shrink)
-    loadings = np.array([each.loadings for each in draws])
-    turns, sd = turn_of(loadings, rotation.method), (fit.moments.sd_divisor / fit.scale)[:, None]
+    rows = scaled[units.rows]
+
+    def turned(draws: Floats) -> tuple[Floats, Floats]:
+        fits = resampled_loadings(fit, len(rotation.variances), rows, np.vstack([masses[0], draws]), units.shrink)
+        loadings = np.array([each.loadings for each in fits])
+        return loadings, turn_of(loadings, rotation.method)
+
+    halves = np.array_split(masses[1:], 2 if rotation.pattern.size >= _WORTH_TWO_THREADS else 1)
+    loadings, turns = map(np.concatenate, zip(*in_turn(turned, halves), strict=True))
+    sd = (fit.moments.sd_divisor / fit.scale)[:, None]
     patterns, structures = loadings @ np.swapaxes(np.linalg.pinv(turns), 1, 2) / sd, loadings @ turns / sd
     original = rotation.pattern
     lengths = np.linalg.norm(original, axis=0)[:, None] * np.linalg.norm(patterns, axis=1)[:, None, :]

@@ -29,6 +29,7 @@ _LEAST_TOTAL_RATIO = 1.8
 # "Not at all" is an answer, and "we lost it all" a sentence.
 _ALL_IN_PASSING = r"(?i)(\bat|\w\s+\w+)\s+all\b"
 _SUMMARY = f"{lexicon.TOTAL}|{lexicon.AVERAGE}|{lexicon.STATISTIC}"
+_TELLING = f"{_SUMMARY}|{lexicon.SUMMARY_LIKE}"
 
 
 def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dict[int, Summing]:
@@ -128,8 +129,9 @@ class _Condensed(NamedTuple):
 
 
 def _condense(chunk: Chunk, columns: list[int], naming: Sequence[int], highest: Floats, rows: int) -> _Condensed:
-    texts = [chunk.texts[column].str.replace_all(_ALL_IN_PASSING, "$1") for column in naming if column in chunk.texts]
-    named = [cells.str.contains(f"{_SUMMARY}|{lexicon.SUMMARY_LIKE}").fill_null(False).to_numpy() for cells in texts]
+    texts = [chunk.texts[column] for column in naming if column in chunk.texts]
+    texts = [cells.str.replace_all(_ALL_IN_PASSING, "$1") for cells in texts if cells.str.contains(_TELLING).any()]
+    named = [cells.str.contains(_TELLING).fill_null(False).to_numpy() for cells in texts]
     positions = chunk.start + np.arange(len(chunk))
     likely = (positions < 2) | (positions >= rows - 3) | (rows <= _ALL_TRIED)
     for flags in named:

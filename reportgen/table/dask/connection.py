@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from reportgen.errors import ClusterError
 from reportgen.resources import VERSION
-from reportgen.table.threads import taken_ahead
+from reportgen.threads import taken_ahead
 
 try:
     import distributed
