@@ -78,7 +78,7 @@ def test_a_matrix_of_correlations_is_refused(matrix, kind):
 def test_other_square_tables_are_fitted_and_so_is_a_matrix_on_request():
     assert analyze(CORRELATIONS, column="*").rows == 7
     assert analyze(np.tanh(factors(7)).set_axis(CORRELATIONS.index)).rows == 7
-    assert analyze(1 - CORRELATIONS).rows == 7
+    assert analyze(2 - CORRELATIONS).rows == 7
 
 
 @pytest.mark.parametrize("name", ["Whole milk", "All-Bran", "Total Raisin Bran", "Turkey"])

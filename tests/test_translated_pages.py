@@ -4,6 +4,7 @@ import io
 import re
 from zipfile import ZipFile
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -160,3 +161,11 @@ def test_the_index_follows_the_build_and_keeps_entries_in_other_languages(cli, t
         page = index.read_text("utf-8")
         assert "<h1>Reports</h1>" in page and "<p>50 rows, 8 variables." in page
         assert '<p lang="fr">16 observations, 20 variables.' in page
+
+
+def test_a_constant_in_a_template_follows_the_language():
+    table = factors()
+    table["side"] = np.where(table.iloc[:, 0] > 0, "north", "south")
+    english, french = (analyze(table, clusters=2, language=each).to_html() for each in ("en", "fr"))
+    assert "<td>100%</td>" in english
+    assert "<td>100%</td>" not in french

@@ -18,7 +18,7 @@ NO_PATTERN = r"No pattern stands out from chance"
 COMPONENT_SHARE = rf"(?m)^{PC} holds {SHARE} of the variation"
 PLANE_SHARE = rf"(?m)^(?P<components>PC\d+(?:, PC\d+)* and PC\d+) \({SHARE}"
 CONTRAST = rf"{PC}(?: \(\S+\) is a contrast: it)? sets (?P<high>.+?) against (?P<low>.+)"
-BUNDLE = rf"{PC}(?: \(\S+\))? mainly follows (?P<names>.+)"
+BUNDLE = rf"{PC}(?: \(\S+\))? (?:mainly follows|is led by) (?P<names>.+)"
 SEPARATION = (
     r"(?P<partly>partly )?separates (?P<high>.+) \(high\) from (?P<low>.+) \(low\): "
     rf"(?P<category>.+) accounts for {SHARE}"

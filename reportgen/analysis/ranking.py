@@ -26,8 +26,8 @@ _RIVALS_PER_END, _RIVALS_BETWEEN = 250, 4500
 _BATCH = 50_000
 # A value is extreme if it lies this many of the other rows' standard deviations from their mean.
 _EXTREME = 5
-# It decides a rank if the row would otherwise stand at least so many places away.
-_LEAST_MOVE = 3
+# It decides a rank if the row would otherwise stand at least so many places away, and this share of all.
+_LEAST_MOVE, _LEAST_SHARE_MOVED = 3, 0.01
 # Each takes a fit, and no reader would go through more.
 _MOST_TRIED = 20
 # A period is full if it has this share of the rows of the largest. The last year is often still coming in.
@@ -103,7 +103,7 @@ class Ranker:
         for row in outside_in[pulls[outside_in].any(axis=1)][:_MOST_TRIED].tolist():
             variable = int(np.abs(pulls[row]).argmax())
             otherwise = self._rank_at_median(int(positions[row]), variable, pulls[row, variable])
-            if abs(otherwise - ranks[row]) >= _LEAST_MOVE:
+            if abs(otherwise - ranks[row]) >= max(_LEAST_MOVE, _LEAST_SHARE_MOVED * rows):
                 found.append(Hinge(labels[row], int(ranks[row]), variable, float(values[row, variable]), otherwise))
         return found
 

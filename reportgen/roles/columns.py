@@ -178,7 +178,7 @@ class Column:
     @cached_property
     def standard_ranks(self) -> Floats:
         """Centred, of length 1, and 0 at gaps: the product of two is their rank correlation."""
-        centred = np.append(0, np.cumsum(self.uses) - self.uses / 2 - len(self.values) / 2)[self.codes]
+        centred: Floats = np.append(0, np.cumsum(self.uses) - self.uses / 2 - len(self.values) / 2)[self.codes]
         return centred / (float(np.linalg.norm(centred)) or 1)
 
     @cached_property

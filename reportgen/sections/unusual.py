@@ -31,12 +31,14 @@ class Flagged(NamedTuple):
     """`by_one_value` says that some listed row is within both limits, and was flagged for a single gross value.
 
     `shaped` says that the limits allow for values that are not normal, and `reshaped` that variables were transformed.
+    `refitted` says that, for this or other reasons, the distances are not on the report's own components.
     """
 
     many: bool
     by_one_value: bool
     shaped: bool
     reshaped: bool
+    refitted: bool
 
 
 def build(report: Report) -> Content | None:
@@ -49,6 +51,7 @@ def build(report: Report) -> Content | None:
         by_one_value=any(not row.far_out and not row.off_plane for row in unusual.worst),
         shaped=bool(adjustments & {"skew", "steps", "tails"}),
         reshaped="skew" in adjustments,
+        refitted=bool(adjustments & {"apart", "slips"}) or ("skew" in adjustments and bool(unusual.extreme)),
     )
     if individuals is None or report.contents.length_of("unusual") != "full":
         return Content(flagged)

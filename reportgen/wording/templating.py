@@ -2,7 +2,8 @@
 
 import base64
 import mimetypes
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -50,7 +51,9 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
     """Our templates as bytecode, which Jinja checks against their source. Compiling them takes longer than a PCA."""
 
     def __init__(self) -> None:
-        super().__init__(str(user_cache_path("reportgen") / "templates" / f"{resources.VERSION}-{jinja2.__version__}"))
+        # Bytecode also depends on how this file sets Jinja up, which may change within a version.
+        release = f"{resources.VERSION}-{jinja2.__version__}-{zlib.crc32(Path(__file__).read_bytes()):08x}"
+        super().__init__(str(user_cache_path("reportgen") / "templates" / release))
 
     def load_bytecode(self, bucket: Bucket) -> None:
         # Jinja unpickles the start of the file, which fails in many ways if it is damaged. It is then compiled again.
@@ -106,8 +109,8 @@ def _environment(overrides: Path | None, language: Language) -> jinja2.Environme
         kind = {".woff2": "font/woff2", ".ttf": "font/ttf"}.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         return f"data:{kind};base64,{base64.b64encode(find(name).read_bytes()).decode()}"
 
-    made.filters.update({name: getattr(formatting, name) for name in _FILTERS}, tint=scheme.tint, shown=scheme.shown)
-    made.filters.update(recoloured=scheme.recoloured)
+    made.filters.update({name: _at_every_use(getattr(formatting, name)) for name in _FILTERS})
+    made.filters.update(tint=scheme.tint, shown=scheme.shown, recoloured=scheme.recoloured)
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
     def words_of(*choices: str) -> Any:
@@ -167,3 +170,8 @@ def explained(overrides: Path | None) -> Iterator[None]:
 def _unknown(case: object) -> NoReturn:
     """For the last branch of a template's choice, so that a new case cannot render as nothing."""
     raise LookupError(f"The template has no wording for {case!r}")
+
+
+def _at_every_use(function: Callable[..., object]) -> Callable[..., object]:
+    """Jinja would work out `1|percent` once, as it compiles, in whichever language came first."""
+    return jinja2.pass_context(lambda _, *arguments, **keywords: function(*arguments, **keywords))

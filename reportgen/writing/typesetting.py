@@ -128,7 +128,9 @@ def _with_spaces_apart(html: str) -> str:
     """If a run of text fits on its line but for its last space, WeasyPrint 70 breaks it after its first word.
 
     So no long run may end in a space: its last word goes with that. A space by itself would be lost to a search.
+    A short formula is kept on one line.
     """
+    html = re.sub(r"(\(r|\(η²|\bn) ([=−]) (?=[−\d])", "\\1\u00a0\\2\u00a0", html)
     html = re.sub(r"\s+(?=</(?:p|li|figcaption)>)", "", html)
     return _END_OF_A_LONG_RUN.sub(r"\1<span>\2</span>", html)
 

@@ -35,8 +35,8 @@ def build(report: Report) -> Content | None:
     individuals, components = report.result.individuals, report.components
     if individuals is None or report.contents.length_of("features") == "brief":
         return None
-    count = min(max(report.kept, 2), _MOST_COMPONENTS, report.plotted.scores.shape[1])
     in_full = report.contents.length_of("features") == "full"
+    count = min(max(report.kept, 2 if in_full else 1), _MOST_COMPONENTS, report.plotted.scores.shape[1])
     blocks = _leading(components.weights[:, :count], _FEATURES if in_full else _FEATURES_IN_SHORT)
     chosen = np.concatenate(blocks)
     order = along_the_first(report.plotted, _MOST_SAMPLES)

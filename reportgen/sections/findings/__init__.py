@@ -81,11 +81,6 @@ class Findings(NamedTuple):
     picture: str
     room: Room
 
-    @property
-    def hinges_on_rows(self) -> bool:
-        """Whether the page says that a component would change without some rows."""
-        return any(check.kind in ("outliers", "dropped") for each in self.sensitivities for check in each.checks)
-
 
 def build(report: Report) -> Content:
     is_rotated = bool(report.findings) and report.result.rotated is not None
@@ -183,7 +178,7 @@ def _sensitivities(checks: Sequence[Robustness], told: Sequence[str]) -> list[Se
     failed = [check for check in checks if not check.holds and check.kind not in ("unscaled", "plain")]
     found: list[Sensitivity] = []
     for check in failed:
-        if not (affected := [name for name in check.affected if name in told]):
+        if not set(affected := list(check.affected)).intersection(told):
             continue
         if found and found[-1].components == affected:
             found[-1].checks.append(check)

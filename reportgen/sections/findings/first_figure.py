@@ -93,7 +93,11 @@ def _variables_at_ends(report: Report, finding: Finding) -> tuple[str, str]:
             lower, higher = words["falling_overall"], words["rising_overall"]
         return (higher, lower) if statement.falling else (lower, higher)
     leaders = statement.leaders
-    high, low = [each for each in leaders if each.r > 0], [each for each in leaders if each.r < 0]
+    high: Sequence[Leader] = [each for each in leaders if each.r > 0]
+    low: Sequence[Leader] = [each for each in leaders if each.r < 0]
+    # The sentence may leave out one side, but the map has both ends.
+    bundle = finding.theme.bundles[0] if finding.theme else None
+    high, low = (high or bundle.high.leaders, low or bundle.low.leaders) if bundle else (high, low)
     return _end(report, low, high), _end(report, high, low)
 
 

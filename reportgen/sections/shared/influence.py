@@ -44,8 +44,9 @@ def heaviest_rows(result: Result, component: int, count: int, among: Flags | Non
 
 
 def flagged_rows(result: Result, component: int) -> list[Driver]:
+    """Those that have a hand in this component. A row may have been flagged for another."""
     flagged = result.individuals.details().excess > 1 if result.individuals else None
-    return heaviest_rows(result, component, _MOST_NAMED, flagged)
+    return [row for row in heaviest_rows(result, component, _MOST_NAMED, flagged) if row.part >= _LEAST_PART]
 
 
 def extreme_rows(result: Result) -> list[Driver]:

@@ -27,6 +27,7 @@ _FILLS_A_SENTENCE = 45
 _TOO_MANY_TO_OMIT = 10
 # With this many variables on one side for each on the other, nobody would speak of two sides.
 _DWARFS = 20
+_CLOSE_SECOND = 0.85
 # Ties that agree to so many places are equal, and go by name, so that the order of the columns changes nothing.
 _TRUE_DIGITS = 9
 
@@ -58,6 +59,11 @@ class Side:
         if len(self.names[0]) > _FILLS_A_SENTENCE:
             return replace(self, names=self.names[:1], others=self.others + len(self.names) - 1, cut=True)
         return self if self.others > _TOO_MANY_TO_OMIT or self.cut else replace(self, others=0)
+
+    @property
+    def has_close_second(self) -> bool:
+        """Whether the first could not be said to make the component alone."""
+        return len(self.leaders) > 1 and abs(self.leaders[1].r) >= _CLOSE_SECOND * abs(self.leaders[0].r)
 
     @property
     def count(self) -> int:

@@ -93,6 +93,8 @@ def verdicts_of(result: Result, rotation: Rotation | None) -> list[Verdict]:
     # Resampling pushes leading shares up. Centring the range on the estimate takes that bias out.
     low, middle, high = np.percentile(resamples.shares if resamples else [shares], [2.5, 50, 97.5], axis=0)
     intervals = np.clip([shares + low - middle, shares + high - middle], 0, 1)
+    # No component holds nothing. Among very few rows, a range that would say so is shrunk in proportion instead.
+    intervals[0] = np.where(intervals[0] > 0, intervals[0], shares * low / np.maximum(middle, 1e-300))
     congruence = np.median(resamples.congruence, axis=0) if resamples else np.full(len(shares), np.nan)
     verdicts = []
     for index in range(components.judged):
