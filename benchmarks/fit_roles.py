@@ -49,6 +49,7 @@ PRIOR = {
     "places": 2.0,
     "issued": 5.0,
     "padded": 8.0,
+    "padded_short": 2.0,
     "long": 1.5,
     "leads_unnamed": 4.0,
     "flat": 1.5,

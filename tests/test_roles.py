@@ -92,6 +92,17 @@ def test_a_large_first_column_without_a_name_is_an_identifier_unless_it_follows_
     assert len(analyze(saved(table.to_csv(header=False, index=False))).variables) == fitted
 
 
+@pytest.mark.parametrize("name", ["Codeine", "Coderre", "uuidness"])
+def test_a_name_that_only_begins_like_an_identifier_is_fitted(name):
+    assert name in analyze(SIZES.assign(**{name: (SIZES.mass**2 * 20).round().astype(int)})).variables
+
+
+def test_short_numbers_with_leading_zeros_are_doubted(saved):
+    table = SIZES.assign(zq=[f"{number:03}" for number in np.random.default_rng(1).integers(1, 200, ROWS)])
+    assert [doubt.columns for doubt in analyze(saved(table.to_csv(index=False))).doubts] == [("zq",)]
+    assert analyze(saved(table.astype({"zq": int}).to_csv(index=False))).doubts == []
+
+
 def test_a_class_ends_a_file_without_a_header(saved):
     analysis = analyze(saved(SIZES.assign(kind=drawn(1, 4)).to_csv(header=False, index=False)))
     assert roles(analysis)["V5"] == ("group", "coded_categories")

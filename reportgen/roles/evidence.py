@@ -77,12 +77,16 @@ def of_values(column: Column) -> Pieces:
     may_fill = low == 1 or (low > 1 and sense in ("calendar", "occasion", "serial"))
     is_round = not np.any(levels % 5)
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
+    is_padded = column.position in table.text_cells.padded
+    is_long_padded = is_padded and (is_first or column.cells.str.contains(".{4}").any())
     is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
         "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or _ranks_in_groups(column)),
         "issued": is_issued and (is_first or not column.is_closely_related),
-        "padded": column.position in table.text_cells.padded and (is_first or column.cells.str.contains(".{4}").any()),
+        "padded": is_long_padded,
+        # A wind's direction is written 090, and a minute 07.
+        "padded_short": is_padded and not is_long_padded,
         "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
         "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
         "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,

@@ -64,6 +64,9 @@ def read_name(name: str) -> Name:
     elif len(words) == 1:
         sense = _SENSES_ALONE.get(word, sense)
     besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
+    # Codeine is no code.
+    if sense == "identifier" and any(len(run) > 1 and run[0] == word and sense_of(run[-1]) is None for run in runs):
+        return Name(words, "serial", besides, guessed=True)
     guessed = any(len(run) > 1 and run[-1] == word and sense_of(run[0]) is None for run in runs)
     if guessed and sense in ("class", "trait") and len(word) > _LEAST_INNER_LETTERS:
         # Such a word seldom ends another by chance, unless the name is foreign throughout: "Triturus cristatus".
