@@ -35,8 +35,11 @@ def check(facts, ledger):
     for label, name, otherwise in re.findall(_HINGE, text):
         _hinge(facts, ledger, index, label, name, otherwise)
     for table in facts.page.tables("", "ranking"):
+        period = re.search(r"top and the bottom in ⟦([^⟧]*)⟧", table.caption)
         for row in table.rows:
-            if "Rank" in row:
+            if period:
+                _ranked_in_period(facts, ledger, row, ranking, period[1])
+            elif "Rank" in row:
                 _ranked_row(facts, ledger, row, ranking)
             elif _SAMPLED not in text and (values := facts.in_own_units(row[""])) is not None:
                 for number, fifth in enumerate(_FIFTHS, start=1):
@@ -55,6 +58,21 @@ def _hinge(facts, ledger, index, label, name, otherwise):
     scores *= np.sign(facts.correlation(scores, index))
     rank = 1 + np.sum(scores > scores[rows[0]])
     return ledger.number("rank", otherwise, rank, f"the rank of {label} at the median of {name}", 0.02 * len(index))
+
+
+def _ranked_in_period(facts, ledger, row, ranking, period):
+    """A panel's subjects are ranked among the rows of one period."""
+    rows = facts.rows_called(f"{row['']}, {period}")
+    cells = facts.cells.astype(str) if facts.cells is not None and len(rows) == 1 else {}
+    times = [name for name in cells if cells[name].iloc[rows[0]] in (period, period.split()[-1])]
+    if len(times) != 1:
+        return ledger.skip("rank within a period not repeated")
+    own = ranking["index"][rows[0]]
+    rivals = ranking["index"][(cells[times[0]] == cells[times[0]].iloc[rows[0]]).to_numpy()]
+    best, worst = (1 + np.sum(rivals > own + near) for near in (1e-6, 0))
+    holds = best <= int(row["Rank"].replace(",", "")) <= worst
+    ledger.check("rank", holds, f"{row['']} does not have rank {row['Rank']} in {period}")
+    return ledger.number("index", row["Index"], own, f"the index of {row['']} in {period}")
 
 
 def _ranked_row(facts, ledger, row, ranking):
