@@ -92,6 +92,18 @@ def test_a_panel_is_named_by_time_and_ranked_in_its_latest_full_period():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("heading", ["title", "subject"])
+def test_a_few_names_that_recur_make_no_panel(heading):
+    table = towns(600)
+    table.iloc[555:] = table.iloc[:45].to_numpy() + 0.1
+    names, years = [*table.index[:555], *table.index[:45]], [2001 + row % 9 for row in range(600)]
+    analysis = analyze(table.reset_index(drop=True).assign(**{heading: names}, year=years), kind="plain")
+    assert not opening_of(analysis.findings).figure.paths
+    if heading == "title":
+        assert not any(", 200" in label for label in analysis.findings.plotted.labels)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("weighted", [False, True])
 def test_clusters_lead_with_sizes_marks_and_the_outcome(weighted):
     rng, table = np.random.default_rng(2), towns(200)

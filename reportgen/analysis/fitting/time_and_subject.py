@@ -50,7 +50,8 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
         possible = {
             each: codes
             for each, codes in repeating.items()
-            if each.named or _is_panel(codes, timings) or _lists_subjects(prepared, each, codes, categories)
+            if each.named
+            or (_recur(codes) and (_is_panel(codes, timings) or _lists_subjects(prepared, each, codes, categories)))
         }
         repeating = _most_alike(values, possible)
     subject, subjects = next(iter(repeating.items()), (None, None))
@@ -68,6 +69,10 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
     return FoundLayout(Layout(subjects, sample.positions * 1.0 if in_file_order else None), (), column)
 
 
+def _recur(codes: Ints) -> bool:
+    return bool(np.mean(np.bincount(codes) > 1) >= _LEAST_REPEATING)
+
+
 def _is_panel(codes: Ints, timings: dict[Timing, Floats]) -> bool:
     """Whether each level has one row at each of several shared times."""
     return any(
@@ -82,7 +87,7 @@ def _lists_subjects(prepared: Prepared, candidate: Subjects, codes: Ints, catego
     grouping = next((each for each in prepared.groupings if each.column == candidate.column), None)
     if grouping is not None:
         levels = len(grouping.levels)
-    if levels < _LEAST_SUBJECTS or np.mean(np.bincount(codes) > 1) < _LEAST_REPEATING:
+    if levels < _LEAST_SUBJECTS:
         return False
     if levels > _MOST_GROUPS or grouping is None:
         return True

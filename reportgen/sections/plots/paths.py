@@ -12,6 +12,7 @@ from reportgen.sections.shared.plotted import Plotted
 
 # More lines than this tangle.
 _MOST_PATHS = 6
+_LEAST_ON_PATHS = 0.2
 # Dark enough for a label, and for a thin line among grey points.
 _COLOURS = [palette.GROUPS[index] for index in (0, 5, 2, 6, 9, 11)]
 
@@ -19,9 +20,11 @@ _COLOURS = [palette.GROUPS[index] for index in (0, 5, 2, 6, 9, 11)]
 def with_paths(figure: Map, plotted: Plotted, courses: Courses) -> Map:
     """Each path is named at its last point. Where colours stand for groups, paths have none of their own."""
     assert plotted.labels is not None, "only individuals have courses"
-    paths = _telling(_paths(courses), figure.points, plotted)
-    if not paths:
+    every = _paths(courses)
+    # Where few subjects were seen twice, their paths are not what the table is about.
+    if not every or sum(map(len, every)) < _LEAST_ON_PATHS * len(figure.points):
         return figure
+    paths = _telling(every, figure.points, plotted)
     colours = [palette.INK] * len(paths) if figure.legend_title else _COLOURS[: len(paths)]
     drawn = list(zip(colours, paths, strict=True))
     return replace(
@@ -44,7 +47,7 @@ def _paths(courses: Courses) -> list[Ints]:
 def _telling(paths: list[Ints], points: Floats, plotted: Plotted) -> list[Ints]:
     """The highlighted subjects or else those that end furthest out, and those that went furthest, on either axis."""
     chosen = [place for place, path in enumerate(paths) if plotted.highlighted[path].any()]
-    if paths and not chosen:
+    if not chosen:
         first, last = (points[[path[end] for path in paths]] for end in (0, -1))
         for measure in (last[:, 0], (last - first)[:, 0], last[:, 1], (last - first)[:, 1]):
             chosen += [int(measure.argmax()), int(measure.argmin())]
