@@ -92,6 +92,13 @@ def test_a_panel_is_named_by_time_and_ranked_in_its_latest_full_period():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("language", "opening"), [("en", "On 2007-06-30, "), ("fr", "Le 30/06/2007, ")])
+def test_a_panel_of_dates_is_ranked_on_a_day(language, opening):
+    table = panel().assign(year=lambda table: table.year.astype(str) + "-06-30").rename(columns={"year": "date"})
+    assert opening in text(first_page(analyze(table, kind="plain", rank=True, length="brief", language=language)))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["title", "subject"])
 def test_a_few_names_that_recur_make_no_panel(heading):
     table = towns(600)
@@ -99,8 +106,7 @@ def test_a_few_names_that_recur_make_no_panel(heading):
     names, years = [*table.index[:555], *table.index[:45]], [2001 + row % 9 for row in range(600)]
     analysis = analyze(table.reset_index(drop=True).assign(**{heading: names}, year=years), kind="plain")
     assert not opening_of(analysis.findings).figure.paths
-    if heading == "title":
-        assert not any(", 200" in label for label in analysis.findings.plotted.labels)
+    assert not any(", 200" in label for label in analysis.findings.plotted.labels)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.analysis.fitting.model import Model
+from reportgen.analysis.fitting.time_and_subject import recur
 from reportgen.preparing.labels import labels_of, without_midnight
 from reportgen.preparing.time.ordering import Timing
 from reportgen.result.rows import Courses
@@ -51,9 +52,9 @@ def row_namer(model: Model) -> RowNamer:
     who = found.subject if label is None or label in found.time else label
     if found.subject is None or not found.time or found.layout.times is None or who is None:
         return RowNamer(label)
-    # A column that was set aside may be private, and labels that differ already need no date.
+    # A column that was set aside may be private, and labels that mostly differ follow nobody through time.
     withheld = who not in roles.of("label", "group") or set(found.time) & set(roles.because("private"))
-    if withheld or labels_of(rows, who).is_unique().all():
+    if withheld or not recur(labels_of(rows, who).rank("dense").fill_null(1).to_numpy() - 1):
         return RowNamer(label)
     prefix = "" if table.text_cells.words[who] or who in table.unnamed else f"{table.names[who]} "
     return RowNamer(who, found.time, prefix, _ROWS_PER_PERIOD * (found.layout.times.max() + 1) <= len(rows))

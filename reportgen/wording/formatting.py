@@ -116,6 +116,10 @@ def localised(name: str) -> str:
     return _ISO_DATE.sub(lambda found: dated(found[0]), numbered(name))
 
 
+def is_date(text: object) -> bool:
+    return bool(_DATE.fullmatch(str(text)))
+
+
 def dated(text: str) -> str:
     """A day as 2008-10-17, or a month as 2008-10, in the reader's language."""
     if current().language is ENGLISH:
@@ -139,7 +143,7 @@ def numbered(name: str) -> str:
 
 def breakable(text: object) -> Markup:
     """Let a very long word break anywhere, or it would push its table off the page. A date never breaks."""
-    if _DATE.fullmatch(str(text)):
+    if is_date(text):
         return Markup('<span class="whole">{}</span>').format(localised(str(text)))
     if isinstance(text, Markup) or not re.search(r"\S{19}", str(text)):
         return escape(text if isinstance(text, Markup) else localised(str(text)))

@@ -111,6 +111,7 @@ def _environment(overrides: Path | None, language: Language) -> jinja2.Environme
 
     made.filters.update({name: _at_every_use(getattr(formatting, name)) for name in _FILTERS})
     made.filters.update(tint=scheme.tint, shown=scheme.shown, recoloured=scheme.recoloured)
+    made.tests["a_date"] = formatting.is_date
     made.tests["longer_than"] = lambda text, characters: len(text) > characters
 
     def words_of(*choices: str) -> Any:

@@ -35,7 +35,7 @@ def check(facts, ledger):
     for label, name, otherwise in re.findall(_HINGE, text):
         _hinge(facts, ledger, index, label, name, otherwise)
     for table in facts.page.tables("", "ranking"):
-        period = re.search(r"top and the bottom in ⟦([^⟧]*)⟧", table.caption)
+        period = re.search(r"top and the bottom [io]n ⟦([^⟧]*)⟧", table.caption)
         for row in table.rows:
             if period:
                 _ranked_in_period(facts, ledger, row, ranking, period[1])

@@ -51,7 +51,7 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
             each: codes
             for each, codes in repeating.items()
             if each.named
-            or (_recur(codes) and (_is_panel(codes, timings) or _lists_subjects(prepared, each, codes, categories)))
+            or (recur(codes) and (_is_panel(codes, timings) or _lists_subjects(prepared, each, codes, categories)))
         }
         repeating = _most_alike(values, possible)
     subject, subjects = next(iter(repeating.items()), (None, None))
@@ -69,7 +69,8 @@ def find_layout(prepared: Prepared, sample: Sample, options: Options, order: Int
     return FoundLayout(Layout(subjects, sample.positions * 1.0 if in_file_order else None), (), column)
 
 
-def _recur(codes: Ints) -> bool:
+def recur(codes: Ints) -> bool:
+    """Whether enough of these names have several rows to be subjects."""
     return bool(np.mean(np.bincount(codes) > 1) >= _LEAST_REPEATING)
 
 
