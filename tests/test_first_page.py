@@ -99,6 +99,13 @@ def test_a_panel_of_dates_is_ranked_on_a_day(language, opening):
 
 
 @pytest.mark.slow
+def test_subjects_with_several_rows_in_a_period_are_ranked_over_all_periods():
+    table = panel().assign(year=lambda table: 2001 + table.year % 3)
+    analysis = analyze(table, kind="plain", subject="country", time="year", rank=True, length="brief")
+    assert f"Of {len(table)} rows" in text(first_page(analysis))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["title", "subject"])
 def test_a_few_names_that_recur_make_no_panel(heading):
     table = towns(600)

@@ -1,13 +1,13 @@
 """Tables that follow several subjects through time, such as countries by year."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from reportgen.analysis.fitting.model import Model
-from reportgen.analysis.fitting.time_and_subject import recur
+from reportgen.analysis.fitting.time_and_subject import ONE_ROW_EACH, recur
 from reportgen.preparing.labels import labels_of, without_midnight
 from reportgen.preparing.time.ordering import Timing
 from reportgen.result.rows import Courses
@@ -57,4 +57,7 @@ def row_namer(model: Model) -> RowNamer:
     if withheld or not recur(labels_of(rows, who).rank("dense").fill_null(1).to_numpy() - 1):
         return RowNamer(label)
     prefix = "" if table.text_cells.words[who] or who in table.unnamed else f"{table.names[who]} "
-    return RowNamer(who, found.time, prefix, _ROWS_PER_PERIOD * (found.layout.times.max() + 1) <= len(rows))
+    namer = RowNamer(who, found.time, prefix)
+    # Polls are many to a state and a year, so no period ranks the states.
+    has_one_each = namer(rows).n_unique() >= ONE_ROW_EACH * len(rows)
+    return replace(namer, has_periods=has_one_each and _ROWS_PER_PERIOD * (found.layout.times.max() + 1) <= len(rows))

@@ -26,7 +26,7 @@ _LEAST_REPEATING = 0.4
 # A series has at least so many different times, and a subject's visits at least so many.
 _LEAST_TIMES, _LEAST_VISITS = 10, 3
 # In a panel, at least this share of the rows have a subject and a time of their own.
-_ONE_ROW_EACH = 0.95
+ONE_ROW_EACH = 0.95
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _is_panel(codes: Ints, timings: dict[Timing, Floats]) -> bool:
     """Whether each level has one row at each of several shared times."""
     return any(
         _LEAST_VISITS <= keys.max() + 1 <= len(codes) / 1.5
-        and len(np.unique(codes * (keys.max() + 1) + keys)) >= _ONE_ROW_EACH * len(codes)
+        and len(np.unique(codes * (keys.max() + 1) + keys)) >= ONE_ROW_EACH * len(codes)
         for keys in timings.values()
     )
 
