@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.name_words import any_word, words_of
 
 # A minus is a sign at the start of a name, and otherwise a hyphen. R writes a leading minus as "X.".
@@ -29,7 +29,7 @@ _UNITS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     """The names at `slots` stand at `positions`. `affixes` is the text that they all have around the number."""
 

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from reportgen.errors import ReportgenError, errors_in, listed, quoted
+from reportgen.frozen import frozen
 from reportgen.host.bundled import DataFile
 from reportgen.host.columns import Column, checked_columns
 from reportgen.host.plugins import Host
@@ -52,7 +52,7 @@ _NO_SCALE = re.compile(
 _LONGEST_NAMING_DESCRIPTION = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Codebook:
     """`labels` are shown as names where they are short and distinct, as those in an SPSS file are."""
 

@@ -1,6 +1,5 @@
 """The tests of a fitted model, each made when first needed."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from reportgen.analysis.refits import run_refits
 from reportgen.analysis.scan import EXTREMES, Scan, scan_rows
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.pca import clusters
 from reportgen.pca.association import LEAST_TESTED
 from reportgen.pca.fit.moments import ObservedMoments, gather_observed
@@ -27,7 +27,7 @@ _ALL_WATCHED = 60
 _WATCHED_PER_SIDE = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagnostics:
     model: Model
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeGuard
@@ -14,6 +14,7 @@ import numpy as np
 from reportgen.analysis.codebook import Codebook, read_codebook
 from reportgen.analysis.recognising import Recognition, prepare_by_kind
 from reportgen.errors import PluginError, ReportgenError, did_you_mean, errors_in, listed
+from reportgen.frozen import frozen
 from reportgen.host.blame import blamed
 from reportgen.host.bundled import DataFile
 from reportgen.host.columns import Column, Columns, checked_columns, layered, with_columns
@@ -37,7 +38,7 @@ from reportgen.table.table import Table
 _PIPE = Path(STANDARD_INPUT)
 
 
-@dataclass(frozen=True)
+@frozen
 class Loaded:
     """`given` is what the user asked for; `options` adds the defaults of the plugin and of the kind.
 

@@ -1,13 +1,14 @@
 """Tables that follow several subjects through time, such as countries by year."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.fitting.time_and_subject import ONE_ROW_EACH, recur
+from reportgen.frozen import frozen
 from reportgen.preparing.labels import labels_of, without_midnight
 from reportgen.preparing.time.ordering import Timing
 from reportgen.result.rows import Courses
@@ -17,7 +18,7 @@ from reportgen.table.table import Chunk
 _ROWS_PER_PERIOD = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class RowNamer:
     """Gives a chunk's rows the names that a reader sees: by the column `who`, and in a panel by the `time` too.
 

@@ -1,7 +1,7 @@
 """Rank the rows on the first component."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.naming import distinct_labels
 from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.resampling.loadings import resampled_loadings, resampled_masses
 from reportgen.pca.resampling.ranks import FIFTHS, ResampledRanks, SortedScores, settled
 from reportgen.pca.resampling.refitting import refit
@@ -34,7 +35,7 @@ _MOST_TRIED = 20
 _FULL_PERIOD = 0.8
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranker:
     model: Model
 

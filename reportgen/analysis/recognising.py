@@ -1,11 +1,12 @@
 """Find a table's kind, and prepare the table as that asks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.kind import PLAIN, Evidence, FullKind, Kind
 from reportgen.host.plugins import Host
 from reportgen.options import DECLARED, Options, checked, combined, matches
@@ -27,7 +28,7 @@ _LATE_ROLES: Mapping[str, Role] = {
 _DROPPED_AS_EMPTY = ("no_measurement", "unanalysed")
 
 
-@dataclass(frozen=True)
+@frozen
 class Recognition:
     """`facts` are the evidence for `kind` or, if that is plain, for the kind that the table is `perhaps` of."""
 

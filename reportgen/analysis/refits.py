@@ -1,7 +1,7 @@
 """Would the components change under another reasonable choice?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.analysis.fitting.sampling import draw_sample, skewed_variables
 from reportgen.analysis.scan import Scan
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.kind import PLAIN
 from reportgen.pca.fit.decomposition import Scaling
 from reportgen.pca.fit.impute import learn_imputer, mean_imputer
@@ -78,7 +79,7 @@ def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
         yield imputed
 
 
-@dataclass(frozen=True)
+@frozen
 class _Refitter:
     """Fits other values as the model was fitted, to so many `compared` components, and rotates them as it did."""
 

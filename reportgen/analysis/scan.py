@@ -9,6 +9,7 @@ import polars as pl
 from reportgen.analysis.fitting.model import Model, RowScaler
 from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.clusters import Clusters
 from reportgen.pca.group_sums import CrossSums, GroupSums
 from reportgen.pca.outliers import t2_and_q
@@ -26,7 +27,7 @@ _WORST_OUTLIERS = 200
 _MOST_SHADING = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class KeptRows:
     """The rows that a report may show: all, or a sample (`sampled`) and the extreme, flagged and highlighted ones.
 
@@ -54,7 +55,7 @@ class KeptRows:
         return KeptRows(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(KeptRows)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Scan:
     """`squares` are the weighted sums of the squared scores."""
 
@@ -131,7 +132,7 @@ class _Summary:
         return self
 
 
-@dataclass(frozen=True)
+@frozen
 class _Scanner:
     """All that is needed to scan a chunk, without the table. Rows are judged unusual against the `tested` axes."""
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from reportgen.frozen import frozen
 from reportgen.host.settings_file import as_toml
 from reportgen.options import checked
 from reportgen.shell import command_line
@@ -16,7 +16,7 @@ Settings = Mapping[str, Any]
 _SUFFIXES = re.compile(r"(?i)(\.\w+)?(\.(gz|bz2|xz|zip))?$")
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     """`cause` is the id of the form that led to it."""
 

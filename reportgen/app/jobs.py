@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +17,7 @@ from reportgen.app.draft import Draft
 from reportgen.app.overview import Findings, Head
 from reportgen.doubts import Doubt
 from reportgen.errors import AmbiguousError, message_of
+from reportgen.frozen import frozen
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.options import Options, checked
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _fitted: dict[int, Analysis] = {}
 
 
-@dataclass(frozen=True)
+@frozen
 class Stop:
     """Each of the `choices` has the options that would let the build go on."""
 
@@ -35,7 +36,7 @@ class Stop:
     choices: Sequence[Mapping[str, Any]] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """After a `stop`, `head` is as much of the table as could be read, so that it can be put right."""
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from reportgen.frozen import frozen
 from reportgen.host.translations import texts_for
 from reportgen.preparing.labels import labels_of
 from reportgen.result.fitted import component_name
@@ -51,7 +52,7 @@ class Dropped(NamedTuple):
     can_be_kept: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Head:
     """Every column, and the first `rows` of `row_count`, with their cells under the `headings`."""
 
@@ -77,7 +78,7 @@ class Component(NamedTuple):
     turned: Mapping[str, Sequence[str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Findings:
     components: Sequence[Component]
     recommended: int

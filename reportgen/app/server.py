@@ -5,7 +5,6 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +21,7 @@ from reportgen.app.guards import LOOPBACK, MOST_UPLOAD_BYTES, Guard
 from reportgen.app.routes import site
 from reportgen.app.workspace import Workspace
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.plugins import Host
 
 # Each open page keeps one waiting for its build, and each download another.
@@ -30,7 +30,7 @@ _THREADS = 8
 _MOST_REQUEST_BYTES = MOST_UPLOAD_BYTES + 100_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Running:
     """`address` works until the end. `first_address` works once, since other users can read a browser's arguments."""
 

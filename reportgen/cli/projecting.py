@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from reportgen.errors import ReportgenError, UsageError
+from reportgen.frozen import frozen
 from reportgen.host.plugins import Host
 from reportgen.later.new_row_checks import judged_rows, placement_of
 from reportgen.later.projecting import read_new_rows
@@ -25,7 +25,7 @@ from reportgen.writing.stored import opened, read_earlier
 _SCORES_FILE = Path("scores.csv")
 
 
-@dataclass(frozen=True)
+@frozen
 class Projected:
     """`withheld` says that a report names no row only because the saved result is anonymous."""
 

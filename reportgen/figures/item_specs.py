@@ -1,10 +1,10 @@
 """What the picture of a questionnaire's scales shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.figures.specs import Narrowable
+from reportgen.frozen import frozen
 
 
 class ItemBar(NamedTuple):
@@ -22,7 +22,7 @@ class ItemPanel(NamedTuple):
     rest: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ItemBars(Narrowable):
     module = "item_bars"
     panels: Sequence[ItemPanel]

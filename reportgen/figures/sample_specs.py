@@ -1,13 +1,13 @@
 """What the figures of samples show. `members` gives each sample's place in `series`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
 from reportgen.figures.specs import Narrowable, Series
+from reportgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class SampleBars(Narrowable):
     """A bar for each sample, in the order given. Their `names` are left out where they are too many."""
 
@@ -20,7 +20,7 @@ class SampleBars(Narrowable):
     axis_names: tuple[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class DepthPanels(Narrowable):
     """Each column of `scores` against `depths`, which lie on a logarithmic axis."""
 
@@ -34,7 +34,7 @@ class DepthPanels(Narrowable):
     titles: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class FeatureHeat(Narrowable):
     """`values` has shape (features, samples), and colours run to ± `reach`.
 
@@ -51,7 +51,7 @@ class FeatureHeat(Narrowable):
     strips: Sequence[tuple[str, Sequence[Series], Ints]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Ternary(Narrowable):
     """Each row of `shares`, and of the line `path`, adds up to 1."""
 

@@ -11,11 +11,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reportgen.figures import palette
+from reportgen.frozen import frozen
 
 if TYPE_CHECKING:
     # The helper process is forked after this module is loaded, and must be before NumPy is.
@@ -32,7 +33,7 @@ _LEAST_SATURATION, _LEAST_BRIGHTNESS = 0.2, 0.22
 _BRIGHTEST_BROWN = 0.6
 
 
-@dataclass(frozen=True)
+@frozen
 class Scheme:
     """Colours are written #rrggbb."""
 

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 
 FULL_WIDTH = 480
 # Across a phone, the smallest letters of a figure this wide are ten pixels high.
@@ -22,7 +23,7 @@ _LEGIBLE_PIXELS, _PHONE_PIXELS = 10, 346
 _SMALL_PRINT = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawing:
     """`labelled` is how many of the `wanted` labels found room. `phone` is the same figure for a narrow screen."""
 
@@ -65,7 +66,7 @@ class Label(NamedTuple):
     color: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Spec:
     module: ClassVar[str]
 
@@ -79,7 +80,7 @@ class Spec:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Narrowable(Spec):
     """A figure that can be drawn at any width."""
 
@@ -93,7 +94,7 @@ class Narrowable(Spec):
         return None if self.narrow else replace(self, width=PHONE_WIDTH)
 
 
-@dataclass(frozen=True)
+@frozen
 class Map(Narrowable):
     """A score plot; with `arrows`, a biplot, in which they start at `hub`.
 
@@ -122,7 +123,7 @@ class Map(Narrowable):
         return self.legend_title
 
 
-@dataclass(frozen=True)
+@frozen
 class Circle(Narrowable):
     """`arrows` are the fitted variables and `extras` the supplementary ones."""
 
@@ -132,7 +133,7 @@ class Circle(Narrowable):
     axis_names: tuple[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scree(Narrowable):
     """`axis_names` go across and up for the bars, and then for the running total."""
 
@@ -145,14 +146,14 @@ class Scree(Narrowable):
     cumulative: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Heat(Spec):
     module = "heat"
     names: Sequence[str]
     matrix: Floats
 
 
-@dataclass(frozen=True)
+@frozen
 class Distances(Narrowable):
     module = "distances"
     points: Floats
@@ -162,7 +163,7 @@ class Distances(Narrowable):
     labels: Sequence[Label]
 
 
-@dataclass(frozen=True)
+@frozen
 class Steps(Narrowable):
     """How PCA works, in three panels."""
 
@@ -182,7 +183,7 @@ class Span(NamedTuple):
     color: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Curves(Narrowable):
     """Lines over one axis. `lines` has shape (lines, points), and NaN breaks a line. `x` may be in any order.
 

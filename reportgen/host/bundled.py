@@ -1,16 +1,16 @@
 """Our readers, transforms and writers, offered through the same hooks as anyone's. Each loads when it is asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from reportgen.frozen import frozen
 from reportgen.host.dataset import BundledTransform
 from reportgen.host.hookspecs import hookimpl
 
 
-@dataclass(frozen=True)
+@frozen
 class DataFile:
     """A file for the built-in readers, which need the reading options before they can open it."""
 

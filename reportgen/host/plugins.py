@@ -11,7 +11,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -22,6 +21,7 @@ import pluggy
 
 from reportgen import resources
 from reportgen.errors import PluginError, ReportgenError, UsageError, did_you_mean
+from reportgen.frozen import frozen
 from reportgen.host import bundled, settings_file, validation
 from reportgen.host.blame import blamed, isolated
 from reportgen.host.calling import HookCall, new_manager, unrolled
@@ -37,7 +37,7 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zip")
 Rendered = TypeVar("Rendered")
 
 
-@dataclass(frozen=True)
+@frozen
 class DatasetEntry:
     """A dataset and where it comes from. `plugin` is None for a user's own file or frame."""
 

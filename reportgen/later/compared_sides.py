@@ -1,18 +1,17 @@
 """The two sides of a comparison: each table's components, rotated alike, on the variables that both have."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.analysis.fitting.model import Model
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.matching import partners, unit_columns
 from reportgen.pca.rotation.rotating import SALIENT, turn_of
 from reportgen.result.earlier import Earlier, OldRotation
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, component_name
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     """The covariances are `factor` times its transpose. The first `tested` components are those to test.
 
@@ -77,7 +76,7 @@ def rotation_like(model: Model, earlier: Earlier, theirs: Ints, ours: Ints) -> O
     return OldRotation(model.rotation.method, names, shares[order], turn * signs, pattern * signs)
 
 
-@dataclass(frozen=True)
+@frozen
 class _SharedPart:
     """One fit on the shared variables. `unstored` is the variance that `factor` lacks."""
 

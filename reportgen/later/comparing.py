@@ -1,7 +1,7 @@
 """Set a fit against an earlier result: pair the components, and test what has changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.fitting.signs import shared_variables
 from reportgen.analysis.naming import Names
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.later.compared_sides import Side, new_side, old_side, rotation_like, tested_count
 from reportgen.later.moved_rows import movers_of
 from reportgen.pca.matching import partners, unit_columns
@@ -129,7 +130,7 @@ def _transforms(steps: Sequence[Mapping[str, Any]], shared: set[str]) -> dict[st
     return found
 
 
-@dataclass(frozen=True)
+@frozen
 class _Comparer:
     """`theirs` and `ours` are the positions of the shared variables, in the earlier result and in the model.
 

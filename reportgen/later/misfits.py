@@ -1,12 +1,12 @@
 """Which values keep a new row from fitting an earlier result."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
+from reportgen.frozen import frozen
 from reportgen.preparing.recipe import Recipe
 from reportgen.preparing.steps.changes import Changes
 from reportgen.result.earlier import Earlier
@@ -19,7 +19,7 @@ _LEAST_PART = 1 / 4
 _NEARLY_AS_ODD = 2 / 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Explainer:
     """A limit that does not exist is infinite."""
 

@@ -1,7 +1,6 @@
 """Judge new rows by an earlier result, and gather what a report shows of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from reportgen.analysis.diagnostics import Diagnostics
 from reportgen.analysis.naming import distinct_labels
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.later.comparing import noise_of
 from reportgen.later.misfits import Explainer
 from reportgen.later.projecting import NewRows, RowScorer
@@ -51,7 +51,7 @@ def limits_for_new_rows(diagnostics: Diagnostics) -> LaterLimits:
     return LaterLimits(limits.components, limits.t2, limits.q, bounds, noise_of(model))
 
 
-@dataclass(frozen=True)
+@frozen
 class _RowCheck:
     scorer: RowScorer
     spread: new_rows.FittedSpread

@@ -1,7 +1,6 @@
 """Score new rows on the components of a result."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from operator import add
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from reportgen.analysis.fitting.model import Model
 from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.plugins import Host
 from reportgen.later.rereading import new_table
 from reportgen.notes import Note
@@ -57,7 +57,7 @@ class Lacks(NamedTuple):
         return Lacks(self.unplaced + other.unplaced, labels, self.estimated + other.estimated)
 
 
-@dataclass(frozen=True)
+@frozen
 class RowScorer:
     """`label` is the column that names the rows. Under `drop`, a row with any gap has no scores."""
 
@@ -89,7 +89,7 @@ class RowScorer:
         return Scored(None if self.label is None else labels_of(chunk, self.label), chunk.row_numbers, scores)
 
 
-@dataclass(frozen=True)
+@frozen
 class NewRows:
     """A table that is ready to be scored, and what should be said about it."""
 

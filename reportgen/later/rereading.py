@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from reportgen.analysis.loading import SPELLING, can_be_reread, read_metadata, read_table
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.plugins import Host
 from reportgen.later.written_units import refuse_other_units
 from reportgen.options import Options, as_words, checked, matches
@@ -51,7 +52,7 @@ def new_table(
     return table, options
 
 
-@dataclass(frozen=True)
+@frozen
 class _Reader:
     projection: Projection
     recipe: Recipe

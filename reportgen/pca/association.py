@@ -5,11 +5,11 @@ the rows themselves. Series are first cleared of what each row carries over from
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca import shapes
 from reportgen.pca.dependence.design import Design
 from reportgen.pca.dependence.row_correlations import Layout, group_sums, within
@@ -54,7 +54,7 @@ def real(p_values: Floats, columns: int) -> Flags:
     return np.asarray(p_values < FALSE_ALARMS / (max(columns, 1) * len(p_values)))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Stratum:
     """Scores and predictors, by row. `lost` is how many averages have been taken out of them."""
 

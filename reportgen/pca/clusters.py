@@ -1,11 +1,11 @@
 """Clusters of rows on the kept components."""
 
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca import shapes
 from reportgen.pca.count.factor_model import rows_like
 from reportgen.pca.count.tested_forms import MODELLED_VARIABLES
@@ -22,7 +22,7 @@ _WINDOW, _VALLEYS = 1 / 6, (0.35, 0.5, 0.65)
 _VALLEY_LEVEL = 0.02
 
 
-@dataclass(frozen=True)
+@frozen
 class Clusters:
     """`silhouette` is the mean width, from −1 to 1.
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.name_words import any_word, words_of
 from reportgen.table.table import Table
 
@@ -42,7 +42,7 @@ _NEVER_ITEMS = any_word(r"pixel|px|pix|snp|rs|marker|locus|otu|asv|gene|vote|rol
 Scale = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     """The `columns` that hold answers. They run from `low` to `high`, but for those with `other_scales`.
 

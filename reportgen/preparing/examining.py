@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from reportgen import limits
 from reportgen.doubts import column_doubt
 from reportgen.errors import ReportgenError, quoted
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.preparing.dropping import Dropper
@@ -28,7 +28,7 @@ LEAST_ROWS = 3
 LEAST_VARIABLES = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Described:
     """A table whose columns have their roles."""
 
@@ -61,7 +61,7 @@ class Described:
         return looks_long(self.table, self.roles) if len(self.table) else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Examined(Described):
     """`options` are those that still apply once it is reshaped, and `dropper` knows the rows that it has lost."""
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import AmbiguousError, ReportgenError, listed, quoted
+from reportgen.frozen import frozen
 from reportgen.host.kind import FullKind
 from reportgen.notes import Note
 from reportgen.options import Options
@@ -25,7 +25,7 @@ from reportgen.roles.decisions import Roles
 from reportgen.table.table import Chunk, Table
 
 
-@dataclass(frozen=True)
+@frozen
 class RowWeights:
     """Gives a chunk's row weights, if there is a `column` of them. `factor` makes them average 1 over the table."""
 
@@ -36,7 +36,7 @@ class RowWeights:
         return None if self.column is None else chunk.numbers[:, self.column] * self.factor
 
 
-@dataclass(frozen=True)
+@frozen
 class Prepared(Described):
     """The rows that are left, the recipe for their variables, and the account of how they came to be so."""
 

@@ -1,7 +1,6 @@
 """How a table's columns become the fitted variables. A saved result keeps this, to treat new rows alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
+from reportgen.frozen import frozen
 from reportgen.host.kind import FullKind
 from reportgen.host.plugins import Host
 from reportgen.notes import Note
@@ -24,7 +24,7 @@ from reportgen.roles.levels import Grouping
 from reportgen.table.table import Chunk, Table
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """The columns of numbers to start from, and the steps that they go through in order."""
 
@@ -115,7 +115,7 @@ class Recipe:
         return list(zip(self.steps, self.stages, strict=False))
 
 
-@dataclass(frozen=True)
+@frozen
 class Encoder:
     """Turns a chunk into a fresh matrix of variables, NaN at the gaps."""
 

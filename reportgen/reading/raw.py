@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import polars as pl
 
 from reportgen.arrays import Ints
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader
@@ -18,7 +19,7 @@ CHUNK_CELLS = 2_000_000
 _LEAST_CHUNK_ROWS = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class RawTable:
     """Named columns whose cells are not yet sorted into numbers, words and gaps.
 

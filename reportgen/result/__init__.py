@@ -1,11 +1,11 @@
 """All that a report may say. Claims, sections and writers see nothing else."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from reportgen.arrays import Floats, Ints
 from reportgen.doubts import Doubt
+from reportgen.frozen import frozen
 from reportgen.pca.count.classroom_rules import Adequacy
 from reportgen.result.categories import Category, Clustering, Supplementary
 from reportgen.result.comparison import Comparison
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from reportgen.host.kind import FullKind
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """Every score, test and refit is of `components`, and names are those to be shown.
 

@@ -1,13 +1,13 @@
 """Categories, clusters and supplementary variables against the components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.arrays import Flags, Floats
+from reportgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Level:
     """`code` is its value in the points' codes. `mass` is its size after weighting, and `means` its average scores.
 
@@ -23,7 +23,7 @@ class Level:
     gaps: Floats
 
 
-@dataclass(frozen=True)
+@frozen
 class Category:
     """`slot` is its column of the points' codes. `eta_squared`, `p_values` and `real` have one entry per scored
     component. `real` is the verdict, which allows for how many components and categories were tested.

@@ -1,8 +1,9 @@
 """What has changed since an earlier result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from reportgen.frozen import frozen
 
 Aspect = Literal["scale", "center", "steps", "step_settings", "weights", "zeros"]
 # Why nothing was tested.
@@ -33,7 +34,7 @@ class WeightChange(NamedTuple):
     membership: Membership | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Pair:
     """An earlier component and the present one that is most like it, by their indices. One may have no partner.
 
@@ -70,7 +71,7 @@ class Move(NamedTuple):
     now: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Movers:
     """Of the `shared` rows, `count` moved unlike the rest. `farthest` lists some, unless the result is anonymous."""
 
@@ -80,7 +81,7 @@ class Movers:
     unfollowed: Unfollowed | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """`earlier_names` are those of the earlier components. `lost` names those of the `lost_count` variables that only
     the earlier result has, unless this one is anonymous. With too few variables in common there are no `pairs`."""

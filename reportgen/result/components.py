@@ -1,19 +1,19 @@
 """The one set of components that a report is about, and the eigenvalues by which they were counted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.count.counting import Count, Decision
 from reportgen.pca.rotation.rotating import Method
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, component_name
 
 
-@dataclass(frozen=True)
+@frozen
 class Components:
     """The first `rotated` are RC1, RC2…, and the principal components that are left follow them.
 
@@ -53,7 +53,7 @@ class Components:
         return [self.name(index) for index in range(count)]
 
 
-@dataclass(frozen=True)
+@frozen
 class Spectrum:
     """The eigenvalues and the count, which no rotation changes, and the `principal` components that they are of.
 

@@ -1,10 +1,10 @@
 """What the table is, and how the result was asked for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from reportgen.figures.specs import Drawing
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import KeyedTexts, Length, PageSize, Rotate, Scale, command_line
 
@@ -36,7 +36,7 @@ class StepTaken(NamedTuple):
     citations: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     """The options that shaped the result. `rescaled` says that a step took variables out of their own units.
 
@@ -67,7 +67,7 @@ class Settings:
     figure_width: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Provenance:
     """What a reader needs to repeat the analysis. Files are named without their folders.
 

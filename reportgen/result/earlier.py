@@ -1,13 +1,13 @@
 """A stored result, as later tables are set against it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.options import Scale
 from reportgen.pca.outliers.new_rows import FittedSpread, spread_of
 from reportgen.pca.outliers.t2_and_q import Limits
@@ -17,7 +17,7 @@ from reportgen.pca.rotation.rotating import Method
 from reportgen.result.fitted import Projection
 
 
-@dataclass(frozen=True)
+@frozen
 class LaterLimits(Limits):
     """All that the fitted rows show of what chance can do to a later table.
 
@@ -76,7 +76,7 @@ class OldMap(NamedTuple):
     labels: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Earlier:
     """`weights` and `correlations` have shape (variables, stored principal components), and `score_means` one
     unwhitened entry for each of those.

@@ -1,10 +1,11 @@
 """The variables, and the tests made of the components."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, NamedTuple
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.impute import Imputer
 from reportgen.pca.resampling.bootstrap import Resamples
 from reportgen.pca.resampling.refitting import Agreement
@@ -40,7 +41,7 @@ class Source(NamedTuple):
     level: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Variables:
     """`keys` are the names that options and stored results use, and `names` those that are shown. A name that
     was abridged `stands_for` the whole one; for any other, that is empty.
@@ -89,7 +90,7 @@ class Stability(NamedTuple):
     held_rows: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Refit:
     """The fit with one choice changed. `count` is the rows or variables touched, and `shares` the new ones."""
 
@@ -99,7 +100,7 @@ class Refit:
     shares: Floats
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """How the fitted table was read. A result that was stored without it has these defaults.
 

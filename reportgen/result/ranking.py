@@ -1,12 +1,12 @@
 """The rows ranked on the first component."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     """What holds for the ranking as a whole. Fifths run from the lowest to the highest.
 
@@ -29,7 +29,7 @@ class Ranking:
     resamples: int
 
 
-@dataclass(frozen=True)
+@frozen
 class RankedRows:
     """Rank 1 has the highest `index` and is in fifth 5. `best` and `worst` bound each rank in 95% of the resamples.
 
@@ -47,7 +47,7 @@ class RankedRows:
     in_period: Ints | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Period:
     """The `ends` of one period of a panel, ranked among its own `rows`. Index and fifths are those of the whole table.
 
@@ -61,7 +61,7 @@ class Period:
     ends: RankedRows
 
 
-@dataclass(frozen=True)
+@frozen
 class Hinge:
     """A row whose `rank` would be `otherwise` if its `value` of one variable were that variable's median."""
 

@@ -1,13 +1,13 @@
 """The rows: as a cloud that anyone may see, and as individuals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.outliers.outlier_reference import Adjustment
 from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.result.ranking import Hinge, Period, RankedRows
@@ -30,7 +30,7 @@ class Points(NamedTuple):
     disguised: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Outliers:
     """`adjustments` says how the fit or the limits differ from those for normal data."""
 
@@ -66,7 +66,7 @@ class PointDetails(NamedTuple):
     extras: Sequence[Extra]
 
 
-@dataclass(frozen=True)
+@frozen
 class Cause:
     """A variable in which a row stands out, with the row's value and the average."""
 
@@ -80,7 +80,7 @@ class Cause:
         return min(abs(self.mean), 100 * abs(self.value - self.mean))
 
 
-@dataclass(frozen=True)
+@frozen
 class Outlier:
     """`far_out` is beyond the limit of T², and `off_plane` beyond that of Q."""
 

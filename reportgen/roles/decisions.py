@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from reportgen.doubts import Doubt
+from reportgen.frozen import frozen
 from reportgen.roles.score import Score
 
 # In the order in which an account lists them.
@@ -104,7 +105,7 @@ class Guess(NamedTuple):
 NUMBERS = Guess("measurement", "numbers")
 
 
-@dataclass(frozen=True)
+@frozen
 class Roles:
     """One decision per column. By position, the `scores` behind those that were guessed, and the `close_calls`."""
 

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Ints
+from reportgen.frozen import frozen
 from reportgen.reading.cells.numbers import GAP_MARKS
 from reportgen.roles.level_order import in_own_order
 from reportgen.table.table import Chunk, Table
@@ -24,7 +24,7 @@ NO_LEVELS = frozenset(GAP_MARKS) - LEVELS_LIKE_GAPS
 _LONGEST_CODE = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Grouping:
     """`spellings` gives the position in `levels` of each text in the column."""
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.figures.specs import Map
+from reportgen.frozen import frozen
 from reportgen.result import Result
 from reportgen.sections.content import Content
 from reportgen.sections.contents import on_first_page
@@ -60,7 +61,7 @@ class Cluster(NamedTuple):
     typical: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Clusters:
     """`by_chance` is the silhouette width that slicing a single cloud would give. `chosen` says that we chose how many.
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from reportgen.frozen import frozen
 from reportgen.result.comparison import Comparison, Pair
 from reportgen.sections.content import Content
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Outcome = Literal["incomparable", "preparation", "few_rows", "changed", "rows_only", "same"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Changes:
     """`reordered` has the pairs whose component has another number now."""
 

@@ -1,13 +1,14 @@
 """What a section hands to its template."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from reportgen.figures.specs import Spec
+from reportgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Content:
     """The template knows `facts` by that name, and finds the drawn `figures` under theirs.
 

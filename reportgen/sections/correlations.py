@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.figures import specs
+from reportgen.frozen import frozen
 from reportgen.pca.rotation.rotating import mostly_positive
 from reportgen.pca.rotation.varimax_oblimin import varimax_matrix
 from reportgen.result import Result
@@ -73,7 +73,7 @@ _NEARLY_PERFECT = 0.995
 _MOST_BLOCKS = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Pair:
     """`rows` have a value for both."""
 

@@ -1,10 +1,10 @@
 """Groups and other columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.figures.specs import Spec
+from reportgen.frozen import frozen
 from reportgen.result.categories import Level, Supplementary
 from reportgen.sections.content import Content
 from reportgen.sections.findings.told import small_findings
@@ -20,7 +20,7 @@ _MOST_MAPS = {"brief": 0, "standard": 1, "full": 2}
 _WORTH_A_MAP = 0.4
 
 
-@dataclass(frozen=True)
+@frozen
 class Mapped:
     """A component that no other map shows, and the column that accounts for a `share` of it."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.result import Result
 from reportgen.result.fitted import Refit, RefitKind
 from reportgen.sections.content import Content
@@ -29,7 +29,7 @@ _LARGE_CHANGE_OF_SHARE = 0.15
 _ONLY_FOR_COMPARISON = ("unscaled", "plain")
 
 
-@dataclass(frozen=True)
+@frozen
 class Robustness:
     """`affected` names the components that moved. `agreement` is the lowest correlation between old and new scores,
     and `joint_agreement` that of the old with the best blend of the new.

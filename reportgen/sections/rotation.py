@@ -1,12 +1,12 @@
 """The rotated components: a sorted table of loadings, and the components' own correlations and verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.rotation.rotating import CROSS_LOADING, SALIENT
 from reportgen.result.components import Rotated
 from reportgen.sections.content import Content
@@ -20,7 +20,7 @@ _MOST_COMPONENTS = 10
 _ROWS = {"brief": (12, 12), "standard": (30, 20), "full": (160, 40)}
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """`home` is the component on which the variable loads most, or None if no loading is salient."""
 

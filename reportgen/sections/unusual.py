@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
+from reportgen.frozen import frozen
 from reportgen.pca.outliers.t2_and_q import Limits
 from reportgen.result import Result
 from reportgen.result.rows import Outlier, PointDetails
@@ -77,7 +77,7 @@ def _distances(report: Report, details: PointDetails) -> specs.Distances:
 _LISTED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Unusual:
     """`worst` is empty in an anonymous report.
 

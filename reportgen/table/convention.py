@@ -1,13 +1,15 @@
 """How one column's texts are read as numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
+
+from reportgen.frozen import frozen
 
 Notation = Literal["limit", "magnitude", "duration", "numbered"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Convention:
     """A stored result keeps this, so it holds no text or value of the table's."""
 

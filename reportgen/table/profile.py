@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 
 # Rounding can leave a constant with a last digit that wobbles: two steps of a float.
 _WOBBLE = 4e-16
@@ -16,7 +15,7 @@ _TRIAL_ROWS = 8
 _FEW_ROWS = 32
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile:
     """The numbers of each column, over all rows."""
 

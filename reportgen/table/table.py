@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,6 +13,7 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ClusterError
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.progress import track
 from reportgen.table.convention import Convention
@@ -37,7 +38,7 @@ _BYTES_PER_TEXT = 16
 _LEAST_CHUNKS_SHARED, _MOST_COLUMNS_SHARED = 3, 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class Chunk:
     """`numbers` has every column, NaN where a cell is no number. `texts` has those whose spelling may matter.
 
@@ -95,7 +96,7 @@ def stacked(chunks: Sequence[Chunk]) -> Chunk:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Selection:
     """The rows of the stored chunk `index` that a pass visits: by flag or position, or all if `rows` is None."""
 
@@ -138,7 +139,7 @@ class Store:
         return Store(self.map(convert, visited, task), len(visited))
 
 
-@dataclass(frozen=True)
+@frozen
 class Hints:
     """What a file says about its columns, by position."""
 
@@ -158,7 +159,7 @@ class Hints:
     headerless: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Stray:
     """A word or an infinity in a column that has numbers."""
 
@@ -167,7 +168,7 @@ class Stray:
     row: int
 
 
-@dataclass(frozen=True)
+@frozen
 class TextCells:
     """What reading found in each column besides numbers, by position. Only the first strays are listed."""
 
@@ -179,7 +180,7 @@ class TextCells:
     decimal_mark: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     """`keep` marks the stored rows that are still in the table; positions always count those rows alone."""
 

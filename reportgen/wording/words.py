@@ -1,12 +1,12 @@
 """The templates' words as plain text, for figures, the workbook and the terminal."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
+from reportgen.frozen import frozen
 from reportgen.languages.speech import Speech, current, speaking
 from reportgen.notes import Note
 from reportgen.wording.templating import environment, explained
@@ -15,7 +15,7 @@ from reportgen.wording.templating import environment, explained
 _USUALLY_LISTED = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Words:
     """The macros and values of one template, such as `words/figures`. `overrides` is the user's template folder."""
 

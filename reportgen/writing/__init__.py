@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, TYPE_CHECKING
 
+from reportgen.frozen import frozen
 from reportgen.languages.speech import speaking
 from reportgen.writing import ownership
 from reportgen.writing.files import replacing
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reportgen.writing.pages import Page
 
 
-@dataclass(frozen=True)
+@frozen
 class Format:
     """`function` writes a page to a file, and returns its messages for the user. It is named and not imported, since
     some take longer to load than a report takes to build.

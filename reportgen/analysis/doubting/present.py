@@ -1,7 +1,6 @@
 """The present reading of a table, as the checks for doubts see it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from reportgen.analysis.fitting.sampling import Sample
 from reportgen.analysis.loading import Loaded
 from reportgen.arrays import Ints
 from reportgen.doubts import Doubt
+from reportgen.frozen import frozen
 from reportgen.host.kind import PLAIN
 from reportgen.notes import Note
 from reportgen.pca import shapes
@@ -31,7 +31,7 @@ class Suspicion(NamedTuple):
     other: Callable[[], Sketch] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     loaded: Loaded
     sample: Sample

@@ -1,11 +1,12 @@
 """A quick PCA of rows in memory, with no tests or resampling: enough to tell whether two readings differ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Scaling
 from reportgen.pca.shapes import standardised, standardising
 
@@ -18,7 +19,7 @@ _SAME_SHARE = 0.05
 _LEAST_ROWS, _LEAST_VARIABLES = 3, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     """What findings say of the leading components. `rows` and `leaders` hold row numbers and variables' names."""
 
@@ -51,7 +52,7 @@ class Outline:
         return bool(agreement.max(axis=1).min() < _SAME_DIRECTION)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sketch:
     """One reading of a table. `values` keep their gaps, and `rows` are their row numbers."""
 

@@ -1,7 +1,7 @@
 """The passes that fit a table and fill its gaps, and the design by which its components are counted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from reportgen.analysis.fitting.sampling import draw_sample
 from reportgen.analysis.fitting.time_and_subject import find_layout
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.options import Options
 from reportgen.pca.count.counting import Count, count_components, lower_count
 from reportgen.pca.count.tested_forms import MODELLED_VARIABLES
@@ -23,7 +24,7 @@ from reportgen.randomness import generator
 from reportgen.table.table import Chunk, Table
 
 
-@dataclass(frozen=True)
+@frozen
 class TableBlocks:
     """Each chunk becomes a block by `encode`, with its gaps filled if there is a `filler`."""
 

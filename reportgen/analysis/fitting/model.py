@@ -1,7 +1,7 @@
 """A fitted table: its components, and how many of them are kept."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from reportgen.analysis.fitting.signs import guides, signs_as_before, signs_towa
 from reportgen.analysis.fitting.time_and_subject import FoundLayout
 from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.kind import PLAIN, FullKind
 from reportgen.options import Options
 from reportgen.pca.count.classroom_rules import reaching
@@ -42,7 +43,7 @@ _ROUNDED_ZERO = 1e-13
 _MOST_PAIRED_IN_A_PASS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class RowScaler:
     """Takes a chunk through the recipe and any `symmetry`, fills its gaps, and centres and scales it."""
 
@@ -63,7 +64,7 @@ class RowScaler:
         return values
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     """`centred_fit` is the centred fit, which is `fit` unless `--no-center` was given. `reference` is that fit
     without row weights and with its gaps as filled, from which rows are judged unusual.

@@ -1,11 +1,11 @@
 """The rows that are held in memory."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.preparing.cautions import HEAVY_SKEW, skewness
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import generator, sample_positions
@@ -21,7 +21,7 @@ _LEAST_FOR_SKEW = 10
 _SHORT_SCALE = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """Rows held in memory for resampling and refits: all of them, or a seeded sample. `values` has its gaps."""
 

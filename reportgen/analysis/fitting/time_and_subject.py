@@ -1,12 +1,12 @@
 """Choose, by the values, the columns that say which rows share a subject and how they follow each other in time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.analysis.fitting.sampling import Sample
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.options import Options
 from reportgen.pca import shapes
 from reportgen.pca.dependence import detection
@@ -29,7 +29,7 @@ _LEAST_TIMES, _LEAST_VISITS = 10, 3
 ONE_ROW_EACH = 0.95
 
 
-@dataclass(frozen=True)
+@frozen
 class FoundLayout:
     """`layout` is of the sample's rows. It can have times without `time` columns: the file's own order."""
 

@@ -1,13 +1,13 @@
 """Turn a command's sources into jobs, each with files of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from reportgen.cli.batch.jobs import Job, Outcome
 from reportgen.errors import ReportgenError, UsageError, did_you_mean
+from reportgen.frozen import frozen
 from reportgen.host.plugins import DatasetEntry, Host
 from reportgen.writing import FORMATS, FolderFormat
 
@@ -16,7 +16,7 @@ INDEX = "index"
 _LONGEST_SUFFIX = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     """A source that could not be found has its outcome already. `inputs` are never overwritten."""
 

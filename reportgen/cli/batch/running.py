@@ -6,12 +6,13 @@ import sys
 from collections import deque
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from reportgen import limits
 from reportgen.cli.batch.jobs import Job, Outcome
 from reportgen.errors import PluginError
+from reportgen.frozen import frozen
 from reportgen.host.plugins import Host
 from reportgen.processes import Worker, WorkerError, unwinding_when_stopped, usable_cores
 from reportgen.shell import STANDARD_INPUT
@@ -22,7 +23,7 @@ _MOST_BYTES_IN_A_WORKER = 50 * limits.MB
 _workers_host: Host | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class _Answer:
     """A worker's outcome, with the plugins' failures and all that was printed meanwhile."""
 

@@ -1,6 +1,5 @@
 """A smooth curve over wavelengths, or the like, for each sample; either way round."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.axis_names import find_axis, unit_in
+from reportgen.frozen import frozen
 from reportgen.host.kind import Evidence
 from reportgen.kinds.curves import CURVES_READ, likeness, smoothness
 from reportgen.options import Options
@@ -25,7 +25,7 @@ _LEAST_DATE = 30_000
 _BLANK_HEADINGS = ("", "x", "v")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Layout:
     """`curves` has samples in rows. `affixes` is the text that goes with the `positions`."""
 

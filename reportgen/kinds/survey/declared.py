@@ -1,12 +1,12 @@
 """Judge the scales that the author declares: how reliable each is, and whether its items keep together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.kinds.survey.reliability import ADEQUATE_ALPHA, Reliability, reliability
 from reportgen.kinds.survey.scoring_key import ScaleKey
 from reportgen.pca.rotation.rotating import SALIENT
@@ -19,7 +19,7 @@ _CLEARLY = 2
 _LEAST_LEAD = 0.1
 
 
-@dataclass(frozen=True)
+@frozen
 class DeclaredItem:
     """`loading` is on its scale's component, and `rival` another on which it clearly loads more.
 

@@ -1,17 +1,16 @@
 """The classroom rules and adequacy tests, shown for comparison."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Fit, leading_run
 
 _ELBOW_WINDOW = 30
 ADEQUACY_VARIABLES = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Rules:
     """The number of components by each rule; None where a rule is not defined."""
 
@@ -22,7 +21,7 @@ class Rules:
     broken_stick: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Adequacy:
     """`by_variable` has each variable's own KMO."""
 

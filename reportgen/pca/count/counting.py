@@ -1,11 +1,12 @@
 """How many components stand out from chance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.count import null_choice
 from reportgen.pca.count.tested_forms import Allowance, View, views_of
 from reportgen.pca.dependence.design import Design
@@ -35,7 +36,7 @@ _BEYOND_DOUBT, _BEYOND_DOUBT_MODELLED = 2.5, 1.6
 _CLEAR_OF_GAPS = 0.2
 
 
-@dataclass(frozen=True)
+@frozen
 class Count:
     """`limits` is what each of the first eigenvalues had to exceed, and `tested` is those eigenvalues.
 

@@ -1,11 +1,11 @@
 """A table of k common factors and nothing else, made to look like the real one."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
+from reportgen.frozen import frozen
 from reportgen.pca.fit.leading import followed_eigenvectors
 from reportgen.pca.shapes import standardised
 
@@ -24,7 +24,7 @@ _LEEWAY = 1.2
 _SATURATED_PARTS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Marginals:
     """Turns normal variables into ones with the table's own distributions, as in Ruscio and Roche (2012).
 
@@ -71,7 +71,7 @@ class Marginals:
         return np.asarray((centred * density @ np.polynomial.hermite_e.hermevander(grid, _TERMS)[:, 1:] / norms).T)
 
 
-@dataclass(frozen=True)
+@frozen
 class FactorModel:
     """The correlations of the normal variables behind the table, and those that the table would then show."""
 

@@ -1,11 +1,11 @@
 """The eigenvalues that chance alone would give."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.count.factor_model import root_of
 from reportgen.pca.count.tested_forms import View
 from reportgen.pca.fit.gaps import pairwise_correlations
@@ -22,7 +22,7 @@ _BATCH_CELLS = 1_000_000
 _ROWS_PER_SHIFT = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Null:
     """The mean and standard deviation of each eigenvalue under a null model, and the `draws` behind them, if any."""
 

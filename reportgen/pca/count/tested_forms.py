@@ -5,13 +5,14 @@ each row carries over from others. What cannot is left for the simulated tables 
 a constant sum.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca import shapes
 from reportgen.pca.count import row_constraints
 from reportgen.pca.count.factor_model import Marginals, identified
@@ -51,7 +52,7 @@ _WILD_KURTOSIS, _WIDELY_SHARED = 30, 3.5
 _CLEARLY_LIGHTER = 0.93
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     """`fit` is centred, and its variables have the variances that they have in the report.
 
@@ -177,7 +178,7 @@ def _evened(values: Floats, layout: row_correlations.Layout, design: Design) -> 
     return best
 
 
-@dataclass(frozen=True)
+@frozen
 class _Maker:
     fit: Fit
     design: Design

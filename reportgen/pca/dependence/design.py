@@ -5,12 +5,13 @@ a constant sum, rows that lie apart, gaps).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca import shapes
 from reportgen.pca.count import row_constraints
 from reportgen.pca.dependence import copies, row_correlations
@@ -28,7 +29,7 @@ _MOST_EFFECT_ON_SHAPE = 2.5
 LEAST_WORTH = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Design:
     """`values` are the rows that are held in memory, with their gaps, out of `table_rows` in all.
 

@@ -1,10 +1,11 @@
 """How the rows depend on each other: as copies, as repeats of a subject, and as neighbours in time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.shapes import evenly, standardised
 
 # Series are serial if the typical one, or any two, resemble their previous rows by this much and by this many
@@ -22,7 +23,7 @@ _CARRY_OVERS = np.linspace(0, 1, 11)
 _FILTER_ROWS, _FILTER_LAGS = 2000, 12
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     """Each row's subject, as a code from 0, and its time, as any number that rises with time."""
 

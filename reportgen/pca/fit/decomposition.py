@@ -1,6 +1,6 @@
 """The exact principal components of a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from operator import iadd
 from typing import Literal, assert_never
@@ -8,6 +8,7 @@ from typing import Literal, assert_never
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.moments import Block, Blocks, Moments, gather_moments
 
 _EPSILON = float(np.finfo(float).eps)
@@ -24,7 +25,7 @@ ScaleKind = Literal["standard", "none", "range", "pareto"]
 Completion = Literal["covariances", "variances"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scaling:
     """`factors`, if any, multiply the standard deviations by which variables are divided."""
 
@@ -49,7 +50,7 @@ class Scaling:
         return np.where(chosen > 0, chosen, 1.0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Axes:
     """Weights and variable-component correlations, each of shape (variables, components)."""
 
@@ -57,7 +58,7 @@ class Axes:
     correlations: Floats
 
 
-@dataclass(frozen=True)
+@frozen
 class Fit:
     """The components of a table whose variables are (values − center) / scale.
 

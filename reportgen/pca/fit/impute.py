@@ -1,10 +1,9 @@
 """Fill gaps by regularised iterative PCA (Josse and Husson 2012)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.fit.leading import leading_components
 from reportgen.pca.fit.stacked_systems import solved
@@ -19,7 +18,7 @@ _BATCH_CELLS, _LEAST_BATCH_ROWS = 100_000, 32
 _BOUND_STEP, _MOST_BOUND_STEPS = 0.25, 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Imputer:
     """A low-rank model of the standardised variables. With no components it fills in the means.
 

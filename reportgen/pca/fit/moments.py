@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 
 Summary = TypeVar("Summary")
 
@@ -24,7 +25,7 @@ class Blocks(Protocol):
         """Summarise each block by itself, and merge the summaries in order. `merge` may reuse its first argument."""
 
 
-@dataclass(frozen=True)
+@frozen
 class OneBlock:
     """A table that is held whole."""
 
@@ -35,7 +36,7 @@ class OneBlock:
         return summarise(Block(self.values.copy(order="K"), self.weights))
 
 
-@dataclass(frozen=True)
+@frozen
 class Moments:
     """`covariance` divides by n−1, and is None unless it was asked for. `effective_rows` is Kish's number."""
 
@@ -52,7 +53,7 @@ class Moments:
         return np.where(self.sd > 0, self.sd, np.inf)
 
 
-@dataclass(frozen=True)
+@frozen
 class ObservedMoments:
     """Each variable's summary over the cells that are not gaps."""
 
@@ -133,7 +134,7 @@ class _Scatter:
         return self
 
 
-@dataclass(frozen=True)
+@frozen
 class _ObservedScatter:
     """Likewise for each variable by itself, leaving out its gaps."""
 

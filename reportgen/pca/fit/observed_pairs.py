@@ -1,12 +1,12 @@
 """Each two variables over the rows in which both are known, as R's "pairwise.complete.obs" has them."""
 
-from dataclasses import dataclass
 from functools import partial
 from operator import iadd
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.moments import Block, Blocks
 
 # Two variables that share fewer rows than this have no correlation to speak of.
@@ -15,7 +15,7 @@ LEAST_TOGETHER = 3
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
+@frozen
 class ObservedPairs:
     """Variables by variables. `rows` counts those that a pair shares. With too few, its other figures are NaN, and so
     is its correlation if either variable is constant in them."""

@@ -4,11 +4,10 @@ Components lean towards the rows that made them, so a new row lies further off t
 many times further. Its limits are therefore found from rows that are held out of refits.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Fit, fit_components
 from reportgen.pca.fit.moments import OneBlock
 from reportgen.pca.outliers.t2_and_q import Limits, distances
@@ -28,7 +27,7 @@ _POWERS = (1 / 3, 1 / 4, 1 / 6, 1 / 12, 1 / 100)
 _LEAST_Q = 1e-6
 
 
-@dataclass(frozen=True)
+@frozen
 class FittedSpread:
     """`weights` has shape (variables, components). `means` and `sd` are those of the unwhitened scores."""
 

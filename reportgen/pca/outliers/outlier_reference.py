@@ -1,11 +1,12 @@
 """What rows are judged unusual against: a fit that no skew and no far rows have bent, and limits that suit it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca import shapes
 from reportgen.pca.count import factor_model, row_constraints
 from reportgen.pca.count.tested_forms import MODELLED_VARIABLES
@@ -34,7 +35,7 @@ _ROUGHLY_NORMAL, _CELL_ALARMS = 1.0, 0.004
 _BULK_MARGIN = 1.5
 
 
-@dataclass(frozen=True)
+@frozen
 class OutlierReference:
     """Rows go through `symmetry`, have their gaps filled by `filler`, and are then measured against `fit`.
 

@@ -1,10 +1,9 @@
 """Put skewed and heavy-tailed variables on a scale where they are roughly normal, yet a slip still stands out."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 
 # The tails are judged at these quantiles, where a few wrong values cannot reach.
 _QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
@@ -15,7 +14,7 @@ _HEAVY_TAIL = 3.0
 _TRUSTED = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class Symmetry:
     """These `columns` become `factor` · asinh((x − `origin`) / `knee`), as in Johnson (1949).
 

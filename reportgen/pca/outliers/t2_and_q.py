@@ -1,10 +1,9 @@
 """Limits for Hotelling's T² (far out along the components) and Q (far from them)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
+from reportgen.frozen import frozen
 
 Gross = dict[int, tuple[int, float]]
 
@@ -16,7 +15,7 @@ SMALL_TABLE = 150
 _DWARFS = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     """A limit is None where its statistic does not exist: T² with no components, Q with all of them."""
 

@@ -1,10 +1,9 @@
 """How much the components move when the rows are resampled."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Axes, Fit
 from reportgen.pca.matching import match_components
 from reportgen.pca.resampling.units import UnitKind, Units
@@ -17,7 +16,7 @@ _WIDEST_TIE = 0.5
 _NO_VARIANCE = 1e-13
 
 
-@dataclass(frozen=True)
+@frozen
 class Resamples:
     """Per resample: each component's `shares` and `congruence` with the original, and the `correlations` of the
     `watched` variables with the components, shape (resamples, watched, components).

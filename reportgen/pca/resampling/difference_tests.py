@@ -7,13 +7,13 @@ noise is nearly normal, whatever the gaps between eigenvalues. The same goes for
 except that its product across need not be zero, only the same in both tables.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Scaling
 
 # The chance that two samples of one population differ in anything. Shares, averages, single weights and the weights
@@ -103,7 +103,7 @@ def widening(resampled: Floats, earlier_error: Floats | float, row_ratio: float)
     return np.asarray(np.sqrt(np.maximum(now + before, now * row_ratio + before / row_ratio) / now))
 
 
-@dataclass(frozen=True)
+@frozen
 class DifferenceTest:
     """`worth` is the number of independent rows that show the noise, and `directions` the number that are tested.
 

@@ -1,11 +1,11 @@
 """Ranks on a score, and how far they move when its weights are estimated again."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 
 FIFTHS = 5
 # Scores of variance 1 that agree to so many places differ by rounding alone.
@@ -18,7 +18,7 @@ def settled(scores: Floats) -> Floats:
     return np.round(scores, _PLACES)
 
 
-@dataclass(frozen=True)
+@frozen
 class SortedScores:
     """`scores` in ascending order. `below[i]` is the mass of the first i of them."""
 
@@ -51,7 +51,7 @@ class SortedScores:
         return np.asarray(np.clip(100 * (scores - self.scores[0]) / (self.scores[-1] - self.scores[0]), 0, 100))
 
 
-@dataclass(frozen=True)
+@frozen
 class ResampledRanks:
     """Scaled `rows` that stand for the whole table, each for `counts` of its rows.
 

@@ -1,17 +1,16 @@
 """Refit under another choice, and measure how far each component moves."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Scaling
 from reportgen.pca.fit.leading import leading_components
 from reportgen.pca.matching import match_components
 from reportgen.pca.rotation.rotating import Method, turn_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Refitted:
     """`scores` are given for all rows, including those that had no weight in the refit."""
 
@@ -29,7 +28,7 @@ class Refitted:
         return Refitted(scores[:, order], np.sum(pattern * (loadings @ turn), axis=0)[order], pattern[:, order])
 
 
-@dataclass(frozen=True)
+@frozen
 class Agreement:
     """For each original component: the absolute correlation of its scores with those of the refitted component in
     the same place, and their multiple correlation with all the refitted ones."""

@@ -1,11 +1,11 @@
 """What a resample draws: rows, or else whole subjects, stretches of time, or rows with their copies."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.dependence import row_correlations
 from reportgen.pca.dependence.design import Design
 
@@ -19,7 +19,7 @@ _STRETCH = 3
 _HIDDEN = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Units:
     """`rows` are positions in the design's values, and `codes` gives each one's unit. A resample has `drawn` units.
 

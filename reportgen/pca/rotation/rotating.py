@@ -1,11 +1,11 @@
 """Turn the kept components so that each variable leans on as few of them as possible."""
 
-from dataclasses import dataclass
 from typing import Literal, assert_never
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Fit, leading_signs
 from reportgen.pca.rotation.varimax_oblimin import oblimin_turn, promax_turn, varimax_matrix
 
@@ -16,7 +16,7 @@ Method = Literal["varimax", "promax", "oblimin"]
 SALIENT, CROSS_LOADING = 0.4, 0.32
 
 
-@dataclass(frozen=True)
+@frozen
 class Rotation:
     """`turn` takes scores of variance 1 to the rotated scores. Components are in descending `variances`.
 

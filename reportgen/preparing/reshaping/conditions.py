@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats
 from reportgen.errors import ReportgenError, quoted
+from reportgen.frozen import frozen
 from reportgen.preparing.time.dates import LEAST_SHARE_READ
 from reportgen.reading.cells.number_spelling import LARGEST_EXACT
 from reportgen.reading.names import tidy
@@ -23,7 +23,7 @@ _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _DATE_FORMATS = ("%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%m-%d")
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     """`spans` include both ends. They are of days since 1970 if the column has a `date_format`."""
 

@@ -1,13 +1,14 @@
 """Each row's change since the one before it in time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError, quoted
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.preparing.time.stationarity import Series, Way
 from reportgen.preparing.time.timeline import Pairs, Timeline, require_timeline
@@ -16,7 +17,7 @@ from reportgen.table.table import Chunk, Store, Table, stacked
 _NO_ROW = -1
 
 
-@dataclass(frozen=True)
+@frozen
 class Changes(Step):
     """`ways` gives each variable that is changed: to its differences, or to the logarithms of its ratios.
 
@@ -103,7 +104,7 @@ class Changes(Step):
         return self.timeline.columns
 
 
-@dataclass(frozen=True)
+@frozen
 class Returns(Changes):
     name = "returns"
 
@@ -112,7 +113,7 @@ class Returns(Changes):
         return dict.fromkeys(training.variables, "returns")
 
 
-@dataclass(frozen=True)
+@frozen
 class Stationary(Changes):
     """Changes or returns of those series that wander. The others keep their levels."""
 

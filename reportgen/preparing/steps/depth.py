@@ -1,13 +1,13 @@
 """Size factors, which put samples that were sequenced to different depths on one scale."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.amounts import amounts, positive_logs
 from reportgen.preparing.steps.step import Batch, Step, Training
 
@@ -15,7 +15,7 @@ from reportgen.preparing.steps.step import Batch, Step, Training
 _LEAST_SHARED, _LEAST_SHARE_SHARED = 10, 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Depth(Step):
     """Divides each row by the median of its ratios to a reference sample (Anders and Huber 2010).
 

@@ -1,7 +1,6 @@
 """Savitzky-Golay derivatives, on any axis."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.axis_names import find_axis, region_starts
 from reportgen.errors import ReportgenError, listed
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.scatter import bridged, require_points
 from reportgen.preparing.steps.step import Batch, Step, Training
 
@@ -18,7 +18,7 @@ _WINDOW, _NARROW_WINDOW, _FEW_POINTS = 11, 5, 60
 _DEGREE = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Derivative(Step):
     """The slope, per unit of the axis, of a parabola through the `window` points around each (Savitzky and Golay 1964).
 

@@ -1,13 +1,13 @@
 """Categories as 0/1 variables, for --dummy."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.levels import MISSING, level_codes
 
@@ -25,7 +25,7 @@ class Dummy(NamedTuple):
         return np.where(codes == MISSING, np.nan, codes == np.arange(len(self.levels))[:, None])
 
 
-@dataclass(frozen=True)
+@frozen
 class Indicators(Step):
     """Its variables come after all others."""
 

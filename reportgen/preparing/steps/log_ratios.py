@@ -1,13 +1,14 @@
 """Centred log-ratios, for parts of a whole."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.amounts import amounts, positive_logs, require_two, slots_of
 from reportgen.preparing.steps.step import Batch, Step, Training
 
@@ -17,7 +18,7 @@ _OF_THE_LIMIT = 0.65
 _LEAST_PRESENT, _LEAST_ROWS_PRESENT = 0.1, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class LogRatios(Step):
     """Each part's logarithm, less the mean of those in its row (Aitchison 1983).
 

@@ -1,20 +1,20 @@
 """Natural logarithms, for --log."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import EVERY_COLUMN
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.assigning import find_columns
 
 
-@dataclass(frozen=True)
+@frozen
 class Logarithm(Step):
     """`shifts` gives, for each logged variable, what is added to it first: 1 to allow for zeros, or else 0."""
 

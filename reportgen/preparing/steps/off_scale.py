@@ -1,19 +1,20 @@
 """A survey's values that are off its answer scale, such as 9 or 99 for "no answer", become gaps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from operator import add
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.preparing.answer_scale import Scale, find_items
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.table.table import Chunk
 
 
-@dataclass(frozen=True)
+@frozen
 class OffScale(Step):
     """Items run from `low` to `high`, or on `other_scales`. `cells` is how many fitted values it took out."""
 

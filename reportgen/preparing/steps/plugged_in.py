@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import PluginError, ReportgenError
+from reportgen.frozen import frozen
 from reportgen.host.blame import blamed
 from reportgen.host.dataset import Transform
 from reportgen.preparing.labels import spread_rows
@@ -18,7 +18,7 @@ from reportgen.preparing.steps.step import Batch, Step, Training
 _LEARNING_CELLS, _LEAST_LEARNING_ROWS = 10_000_000, 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class PluginStep(Step):
     """`learned` is in its stored form, so that `project` hands the plugin just what the fit did."""
 
@@ -57,7 +57,7 @@ class PluginStep(Step):
         return {"setting": self.transform.description}
 
 
-@dataclass(frozen=True)
+@frozen
 class PluginSteps:
     """Makes the steps of one transform, as the class of a bundled step does."""
 

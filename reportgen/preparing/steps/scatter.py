@@ -1,20 +1,20 @@
 """Corrections for the offset and the gain that scattered light gives each spectrum."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.step import Batch, Step, Training
 
 # Of two points, either correction would leave the same in every row.
 _LEAST_POINTS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class NormalVariate(Step):
     """The standard normal variate: each row less its mean, over its standard deviation (Barnes and others 1989)."""
 
@@ -31,7 +31,7 @@ class NormalVariate(Step):
         return _divided(centred, spectra.std(axis=1, ddof=1), batch.values)
 
 
-@dataclass(frozen=True)
+@frozen
 class ScatterCorrection(Step):
     """Each row is regressed on the mean spectrum, and loses that offset and slope (Geladi and others 1985)."""
 

@@ -1,13 +1,13 @@
 """The variance-stabilising transform of counts, with its filter for low ones."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.preparing.steps.amounts import amounts, require_two, slots_of
 from reportgen.preparing.steps.step import Batch, Step, Training
 
@@ -23,7 +23,7 @@ _LEAST_FOR_TREND = 20
 _LEAST_DISPERSION = 1e-4
 
 
-@dataclass(frozen=True)
+@frozen
 class Stabilising(Step):
     """Of Anders and Huber (2010), for counts of mean m and variance (1 + extra_poisson) m + dispersion m².
 

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.roles.decisions import Roles
@@ -16,7 +17,7 @@ from reportgen.roles.levels import Grouping
 from reportgen.table.table import Chunk, Table
 
 
-@dataclass(frozen=True)
+@frozen
 class Batch:
     """A chunk of rows on its way through the recipe.
 
@@ -33,7 +34,7 @@ class Batch:
         return self.chunk.text(self.positions[column])
 
 
-@dataclass(frozen=True)
+@frozen
 class Training:
     """What a step learns from: the fitted rows, which `encode` takes through the steps before it.
 
@@ -62,7 +63,7 @@ class Training:
         return self.table.reduce(lambda chunk: summarise(encode(chunk)), np.add, "Surveying")
 
 
-@dataclass(frozen=True)
+@frozen
 class Step(ABC):
     """A frozen dataclass of what was learned. `templates/steps/NAME.j2` words it.
 

@@ -1,13 +1,13 @@
 """A yes/no column as one variable: 1 for yes and 0 for no."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.host.kind import FullKind
 from reportgen.preparing.steps.step import Batch, Step, Training
 from reportgen.roles.levels import Grouping
@@ -30,7 +30,7 @@ def is_one_variable(category: Grouping, kind: FullKind) -> bool:
     return kind.has_answers and are_yes_and_no(category.levels)
 
 
-@dataclass(frozen=True)
+@frozen
 class YesNo(Step):
     """Its variables follow the measurements. `columns` gives each one's spellings, such as codes, beyond our words."""
 

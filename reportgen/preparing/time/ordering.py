@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.name_words import words_of
 from reportgen.options import Options
 from reportgen.preparing.time.dates import LEAST_SHARE_READ, PREFIX, YEARS, calendar_days, read_times
@@ -30,7 +30,7 @@ _COUNTER = re.compile(r"^(?:index|idx|rep|replicate|trial|order|serial)(?: (?:no
 _SPANS = (YEARS, (19000101, 21001231))
 
 
-@dataclass(frozen=True)
+@frozen
 class Timing:
     """Columns that together say when, the coarsest first."""
 
@@ -59,7 +59,7 @@ class Timing:
         return calendar_days(year, None if quarter is None else 3 * quarter, day), True
 
 
-@dataclass(frozen=True)
+@frozen
 class Subjects:
     """A column whose values may repeat for one subject. `named` says that its name suggests so."""
 

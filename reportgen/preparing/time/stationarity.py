@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Flags, Floats
 from reportgen.axis_names import positions_in
+from reportgen.frozen import frozen
 from reportgen.pca.matching import unit_columns
 from reportgen.preparing.time.timeline import Timeline
 from reportgen.table.table import Table
@@ -42,7 +42,7 @@ _PRICE = re.compile(r"price|clos(?:e|ing)|index|stock|(?:usd|eur|gbp)(?![a-z])|(
 _TICKER = re.compile(r"\^[a-z]+|[a-z]{2,4}|[a-z]{1,6}(?:=[a-z]|[.-][a-z]{1,2})")
 
 
-@dataclass(frozen=True)
+@frozen
 class Series:
     """Pairs of consecutive rows: `now` and `before` have shape (pairs, variables), in order of time."""
 

@@ -1,13 +1,13 @@
 """The order of all rows in time, for analysing changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError, listed
+from reportgen.frozen import frozen
 from reportgen.options import Options
 from reportgen.preparing.time.ordering import Subjects, Timing, subject_candidates, time_candidates
 from reportgen.roles.decisions import Roles
@@ -35,7 +35,7 @@ class Pairs(NamedTuple):
     holes: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Timeline:
     """The columns that say when each row was measured and, if there are several series, of whom.
 

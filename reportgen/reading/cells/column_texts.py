@@ -1,13 +1,13 @@
 """Count the different texts in the columns where they may stand for numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from reportgen.frozen import frozen
 from reportgen.reading.cells.notations import TIME_UNITS, bounds, notation_of
 from reportgen.reading.cells.numbers import NumberReader
 from reportgen.table.convention import Notation
@@ -17,7 +17,7 @@ _RANGE = r"^\d[\d.,]* ?(?:[-–]|to) ?\d"
 _SCHEMA = {"column": pl.Int64, "row": pl.Int64, "text": pl.String, "is_number": pl.Boolean}
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnTexts:
     """One column. `texts` has a row for each different `text`, with its `count`, `notation` and `is_word`.
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import AmbiguousError, quoted
+from reportgen.frozen import frozen
 from reportgen.reading.cells.number_spelling import COULD_BE_NUMBER, matching, readings_of
 
 # These are gaps until `dashes.py` has seen the whole table.
@@ -29,7 +29,7 @@ _ANY_COLUMN = -1
 _LARGE_NEIGHBOUR = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Cells:
     """A block of cells, shape (rows, columns). A cell that is neither a number nor a word is a gap."""
 

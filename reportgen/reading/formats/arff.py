@@ -2,10 +2,11 @@
 
 import io
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from reportgen import limits
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.formats import decoding, delimited
@@ -22,7 +23,7 @@ _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _SPARSE_VALUE = re.compile(rf"(\d+)\s+({_QUOTED}|[^,}}]+)")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Attribute:
     """`default` is what a sparse record means by leaving the attribute out."""
 

@@ -5,9 +5,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from reportgen.frozen import frozen
 from reportgen.reading.formats.quoting import is_standard, with_literal_quotes_escaped
 from reportgen.reading.layout.top_rows import TOP_ROWS
 
@@ -35,7 +35,7 @@ _MERIT_WITHOUT_NUMBERS = 0.1
 _SPACE_HANDICAP = 0.6
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialect:
     """Each block is tidied by itself, so that a quirk is read alike wherever it first appears.
 

@@ -6,7 +6,7 @@ and attributes, and for a whole workspace it fails at models and functions.
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -17,6 +17,7 @@ import rdata
 from rdata.parser import RObject, RObjectType
 
 from reportgen.errors import ReportgenError, did_you_mean
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading import frames
@@ -30,7 +31,7 @@ _PERIOD_UNITS = {12: "mo", 4: "q"}
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Column:
     name: str
     cells: Any
@@ -83,7 +84,7 @@ def _periods(years: np.ndarray, per_year: float) -> np.ndarray:
     return period_texts(pl.Series(np.round((years - 1970) * per_year)), _PERIOD_UNITS[int(per_year)]).to_numpy()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Converter:
     encoding: str
 

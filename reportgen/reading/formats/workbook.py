@@ -2,20 +2,20 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
 from typing import Any
 
 import python_calamine as calamine
 
 from reportgen import limits
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.reading.formats import workbook_xls, workbook_xml
 from reportgen.reading.formats.workbook_xml import Outline
 
 Grid = list[list[Any]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     name: str
     grid: Grid

@@ -1,13 +1,13 @@
 """Tell a file's records from its blank rows, notes and repeated headers, and stop at a second table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
 from reportgen.errors import ReportgenError
+from reportgen.frozen import frozen
 from reportgen.notes import NoteKind
 from reportgen.reading.cells.notations import stands_in
 from reportgen.reading.cells.number_spelling import matching
@@ -24,7 +24,7 @@ _ROWS_AFTER_HEADING = 50
 _CAPTION = r"(?i):$|^(#|\*|sources?\b|notes?\b)"
 
 
-@dataclass(frozen=True)
+@frozen
 class TypedCells:
     """A chunk before its rows are judged. The mappings have only the columns to which they apply."""
 
@@ -34,7 +34,7 @@ class TypedCells:
     texts: Mapping[int, pl.Series]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Counts:
     """Per row. Texts such as "<0.01" count as `values`; other words in columns of numbers are `misplaced`."""
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.reading.cells.notations import stands_in
 from reportgen.reading.cells.number_spelling import matching
 from reportgen.reading.cells.numbers import NumberReader
@@ -29,7 +29,7 @@ _FULL_ROW_PERCENTILE = 80
 _LEAST_STAND_INS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class TopRows:
     """The arrays have a row for each of `rows`. `is_number` also covers texts such as "<0.01", which lack `values`."""
 

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
 from reportgen import limits
 from reportgen.errors import ReportgenError, listed
+from reportgen.frozen import frozen
 from reportgen.reading.parts.table_logs import refuse_logged_table, refuse_uncommitted
 from reportgen.shell import readable
 
@@ -21,7 +21,7 @@ _POSSIBLE_PART = re.compile(rf"(?i)(?!readme|licen[cs]e)[^.]+(?:\.(?:txt|tab|dat
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
-@dataclass(frozen=True)
+@frozen
 class PartFile:
     """`name` is the path within the folder. A folder such as `year=2024` gives one of the `keys`; None is a gap."""
 
@@ -30,7 +30,7 @@ class PartFile:
     keys: Mapping[str, str | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class Folder:
     """`other_files` counts those that are neither parts nor markers."""
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from reportgen.errors import EmptyFileError, ReportgenError
+from reportgen.frozen import frozen
 from reportgen.notes import Note
 from reportgen.options import Options
 from reportgen.reading.cells.cell_types import CellClassifier
@@ -19,7 +20,7 @@ from reportgen.reading.raw import RawTable
 from reportgen.table.table import STRAYS_LISTED, Chunk, Hints, Stray, TextCells
 
 
-@dataclass(frozen=True)
+@frozen
 class Schema:
     """What all parts share. The table's columns are the `names` in the files, and then the `keys` of the folders."""
 
@@ -42,7 +43,7 @@ class Schema:
         return [name for name in own if name in missing], [name for name in theirs if name in added]
 
 
-@dataclass(frozen=True)
+@frozen
 class PartSummary:
     """What reading found besides the chunks. It is small, whatever the size of the part."""
 
@@ -56,7 +57,7 @@ class OtherColumnsError(ReportgenError):
     """A part does not fit the schema."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """`decimal_mark` is that of the other parts. It decides a number such as 1,234 where this part's own do not."""
 

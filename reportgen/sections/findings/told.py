@@ -1,9 +1,10 @@
 """The patterns as the first page tells them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from reportgen.frozen import frozen
 from reportgen.result import Result
 from reportgen.sections.findings.statements import Statement, statement_of
 from reportgen.sections.shared.estimates import Estimate, estimates_of
@@ -25,7 +26,7 @@ _LEADS_NAMED = 2
 _SMALL = 0.1
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """`ends` are the labels of the highest and the lowest row. `by_category` says that the category which it
     `separates` describes it better than its variables do.

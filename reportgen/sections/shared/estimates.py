@@ -1,10 +1,10 @@
 """Where a finding rests on cells that were not observed: imputed gaps, and zeros that a logarithm had to replace."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.frozen import frozen
 from reportgen.result import Result
 from reportgen.sections.shared.separations import Separation
 
@@ -21,7 +21,7 @@ _TOO_MUCH, _LEAST_PART = 0.3, 0.05
 _NOTICEABLE = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A variable that was missing, or `zero`, in this `share` of all rows, of a `group`, or in one `row`."""
 

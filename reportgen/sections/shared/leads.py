@@ -5,12 +5,12 @@ perfectly and have no part in making it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.result import Result
 from reportgen.wording.words import Words
 
@@ -19,7 +19,7 @@ _OF_ITS_SIDE, _OF_ALL = 0.4, 0.2
 _MOST_PER_SIDE = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Lead:
     """A variable, or a `band` between two points with its peak at `index`. `share` is of the squared weights."""
 

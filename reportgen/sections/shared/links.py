@@ -1,13 +1,14 @@
 """Which variables are tied to a component, or to a plane, firmly enough to be named."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Flags, Floats, Ints
+from reportgen.frozen import frozen
 from reportgen.pca.rotation.rotating import mostly_positive
 from reportgen.pca.rotation.varimax_oblimin import varimax_matrix
 
@@ -32,7 +33,7 @@ _CLOSE_SECOND = 0.85
 _TRUE_DIGITS = 9
 
 
-@dataclass(frozen=True)
+@frozen
 class Leader:
     """A variable that can stand for one end of a component, and its correlation `r` with that component."""
 
@@ -41,7 +42,7 @@ class Leader:
     r: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     """The stable variables named at one end, and how many `others` correlate as strongly as a named one must.
 

@@ -1,12 +1,12 @@
 """The rotated components: the variables of each, and how far it can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.rotation.rotating import CROSS_LOADING, SALIENT
 from reportgen.pca.rotation.simple_structure import LEAST_MEMBERS
 from reportgen.result import Result
@@ -23,7 +23,7 @@ _HOLDS = 0.9
 _STEADY = 0.9
 
 
-@dataclass(frozen=True)
+@frozen
 class Member:
     """A variable that loads most on this component. `also_on` names the others on which it loads too."""
 
@@ -34,7 +34,7 @@ class Member:
     also_on: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class RotatedComponent:
     """`members` start with the strongest. `congruence` is what nine of ten resamples reach."""
 

@@ -1,12 +1,12 @@
 """How far each component can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.frozen import frozen
 from reportgen.pca.count.counting import Decision
 from reportgen.pca.resampling.bootstrap import near_ties
 from reportgen.result import Result
@@ -31,7 +31,7 @@ _LEAST_ROWS_TO_BE_FIRM = 5
 _MADE_BY_UNUSUAL, _TIMES_FAIR_SHARE = 0.25, 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Footing:
     """What a component rests on, if that is too little.
 
@@ -47,7 +47,7 @@ class Footing:
     estimated: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict(Footing):
     """`interval` is the 95% range of the share. `tied_with` names the neighbours that it cannot be told from.
 

@@ -6,7 +6,7 @@ import pickle
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import accumulate, chain
 from typing import Any, NoReturn
@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import cloudpickle
 
 from reportgen.errors import ClusterError
+from reportgen.frozen import frozen
 from reportgen.progress import track
 from reportgen.table.dask.connection import Cluster, Future
 from reportgen.table.table import Chunk, Merge, Selection, Summary, Visit
@@ -24,7 +25,7 @@ _Gather = Callable[[Iterator[Any]], Any]
 _Visits = dict[int, list[Selection]]
 
 
-@dataclass(frozen=True)
+@frozen
 class HeldPart:
     """The chunks of one part, or of several small ones, and the number of rows in each."""
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeGuard
 
+from reportgen.frozen import frozen
 from reportgen.writing.word.styles import Style
 
 Alignment = Literal["left", "center", "right", "both"]
@@ -16,7 +17,7 @@ class Size(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Look:
     """How a stretch of text is set. None leaves the matter to the paragraph's style."""
 
@@ -33,7 +34,7 @@ class Look:
     language: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Text:
     """A newline in it breaks the line."""
 
@@ -41,7 +42,7 @@ class Text:
     look: Look
 
 
-@dataclass(frozen=True)
+@frozen
 class Picture:
     """A PNG or JPEG, which gives way to the `svg` where that can be shown. If it `floats`, text flows around it."""
 
@@ -82,7 +83,7 @@ class Paragraph:
         return "".join(piece.text for piece in self.pieces if isinstance(piece, Text))
 
 
-@dataclass(frozen=True)
+@frozen
 class Bar:
     """A bar in a table's cell, placed in shares of the cell's width."""
 
@@ -91,7 +92,7 @@ class Bar:
     colour: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     """`share` is the part of the table's width that it asks for. A cell of numbers never `wraps`."""
 
@@ -104,7 +105,7 @@ class Cell:
     merge: Literal["restart", "continue"] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     """Every row covers all the columns. A table that `is_layout` only sets things side by side."""
 
@@ -119,7 +120,7 @@ class Table:
         return sum(cell.span for cell in self.rows[0])
 
 
-@dataclass(frozen=True)
+@frozen
 class Contents:
     """The place of the table of contents. `pages` are those of the headings, as estimated."""
 

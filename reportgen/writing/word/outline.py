@@ -1,8 +1,9 @@
 """Flatten the page's nested elements into the run of paragraphs and tables that Word has."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from reportgen.frozen import frozen
 from reportgen.writing.word import looks
 from reportgen.writing.word.direction import isolating_mark
 from reportgen.writing.word.grid import table_of
@@ -29,7 +30,7 @@ _BLOCK_DISPLAYS = ("block", "flex", "flow-root", "grid", "list-item", "table")
 _BLOCK_TAGS = ("figure", "ol", "table", "ul")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Setting:
     """What the enclosing elements make of the text at some point of the page."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinyhtml5
 
+from reportgen.frozen import frozen
 from reportgen.writing.css import Cascade, Properties, is_for_paper
 
 SVG = "{http://www.w3.org/2000/svg}svg"
@@ -20,7 +20,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 _UNWRITABLE_SPACE = re.compile("[\x0b\x0c\x85]")
 
 
-@dataclass(frozen=True)
+@frozen
 class Node:
     """An element. An SVG drawing has no `children`; its shapes stay in `element`."""
 

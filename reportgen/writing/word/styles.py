@@ -1,10 +1,10 @@
 """The document's named styles, in the page's colours. Those that Word has built in go by its own names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
+from reportgen.frozen import frozen
 from reportgen.writing import css
 from reportgen.writing.word.markup import Element, border, shading, twips, w
 
@@ -29,7 +29,7 @@ _PLAIN_PALETTE: Palette = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     """A paragraph style. Lengths are in points, and `leading` is in lines."""
 

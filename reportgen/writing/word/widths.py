@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from reportgen.frozen import frozen
 from reportgen.writing.word.model import Cell, Paragraph, Picture, Table, Text
 from reportgen.writing.word.styles import Style
 
@@ -39,7 +40,7 @@ _BOLD_FACTOR = 1.06
 _BREAKING_SPACE = re.compile(r"[^\S\u00a0]+")
 
 
-@dataclass(frozen=True)
+@frozen
 class Fitted:
     """A table with the style of its cells' text, and its lengths in points."""
 
