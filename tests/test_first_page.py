@@ -8,10 +8,12 @@ import lxml.html
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import silhouette_score
 
 from reportgen import analyze
 from reportgen.roles.level_order import in_own_order
 from reportgen.sections.findings.first_figure import opening_of
+from reportgen.sections.shared.links import Ties
 from reportgen.wording.formatting import names
 
 
@@ -195,3 +197,20 @@ def test_a_finding_names_its_strongest_variable(name):
         if finding.statements and not finding.names[1:]:
             strongest = analysis.correlations[finding.names[0]].abs().idxmax()
             assert strongest in [leader.name for leader in finding.statements[0].leaders]
+
+
+@pytest.mark.parametrize(("second", "named"), [(0.88, ["a", "b"]), (0.6, ["a"])])
+def test_no_variable_is_named_alone_if_an_unsteady_one_is_almost_as_strong(second, named):
+    resampled = np.tile([[0.9], [second]], (100, 1, 1))
+    resampled[:30, 1] = -0.1
+    ties = Ties(["a", "b"], np.array([[0.9], [second]]), np.arange(2), resampled, np.ones(2, bool))
+    assert ties.bundles()[0].high.names == named
+
+
+@pytest.mark.slow
+def test_the_silhouette_says_that_it_counts_identical_rows_once():
+    table = towns(80)
+    analysis = analyze(pd.concat([table, *[table[:5]] * 12], ignore_index=True), clusters=2, components=2)
+    width = silhouette_score(analysis.scores[["PC1", "PC2"]][:80], analysis.clusters[:80])
+    expected = f"width is {width:.2f}, on a scale where 1 is perfectly separate. Identical rows count once"
+    assert expected in text(lxml.html.fromstring(analysis.to_html()))

@@ -232,3 +232,10 @@ def test_a_misspelt_column_gets_a_suggestion(option):
 def test_series_of_one_row_each_have_no_changes():
     with pytest.raises(ReportgenError, match="Too few rows"):
         analyze(prices(rows=30).assign(unit=np.arange(30) / 7), subject="unit", transform="stationary")
+
+
+@pytest.mark.slow
+def test_the_averages_of_a_ranking_are_called_changes():
+    table = dated(np.cumsum(steps(0), axis=0)).rename(columns={"gauge a": "R&D"})
+    assert ">change in R&amp;D</th>" in analyze(table, rank=True, length="brief").to_html()
+    assert "change in R" not in analyze(table, rank=True, length="brief", kind="plain").to_html()

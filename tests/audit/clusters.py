@@ -22,7 +22,9 @@ def check(facts, ledger):
     space = facts.scores[facts.kept].to_numpy()
     numbers = np.unique(members)
     for text in re.findall(rf"silhouette width is ({NUMBER})", facts.page.text("clusters")):
-        rows = np.random.default_rng(0).permutation(len(space))[:_SAMPLE]
+        once = "count once" in facts.page.text("clusters")
+        counted = np.unique(space.round(9), axis=0, return_index=True)[1] if once else np.arange(len(space))
+        rows = np.random.default_rng(0).permutation(counted)[:_SAMPLE]
         width = silhouette_score(space[rows], members[rows]) if 1 < len(set(members[rows])) < len(rows) else 0
         slack = _SAMPLED_SLACK if len(space) > _SAMPLED_BEYOND else _SLACK
         ledger.number("silhouette", text, width, "the silhouette", slack)

@@ -41,7 +41,9 @@ def check(facts, ledger):
                 _ranked_in_period(facts, ledger, row, ranking, period[1])
             elif "Rank" in row:
                 _ranked_row(facts, ledger, row, ranking)
-            elif _SAMPLED not in text and (values := facts.in_own_units(row[""])) is not None:
+            elif (
+                _SAMPLED not in text and (values := facts.in_own_units(row[""].removeprefix("change in "))) is not None
+            ):
                 for number, fifth in enumerate(_FIFTHS, start=1):
                     mean = facts.mean(values, ranking["fifth"] == number)
                     ledger.number("fifth's average", row[fifth], mean, f"{row['']} in the {fifth.lower()} fifth")

@@ -141,11 +141,17 @@ class Ties:
 
     @cached_property
     def _nameable(self) -> Flags:
-        """If any tie is stable, the strongest is named too: a description that passed over it would mislead."""
+        """If any tie is stable, the strongest is named too: a description that passed over it would mislead.
+
+        Nor is one variable said to make a component alone if another is almost as strong.
+        """
         strengths = np.abs(self.strength) * self._own
         nameable = self._own & self._stable & (strengths >= self._threshold)
         if nameable.any() and not self._in_a_plane:
-            nameable[self._ranked(self._watched, strengths)[0]] = True
+            strongest = self._ranked(self._watched, strengths)[:2]
+            nameable[strongest[0]] = True
+            if np.count_nonzero(nameable) == 1:
+                nameable[strongest] = strengths[strongest] >= _CLOSE_SECOND * strengths[strongest[0]]
         return np.asarray(nameable)
 
     def bundles(self) -> list[Bundle]:
