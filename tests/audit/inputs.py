@@ -77,7 +77,9 @@ def changes_of(values, cells, prose):
     times, subjects = ([name for name in names_in(each) if name in cells] for each in said.groups())
     keys = pd.DataFrame({name: _as_time(cells[name]) for name in times}, cells.index)
     ordered = values.loc[keys.sort_values(times, kind="stable").index] if times else values
-    return (ordered.groupby(cells[subjects[0]]).diff() if subjects else ordered.diff()).sort_index()
+    # The report leaves out an empty row, as of a holiday, so it is not the one before any other.
+    ordered = ordered.dropna(how="all")
+    return (ordered.groupby(cells[subjects[0]]).diff() if subjects else ordered.diff()).reindex(values.index)
 
 
 def _as_time(texts):
