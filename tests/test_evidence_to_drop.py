@@ -68,6 +68,15 @@ def test_copies_are_fitted_once_unless_an_option_says_otherwise():
     assert "z" in analyze(table, measurement=["z"]).variables
 
 
+def test_copies_are_judged_by_all_rows_of_a_long_sorted_table():
+    table = amounts(["a", "b", "gross"], rows=7000)
+    late = np.arange(len(table)) >= 6000
+    table = table.assign(
+        after_tax=table.gross * np.where(late, 0.7, 1), tax=table.a * late, tax_in_cents=table.a * late * 100
+    )
+    assert fitted(table) == fitted(table[::-1]) == ["a", "after_tax", "b", "gross", "tax"]
+
+
 def test_rare_species_that_coincide_are_no_copies():
     rare = [3, 1] + [0] * (ROWS - 2)
     assert {"newt", "toad"} <= set(analyze(amounts(["a", "b", "c"]).assign(newt=rare, toad=rare)).variables)
