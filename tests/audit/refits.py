@@ -4,6 +4,7 @@ import re
 from itertools import combinations, product
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 from scipy.optimize import linear_sum_assignment
 
 from audit.page import COMPONENT, NUMBER, SHARE, count_in
@@ -45,7 +46,11 @@ def check(facts, ledger):
             centred = facts.options.get("center", True)
             old, before = fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
             held += facts.delivery.eigenvalues[0] / facts.delivery.eigenvalues.sum() - before[0]
-        least, most = _agreement(facts, old, new, weights, rotation)
+        bounds = _agreement(facts, old, new, weights, rotation)
+        if rotation == "varimax":
+            # The criterion can have several peaks. The one nearest to the reported components is as good as another.
+            bounds += _agreement(facts, old, fit(*changed, len(compared), rotation, old)[0], weights, rotation)
+        least, most = min(bounds), max(bounds)
         slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND or is_rotated else _SLACK
         holds = least - slack <= float(agreement) <= most + slack
         ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
@@ -101,8 +106,8 @@ def _logged(facts, count):
     return values
 
 
-def fit(values, weights, scaling, centred, count, rotation):
-    """The scores, and the unrotated shares."""
+def fit(values, weights, scaling, centred, count, rotation, near=None):
+    """The scores, and the unrotated shares. A rotation starts from the principal axes, or `near` other scores."""
     values = values.to_numpy()
     mean = np.average(values, axis=0, weights=weights)
     deviation = np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))
@@ -112,7 +117,9 @@ def fit(values, weights, scaling, centred, count, rotation):
     _, singular, axes = np.linalg.svd(scaled * np.sqrt(weights)[:, None], full_matrices=False)
     scores = scaled @ axes[:count].T
     if rotation == "varimax":
-        scores = scores / singular[:count] @ _varimax(axes[:count].T * singular[:count])
+        scores = scores / singular[:count]
+        start = np.eye(count) if near is None else orthogonal_procrustes(scores, near)[0]
+        scores = scores @ start @ _varimax(axes[:count].T * singular[:count] @ start)
     return scores, singular**2 / np.sum(singular**2)
 
 
@@ -142,7 +149,10 @@ def _agreement(facts, old, new, weights, rotation):
     if rotation == "varimax":
         # Partners may be chosen for the best sum, or the best pair first.
         best_sum = likeness[linear_sum_assignment(-likeness)].min()
-        best_first = likeness[linear_sum_assignment(-(likeness**16))].min()
+        for _ in range(len(likeness)):
+            row, column = np.unravel_index(likeness.argmax(), likeness.shape)
+            best_first = likeness[row, column]
+            likeness[row], likeness[:, column] = -1, -1
         return min(best_sum, best_first), max(best_sum, best_first)
     spanned = np.linalg.norm(new @ np.linalg.lstsq(new, old)[0], axis=0).min()
     if rotation != "none":
