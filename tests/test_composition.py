@@ -44,6 +44,7 @@ COMPOSITIONS = {
     "oxides that miss 100": lambda: rocks().iloc[:, 2:].mul(LOSSES, axis=0).round(2),
     "a gain on ignition": lambda: rocks().assign(LOI=np.linspace(-0.5, 2, 60)),
     "a depth": lambda: parts().assign(depth=np.random.default_rng(0).uniform(5, 90, 60)),
+    "a depth amid the parts": lambda: COMPOSITIONS["a depth"]()[[*"abcd", "depth", *"efgh"]].round(1),
     "oxides in rows": lambda: rocks().drop(columns="rock").set_index("sample").T,
 }
 

@@ -130,11 +130,21 @@ def test_a_short_table_that_is_sorted_along_a_curve_is_no_series():
     assert analyze(ordered).findings.dependence.worth == len(table)
 
 
+def test_a_part_that_often_equals_the_sum_beside_it_is_no_total():
+    rng = np.random.default_rng(0)
+    pitches = np.arange(ROWS) < ROWS / 3
+    batting, fielding, pitching = (rng.normal(5, 2, ROWS) * rows for rows in (~pitches, ~pitches, pitches))
+    table = pd.DataFrame({"runs": batting + fielding + pitching, "batting": batting, "fielding": fielding})
+    table = table.assign(pitching=pitching, height=rng.normal(size=ROWS))
+    assert fitted(table) == fitted(table[["batting", "runs", "height", "pitching", "fielding"]])
+    assert "pitching" in fitted(table)
+
+
 def test_a_level_that_is_the_last_one_plus_a_change_is_no_total():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"before": rng.uniform(50, 90, 40), "bonus": rng.uniform(1, 9, 40)})
     for change, is_fitted in ((rng.normal(size=40), True), (rng.uniform(1, 5, 40), False)):
-        whole = table.assign(change=change, price=table.before + table.bonus + change, other=rng.random(40))
+        whole = table.assign(extra=change, price=table.before + table.bonus + change, other=rng.random(40))
         assert ("price" in analyze(whole).variables) is is_fitted
 
 

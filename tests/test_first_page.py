@@ -207,10 +207,18 @@ def test_no_variable_is_named_alone_if_an_unsteady_one_is_almost_as_strong(secon
     assert ties.bundles()[0].high.names == named
 
 
+@pytest.mark.parametrize(("lone", "two_sided"), [(0.7, True), (0.45, False)])
+def test_one_variable_against_twenty_is_a_side_only_if_it_is_the_strongest(lone, two_sided):
+    correlations = np.array([[lone]] + [[-0.55]] * 20)
+    names = [f"v{number}" for number in range(21)]
+    ties = Ties(names, correlations, np.arange(21), np.tile(correlations, (100, 1, 1)), np.ones(21, bool))
+    assert ties.bundles()[0].is_two_sided == two_sided
+
+
 @pytest.mark.slow
-def test_the_silhouette_says_that_it_counts_identical_rows_once():
+def test_the_silhouette_says_that_it_leaves_out_copies():
     table = towns(80)
     analysis = analyze(pd.concat([table, *[table[:5]] * 12], ignore_index=True), clusters=2, components=2)
     width = silhouette_score(analysis.scores[["PC1", "PC2"]][:80], analysis.clusters[:80])
-    expected = f"width is {width:.2f}, on a scale where 1 is perfectly separate. Identical rows count once"
+    expected = f"width is {width:.2f}, on a scale where 1 is perfectly separate. That leaves out rows that seem"
     assert expected in text(lxml.html.fromstring(analysis.to_html()))

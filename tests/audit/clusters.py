@@ -22,10 +22,11 @@ def check(facts, ledger):
     space = facts.scores[facts.kept].to_numpy()
     numbers = np.unique(members)
     for text in re.findall(rf"silhouette width is ({NUMBER})", facts.page.text("clusters")):
-        once = "count once" in facts.page.text("clusters")
-        counted = np.unique(space.round(9), axis=0, return_index=True)[1] if once else np.arange(len(space))
-        rows = np.random.default_rng(0).permutation(counted)[:_SAMPLE]
-        width = silhouette_score(space[rows], members[rows]) if 1 < len(set(members[rows])) < len(rows) else 0
+        width = _silhouette(space, members)
+        if "copies of others" in facts.page.text("clusters"):
+            # Some equal rows may be equal by nature, so the width lies between those with all of them and with none.
+            distinct = np.unique(space.round(9), axis=0, return_index=True)[1]
+            width = np.clip(read(text)[0], *sorted([width, _silhouette(space[distinct], members[distinct])]))
         slack = _SAMPLED_SLACK if len(space) > _SAMPLED_BEYOND else _SLACK
         ledger.number("silhouette", text, width, "the silhouette", slack)
     centres = np.array([space[members == number].mean(axis=0) for number in numbers])
@@ -38,6 +39,11 @@ def check(facts, ledger):
             for name in names_in(row.get("Typical members")):
                 ledger.check("cluster members", rows[facts.rows_called(name)].any(), f"{name} is not in {row['']}")
             _profile(facts, ledger, row, rows)
+
+
+def _silhouette(space, members):
+    rows = np.random.default_rng(0).permutation(len(space))[:_SAMPLE]
+    return silhouette_score(space[rows], members[rows]) if 1 < len(set(members[rows])) < len(rows) else 0
 
 
 def _profile(facts, ledger, row, rows):

@@ -83,7 +83,8 @@ def _changed(facts, change, scaling):
         return None
     if "as they stand" in change:
         levels = values.apply(lambda column: facts.column(column.name))
-        return levels.fillna(levels.mean()), weights, "standard", centred
+        filled = levels.fillna(0 if facts.options.get("missing") == "zero" else levels.mean())
+        return filled, weights, "standard", centred
     if "standardised" in change:
         return values, weights, "standard", centred
     if "logarithms" in change:

@@ -14,6 +14,8 @@ from reportgen.preparing.examining import Examined
 
 # Two parts are one ratio, and a few rows may add up alike by luck.
 _LEAST_PARTS, _LEAST_ROWS = 3, 5
+# Any columns can be mixed to a constant unless the rows outnumber them. Each further row is a check on luck.
+_SPARE_ROWS = 10
 # Fractions, percent, per mille, basis points, parts per million; and the hours and minutes of a day or a week.
 _USUAL_TOTALS = np.array([1, 100, 1000, 10_000, 1_000_000, 24, 168, 1440])
 # A published table has a few slips, and a chemical analysis misses 100% by a little.
@@ -36,7 +38,7 @@ _LEAST_OPEN_OXIDES = 5
 _OPEN_ANALYSIS = (88, 104)
 _OXIDE = r"(?i)^(?:(?:Si|Ti|Zr|C)O2|(?:Al|Fe|Cr)2O3|(?:Fe|Mn|Mg|Ca|Ni|Ba|Sr|Pb|Cu)O|(?:Na|K|H)2O|P2O5|SO3|LOI)"
 # An analysis of oxides lists these beside them, as elements.
-_VOLATILE = r"^(?:Cl|F|S)(?:$|[\W_])"
+_VOLATILE = r"(?i)^(?:Cl|F|S)(?:$|[\W_])"
 
 
 class _Parts(NamedTuple):
@@ -97,13 +99,13 @@ def _in_rows(plain: Examined, options: Options) -> _Parts | None:
 
 
 def _find_parts(values: Floats, names: Sequence[str]) -> _Parts | None:
-    """The oxides, or else neighbouring columns with a constant sum."""
+    """The oxides, or else columns with a constant sum."""
     rows, width = values.shape
     if rows < _LEAST_ROWS or width < _LEAST_PARTS:
         return None
     # A loss on ignition can be a gain, and is then no part.
     oxides = np.flatnonzero(_are_oxides(names) & (values.min(axis=0) >= 0))
-    if parts := _closed(values, oxides) or _closed_run(values):
+    if parts := _closed(values, oxides) or _closed_run(values) or _closed_anywhere(values):
         return parts
     if len(oxides) < _LEAST_OPEN_OXIDES:
         return None
@@ -131,6 +133,15 @@ def _closed_run(values: Floats) -> _Parts | None:
         if possible[run] and (parts := _closed(values, np.arange(starts[run], ends[run]))):
             return parts
     return None
+
+
+def _closed_anywhere(values: Floats) -> _Parts | None:
+    """Parts with other columns between them. In the mix of all columns that is constant, they alone have weight."""
+    if len(values) < values.shape[1] + _SPARE_ROWS:
+        return None
+    weights = np.linalg.lstsq(values, np.ones(len(values)))[0]
+    parts = _closed(values, np.flatnonzero(weights > weights.max() / 2))
+    return parts if parts and parts.exact else None
 
 
 def _closed(values: Floats, slots: Ints) -> _Parts | None:

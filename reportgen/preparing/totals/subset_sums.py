@@ -60,10 +60,10 @@ def sums_a_subset(total: Floats, others: Floats, slack: float | None) -> bool:
     return _adds_up(total, parts)
 
 
-def nested_sums(lines: Floats, names: Sequence[str]) -> list[int]:
-    """The lines that are sums of others under any name, as sectors and the whole economy are of industries."""
+def nested_sums(lines: Floats, names: Sequence[str]) -> list[int] | None:
+    """The lines that are sums of others under any name, as sectors are of industries. None if the rows are too few."""
     if (complete := _complete(lines, _SPARE_ROWS_UNNAMED)) is None:
-        return []
+        return None
     # A sum of amounts is larger than its parts, so in this order it is a line that adds nothing to those before it.
     sizes = np.linalg.norm(complete, axis=1)
     order = np.argsort(sizes)

@@ -42,9 +42,13 @@ def total_columns(table: Table, columns: Sequence[int], chosen: set[int]) -> dic
     tried = np.full(len(columns), len(columns) <= _ALL_TRIED) | names.str.contains(_SUMMARY).to_numpy()
     tried[[0, -1, np.abs(np.nan_to_num(lines)).sum(axis=1).argmax()]] = True
     tried &= ~np.isin(columns, list(chosen))
-    found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
     says_total, says_average = (names.str.contains(words).to_numpy() for words in (lexicon.TOTAL, lexicon.AVERAGE))
-    for line in nested_sums(lines, names.to_list()):
+    nested = nested_sums(lines, names.to_list())
+    found = _summaries(lines, np.ones(len(columns)), names, tried, agreement=0.9)
+    if nested is not None:
+        # Without a name, a column's place counts only where the rows are too few to find its parts anywhere.
+        found = {line: kind for line, kind in found.items() if says_total[line] or says_average[line]}
+    for line in nested or ():
         if tried[line]:
             found.setdefault(line, "total")
     for line in np.flatnonzero(tried & (says_total | says_average))[:_MOST_NAMED].tolist():

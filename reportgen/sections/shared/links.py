@@ -220,6 +220,12 @@ class Ties:
 def _without_exceptions(high: Side, low: Side) -> Bundle:
     """A side that the other dwarfs is an exception, which the table of links shows, and makes no contrast."""
     nothing = Side([], 0, cut=False, leaders=[])
-    if low.count * _DWARFS <= high.count:
+    if _dwarfs(high, low):
         return Bundle(high, nothing)
-    return Bundle(nothing, low) if high.count * _DWARFS <= low.count else Bundle(high, low)
+    return Bundle(nothing, low) if _dwarfs(low, high) else Bundle(high, low)
+
+
+def _dwarfs(side: Side, other: Side) -> bool:
+    """The strongest variable of all is never an exception."""
+    strongest, rival = (abs(each.leaders[0].r) if each.leaders else 0 for each in (side, other))
+    return other.count * _DWARFS <= side.count and rival <= strongest
