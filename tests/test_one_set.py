@@ -13,6 +13,7 @@ from tables import factors, labelled, shops, words
 from test_rotation import abilities
 
 from reportgen import analyze
+from reportgen.pca.resampling.refitting import Refitted
 
 OPTIONS = [{}, {"whiten": True}, {"rotate": "varimax"}, {"rotate": "oblimin", "scale": "pareto"}]
 
@@ -61,6 +62,13 @@ def test_a_refit_is_rotated_as_the_report_is():
     (refit,) = (each for each in standardised.findings.result.refits() if each.kind == "unscaled")
     assert_allclose(refit.agreement.direct, ties.max(axis=1), atol=1e-4)
     assert_allclose(refit.shares, unscaled.findings.components.shares[ties.argmax(axis=1)], atol=1e-4)
+
+
+def test_a_refit_is_paired_with_the_components_by_the_rows_that_it_kept():
+    like = np.random.default_rng(0).normal(size=(50, 2))
+    scores, kept = like[:, ::-1].copy(), np.arange(50) > 1
+    like[:2] = scores[:2] = 1000 * np.eye(2)
+    assert list(Refitted(scores, np.array([0.6, 0.4]), np.eye(2)).ordered(like, kept * 1.0).shares) == [0.4, 0.6]
 
 
 def test_the_refit_without_the_kind_adds_no_column():

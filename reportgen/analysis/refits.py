@@ -102,9 +102,11 @@ class _Refitter:
         """`like` has the reported scores of these rows."""
         same_variables = values.shape[1] == len(self.start)
         found = refit(values, weights, scaling, self.start if same_variables else values[: self.compared].T)
-        return found.rotated(self.model.rotation.method, like) if self.model.rotation else found
+        return found.rotated(self.model.rotation.method).ordered(like, weights) if self.model.rotation else found
 
     def compare(self, kind: RefitKind, count: int, original: Refitted, other: Refitted, shared: Floats) -> Refit:
+        if self.model.rotation:
+            other = other.ordered(original.scores, shared)
         # On a sample, the change in a share is measured better than the share itself.
         shares = np.clip(self.shares + other.shares - original.shares, 0, 1)
         return Refit(kind, count, agreement(original.scores, other.scores, shared), shares)

@@ -18,6 +18,7 @@ ONCE_WRONG = {
     "fgl.csv": [{"kind": "composition"}],
     "banknote.csv": [{"clusters": 2}],
     "safi_assets.csv": [{"rank": True}],
+    "fivethirtyeight.sandy_311.csv.gz": [{"rotate": "varimax", "components": 3}],
 }
 # These change what the components are or add statements, so they are drawn more often.
 _FAVOURED = {"positive": 3, "clusters": 3, "rank": 3, "rotate": 3}

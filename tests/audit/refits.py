@@ -126,7 +126,7 @@ def fit(values, weights, scaling, centred, count, rotation, near=None):
 
 def _varimax(loadings):
     """Kaiser's (1958) turns of one pair of axes at a time."""
-    loadings = loadings / np.maximum(np.linalg.norm(loadings, axis=1, keepdims=True), 1e-300)
+    loadings = loadings / np.maximum(np.linalg.norm(loadings, axis=1, keepdims=True), 1e-12 * np.abs(loadings).max())
     turn = np.eye(loadings.shape[1])
     for _, pair in product(range(_SWEEPS), map(list, combinations(range(len(turn)), 2))):
         squares = (loadings @ turn[:, pair] @ [1, 1j]) ** 2

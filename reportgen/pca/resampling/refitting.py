@@ -18,14 +18,17 @@ class Refitted:
     shares: Floats
     vectors: Floats
 
-    def rotated(self, method: Method, like: Floats) -> "Refitted":
-        """Rotated afresh, in the order of the scores that they are most `like`."""
+    def rotated(self, method: Method) -> "Refitted":
         roots = np.sqrt(np.maximum(self.shares, 1e-300))
         loadings = self.vectors * roots
         turn = turn_of(loadings / np.sqrt(np.mean(loadings**2) * len(roots)), method)
         pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
-        order = match_components(_unit(like).T @ _unit(scores))[0]
-        return Refitted(scores[:, order], np.sum(pattern * (loadings @ turn), axis=0)[order], pattern[:, order])
+        return Refitted(scores, np.sum(pattern * (loadings @ turn), axis=0), pattern)
+
+    def ordered(self, like: Floats, weights: Floats) -> "Refitted":
+        """In the order of the scores that they are most `like`, in the rows that have `weights`."""
+        order = match_components(_unit(like, weights).T @ _unit(self.scores, weights))[0]
+        return Refitted(self.scores[:, order], self.shares[order], self.vectors[:, order])
 
 
 @frozen
@@ -59,8 +62,6 @@ def agreement(original: Floats, other: Floats, weights: Floats) -> Agreement:
     return Agreement(np.abs(np.einsum("ij,ij->j", ours, theirs)), np.minimum(spanned, 1))
 
 
-def _unit(scores: Floats, weights: Floats | None = None) -> Floats:
-    centred = scores - np.average(scores, axis=0, weights=weights)
-    if weights is not None:
-        centred *= np.sqrt(weights)[:, None]
+def _unit(scores: Floats, weights: Floats) -> Floats:
+    centred = (scores - np.average(scores, axis=0, weights=weights)) * np.sqrt(weights)[:, None]
     return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))
