@@ -1,6 +1,6 @@
 """The tests of a fitted model, each made when first needed."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from reportgen.pca.resampling.loadings import can_resample, resample_rotation
 from reportgen.pca.resampling.units import units_of
 from reportgen.randomness import generator
 from reportgen.result.fitted import MOST_DESCRIBED, MOST_JUDGED, Refit, Stability
+from reportgen.threads import beside
 
 # Resampling follows every variable of a table this narrow. Of a wider one, it follows those at either end of each
 # described component: twice as many as a description names.
@@ -53,18 +54,12 @@ class Diagnostics:
 
     @cached_property
     def stability(self) -> Stability | None:
-        model, rng = self.model, generator(self.model.options.seed, "bootstrap")
+        model = self.model
         if not (judged := model.kept if model.rotation else min(model.kept, MOST_JUDGED)):
             return None
-        resamples = stays = None
-        if model.rotation is None:
-            units = units_of(model.design, bootstrap.MOST_ROWS)
-            resamples = bootstrap.bootstrap(
-                model.fit, model.axes, judged, model.scaled_sample, units, model.sample.weights, self._watched(), rng
-            )
-        elif can_resample(model.rotation):
-            resamples, stays = resample_rotation(model.fit, model.rotation, model.scaled_sample, model.design, rng)
-        points, squares = self.scan.points, self.scan.squares
+        with beside(partial(self._resampled, judged, model.scaled_sample)) as resampling:
+            points, squares = self.scan.points, self.scan.squares
+        resamples, stays = resampling.result()
         # The part of each component that each of the kept rows holds.
         parts = points.weights * points.scores.T**2 / squares[:, None]
         return Stability(
@@ -103,6 +98,16 @@ class Diagnostics:
             return gather_observed(TableBlocks(prepared.table, prepared.in_own_units, prepared.weights))
         moments = model.fit.moments
         return model.observed or ObservedMoments(np.full(len(moments.mean), moments.rows), moments.mean, moments.sd)
+
+    def _resampled(self, judged: int, scaled: Floats) -> tuple[bootstrap.Resamples | None, Floats | None]:
+        model, rng = self.model, generator(self.model.options.seed, "bootstrap")
+        if model.rotation is None:
+            units, weights = units_of(model.design, bootstrap.MOST_ROWS), model.sample.weights
+            resamples = bootstrap.bootstrap(model.fit, model.axes, judged, scaled, units, weights, self._watched(), rng)
+            return resamples, None
+        if can_resample(model.rotation):
+            return resample_rotation(model.fit, model.rotation, scaled, model.design, rng)
+        return None, None
 
     def _watched(self) -> Ints:
         """The variables whose correlations are resampled: all, or those that a description might name."""

@@ -6,6 +6,7 @@ import signal
 import sys
 
 from reportgen.cli.commands import main
+from reportgen.cli.starting import reuse_freed_memory
 from reportgen.processes import STOP_SIGNALS, interrupt_once
 
 __all__ = ["main", "run"]
@@ -19,6 +20,7 @@ def run() -> None:
     os.environ["MPLBACKEND"] = "agg"
     # Nearly all objects made here live to the end, so frequent collections find nothing.
     gc.set_threshold(700_000, 50, 100)
+    reuse_freed_memory()
     _set_signals()
     _set_streams()
     try:

@@ -1,5 +1,6 @@
 """Columns that repeat another one: exactly, in another unit, standardised or reversed."""
 
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -67,7 +68,7 @@ def _repeats(table: Table, columns: list[int]) -> Flags:
         centred, present = np.nan_to_num((numbers - means) / spans), 1.0 - np.isnan(numbers)
         return np.vstack([centred.T @ centred, present.T @ present, np.sum(present * (numbers != middles), axis=0)])
 
-    sums = table.reduce(summarise, np.add, "Looking for copies")
+    sums = table.reduce(summarise, operator.add, "Looking for copies")
     products, shared, telling = sums[: len(columns)], sums[len(columns) : -1], sums[-1] >= _LEAST_TELLING_ROWS
     same_gaps = (shared == counts) & (shared == counts[:, None])
     return np.asarray(_in_step(products) & same_gaps & telling & telling[:, None])

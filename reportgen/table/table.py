@@ -58,6 +58,11 @@ class Chunk:
         text_bytes = sum(_BYTES_PER_TEXT * len(cells) + cells.estimated_size() for cells in self.texts.values())
         return self.numbers.nbytes + int(text_bytes)
 
+    @cached_property
+    def remembered(self) -> dict[Hashable, Any]:
+        """What a later stage has worked out from these very rows, and may be asked for again."""
+        return {}
+
     def text(self, column: int) -> pl.Series:
         if column in self.texts:
             return self.texts[column]

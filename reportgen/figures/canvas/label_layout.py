@@ -82,7 +82,7 @@ def place(
 
 
 def _covers(boxes: Floats, points: Floats, margin: float) -> np.ndarray:
-    x, y = points.T
+    x, y = points.T.copy()
     left, bottom, right, top = boxes.T[:, :, None]
     return np.asarray((x > left - margin) & (x < right + margin) & (y > bottom - margin) & (y < top + margin))
 

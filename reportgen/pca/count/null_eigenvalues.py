@@ -10,6 +10,7 @@ from reportgen.pca.count.factor_model import root_of
 from reportgen.pca.count.tested_forms import View
 from reportgen.pca.fit.gaps import pairwise_correlations
 from reportgen.pca.shapes import standardised
+from reportgen.threads import in_halves
 
 # Percentiles of the Tracy-Widom law of the largest eigenvalue, and its mean and deviation.
 _TRACY_WIDOM = {0.95: 0.9793, 0.98: 1.5978, 0.99: 2.0234}
@@ -58,12 +59,10 @@ def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Gener
     known = ~np.isnan(view.values[:rows, view.order].T) * np.float32(1)
     masses = known if view.weights is None else known * view.weights[:rows].astype(np.float32)
     pool = _spread_out(view.values[:, view.order], rows) if latent is None else root_of(latent).astype(np.float32)
-    spectra = []
-    for count in _batches(draws, known.size):
-        if latent is None:
-            tables = _shuffled(pool, count, rng)
-        else:
-            tables = pool @ rng.standard_normal((count, *known.shape), np.float32)
+
+    def spectra_of(tables: Floats) -> Floats:
+        if latent is not None:
+            tables = pool @ tables
             tables = tables if view.margins is None else view.margins.apply(tables)
         tables -= (np.einsum("dij,ij->di", tables, masses) / np.maximum(masses.sum(axis=1), 1e-30))[:, :, None]
         tables *= np.sqrt(masses)
@@ -71,7 +70,14 @@ def imitated(view: View, latent: Floats | None, draws: int, rng: np.random.Gener
             matrices = pairwise_correlations(tables, known) * np.sqrt(np.outer(variances, variances))
         else:
             matrices = _smaller_gram(_rescaled(tables.astype(float), variances))
-        spectra.append(np.linalg.eigvalsh(matrices))
+        return np.asarray(np.linalg.eigvalsh(matrices))
+
+    spectra = []
+    for count in _batches(draws, known.size):
+        drawn = (
+            _shuffled(pool, count, rng) if latent is None else rng.standard_normal((count, *known.shape), np.float32)
+        )
+        spectra.append(in_halves(spectra_of, drawn))
     return _summarise(spectra)
 
 
@@ -101,12 +107,17 @@ def simulated(blocks: Sequence[Floats], variances: Floats, rows: int, draws: int
     width, freedom = len(variances), rows - 1
     depth = min(width, freedom)
     roots, spectra = [root_of(block) for block in blocks], []
-    for count in _batches(draws, width * depth):
-        factor = np.tril(rng.standard_normal((count, width, depth)), -1)
-        factor[:, range(depth), range(depth)] = np.sqrt(rng.chisquare(freedom - np.arange(depth), (count, depth)))
+
+    def spectra_of(factor: Floats) -> Floats:
         for root, slots in zip(roots, _slots(blocks, width), strict=True):
             factor[:, slots] = root @ factor[:, slots]
-        spectra.append(np.linalg.eigvalsh(_smaller_gram(_rescaled(factor, variances))))
+        return np.asarray(np.linalg.eigvalsh(_smaller_gram(_rescaled(factor, variances))))
+
+    for count in _batches(draws, width * depth):
+        factor = rng.standard_normal((count, width, depth))
+        factor[:, :depth] = np.tril(factor[:, :depth], -1)
+        factor[:, range(depth), range(depth)] = np.sqrt(rng.chisquare(freedom - np.arange(depth), (count, depth)))
+        spectra.append(in_halves(spectra_of, factor))
     return _summarise(spectra)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints
 from reportgen.frozen import frozen
 from reportgen.pca.shapes import evenly, standardised
+from reportgen.threads import in_halves
 
 # Series are serial if the typical one, or any two, resemble their previous rows by this much and by this many
 # standard errors. One serial variable alone makes no false correlation.
@@ -165,7 +166,8 @@ def _sums_by_lag(standard: Floats, series: Ints, most_lags: int) -> list[tuple[F
     lags = max(1, min(most_lags, visits.max() - 1, int(_LONGEST_LAG * len(series)), 2 * len(series) // len(visits)))
     spaced = np.zeros((standard.shape[1], len(series) + len(visits) * lags))
     spaced[:, np.arange(len(series)) + series * lags] = standard.T
-    length = 2 ** int(np.ceil(np.log2(spaced.shape[1])))
-    sums = np.fft.irfft(np.abs(np.fft.rfft(spaced, length)) ** 2, length)
+    # The transform is quick on a length with small factors.
+    length = min(odd * 2 ** int(np.ceil(np.log2(max(spaced.shape[1] / odd, 1)))) for odd in (1, 3, 5, 9))
+    sums = in_halves(lambda some: np.fft.irfft(np.abs(np.fft.rfft(some, length)) ** 2, length)[:, : lags + 1], spaced)
     pairs = np.maximum(visits[:, None] - np.arange(lags + 1), 0).sum(axis=0)
     return [(sums[:, lag], float(pairs[lag])) for lag in range(1, lags + 1)]

@@ -20,7 +20,7 @@ def amounts(values: Floats, variables: Sequence[str], step: str) -> Floats:
 
 def positive_logs(values: Floats) -> Floats:
     """Logarithms, with NaN for a zero."""
-    return np.log(np.where(values > 0, values, np.nan))
+    return np.asarray(np.log(values, out=np.full_like(values, np.nan), where=values > 0))
 
 
 def slots_of(kept: Sequence[str], variables: Sequence[str]) -> Ints:

@@ -33,6 +33,13 @@ class Reading(NamedTuple):
 
 
 def read_times(rows: Chunk, column: int) -> Reading:
+    if ("times", column) not in rows.remembered:
+        rows.remembered["times", column] = _read(rows, column)
+    reading: Reading = rows.remembered["times", column]
+    return reading
+
+
+def _read(rows: Chunk, column: int) -> Reading:
     numbers = rows.numbers[:, column]
     if np.mean(~np.isnan(numbers)) > LEAST_SHARE_READ:
         days = _days_in_digits(numbers)

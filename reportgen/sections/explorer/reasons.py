@@ -50,8 +50,8 @@ def _reasons(report: Report, individuals: Individuals, points: Ints, depth: int)
     codes = np.where(found, codes, _NO_VARIABLE)
     own = np.where(found, values[each_point, leaders], 0).astype(np.float64)
     # A cell counts on several components, and answers repeat, so each pair of a code and a value is stored once.
-    pairs = np.column_stack([codes.ravel(), own.ravel().view(np.int64)])
-    _, firsts, slots = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
+    pairs = codes.ravel() * own.size + np.unique(own.ravel().view(np.int64), return_inverse=True)[1]
+    _, firsts, slots = np.unique(pairs, return_index=True, return_inverse=True)
     data = {
         "shape": leaders.shape[1:],
         "slots": packed_codes(slots),

@@ -52,7 +52,8 @@ def _most_telling(points: Floats) -> Ints:
     outside_in = np.argsort(-np.sum(standardised**2, axis=1), kind="stable")
     if len(points) > _MOST_COMPARED:
         return outside_in
-    to_nearest = np.partition(np.linalg.norm(points[:, None] - points, axis=2), 1, axis=1)[:, 1]
+    apart = sum(np.subtract.outer(each, each) ** 2 for each in points.T) + np.diag(np.full(len(points), np.inf))
+    to_nearest = apart.min(axis=1)
     return np.column_stack([outside_in, np.argsort(-to_nearest, kind="stable")]).ravel()
 
 
