@@ -166,9 +166,10 @@ def _gaps(model: Model) -> Gaps | None:
 def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
     model, observed = diagnostics.model, diagnostics.observed
     keys = model.prepared.variables
+    shown = [names.column(key) for key in keys]
     return Variables(
         keys=keys,
-        names=[names.column(key) for key in keys],
+        names=shown,
         descriptions=[names.description(key) for key in keys],
         stands_for=[names.stands_for(key) for key in keys],
         mean=observed.mean,
@@ -177,7 +178,7 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         replaced_zeros=_replaced_zeros(model),
         total_variance=float(np.sum(model.fit.moments.sd**2)),
         answer_scale=_answer_scale(model.prepared),
-        sources=_sources(model.prepared, names),
+        sources=_sources(model.prepared, names, shown),
     )
 
 
@@ -220,14 +221,14 @@ def _points(diagnostics: Diagnostics) -> Points:
     return Points(kept.scores, kept.codes, kept.sampled)
 
 
-def _sources(prepared: Prepared, names: Names) -> list[Source]:
-    answers = prepared.yes_no
+def _sources(prepared: Prepared, names: Names, shown: Sequence[str]) -> list[Source]:
+    answers = prepared.yes_no.tolist()
     levels = [
         Source(dummy.column, names.column(dummy.column), "level", names.level(level, dummy.column))
         for dummy in prepared.recipe.dummies
         for level in dummy.levels
     ]
     return [
-        Source(key, names.column(key), "yes_no" if answers[index] else "number", "")
+        Source(key, shown[index], "yes_no" if answers[index] else "number", "")
         for index, key in enumerate(prepared.variables[: len(answers) - len(levels)])
     ] + levels

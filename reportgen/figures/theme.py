@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from reportgen.figures import palette
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 TEXT_SIZE = 8.0
 LABEL_SIZE = 7.5
 RASTER_DPI = 170
+# Nearly all tags of a map are markers, which this tidies in one go.
+_DOT = re.compile(r'(<use xlink:href="#m\w+" x="-?\d+(?:\.\d\d?)?)\d*" y="(-?\d+(?:\.\d\d?)?)\d*" style="([^"]*)"/>')
 
 _STYLE: dict[str, Any] = {
     "font.family": ["Inter"],
@@ -59,9 +61,9 @@ def themed(salt: str) -> Iterator[None]:
         yield
 
 
-def _as_attributes(style: str) -> Iterator[str]:
-    for name, value in re.findall(r"([a-z-]+): ?([^;]*)", style):
-        yield f'{name}="{value}"'
+@lru_cache
+def _as_attributes(style: str) -> str:
+    return " ".join(f'{name}="{value}"' for name, value in re.findall(r"([a-z-]+): ?([^;]*)", style))
 
 
 def export(figure: Figure, salt: str, dpi: int = RASTER_DPI) -> str:
@@ -92,6 +94,8 @@ def _inline(svg: str, salt: str) -> str:
     def tidy(match: re.Match[str]) -> str:
         """Drop groups that only carry an id, and digits and styles that change nothing. Both slow the PDF down."""
         tag = match[0].strip()
+        if dot := _DOT.fullmatch(tag):
+            return f'{dot[1]}" y="{dot[2]}" {_as_attributes(dot[3])}/>'
         if re.match(r"<g[ >]", tag) and not tag.endswith("/>"):
             tag = re.sub(r' id="[^"]*"', "", tag)
             bare.append(tag == "<g>")
@@ -104,7 +108,7 @@ def _inline(svg: str, salt: str) -> str:
         tag = re.sub(r'( id="|href="#)(?=[A-Z]\w*-)', rf"\g<1>{salt}-", tag)
         tag = re.sub(r"""; font-family: 'Inter'[^;"]*| transform="rotate\(-0 [^"]*"| (?=\n)""", "", tag)
         # WeasyPrint would also parse a style as the page's CSS, and warn of every property.
-        tag = re.sub(r'style="([^"]*)"', lambda style: " ".join(_as_attributes(style[1])), tag).replace("\n", " ")
+        tag = re.sub(r'style="([^"]*)"', lambda style: _as_attributes(style[1]), tag).replace("\n", " ")
         return tag if "scale(" in tag else re.sub(r"(?<=[ \"-])(\d+\.\d\d)\d+", r"\1", tag)
 
     svg = re.sub(r"(?:\n\s*)?<[^>]*>", tidy, svg)

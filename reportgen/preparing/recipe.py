@@ -77,7 +77,7 @@ class Recipe:
 
     def encoder(self, names: Sequence[str]) -> "Encoder":
         """The recipe made ready for chunks that have these column `names`."""
-        positions = {name: position for position, name in enumerate(names)}
+        positions = dict(zip(names, range(len(names)), strict=True))
         needed = [*self.measurements, *(column for step in self.steps for column in step.other_columns)]
         if absent := [name for name in needed if name not in positions]:
             hint = did_you_mean(absent[0], positions.keys() - set(needed)).replace("Choose from", "It also has")

@@ -86,7 +86,13 @@ class Report:
 
     def reading(self, theme: Interpretation) -> object | None:
         """How the table's kind reads this component, if it has a way of its own."""
-        return self.kind.read(self, theme) if self.kind.read else None
+        if self.kind.read and (key := tuple(theme.names)) not in self._readings:
+            self._readings[key] = self.kind.read(self, theme)
+        return self._readings.get(tuple(theme.names))
+
+    @cached_property
+    def _readings(self) -> dict[tuple[str, ...], object | None]:
+        return {}
 
     def finding_reading(self, finding: Finding) -> object | None:
         """Likewise, of a kind that reads it only on the first page."""

@@ -13,6 +13,8 @@ _WOBBLE = 4e-16
 _TRIAL_ROWS = 8
 # NumPy goes through columns this short several times as fast if it can take them row by row.
 _FEW_ROWS = 32
+# So many cells stay in the processor's cache from one step to the next.
+_CACHED_CELLS = 50_000
 
 
 @frozen
@@ -36,9 +38,10 @@ class Profile:
             total[holed] = np.where(gaps, 0, numbers[:, holed]).sum(axis=0)
         whole = np.ones(numbers.shape[1], bool)
         for rows in (numbers[:_TRIAL_ROWS], numbers):
-            undecided = whole & (count > 0)
-            candidates = rows if undecided.all() else rows[:, undecided]
-            whole[undecided] = ~(np.floor(candidates) < candidates).any(axis=0)
+            undecided, step = np.flatnonzero(whole & (count > 0)), _CACHED_CELLS // max(len(rows), 1) + 1
+            for columns in np.split(undecided, range(step, len(undecided), step)):
+                candidates = rows[:, columns]
+                whole[columns] = ~(np.floor(candidates) < candidates).any(axis=0)
         low, high = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
         return Profile(count, low, high, total, whole)
 

@@ -33,7 +33,7 @@ class Dots(Artist):
 
     def __init__(self, runs: Sequence[Run], size: float, alpha: float) -> None:
         super().__init__()
-        self._runs, self._size, self._opacity = runs, size, alpha
+        self._runs, self._size, self._opacity = runs, size, round(alpha, 2)
 
     @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: Any) -> None:

@@ -10,7 +10,7 @@ from reportgen.arrays import Floats
 from reportgen.frozen import frozen
 from reportgen.host.kind import FullKind
 from reportgen.preparing.steps.step import Batch, Step, Training
-from reportgen.roles.levels import Grouping
+from reportgen.roles.levels import MISSING, Grouping, level_codes
 
 _WORDS = (
     "yes/no y/n true/false t/f 1/0 present/absent checked/unchecked selected/unselected "
@@ -66,7 +66,8 @@ class YesNo(Step):
 
 
 def _meanings(cells: pl.Series, meanings: Mapping[str, int]) -> Floats:
-    return cells.replace_strict(meanings, default=None, return_dtype=pl.Float64).to_numpy(writable=True)
+    codes = level_codes(cells, meanings)
+    return np.where(codes == MISSING, np.nan, codes)
 
 
 def _own_spellings(grouping: Grouping) -> dict[str, int]:
