@@ -164,6 +164,12 @@ def test_one_name_heads_a_bell_shaped_measurement_or_scattered_codes(name):
     assert name not in analyze(SIZES.assign(**{name: drawn(20, 900)[drawn(0, 15, 1)]})).variables
 
 
+def test_a_week_of_something_says_when_and_weeks_of_it_say_how_long():
+    weeks = drawn(227, 279)
+    assert "WeekofPurchase" not in analyze(SIZES.assign(WeekofPurchase=weeks)).variables
+    assert "WeeksofExercise" in analyze(SIZES.assign(WeeksofExercise=weeks)).variables
+
+
 def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):
     assert analyze(saved(SIZES.set_axis([*range(30)] * 3).to_csv())).variables == list(SIZES)
 

@@ -63,7 +63,9 @@ def read_name(name: str) -> Name:
         sense = "quantity"
     elif len(words) == 1:
         sense = _SENSES_ALONE.get(word, sense)
-    besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 :])))
+    # "Week of purchase" says when, whatever it was that happened.
+    is_dated = sense in ("year", "calendar") and words[link : link + 1] in (["of"], ["de"])
+    besides = frozenset(filter(None, map(sense_of, words[:main] + words[main + 1 : link if is_dated else None])))
     # Codeine is no code.
     if sense == "identifier" and any(len(run) > 1 and run[0] == word and sense_of(run[-1]) is None for run in runs):
         return Name(words, "serial", besides, guessed=True)
