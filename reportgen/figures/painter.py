@@ -24,14 +24,14 @@ def draw_all(
 ) -> dict[str, Drawing]:
     """Draw the figures in this process."""
     from reportgen.figures.specs import Drawing
-    from reportgen.figures.theme import export, themed
+    from reportgen.figures.theme import themed
 
     # A figure's words are in its spec. Only its numbers are written here.
     drawings, speech = {}, PLAIN_ENGLISH._replace(language=Language(notation=numbers))
     for name, spec in specs.items():
         with themed(name), scheme.using(colours), speaking(speech):
             sheet, placed = import_module(f"reportgen.figures.charts.{spec.module}").draw(spec)
-            svg = export(sheet.figure, name, sheet.dpi).removesuffix("</svg>") + "".join(sheet.lettering) + "</svg>"
+            svg = sheet.svg(name)
             drawings[name] = Drawing(svg, sheet.width, sheet.height, sum(placed), len(placed), spec.coloured_by)
     return drawings
 

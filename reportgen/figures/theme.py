@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 TEXT_SIZE = 8.0
 LABEL_SIZE = 7.5
 RASTER_DPI = 170
-# Nearly all tags of a map are markers, which this tidies in one go.
-_DOT = re.compile(r'(<use xlink:href="#m\w+" x="-?\d+(?:\.\d\d?)?)\d*" y="(-?\d+(?:\.\d\d?)?)\d*" style="([^"]*)"/>')
 
 _STYLE: dict[str, Any] = {
     "font.family": ["Inter"],
@@ -94,8 +92,6 @@ def _inline(svg: str, salt: str) -> str:
     def tidy(match: re.Match[str]) -> str:
         """Drop groups that only carry an id, and digits and styles that change nothing. Both slow the PDF down."""
         tag = match[0].strip()
-        if dot := _DOT.fullmatch(tag):
-            return f'{dot[1]}" y="{dot[2]}" {_as_attributes(dot[3])}/>'
         if re.match(r"<g[ >]", tag) and not tag.endswith("/>"):
             tag = re.sub(r' id="[^"]*"', "", tag)
             bare.append(tag == "<g>")

@@ -15,7 +15,7 @@ from reportgen.figures.canvas.legend import legend_height
 from reportgen.figures.canvas.lettering import fitted, fitted_apart, width_of
 from reportgen.figures.canvas.sheet import Sheet
 from reportgen.figures.specs import MOST_DOTS, Label, Series
-from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, export, themed
+from reportgen.figures.theme import LABEL_SIZE, TEXT_SIZE, themed
 from reportgen.languages.speech import notation, written
 
 __all__ = ["Panel", "Sheet", "equal_limits", "legend_height", "warm_up"]
@@ -171,7 +171,7 @@ def warm_up() -> None:
             width_of("0", TEXT_SIZE, strong)
         sheet.markers(np.zeros((1, 2)), palette.INK)
         sheet.image(np.zeros((1, 1, 4), np.uint8), np.array([0.0, 0, 9, 9]))
-        export(sheet.figure, "")
+        sheet.svg("")
 
 
 def equal_limits(low: Floats, high: Floats, width: float, height: float) -> Floats:

@@ -21,18 +21,19 @@ from reportgen.figures.canvas.legend import LINE, legend_entries
 from reportgen.figures.canvas.lettering import shaping_font
 from reportgen.figures.scheme import shown
 from reportgen.figures.specs import Series
-from reportgen.figures.theme import RASTER_DPI, TEXT_SIZE
+from reportgen.figures.theme import RASTER_DPI, TEXT_SIZE, export
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
 class Sheet:
-    """A figure whose coordinates are points from its lower left corner. `lettering` is SVG to lay on top."""
+    """A figure whose coordinates are points from its lower left corner."""
 
     def __init__(self, width: float, height: float) -> None:
         self.figure = Figure(figsize=(width / 72, height / 72), frameon=False)
         self.width, self.height, self.dpi = width, height, RASTER_DPI
-        self.lettering: list[str] = []
+        self._lettering: list[str] = []
+        self._dots: list[Dots] = []
         self._points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
 
     def text(self, x: float, y: float, text: str, size: float = TEXT_SIZE, strong: bool = False, **style: Any) -> None:
@@ -73,6 +74,9 @@ class Sheet:
     def dots(self, runs: Sequence[Run], size: float, alpha: float, as_pixels: bool = False) -> None:
         dots = Dots([run for run in runs if len(run.spots)], size, alpha)
         dots.set_rasterized(as_pixels)
+        if not as_pixels:
+            dots.set_gid(f"dots-{len(self._dots)}")
+            self._dots.append(dots)
         self._add(dots)
 
     def image(self, pixels: np.ndarray, frame: Floats) -> None:
@@ -94,6 +98,13 @@ class Sheet:
             else:
                 self.text(left + x, y, text, strong=True)
 
+    def svg(self, salt: str) -> str:
+        """Call this inside `themed`, with the same `salt`. Plain letters lie on top of all else."""
+        svg = export(self.figure, salt, self.dpi)
+        for dots in self._dots:
+            svg = svg.replace(f'<g id="{dots.get_gid()}"/>', dots.elements(f"{salt}-{dots.get_gid()}", self.height))
+        return svg.removesuffix("</svg>") + "".join(self._lettering) + "</svg>"
+
     def _letter(
         self,
         x: float,
@@ -114,7 +125,7 @@ class Sheet:
             look += ' font-weight="600"'
         if rotation:
             look += f' transform="rotate({-rotation:g} {x:.2f} {y:.2f})"'
-        self.lettering.append(f'<text {look} x="{x:.2f}" y="{y:.2f}">{escape(text, quote=False)}</text>')
+        self._lettering.append(f'<text {look} x="{x:.2f}" y="{y:.2f}">{escape(text, quote=False)}</text>')
 
     def _add(self, artist: Any) -> None:
         artist.set_transform(self._points)
