@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from reportgen import limits
+from reportgen.arrays import Flags, Ints
 from reportgen.errors import ReportgenError
 from reportgen.notes import Note
 
@@ -32,8 +33,17 @@ def count_of(block: bytes, character: str) -> int:
     """Several times as quick as `bytes.count`."""
     if character.encode() not in block:
         return 0
-    characters, starts = np.frombuffer(block, np.uint8), range(0, len(block), _SLAB_BYTES)
-    return sum(int(np.count_nonzero(characters[start : start + _SLAB_BYTES] == ord(character))) for start in starts)
+    return sum(int(np.count_nonzero(matches)) for _, matches in _matches_by_slab(block, character))
+
+
+def places_of(block: bytes, character: str) -> Ints:
+    return np.concatenate([start + np.flatnonzero(matches) for start, matches in _matches_by_slab(block, character)])
+
+
+def _matches_by_slab(block: bytes, character: str) -> Iterator[tuple[int, Flags]]:
+    characters = np.frombuffer(block, np.uint8)
+    for start in range(0, len(block), _SLAB_BYTES):
+        yield start, characters[start : start + _SLAB_BYTES] == ord(character)
 
 
 def _has_odd_quotes(block: bytes) -> bool:

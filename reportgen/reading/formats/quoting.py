@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from reportgen.reading.formats.decoding import places_of
+
 _QUOTE = ord('"')
 # Two lines that each have the full number of fields can be one record by chance. Three cannot.
 _LEAST_SWALLOWED_LINES = 3
@@ -52,9 +54,7 @@ def is_standard(block: bytes, delimiter: str, fields: int) -> bool:
         return True
     separator = delimiter.encode()
     characters = np.frombuffer(block, np.uint8)
-    # Few characters sort before the mark, and the line feed is one, so a single search finds both.
-    low = np.flatnonzero(characters <= _QUOTE)
-    marks, line_ends = (low[characters[low] == wanted] for wanted in (_QUOTE, ord("\n")))
+    marks = places_of(block, '"')
     if len(marks) % 2:
         return False
     opening, closing = marks[::2], marks[1::2]
@@ -63,10 +63,12 @@ def is_standard(block: bytes, delimiter: str, fields: int) -> bool:
     outside = characters.take(np.append(opening - 1, closing + 1), mode="clip")
     if not np.all(is_boundary[outside] | (outside == _QUOTE)):
         return False
-    marks_before = np.searchsorted(marks, line_ends)
-    lines = 1 + np.bincount(marks_before[marks_before % 2 == 1] // 2, minlength=len(opening))
-    alone = is_boundary[characters[opening + 1]] & (characters.take(opening - 1, mode="clip") != _QUOTE)
-    doubtful = alone | (lines >= _LEAST_SWALLOWED_LINES)
+    doubtful = is_boundary[characters[opening + 1]] & (outside[: len(opening)] != _QUOTE)
+    # A field that has swallowed a whole line is longer than that line's delimiters.
+    if np.any(closing - opening > fields):
+        marks_before = np.searchsorted(marks, places_of(block, "\n"))
+        lines = 1 + np.bincount(marks_before[marks_before % 2 == 1] // 2, minlength=len(opening))
+        doubtful |= lines >= _LEAST_SWALLOWED_LINES
     spans = zip(opening[doubtful].tolist(), closing[doubtful].tolist(), strict=True)
     return not any(_all_full(_lines_around(block, *span), separator, fields) for span in spans)
 

@@ -39,7 +39,10 @@ def ends_of(result: Result, components: Sequence[int], variables: Ints) -> list[
     for component in components:
         scores = result.points().scores[:, component]
         count = min(_PER_END, len(scores) // 2)
-        order = np.argsort(-scores, kind="stable")
+        # Sorting all the points of a long table would take longer than finding those near its ends.
+        low, high = np.partition(scores, [count, len(scores) - 1 - count])[[count, -1 - count]]
+        outer = np.flatnonzero((scores <= low) | (scores >= high))
+        order = outer[np.argsort(-scores[outer], kind="stable")]
         rows = np.concatenate([order[:count], order[::-1][:count]])
         examples = [
             Example(labels[row], float(scores[row]), values)
