@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from reportgen.arrays import largest
 from reportgen.pca.fit.leading import followed_eigenvectors
 from reportgen.pca.fit.stacked_systems import inverses
 from reportgen.table.spool import Spool
@@ -27,6 +28,14 @@ def test_followed_eigenvectors_track_a_matrix_whose_diagonal_shrinks():
     assert vectors.shape[1] < 90
     np.testing.assert_allclose(values[-3:], exact_values[-3:], rtol=1e-8)
     np.testing.assert_allclose(np.abs(vectors[:, -3:]), np.abs(exact_vectors[:, -3:]), atol=1e-5)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5, 28, 30, 31])
+def test_the_largest_values_are_those_of_a_stable_sort(count):
+    for seed in range(20):
+        values = np.random.default_rng(seed).choice([*range(6), np.nan], 30)
+        by_size = sorted(range(30), key=lambda slot: np.inf if np.isnan(values[slot]) else -values[slot])
+        assert largest(values, count).tolist() == by_size[:count]
 
 
 def test_threads_keep_the_order_run_little_ahead_and_pass_errors_on():

@@ -10,7 +10,7 @@ from reportgen.analysis.fitting.model import Model
 from reportgen.analysis.naming import Names, distinct_labels
 from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.analysis.scan import shading_columns
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, largest
 from reportgen.pca.outliers.t2_and_q import contributions
 from reportgen.preparing.prepare import Prepared
 from reportgen.randomness import sample_positions
@@ -127,7 +127,7 @@ def _worst(
     model, scan = diagnostics.model, diagnostics.scan
     points, outlier_reference = scan.points, model.outlier_reference
     limits = outlier_reference.limits
-    rows = np.argsort(-points.excess, kind="stable")[: min(most, len(scan.flagged))]
+    rows = largest(points.excess, min(most, len(scan.flagged)))
     if not len(rows):
         return []
     centred = _of_points(diagnostics, rows, model.scaled_as_reference)
@@ -144,8 +144,8 @@ def _worst(
             parts[np.isnan(values[slot])] = -np.inf
             if grouper:
                 bands = {peak: name for name, peak in grouper(np.sqrt(np.maximum(parts, 0)))}
-            largest = (list(bands) or np.argsort(-parts).tolist())[:_MOST_CAUSES]
-            leading = [index for index in largest if bands or parts[index] >= _LEAST_PART * parts.max()]
+            candidates = list(bands)[:_MOST_CAUSES] or largest(parts, _MOST_CAUSES).tolist()
+            leading = [index for index in candidates if bands or parts[index] >= _LEAST_PART * parts.max()]
         else:
             leading = [outlier_reference.gross[int(points.positions[row])][0]]
         means = diagnostics.observed.mean

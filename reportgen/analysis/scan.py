@@ -8,7 +8,7 @@ import polars as pl
 
 from reportgen.analysis.fitting.model import Model, RowScaler
 from reportgen.analysis.panels import RowNamer, row_namer
-from reportgen.arrays import Flags, Floats, Ints
+from reportgen.arrays import Flags, Floats, Ints, largest
 from reportgen.frozen import frozen
 from reportgen.pca.clusters import Clusters
 from reportgen.pca.group_sums import CrossSums, GroupSums
@@ -228,7 +228,7 @@ def _stand_out(scores: Floats, excess: Floats) -> Flags:
     flags = np.zeros(len(scores), bool)
     for column in scores.T:
         for signed in (column, -column):
-            flags[np.argpartition(signed, EXTREMES)[:EXTREMES]] = True
+            flags[largest(signed, EXTREMES)] = True
     beyond = np.flatnonzero(excess > 1)
-    flags[beyond[np.argsort(-excess[beyond], kind="stable")[:_WORST_OUTLIERS]]] = True
+    flags[beyond[largest(excess[beyond], _WORST_OUTLIERS)]] = True
     return flags

@@ -5,6 +5,7 @@ the rows themselves. Series are first cleared of what each row carries over from
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -72,6 +73,7 @@ class _Stratum:
         lost = self.lost + int(groups.max())
         return _Stratum(within(self.scores, groups), within(self.predictors, groups), self.weights, lost)
 
+    @cached_property
     def directions(self) -> Floats:
         """An orthonormal basis of the contrasts that the weighted predictors make among the rows."""
         centred = self.predictors - np.average(self.predictors, axis=0, weights=self.weights)
@@ -98,7 +100,7 @@ def _by_stratum(rest: _Stratum, layout: Layout) -> Iterator[Floats]:
     by_subject = False
     if layout.subjects is not None:
         subjects = rest.averages(layout.subjects)
-        if (contrasts := subjects.directions().shape[1]) < len(subjects.scores) - 1:
+        if (contrasts := subjects.directions.shape[1]) < len(subjects.scores) - 1:
             if contrasts:
                 yield _regression(subjects)
             rest, by_subject = rest.departures(layout.subjects), True
@@ -106,10 +108,10 @@ def _by_stratum(rest: _Stratum, layout: Layout) -> Iterator[Floats]:
         times = np.unique(layout.times, return_inverse=True)[1]
         if _LEAST_TIMES <= times.max() + 1 <= len(times) / 2 and _share_shocks(rest, times):
             series = rest.averages(times)
-            if 0 < series.directions().shape[1] < len(series.scores) - 1:
+            if 0 < series.directions.shape[1] < len(series.scores) - 1:
                 yield _prewhitened(series, np.zeros(len(series.scores), int))
                 rest = rest.departures(times)
-    if not (contrasts := rest.directions().shape[1]):
+    if not (contrasts := rest.directions.shape[1]):
         return
     if layout.subjects is not None and by_subject and layout.subjects.max() >= contrasts + _SPARE_SUBJECTS:
         yield _agreement(rest, layout.subjects)
@@ -126,7 +128,7 @@ def _share_shocks(stratum: _Stratum, times: Ints) -> bool:
 
 def _regression(stratum: _Stratum) -> Floats:
     """The F test, which for a category of equal weights is the analysis of variance. Skewed scores are ranked."""
-    directions = stratum.directions()
+    directions = stratum.directions
     skewed = shapes.not_bell_shaped(stratum.scores, alike=False)
     scores = shapes.standardised(shapes.bell_shaped(stratum.scores, skewed))
     explained = np.sum((directions.T @ scores) ** 2, axis=0) / len(scores)
@@ -144,7 +146,7 @@ def _prewhitened(stratum: _Stratum, series: Ints) -> Floats:
     p_values = np.ones(stratum.scores.shape[1])
     if len(rows) <= stratum.lost + lags + 1:
         return p_values
-    averages = stratum.lost + stratum.directions().shape[1]
+    averages = stratum.lost + stratum.directions.shape[1]
     for component, (scores, residuals) in enumerate(zip(stratum.scores.T, stratum.residuals().T, strict=True)):
         carry_over = np.linalg.lstsq(residuals[earlier], residuals[rows])[0]
         persistence = float(np.clip(carry_over.sum(), -1, 1))
@@ -164,7 +166,7 @@ def _prewhitened(stratum: _Stratum, series: Ints) -> Floats:
 
 def _agreement(stratum: _Stratum, subjects: Ints) -> Floats:
     """Hotelling's test that the subjects' own contrasts average zero."""
-    directions, p_values = stratum.directions(), []
+    directions, p_values = stratum.directions, []
     for scores in stratum.scores.T:
         basis = _basis(group_sums(directions * scores[:, None], subjects))
         p_values.append(_tail(np.sum(basis.sum(axis=0) ** 2) / len(basis), basis.shape[1], len(basis)))

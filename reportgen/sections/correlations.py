@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, largest
 from reportgen.figures import specs
 from reportgen.frozen import frozen
 from reportgen.pca.rotation.rotating import mostly_positive
@@ -121,7 +121,9 @@ def correlations_of(result: Result, in_full: bool) -> Correlations:
         r, covariance = float(result.correlation(both)[0, 1]), float(result.covariance(both)[0, 1])
         return Pair(names[first], names[second], r, covariance, int(result.rows_together(both)[0, 1]), (first, second))
 
-    strongest = _largest(sizes, _LISTED_PAIRS)
+    # Rounding keeps equals in table order.
+    ranked = largest(sizes.round(12), _LISTED_PAIRS).tolist()
+    strongest = [each for each in ranked if sizes[each] > 0] or ranked[:1]
     clouds = np.where((sizes < _NEARLY_PERFECT) & ~unobserved, sizes, 0)
     return Correlations(
         names=[names[index] for index in shown],
@@ -135,15 +137,6 @@ def correlations_of(result: Result, in_full: bool) -> Correlations:
         unobserved_pairs=int(np.count_nonzero(unobserved)),
         total_variance=result.variables().total_variance,
     )
-
-
-def _largest(sizes: Floats, most: int) -> list[int]:
-    """The positions of the largest sizes above zero, or else just the first. Rounding keeps equals in table order."""
-    count = min(most, len(sizes))
-    contenders = np.flatnonzero((sizes >= np.partition(sizes, -count)[-count]) & (sizes > 0))
-    return contenders[np.argsort(-np.round(sizes[contenders], 12), kind="stable")[:count]].tolist() or [
-        int(sizes.argmax())
-    ]
 
 
 def _related_together(result: Result, indices: Ints) -> Ints:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, largest
 from reportgen.figures import palette, specs
 from reportgen.figures.specs import Label, Series
 from reportgen.pca.outliers.new_rows import FALSE_ALARMS
@@ -115,7 +115,7 @@ def _labels(placement: Placement, points: Floats, everyone: bool) -> list[Label]
     if drawn.labels is None:
         return []
     named = min(placement.flagged, _FLAGS_NAMED)
-    order = np.argsort(-drawn.excess, kind="stable")[: len(points) if everyone else named]
+    order = largest(drawn.excess, len(points) if everyone else named)
     return [Label(localised(drawn.labels[row]), points[row], needed=place < named) for place, row in enumerate(order)]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, largest
 from reportgen.figures import specs
 from reportgen.figures.specs import Label
 from reportgen.frozen import frozen
@@ -63,7 +63,7 @@ def _distances(report: Report, details: PointDetails) -> specs.Distances:
     limits, words = report.unusual.limits, report.words("figures")
     order = np.arange(1.0, len(details.t2) + 1)
     points = np.column_stack([details.t2 if limits.t2 else order, details.q if limits.q else order])
-    worst = np.argsort(-details.excess, kind="stable")[: len(report.unusual.worst)]
+    worst = largest(details.excess, len(report.unusual.worst))
     q_axis = "q_axis" if limits.components else "q_axis_without_components"
     return specs.Distances(
         points=points,

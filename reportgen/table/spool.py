@@ -17,9 +17,9 @@ Item = TypeVar("Item")
 
 
 class Spool(Generic[Item]):
-    def __init__(self, expected: int | None = None) -> None:
+    def __init__(self, expected: int | None = None, share: float = 1) -> None:
         """If the `expected` number of items would not fit, none but the first is held: the file is as quick."""
-        self._expected = expected or 1
+        self._expected, self._room = expected or 1, share * MEMORY_BYTES
         self._held: list[Item] = []
         self._bytes = 0
         # For each item in the file: where it starts, and the size of each of its parts.
@@ -28,7 +28,7 @@ class Spool(Generic[Item]):
 
     def append(self, item: Item, size: int) -> None:
         self._bytes += size
-        fits = not self._extents and max(self._bytes, size * self._expected) <= MEMORY_BYTES
+        fits = not self._extents and max(self._bytes, size * self._expected) <= self._room
         if fits or not self._held:
             self._held.append(item)
             return
@@ -55,7 +55,7 @@ class Spool(Generic[Item]):
     def __getstate__(self) -> dict[str, object]:
         """A temporary file cannot be pickled, so a copy holds every item in memory."""
         held = [self[position] for position in range(len(self))]
-        return {"_expected": 1, "_held": held, "_bytes": self._bytes, "_extents": [], "_file": None}
+        return vars(self) | {"_expected": 1, "_held": held, "_extents": [], "_file": None}
 
     def __getitem__(self, position: int) -> Item:
         if position < len(self._held):

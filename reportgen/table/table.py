@@ -34,6 +34,8 @@ _LEAST_HEAD_ROWS = 200
 _HEAD_CELLS = 500_000
 # Polars keeps this much for each text, besides its characters.
 _BYTES_PER_TEXT = 16
+# Numbers come back from disk for nothing, but texts are checked on every pass. So they have memory of their own.
+_ROOM_FOR_TEXTS = 0.5
 # Fewer chunks are not worth a second thread. With more columns, each thread's cross-products would take too much room.
 _LEAST_CHUNKS_SHARED, _MOST_COLUMNS_SHARED = 3, 2000
 
@@ -112,7 +114,7 @@ class Selection:
     def positions(self, stored_rows: int) -> Ints:
         return np.arange(stored_rows)[slice(None) if self.rows is None else self.rows]
 
-    def of(self, chunks: Spool[Chunk] | Sequence[Chunk]) -> Chunk:
+    def of(self, chunks: Store | Sequence[Chunk]) -> Chunk:
         stored = chunks[self.index]
         chunk = stored if self.rows is None else stored.rows(self.positions(len(stored)))
         return replace(chunk, start=self.start)
@@ -122,22 +124,27 @@ class Store:
     """Chunks on this machine. A `DaskStore` has the same `starts`, `map`, `reduce` and `converted`."""
 
     def __init__(self, chunks: Iterable[Chunk], expected: int | None = None) -> None:
-        self.chunks: Spool[Chunk] = Spool(expected)
+        self._numbers: Spool[Chunk] = Spool(expected)
+        self._texts: Spool[Mapping[int, pl.Series]] = Spool(expected, _ROOM_FOR_TEXTS)
         self.starts = [0]
         for chunk in filter(len, chunks):
             self.append(chunk)
 
     def append(self, chunk: Chunk) -> None:
-        self.chunks.append(chunk, sys.getsizeof(chunk))
+        self._numbers.append(replace(chunk, texts={}), chunk.numbers.nbytes)
+        self._texts.append(chunk.texts, sys.getsizeof(chunk) - chunk.numbers.nbytes)
         self.starts.append(self.starts[-1] + len(chunk))
 
+    def __getitem__(self, index: int) -> Chunk:
+        return replace(self._numbers[index], texts=self._texts[index])
+
     def map(self, convert: Visit[Summary], visited: list[Selection], task: str) -> Iterator[Summary]:
-        return (convert(each.of(self.chunks)) for each in track(visited, task, len(visited)))
+        return (convert(each.of(self)) for each in track(visited, task, len(visited)))
 
     def reduce(self, summarise: Visit[Summary], merge: Merge[Summary], visited: list[Selection], task: str) -> Summary:
-        if len(visited) < _LEAST_CHUNKS_SHARED or self.chunks[0].numbers.shape[1] > _MOST_COLUMNS_SHARED:
+        if len(visited) < _LEAST_CHUNKS_SHARED or self._numbers[0].numbers.shape[1] > _MOST_COLUMNS_SHARED:
             return reduce(merge, self.map(summarise, visited, task))
-        summaries = in_turn(lambda each: summarise(each.of(self.chunks)), visited)
+        summaries = in_turn(lambda each: summarise(each.of(self)), visited)
         return reduce(merge, track(summaries, task, len(visited)))
 
     def converted(self, convert: Visit[Chunk], visited: list[Selection], task: str) -> Store:

@@ -147,9 +147,12 @@ def group_sums(values: Floats, groups: Ints) -> Floats:
 
 def within(values: Floats, groups: Ints) -> Floats:
     """Each row's departure from the mean of its group. What rounding leaves of a constant is set to 0."""
-    known = ~np.isnan(values)
-    means = group_sums(np.where(known, values, 0), groups) / np.maximum(group_sums(known * 1.0, groups), 1)
-    departures = values - means[np.unique(groups, return_inverse=True)[1]]
+    _, slots, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if (gaps := np.isnan(values)).any():
+        means = group_sums(np.where(gaps, 0, values), groups) / np.maximum(group_sums(1.0 - gaps, groups), 1)
+    else:
+        means = (group_sums(values, groups).T / sizes).T
+    departures = values - means[slots]
     return np.where(np.abs(departures) <= 1e-13 * np.abs(values), 0, departures)
 
 

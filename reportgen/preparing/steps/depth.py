@@ -33,9 +33,12 @@ class Depth(Step):
 
         def summarise(values: Floats) -> Floats:
             counts = amounts(values, variables, cls.name)
-            logs = positive_logs(np.column_stack([counts, np.nansum(counts, axis=1)]))
-            zeros = np.append((counts == 0).sum(axis=0), 0)
-            return np.array([np.nansum(logs, axis=0), (~np.isnan(logs)).sum(axis=0), zeros])
+            # A zero leaves a variable without a reference, so its logarithms are not needed.
+            zeros = np.append((counts == 0).any(axis=0), False)
+            logs = positive_logs(np.column_stack([counts[:, ~zeros[:-1]], _sums(counts)]))
+            summary = np.array([0 * zeros, 0 * zeros, zeros], float)
+            summary[:2, ~zeros] = np.nansum(logs, axis=0), (~np.isnan(logs)).sum(axis=0)
+            return summary
 
         log_sums, positives, zeros = training.added_up(summarise)
         means = np.exp(log_sums / np.maximum(positives, 1)) * ((zeros == 0) & (positives > 0))
@@ -51,7 +54,7 @@ class Depth(Step):
 
     def factors(self, counts: Floats) -> Floats:
         """One for each row, and NaN for a row without counts."""
-        sums = np.nansum(counts, axis=1)
+        sums = _sums(counts)
         factors: Floats = np.where(sums > 0, sums / self.total, np.nan)
         if self.reference is not None:
             slots, log_reference = self._shared
@@ -75,3 +78,9 @@ class Depth(Step):
 
     def describe(self, shown_name: Callable[[str], str]) -> dict[str, Any]:
         return {"shared": 0 if self.reference is None else int(np.count_nonzero(self.reference))}
+
+
+def _sums(counts: Floats) -> Floats:
+    """Of each row. `nansum` copies the table, even where it has no gap."""
+    sums = counts.sum(axis=1)
+    return np.asarray(np.nansum(counts, axis=1) if np.isnan(sums).any() else sums)

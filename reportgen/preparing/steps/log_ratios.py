@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.frozen import frozen
-from reportgen.preparing.steps.amounts import amounts, positive_logs, require_two, slots_of
+from reportgen.preparing.steps.amounts import amounts, require_two, slots_of
 from reportgen.preparing.steps.step import Batch, Step, Training
 
 # The part of the detection limit that distorts least (Martín-Fernández and others 2003).
@@ -91,12 +91,15 @@ def _detection_limits(training: Training) -> Floats:
     rounded down to one digit, so that a stored result holds no row's value.
     """
 
+    def positives(values: Floats) -> Floats:
+        return np.where(values > 0, values, np.nan)
+
     def row_smallest(values: Floats) -> Floats:
-        smallest = np.fmin.reduce(positive_logs(values), axis=1, initial=np.nan)
+        smallest = np.log(np.fmin.reduce(positives(values), axis=1, initial=np.nan))
         return np.array([np.nansum(smallest), np.count_nonzero(~np.isnan(smallest))])
 
     log_sum, rows = training.added_up(row_smallest)
-    limits = np.exp(np.fmin(training.lowest(positive_logs), log_sum / rows))
+    limits = np.fmin(training.lowest(positives), np.exp(log_sum / rows))
     # A logarithm and its reverse can leave 0.3 just below 0.3.
     limits *= 1 + 1e-9
     place = 10 ** np.floor(np.log10(limits))

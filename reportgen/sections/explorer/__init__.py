@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from reportgen.arrays import Ints
+from reportgen.arrays import Ints, largest
 from reportgen.figures import palette, specs
 from reportgen.figures.scheme import shown
 from reportgen.sections.content import Content
@@ -65,10 +65,9 @@ def _by_interest(report: Report) -> Ints:
     """All points: the ends of each axis, the highlighted, those kept for standing out, and then from the outside in."""
     plotted = report.plotted
     scores = plotted.scores[:, : _depth(report)]
-    count = min(_LISTED_AT_AN_END, len(scores) - 1)
     at_an_end = np.zeros(len(scores), bool)
-    for signed in (scores, -scores):
-        at_an_end[np.argpartition(signed, count, axis=0)[:count]] = True
+    for signed in (*scores.T, *-scores.T):
+        at_an_end[largest(signed, _LISTED_AT_AN_END)] = True
     distances = np.linalg.norm(scores[:, :2] - scores[:, :2].mean(axis=0), axis=1)
     return np.lexsort((-distances, plotted.sampled, ~plotted.highlighted, ~at_an_end))
 

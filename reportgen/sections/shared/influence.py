@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Flags, Floats
+from reportgen.arrays import Flags, Floats, largest
 from reportgen.result import Result
 from reportgen.result.rows import Cause
 
@@ -35,11 +35,11 @@ def heaviest_rows(result: Result, component: int, count: int, among: Flags | Non
     details, components = individuals.details(), result.components
     scores = result.points().scores[:, component]
     parts = details.weights * scores**2 / _squares(result, component)
-    order = np.argsort(-parts, kind="stable")
+    rows = np.arange(len(parts)) if among is None else np.flatnonzero(among)
     deviations, name = _deviations(result, component), components.name(component)
     return [
         Driver(details.labels[row], name, deviations[row], min(parts[row], 1), individuals.cause(row, component))
-        for row in (order if among is None else order[among[order]])[:count].tolist()
+        for row in rows[largest(parts[rows], count)].tolist()
     ]
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, largest
 from reportgen.result import Result
 from reportgen.result.fitted import MOST_DESCRIBED
 from reportgen.sections.shared.groups import Group
@@ -39,11 +39,8 @@ def ends_of(result: Result, components: Sequence[int], variables: Ints) -> list[
     for component in components:
         scores = result.points().scores[:, component]
         count = min(_PER_END, len(scores) // 2)
-        # Sorting all the points of a long table would take longer than finding those near its ends.
-        low, high = np.partition(scores, [count, len(scores) - 1 - count])[[count, -1 - count]]
-        outer = np.flatnonzero((scores <= low) | (scores >= high))
-        order = outer[np.argsort(-scores[outer], kind="stable")]
-        rows = np.concatenate([order[:count], order[::-1][:count]])
+        # The low end is sought from the last row back, so that equal rows are not at both ends.
+        rows = np.concatenate([largest(scores, count), len(scores) - 1 - largest(-scores[::-1], count)])
         examples = [
             Example(labels[row], float(scores[row]), values)
             for row, values in zip(rows.tolist(), individuals.values(rows)[:, variables], strict=True)
