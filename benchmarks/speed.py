@@ -29,6 +29,8 @@ SHAPES = [(6_000, 27), (180, 22_000), (22_000, 900), (1_100_000, 45)]
 GAPPY = [(490, 11, 0.02), (1_010, 139, 0.01), (11_000, 26, 0.07)]
 # So many tables of the corpus, evenly spread over its names, stand for the whole.
 CORPUS_SAMPLE = 15
+# Of all its tables, reportgen takes longest over these.
+CORPUS_SLOWEST = ["openintro.epa2021", "openintro.mlb_teams", "openintro.resume"]
 
 
 class Case(NamedTuple):
@@ -90,7 +92,8 @@ def real_cases():
         if path.exists() and path not in metadata:
             yield Case(path.name, partial(Path, path), options.get(path.name, ()))
     paths = sorted(corpus.glob("*/*.csv*"))
-    for path in paths[:: len(paths) // CORPUS_SAMPLE + 1]:
+    slowest = [path for path in paths if path.name.partition(".csv")[0] in CORPUS_SLOWEST]
+    for path in paths[:: len(paths) // CORPUS_SAMPLE + 1] + slowest:
         yield Case(f"corpus: {path.name}", partial(Path, path))
 
 

@@ -10,6 +10,7 @@ from reportgen.errors import ReportgenError
 from reportgen.reading.cells.notations import stands_in
 from reportgen.reading.cells.numbers import NumberReader
 from reportgen.reading.formats import decoding
+from reportgen.reading.formats.blocks import Block
 from reportgen.reading.formats.dialect import Dialect
 
 # If this many rows of the wrong length are all notes, the rest are too.
@@ -34,10 +35,12 @@ class BlockParser:
         self._mark = numbers.mark
         self._header = dialect.delimiter.join(self._names).encode() + b"\n"
 
-    def frames(self, blocks: Iterator[bytes], line: int, full_rows: bool) -> Iterator[pl.DataFrame]:
+    def frames(self, blocks: Iterator[Block], line: int, full_rows: bool) -> Iterator[pl.DataFrame]:
         """`line` is that of the first block. `full_rows` says that the file writes every field of a row."""
         block = b""
-        for block in blocks:
+        for block, is_unclosed in blocks:
+            if is_unclosed:
+                raise self._bad_quotes(self._header + block, line)
             frame = self._frame(self._header + block, line)
             self._refuse_long_rows(frame, line)
             if self._dialect.aligned:
@@ -49,8 +52,6 @@ class BlockParser:
             self._refuse_cut_row(block[block.rfind(b"\n") + 1 :], line - 1)
 
     def _frame(self, block: bytes, line: int) -> pl.DataFrame:
-        if decoding.count_of(block, '"') % 2:
-            raise self._bad_quotes(block, line)
         try:
             frame = self._parse(block)
         except pl.exceptions.ComputeError:

@@ -1,11 +1,11 @@
-"""Turn a stream of bytes into blocks of whole UTF-8 records."""
+"""Turn a stream of bytes into whole lines of UTF-8."""
 
 from __future__ import annotations
 
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -46,24 +46,6 @@ def _matches_by_slab(block: bytes, character: str) -> Iterator[tuple[int, Flags]
         yield start, characters[start : start + _SLAB_BYTES] == ord(character)
 
 
-def _has_odd_quotes(block: bytes) -> bool:
-    return count_of(block, '"') % 2 == 1
-
-
-def _split(block: bytes, most_lines: int) -> Iterator[bytes]:
-    """Short or blank lines take far more room once parsed, so a block of very many is cut up."""
-    start = 0
-    if count_of(block, "\n") > most_lines:
-        characters = np.frombuffer(block, np.uint8)
-        ends = characters == ord("\n")
-        if b'"' in block:
-            ends &= ~np.logical_xor.accumulate(characters == ord('"'))
-        for end in np.flatnonzero(ends)[most_lines:-1:most_lines].tolist():
-            yield block[start : end + 1]
-            start = end + 1
-    yield block[start:]
-
-
 class Text:
     """A file's text as UTF-8, with every line ending in a line feed."""
 
@@ -91,20 +73,6 @@ class Text:
             limits.check(sum(map(len, parts)), limits.LINE_BYTES + size, "bytes in one line", "Is this a table?")
         self._pending = b""
         return b"".join(parts)
-
-    def records(self, start: bytes, size: int, most_lines: int, tidy: Callable[[bytes], bytes]) -> Iterator[bytes]:
-        """Blocks, beginning with `start`, that have been through `tidy` and never end inside a quoted field."""
-        block = start + self.lines(size)
-        while block:
-            tidied, more = tidy(block), HEAD_BYTES
-            # Cut off from its end, a field's opening mark may have been tidied as text, so both forms must pair up.
-            while not self.finished and (_has_odd_quotes(block) or (tidied is not block and _has_odd_quotes(tidied))):
-                if len(block) > size + limits.LINE_BYTES:
-                    break
-                block += self.lines(more)
-                tidied, more = tidy(block), min(4 * more, size)
-            yield from _split(tidied, most_lines)
-            block = self.lines(size)
 
     def _decode(self, raw: bytes) -> bytes:
         if self._decoder is None:

@@ -19,6 +19,7 @@ from reportgen.options import Options
 from reportgen.reading.cells.numbers import NumberReader, TrustedMarks
 from reportgen.reading.formats import decoding
 from reportgen.reading.formats.block_parser import BlockParser
+from reportgen.reading.formats.blocks import blocks_of
 from reportgen.reading.formats.dialect import DELIMITER_NAMES, Dialect, find_dialect
 from reportgen.reading.layout.header import find_layout
 from reportgen.reading.layout.top_rows import LEAST_TOP_ROWS, TOP_ROWS
@@ -71,7 +72,7 @@ def read(stream: io.BufferedReader[Any], options: Options, size: int | None) -> 
     plain, gap = _plain_columns(records[:-1], names, numbers, options)
     parser = BlockParser(dialect, numbers, width, plain, gap)
     frames = parser.frames(
-        source.records(body, block_bytes, most_lines, dialect.tidy),
+        blocks_of(source, dialect, body, block_bytes, most_lines),
         line=layout.first_record + 1,
         full_rows=all(len(row) in (0, width) for row in records[:-1]),
     )

@@ -46,8 +46,11 @@ class Dialect:
     fields: int
     aligned: bool
 
+    def is_tidy(self, block: bytes) -> bool:
+        return not self.aligned and is_standard(block, self.delimiter, self.fields)
+
     def tidy(self, block: bytes) -> bytes:
-        if not self.aligned and is_standard(block, self.delimiter, self.fields):
+        if self.is_tidy(block):
             return block
         return with_literal_quotes_escaped(self._without_padding(block), self.delimiter, self.fields)
 

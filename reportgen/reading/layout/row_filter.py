@@ -60,9 +60,12 @@ class RowFilter:
         present = ~np.isnan(cells.numbers)
         word_counts = np.zeros(len(self._header), np.int64)
         word_counts[list(cells.words)] = [np.count_nonzero(flags) for flags in cells.words.values()]
-        self._numeric |= np.count_nonzero(present, axis=0) > word_counts
+        full = np.asarray(present.all(axis=0))
+        numbers = np.full(len(full), len(present))
+        numbers[~full] = np.count_nonzero(present[:, ~full], axis=0)
+        self._numeric |= numbers > word_counts
         repeated = self._repeats_numbered_header(cells.numbers)
-        if self._numeric.any() and present[:, self._numeric].all() and not repeated.any():
+        if self._numeric.any() and full[self._numeric].all() and not repeated.any():
             return np.arange(len(lines))
 
         counts = self._count(cells, present)
