@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from audit.refits import varimax
 from numpy.testing import assert_allclose
 from pages import Page
 from sklearn.decomposition import PCA
@@ -69,6 +70,18 @@ def test_a_refit_is_paired_with_the_components_by_the_rows_that_it_kept():
     scores, kept = like[:, ::-1].copy(), np.arange(50) > 1
     like[:2] = scores[:2] = 1000 * np.eye(2)
     assert list(Refitted(scores, np.array([0.6, 0.4]), np.eye(2)).ordered(like, kept * 1.0).shares) == [0.4, 0.6]
+
+
+def test_a_refit_that_changes_nothing_stays_on_the_peak_of_the_reported_rotation():
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        table = rng.normal(size=(60, 20))
+        pca = PCA(6).fit(table)
+        scores, loadings = pca.transform(table), pca.components_.T * pca.singular_values_
+        start = np.linalg.qr(rng.normal(size=(6, 6)))[0]
+        like = scores / pca.singular_values_ @ start @ varimax(loadings @ start)
+        again = Refitted(scores, pca.explained_variance_ratio_, pca.components_.T).rotated("varimax", like, np.ones(60))
+        assert np.abs(np.corrcoef(like.T, again.scores.T)[:6, 6:]).max(axis=1).min() > 0.99
 
 
 def test_the_refit_without_the_kind_adds_no_column():

@@ -102,7 +102,8 @@ class _Refitter:
         """`like` has the reported scores of these rows."""
         same_variables = values.shape[1] == len(self.start)
         found = refit(values, weights, scaling, self.start if same_variables else values[: self.compared].T)
-        return found.rotated(self.model.rotation.method).ordered(like, weights) if self.model.rotation else found
+        rotation = self.model.rotation
+        return found.rotated(rotation.method, like, weights).ordered(like, weights) if rotation else found
 
     def compare(self, kind: RefitKind, count: int, original: Refitted, other: Refitted, shared: Floats) -> Refit:
         if self.model.rotation:

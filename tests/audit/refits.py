@@ -120,11 +120,11 @@ def fit(values, weights, scaling, centred, count, rotation, near=None):
     if rotation == "varimax":
         scores = scores / singular[:count]
         start = np.eye(count) if near is None else orthogonal_procrustes(scores, near)[0]
-        scores = scores @ start @ _varimax(axes[:count].T * singular[:count] @ start)
+        scores = scores @ start @ varimax(axes[:count].T * singular[:count] @ start)
     return scores, singular**2 / np.sum(singular**2)
 
 
-def _varimax(loadings):
+def varimax(loadings):
     """Kaiser's (1958) turns of one pair of axes at a time."""
     loadings = loadings / np.maximum(np.linalg.norm(loadings, axis=1, keepdims=True), 1e-12 * np.abs(loadings).max())
     turn = np.eye(loadings.shape[1])

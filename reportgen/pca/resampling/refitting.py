@@ -18,10 +18,14 @@ class Refitted:
     shares: Floats
     vectors: Floats
 
-    def rotated(self, method: Method) -> "Refitted":
+    def rotated(self, method: Method, like: Floats, weights: Floats) -> "Refitted":
+        """A criterion has several peaks. The search starts nearest to the scores `like`, so that ending on another
+        is not laid to the change."""
         roots = np.sqrt(np.maximum(self.shares, 1e-300))
         loadings = self.vectors * roots
-        turn = turn_of(loadings / np.sqrt(np.mean(loadings**2) * len(roots)), method)
+        left, _, right = np.linalg.svd(_unit(self.scores, weights).T @ _unit(like, weights))
+        start = left @ right
+        turn = start @ turn_of(loadings @ start / np.sqrt(np.mean(loadings**2) * len(roots)), method)
         pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
         return Refitted(scores, np.sum(pattern * (loadings @ turn), axis=0), pattern)
 
