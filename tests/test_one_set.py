@@ -62,7 +62,8 @@ def test_a_refit_is_rotated_as_the_report_is():
     ties = np.abs(np.corrcoef(standardised.rotated_scores.T, unscaled.rotated_scores.T)[:3, 3:])
     (refit,) = (each for each in standardised.findings.result.refits() if each.kind == "unscaled")
     assert_allclose(refit.agreement.direct, ties.max(axis=1), atol=1e-4)
-    assert_allclose(refit.shares, unscaled.findings.components.shares[ties.argmax(axis=1)], atol=1e-4)
+    # R's rule ends a varimax a little short of the peak, and the two come from different sides.
+    assert_allclose(refit.shares, unscaled.findings.components.shares[ties.argmax(axis=1)], atol=1e-3)
 
 
 def test_a_refit_is_paired_with_the_components_by_the_rows_that_it_kept():
