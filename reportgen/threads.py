@@ -1,4 +1,4 @@
-"""Work on two chunks, two tests or two halves of a stack at once. NumPy and Polars release the interpreter lock."""
+"""Work on two chunks or two halves of a stack at once. NumPy and Polars release the interpreter lock."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,6 @@
 """The result's categories, clusters and supplementary variables."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -13,15 +12,14 @@ from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.association import category_p_values, real, variable_p_values
 from reportgen.preparing.labels import without_midnight
 from reportgen.result.categories import Category, Clustering, Level, Supplementary
-from reportgen.threads import in_turn
 
 
 def categories_of(diagnostics: Diagnostics, names: Names, colors: Mapping[str, str]) -> list[Category]:
     model, categories = diagnostics.model, []
     fitted = {dummy.column for dummy in model.prepared.recipe.dummies}
-    all_codes = [grouping.codes(model.sample.chunk) for grouping in model.prepared.groupings]
-    tests = list(in_turn(partial(category_p_values, model.design, diagnostics.sample_scores), all_codes))
-    for slot, (grouping, codes, p_values) in enumerate(zip(model.prepared.groupings, all_codes, tests, strict=True)):
+    for slot, grouping in enumerate(model.prepared.groupings):
+        codes = grouping.codes(model.sample.chunk)
+        p_values = category_p_values(model.design, diagnostics.sample_scores, codes)
         sums = diagnostics.scan.groups[slot]
         shown = pl.Series([names.level(level, grouping.name) for level in grouping.levels], dtype=pl.String)
         looks = list(zip(without_midnight(shown), map(colors.get, grouping.levels), strict=True))

@@ -76,7 +76,7 @@ class _Stratum:
     @cached_property
     def directions(self) -> Floats:
         """An orthonormal basis of the contrasts that the weighted predictors make among the rows."""
-        centred = self.predictors - np.average(self.predictors, axis=0, weights=self.weights)
+        centred = self.predictors - self.weights @ self.predictors / self.weights.sum()
         return _basis(centred * self.weights[:, None])
 
     def residuals(self) -> Floats:
@@ -133,7 +133,7 @@ def _regression(stratum: _Stratum) -> Floats:
     scores = shapes.standardised(shapes.bell_shaped(stratum.scores, skewed))
     explained = np.sum((directions.T @ scores) ** 2, axis=0) / len(scores)
     # A weighted fit turns its components towards the heavy rows, which then also count most in each contrast.
-    explained /= np.maximum(np.average(scores**2, axis=0, weights=stratum.weights**2), 1)
+    explained /= np.maximum(stratum.weights**2 @ scores**2 / np.sum(stratum.weights**2), 1)
     return _tail(explained, directions.shape[1], len(scores) - stratum.lost)
 
 
@@ -147,6 +147,7 @@ def _prewhitened(stratum: _Stratum, series: Ints) -> Floats:
     if len(rows) <= stratum.lost + lags + 1:
         return p_values
     averages = stratum.lost + stratum.directions.shape[1]
+    predictors, earlier_predictors = stratum.predictors[rows], stratum.predictors[earlier]
     for component, (scores, residuals) in enumerate(zip(stratum.scores.T, stratum.residuals().T, strict=True)):
         carry_over = np.linalg.lstsq(residuals[earlier], residuals[rows])[0]
         persistence = float(np.clip(carry_over.sum(), -1, 1))
@@ -156,7 +157,7 @@ def _prewhitened(stratum: _Stratum, series: Ints) -> Floats:
         carry_over[0] += min(persistence + hidden + _CAUTION * error, 1) - carry_over.sum()
         filtered = _Stratum(
             scores=(scores[rows] - scores[earlier] @ carry_over)[:, None],
-            predictors=stratum.predictors[rows] - carry_over @ stratum.predictors[earlier],
+            predictors=predictors - carry_over @ earlier_predictors,
             weights=stratum.weights[rows],
             lost=stratum.lost + lags,
         )
