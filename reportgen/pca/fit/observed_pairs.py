@@ -50,9 +50,10 @@ def _pair_sums(block: Block, mean: Floats) -> Floats:
     known = ~np.isnan(values)
     values -= mean
     values[~known] = 0
-    # All variables without gaps are known in the same rows, so one column of ones stands for them.
-    holed = ~known.all(axis=0)
-    patterns, slots = np.column_stack([np.ones(len(values)), known[:, holed]]), np.cumsum(holed) * holed
+    # Variables without gaps are known in the same rows, as are the levels of a category, so one stands for them all.
+    keys = np.array([column.tobytes() for column in np.packbits(known.T, axis=1)])
+    _, firsts, slots = np.unique(keys, return_index=True, return_inverse=True)
+    patterns = known[:, firsts].astype(float)
     weighted, both = patterns * weights, np.ix_(slots, slots)
     rows, mass = (patterns.T @ patterns)[both], (patterns.T @ weighted)[both]
     sums, squares = (values.T @ weighted)[:, slots], ((values * values).T @ weighted)[:, slots]

@@ -53,18 +53,21 @@ def gross_cells(values: Floats, stepped: Flags) -> Gross:
     steps = np.count_nonzero(ordered[1:] != ordered[:-1], axis=0)
     continuous = np.flatnonzero(steps >= np.where(stepped, 2, min(5, rows - 1)))
     centred = values[:, continuous] - ordered[rows // 2, continuous]
-    farthest = np.argsort(-np.abs(centred), axis=0)[:3]
+    each, farthest = np.arange(len(continuous)), []
     found: Gross = {}
-    rest = np.ones(centred.shape, bool)
-    for count, suspects in enumerate(farthest[: min(3, rows // 5)], start=1):
-        rest[suspects, np.arange(len(continuous))] = False
-        gap = np.abs(centred[suspects, np.arange(len(continuous))] - centred.mean(axis=0, where=rest))
+    for count in range(1, min(3, rows // 5) + 1):
+        farthest.append(np.abs(centred).argmax(axis=0))
+        suspects = centred[farthest[-1], each]
+        # What is set to the median drops out of the sums below.
+        centred[farthest[-1], each] = 0
+        mean = centred.sum(axis=0) / (rows - count)
+        scatter = np.maximum(np.einsum("ij,ij->j", centred, centred) - (rows - count) * mean**2, 0)
         limit = max(10, -stdtrit(rows - count - 1, 0.002 / width / rows**count))
-        reach = np.where(stepped[continuous], _DWARFS * np.abs(centred).max(axis=0, where=rest, initial=0), 0)
-        reach = np.maximum(limit * centred.std(axis=0, ddof=1, where=rest), reach)
-        ratios = gap / np.where(reach > 0, reach, np.inf)
+        reach = np.where(stepped[continuous], _DWARFS * np.abs(centred).max(axis=0), 0)
+        reach = np.maximum(limit * np.sqrt(scatter / (rows - count - 1)), reach)
+        ratios = np.abs(suspects - mean) / np.where(reach > 0, reach, np.inf)
         for slot in np.flatnonzero(ratios > 1).tolist():
-            for row in farthest[:count, slot].tolist():
+            for row in (int(suspect[slot]) for suspect in farthest):
                 if ratios[slot] > found.get(row, (0, 0))[1]:
                     found[row] = int(continuous[slot]), float(ratios[slot])
     # If many rows have such a value, the variables are skewed and no row is special.
