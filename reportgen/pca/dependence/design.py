@@ -130,7 +130,7 @@ class Design:
         rows = self.fair[: shapes.ENOUGH_ROWS]
         if len(self.order) > _PROBED and shapes.discrete(self._probe[rows]).mean() < _FEW:
             return np.zeros(len(self.order), bool)
-        return shapes.discrete(self.values[rows])
+        return shapes.discrete(self.values[rows]) | self._levels
 
     @property
     def mostly_discrete(self) -> bool:
@@ -166,7 +166,12 @@ class Design:
         effect = min(self.effect, _MOST_EFFECT_ON_SHAPE)
         if len(self.order) > _PROBED and shapes.not_bell_shaped(values[:, self.probed], effect=effect).mean() < _FEW:
             return np.zeros(len(self.order), bool)
-        return shapes.not_bell_shaped(values, effect=effect)
+        return shapes.not_bell_shaped(values, effect=effect) & ~self._levels
+
+    @cached_property
+    def _levels(self) -> Flags:
+        """Which variables stand for the levels of categories. Estimates in their gaps give them no shape to mend."""
+        return np.asarray(np.argsort(self.order) >= len(self.order) - sum(self.category_sizes))
 
     @cached_property
     def probed(self) -> Ints:
