@@ -212,6 +212,16 @@ def test_a_component_of_planted_rows_is_tentative_in_the_stored_result(tmp_path)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("rows", "columns", "as_categories"), [(150, 50, True), (30_000, 250, False)])
+def test_rows_with_uneven_shares_of_gaps_make_no_components_in_a_wide_table(rows, columns, as_categories):
+    rng = np.random.default_rng(0)
+    cells = pd.DataFrame(rng.normal(size=(rows, columns))).add_prefix("c")
+    if as_categories:
+        cells = "L" + (2 * cells + 5).astype(int).clip(0, 9).astype(str)
+    holed = cells.mask(rng.random(cells.shape) < rng.uniform(0, 0.75, (rows, 1)))
+    assert analyze(holed).recommended == 0
+
+
 def test_real_clusters_are_told_from_a_skewed_cloud():
     rng = np.random.default_rng(0)
     cloud = latent(normal(rng, 200), ((6, 0.7),))

@@ -100,6 +100,8 @@ class View:
             worth *= self.weights.mean() ** 2 / np.mean(self.weights**2)
         if self.values is not None and self.pairwise:
             worth /= np.mean(len(self.values) / gaps.rows_together(self.values)[self.measured])
+        elif self.values is not None and "gaps" in self.allowances:
+            worth *= _evenness_of_gaps(self.values)
         return max(round(worth), LEAST_WORTH)
 
     @cached_property
@@ -132,7 +134,8 @@ def views_of(fit: Fit, design: Design) -> list[View]:
     """The table as it stands and, if rows depend on each other, what is new in each. Either may hold a pattern."""
     if len(design.order) > MODELLED_VARIABLES and design.sampled and design.given.empty:
         # A sample of a table this wide would say less than the whole does, even taken as normal.
-        return [View(fit, design.order, max(round(design.worth(fit)), LEAST_WORTH))]
+        worth = design.worth(fit) * _evenness_of_gaps(design.values)
+        return [View(fit, design.order, max(round(worth), LEAST_WORTH))]
     slots = np.flatnonzero(~design.apart)
     rows = design.rows[slots]
     allowances: set[Allowance] = {"apart"} if design.apart.any() else set()
@@ -158,6 +161,12 @@ def views_of(fit: Fit, design: Design) -> list[View]:
             maker = replace(maker, allowances=maker.allowances | {"innovations"})
             views.append(maker.view(fresh, slots[defined], effect))
     return views or [maker.view(values, slots, design.effect)]
+
+
+def _evenness_of_gaps(values: Floats) -> float:
+    """With means in the gaps, the fullest rows weigh most, and chance acts as in a table of fewer rows like them."""
+    known = np.count_nonzero(~np.isnan(values), axis=1)
+    return float(known.mean() / known.max())
 
 
 def _evened(values: Floats, layout: row_correlations.Layout, design: Design) -> Floats:
