@@ -1,12 +1,13 @@
 """Fit the weights of the evidence on roles, and write them to reportgen/roles/weights.txt.
 
-python benchmarks/fit_roles.py CORPUS [--part development]
+python benchmarks/fit_roles.py CORPUS... [--part development]
 
 A corpus has only some hundred codes, and no file without a header or with labelled answers. So this is a logistic
 regression whose ridge pulls towards the weights below instead of towards 0, and which keeps their signs.
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from reportgen.roles.score import ORDER, gather, score_of
 WEIGHTS_FILE = Path(__file__).parent.parent / "reportgen" / "roles" / "weights.txt"
 # Model-judged, in log odds. The corpus may move each by about `SPREAD`.
 PRIOR = {
-    "start": -3.5,
+    "start": -3.0,
     "named_identifier": 7.5,
     "named_serial": 3.0,
     "named_subject": 4.5,
@@ -76,27 +77,31 @@ PRIOR = {
     "named_quantity": -3.5,
     "mentions_quantity": -2.0,
     "word_guessed": -1.0,
-    "numbered_set": -3.0,
+    "numbered_set": -3.5,
     "amid_many": -4.0,
     "fractions": -4.0,
     "continuous": -3.0,
-    "negative": -1.5,
+    "negative": -2.5,
     "yes_no": -1.0,
-    "too_high": -1.5,
+    "too_high": -2.5,
     "duration": -2.0,
     "from_zero": -1.0,
     "thins_out": -1.0,
     "bell": -1.5,
     "rounded": -2.0,
-    "shared_scale": -2.0,
+    "shared_scale": -2.5,
     "related": -0.7,
     "closely_related": -0.7,
-    "agrees": -2.0,
+    "agrees": -2.5,
     "labelled_steps": -12.0,
     "in_order": 2.0,
 }
 SPREAD = 0.7
+# These protect ratings and marks. The corpora have too few of those, so they may only strengthen them.
+GUARDS = ("numbered_set", "shared_scale", "agrees", "too_high")
 FOLDS = 10
+# The items of one test are one lesson, so a table's columns of one label count as no more than this many.
+MOST_ALIKE = 4
 
 Found = dict[str, list[str]]
 
@@ -111,12 +116,13 @@ def evidence_in(table: Labelled, host: Host) -> Found:
 def fit(tables: Sequence[tuple[Labelled, Found]]) -> dict[str, float]:
     rows, is_code, shares = [], [], []
     for table, found in tables:
+        alike = Counter(table.labels[name] for name in found)
         for name, pieces in found.items():
             # Roles are decided without the order of the rows, so each column counts half with it and half without.
             for seen in ({"start", *pieces}, {"start", *pieces} - {ORDER}):
                 rows.append([piece in seen for piece in PRIOR])
                 is_code.append(table.labels[name] != "must_fit")
-                shares.append(0.5)
+                shares.append(0.5 * min(1, MOST_ALIKE / alike[table.labels[name]]))
     design, outcome, share, prior = (np.array(each, float) for each in (rows, is_code, shares, list(PRIOR.values())))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -124,7 +130,7 @@ def fit(tables: Sequence[tuple[Labelled, Found]]) -> dict[str, float]:
         misfit = share @ (np.logaddexp(0, odds) - outcome * odds)
         return misfit + moved @ moved / 2, design.T @ (share * (expit(odds) - outcome)) + moved / SPREAD
 
-    signs = [(0.1, None) if weight > 0 else (None, -0.1) for weight in prior]
+    signs = [(0.1, None) if weight > 0 else (None, weight if name in GUARDS else -0.1) for name, weight in PRIOR.items()]
     return dict(zip(PRIOR, minimize(loss, prior, jac=True, bounds=signs).x.round(1).tolist(), strict=True))
 
 
@@ -144,16 +150,17 @@ def cross_validated(tables: Sequence[tuple[Labelled, Found]]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--part", choices=PARTS, default="all")
     arguments = parser.parse_args()
     host = Host([])
-    tables = [(table, evidence_in(table, host)) for table in labelled_tables(arguments.corpus, arguments.part)]
+    labelled = [table for corpus in arguments.corpora for table in labelled_tables(corpus, arguments.part)]
+    tables = [(table, evidence_in(table, host)) for table in labelled]
     print("The score alone, cross-validated by package:\n")
     print_tally(cross_validated(tables))
     heading = (
         "# What each piece of evidence adds to the log odds that a column of numbers is no measurement.\n"
-        f"# Written by benchmarks/fit_roles.py, from {len(tables)} model-labelled tables of R packages (Rdatasets).\n"
+        f"# Written by benchmarks/fit_roles.py, from {len(tables)} model-labelled tables of R packages.\n"
     )
     lines = "".join(f"{name:18}{weight:+5.1f}\n" for name, weight in fit(tables).items())
     WEIGHTS_FILE.write_text(heading + lines, "utf-8")

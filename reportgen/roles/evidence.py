@@ -11,7 +11,7 @@ from reportgen.roles.levels import MOST_LEVELS
 
 Pieces = dict[str, object]
 
-_YEARS, _RECENT_YEARS, _YYYYMMDD = (1700, 2100), (1950, 2035), (19000101, 21001231)
+_YEARS, _RECENT_YEARS, _YYYYMMDD = (1700, 2100), (1900, 2035), (19000101, 21001231)
 # Spreadsheets count days from 1900: these are 2000 to 2034. Clocks count seconds or milliseconds: 2001 to 2033.
 _DAY_NUMBERS, CLOCKS = (36_526, 49_000), ((10**9, 2 * 10**9), (10**12, 2 * 10**12))
 # Days come in steps as even as months are, or lie within ten years.
@@ -29,6 +29,8 @@ _LONG = 1000
 _LEAST_Z_OF_COUNTS, _MOST_SHARE_OF_PEAK = 3, 0.65
 # Many columns are searched for a turn in their means, so it must be surer. It is also large, in standard deviations.
 _LEAST_Z_OF_MEANS, _LEAST_TURN = 4, 0.5
+# Marks and counts run from 0 through more values than this. Codes for classes hardly do.
+_MOST_CODES_FROM_ZERO = 12
 # A table this wide holds genes or channels, and describes its rows within so many columns of its ends.
 _WIDE, _END = 200, 10
 # Names of things that are measured as often as they are numbered. No code for one has many different fractions.
@@ -56,11 +58,12 @@ def of_name(column: Column) -> Pieces:
 def of_layout(column: Column) -> Pieces:
     """What places the rows in a study, in whole numbers or in fractions."""
     is_key, is_named_time = _could_be_a_key(column), column.meaning.sense in lexicon.OF_TIME
+    is_dated = is_named_time or _ticks(column) or (column.count >= _SOME_ROWS and column.within(_RECENT_YEARS))
     return {
         "panel": is_key and _spans_a_panel(column),
         "fixes_another": is_key and column.whole and _fixes_another(column),
         "ticks": _ticks(column),
-        "year_fractions": not column.whole and _in_years(column) and (is_named_time or _ticks(column)),
+        "year_fractions": not column.whole and _in_years(column) and is_dated,
     }
 
 
@@ -71,10 +74,13 @@ def of_values(column: Column) -> Pieces:
     # A ranking counts the rows too. It is short, or follows what was ranked.
     may_count = is_first or sense not in (None, "quantity", "rank") or _in_years(column)
     is_of_one_length = low >= _LONG and len(str(int(low))) == len(str(int(column.high)))
+    # Amounts of one length seldom crowd within a tenth of their size, or fill that length. Years have their own piece.
+    is_like_amounts = 1.1 * low < column.high <= 5 * low or _in_years(column)
     # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
     is_issued = column.unique and np.count_nonzero(np.diff(levels) == 1) >= _SOME_ROWS
+    is_ranking = column.high <= count and not is_first and is_issued and column.is_closely_related
     # A study may begin in any week.
-    may_fill = low == 1 or (low > 1 and sense in ("calendar", "occasion", "serial"))
+    may_fill = low == 1 or low >= _LONG or (low > 1 and sense in ("calendar", "occasion", "serial"))
     is_round = not np.any(levels % 5)
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
     is_padded = column.position in table.text_cells.padded
@@ -83,11 +89,11 @@ def of_values(column: Column) -> Pieces:
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
         "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or _ranks_in_groups(column)),
-        "issued": is_issued and (is_first or not column.is_closely_related),
+        "issued": is_issued and not is_ranking,
         "padded": is_long_padded,
         # A wind's direction is written 090, and a minute 07.
         "padded_short": is_padded and not is_long_padded,
-        "long": is_of_one_length and (sense in ("serial", "subject", "unit") or column.high > 5 * low),
+        "long": is_of_one_length and (sense in ("serial", "subject", "unit") or not is_like_amounts),
         "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
         "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,
         "flat": may_fill and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
@@ -101,6 +107,7 @@ def of_values(column: Column) -> Pieces:
         "two_kinds": (low, column.high) == (1, 2) and count >= _SOME_ROWS and np.mean(column.values == 2) >= _FEW,
         "planned": low in (0, 1) and count >= max(_PLANNED_ROWS, 2 * column.span) and _is_balanced(column),
         "mirrors_text": 2 < len(levels) <= len(column.values) / 2 and _mirrors_a_text(column),
+        "in_order": count >= _FEW_ROWS and len(levels) > 2 and _is_in_order(column),
         "scattered": 2 < len(levels) <= min(MOST_LEVELS, count / _PLANNED_ROWS, _THIN * column.span) and not is_round,
     }
 
@@ -134,9 +141,10 @@ def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
         "amid_many": width > _WIDE and _END < column.position < width - _END,
         "fractions": not column.whole and not is_timed and name.sense != "date",
         "continuous": not column.whole and not is_timed and len(column.levels) >= _SOME_ROWS and name.sense in _LOOSE,
-        "negative": low < 0,
+        # One negative value may stand for "unknown".
+        "negative": np.count_nonzero(column.levels < 0) > 1,
         "yes_no": (low, high) == (0, 1) and not column.labels,
-        "too_high": name.sense in ("class", "trait") and low > 1 and high > MOST_LEVELS and not repeats,
+        "too_high": name.sense in ("class", "trait") and low != 1 and high > _most_codes(column) and not repeats,
         "duration": name.sense in ("occasion", "calendar", "year") and is_length and not is_timed,
         "from_zero": is_count and may_thin and not is_timed and not column.counts_rows,
         "thins_out": may_thin and _thins_out(column),
@@ -147,7 +155,6 @@ def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
         "closely_related": column.is_closely_related,
         "agrees": few_values and on_its_scale > 1 and column.span > 2 and _agrees_with_its_like(column),
         "labelled_steps": column.labels and _labels_are_steps(column),
-        "in_order": column.count >= _FEW_ROWS and len(column.levels) > 2 and _is_in_order(column),
     }
 
 
@@ -204,8 +211,12 @@ def _thins_out(column: Column) -> bool:
     return column.whole and len(column.levels) > (2 if column.low == 0 else 3) and _ends(column)[1] < _THIN
 
 
+def _most_codes(column: Column) -> int:
+    return _MOST_CODES_FROM_ZERO if column.low == 0 else MOST_LEVELS
+
+
 def _are_few_codes(column: Column) -> bool:
-    return column.low in (0, 1) and 2 < column.span <= min(MOST_LEVELS, column.count / 3)
+    return column.low in (0, 1) and 2 < column.span <= min(_most_codes(column), column.count / 3)
 
 
 def _repeats_as_subjects(column: Column) -> bool:

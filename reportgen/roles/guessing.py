@@ -26,7 +26,6 @@ _MOST_NAMES_READ = 200
 _MOST_NAMES_OF_A_SURVEY = 5000
 # Long numbers that are more than half of a table's columns, and more than this many, are amounts.
 _MOST_PRIVATE = 3
-_MOST_CODES_FROM_ZERO = 12
 
 
 def guess_columns(table: Table, constants_count: bool) -> Roles:
@@ -114,6 +113,9 @@ def _declared(column: Column) -> Guess | None:
     exported = table.names[column.position] in lexicon.SURVEY_EXPORT and "ResponseId" in table.names
     if exported or lexicon.BOOKKEEPING.search(column.words):
         return Guess("aside", "bookkeeping")
+    # CDISC's tables of clinical trials name each day of the study so.
+    if table.names[column.position].endswith("DY") and "USUBJID" in table.names:
+        return Guess("aside", "date")
     if column.position in hints.ordered and column.position in hints.value_labels:
         return Guess("measurement", "survey_item")
     if column.position in hints.categorical:
@@ -151,9 +153,6 @@ def _can_group(column: Column) -> bool:
 def _doubt(column: Column, score: Score) -> Doubt | None:
     # Two classes are rightly read either way: fitted as a yes or no, or shown as groups.
     if not score.is_close or (column.whole and column.span == 2):
-        return None
-    # Marks and counts run from 0 through many values. Codes for classes hardly do, whatever the name.
-    if score.meaning == "class" and not score.sets_aside and column.low == 0 and column.span > _MOST_CODES_FROM_ZERO:
         return None
     name, facts = column.table.names[column.position], {"meaning": score.meaning, "probability": score.probability}
     if score.sets_aside:

@@ -99,6 +99,9 @@ def _split(run: str) -> tuple[str, ...]:
         end = run[cut:]
         if (len(end) >= _LEAST_INNER_LETTERS or end in _SHORT_ENDINGS or not end.isascii()) and sense_of(end):
             return (*_split(run[:cut]), end)
+    # "idstud", but not "ideal", "idiom", "idle" or "idols".
+    if re.match("id[^aeilo]", run):
+        return ("id", run[2:])
     cuts = range(len(run) - 2, _LEAST_INNER_LETTERS - 1, -1)
     return next(((run[:cut], run[cut:]) for cut in cuts if run[:cut] in _SENSES), (run,))
 

@@ -12,18 +12,16 @@ from reportgen.roles.columns import LEAST_IN_A_SET, Column, TableFacts
 # A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds, and grounds.
 _LEAST_TO_SET_ASIDE = 0.6
 # Between these, it is a close call.
-_SURELY_MEASURED, _SURELY_NOT = 0.05, 0.97
+_SURELY_MEASURED, _SURELY_NOT = 0.08, 0.97
 # What holds for more of a table's columns than this singles none of them out.
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
 ORDER = "in_order"
-# Nor does this one, which fits the size of a row's school as well as its number.
-_WEAK = "scattered"
 # The grounds for each other meaning. The remaining pieces also fit ratings and amounts, however they add up.
 _GROUNDS = {
     "identifier": "named_identifier named_serial named_subject named_unit numbers_a_thing unnamed_first outline "
     "counts_rows places issued padded leads_unnamed panel fixes_another",
-    "class": "named_class named_trait mentions_class labelled ends_unnamed two_kinds planned mirrors_text",
+    "class": "named_class named_trait mentions_class labelled ends_unnamed two_kinds planned mirrors_text turns",
     "time": "named_year named_date named_calendar named_occasion numbers_a_time mentions_time years recent_years "
     "yyyymmdd stamps cycle year_fractions",
 }
@@ -41,7 +39,7 @@ class Score(NamedTuple):
 
     @property
     def sets_aside(self) -> bool:
-        firm = Score(self.start, {name: weight for name, weight in self.pieces.items() if name not in (ORDER, _WEAK)})
+        firm = Score(self.start, {name: weight for name, weight in self.pieces.items() if name != ORDER})
         return firm.probability >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
 
     @property
