@@ -81,7 +81,7 @@ PRIOR = {
     "amid_many": -4.0,
     "fractions": -4.0,
     "continuous": -3.0,
-    "negative": -2.5,
+    "negative": -4.0,
     "yes_no": -1.0,
     "too_high": -2.5,
     "duration": -2.0,
@@ -97,8 +97,8 @@ PRIOR = {
     "in_order": 2.0,
 }
 SPREAD = 0.7
-# These protect ratings and marks. The corpora have too few of those, so they may only strengthen them.
-GUARDS = ("numbered_set", "shared_scale", "agrees", "too_high")
+# These keep ratings, marks and plain quantities from being dropped, so the corpora may only strengthen them.
+GUARDS = ("numbered_set", "shared_scale", "agrees", "too_high", "named_quantity", "fractions")
 FOLDS = 10
 # The items of one test are one lesson, so a table's columns of one label count as no more than this many.
 MOST_ALIKE = 4
@@ -130,7 +130,9 @@ def fit(tables: Sequence[tuple[Labelled, Found]]) -> dict[str, float]:
         misfit = share @ (np.logaddexp(0, odds) - outcome * odds)
         return misfit + moved @ moved / 2, design.T @ (share * (expit(odds) - outcome)) + moved / SPREAD
 
-    signs = [(0.1, None) if weight > 0 else (None, weight if name in GUARDS else -0.1) for name, weight in PRIOR.items()]
+    signs = [
+        (0.1, None) if weight > 0 else (None, weight if name in GUARDS else -0.1) for name, weight in PRIOR.items()
+    ]
     return dict(zip(PRIOR, minimize(loss, prior, jac=True, bounds=signs).x.round(1).tolist(), strict=True))
 
 

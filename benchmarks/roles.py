@@ -56,7 +56,7 @@ def main() -> None:
         except ReportgenError as error:
             outcome, details = "stopped", [str(error)]
         else:
-            doubts.append(len(analysis.doubts))
+            doubts.append([doubt.matters for doubt in analysis.doubts])
             doubted = {column for doubt in analysis.doubts for column in doubt.columns}
             outcome, details = verdict(table, analysis.variables, doubted)
             copies = {column for doubt in analysis.doubts if doubt.reason == "copy" for column in doubt.columns}
@@ -66,7 +66,8 @@ def main() -> None:
             print(f"{outcome:9}{table.name}: {', '.join(details)}")
     print_tally(verdicts)
     print(f"\nWrong only because a column that repeats another was fitted once: {only_copies}.")
-    print(f"Doubts on any column, listed or not: {sum(doubts)}, in {sum(map(bool, doubts))} tables.")
+    print(f"Doubts on any column, listed or not: {sum(map(len, doubts))}, in {sum(map(bool, doubts))} tables.")
+    print(f"Tables with a doubt that would change the findings: {sum(map(any, doubts))}.")
 
 
 if __name__ == "__main__":

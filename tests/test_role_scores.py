@@ -35,6 +35,8 @@ def doubted(analysis):
         ("StoreID", "identifier"),
         ("statecode", "identifier"),
         ("schoolNR", "serial"),
+        ("idstud", "serial"),
+        ("ideal", None),
         ("DayOfWeek", "calendar"),
         ("Type of stone", "class"),
         ("year.x", "year"),
@@ -168,6 +170,29 @@ def test_a_week_of_something_says_when_and_weeks_of_it_say_how_long():
     weeks = drawn(227, 279)
     assert "WeekofPurchase" not in analyze(SIZES.assign(WeekofPurchase=weeks)).variables
     assert "WeeksofExercise" in analyze(SIZES.assign(WeeksofExercise=weeks)).variables
+
+
+def test_years_with_fractions_say_when_under_any_name():
+    spread = np.random.default_rng(0).uniform(0, 15, ROWS).round(3)
+    assert analyze(SIZES.assign(kq=1995 + spread, zq=1795 + spread)).variables == [*SIZES, "zq"]
+
+
+def test_a_column_that_the_rows_are_sorted_by_is_doubted_but_fitted():
+    table = SIZES.assign(kq=drawn(20, 400)[drawn(0, 25, 1)])
+    unsorted, in_order = analyze(table), analyze(table.sort_values("kq", ignore_index=True))
+    assert unsorted.variables == in_order.variables == list(table)
+    assert (list(doubted(unsorted)), list(doubted(in_order))) == ([], ["kq"])
+
+
+def test_the_day_of_a_clinical_study_is_a_time_only_in_its_tables():
+    table = SIZES.assign(LBDY=drawn(-14, 180))
+    assert "LBDY" in analyze(table).variables
+    assert "LBDY" not in analyze(table.assign(USUBJID=[f"01-{row}" for row in range(ROWS)])).variables
+
+
+def test_a_food_and_a_difference_are_no_codes():
+    table = SIZES.assign(nuts=np.random.default_rng(0).gamma(2, 3, ROWS).round(2), Dem_Rep=drawn(-40, 40))
+    assert analyze(table).variables == list(table)
 
 
 def test_a_counter_that_starts_again_in_each_part_is_not_fitted(saved):

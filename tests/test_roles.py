@@ -213,8 +213,6 @@ def test_codes_without_an_order_are_doubted():
     thirds = pd.qcut(table["mass"], [0, 0.3, 0.7, 1], labels=False).to_numpy()
     dipping = rng.choice([0, 1, 2, 3], 300, p=[0.45, 0.05, 0.4, 0.1])
     doubtful = table.assign(zq=np.array([2, 1, 3])[thirds], kp=dipping, grade=thirds, pets=rng.poisson(1.5, 300))
-    assert [doubt.option for doubt in analyze(doubtful, kind="plain").doubts] in (
-        ["--group zq", "--group kp"],
-        ["--group kp", "--group zq"],
-    )
+    # The mass is lowest at zq's middle value, which is grounds to leave it out. Uneven counts alone are not.
+    assert {doubt.option for doubt in analyze(doubtful, kind="plain").doubts} == {"--measurement zq", "--group kp"}
     assert analyze(doubtful, kind="plain", group=["zq", "kp"]).doubts == []

@@ -141,8 +141,8 @@ def of_suspect(column: Column, is_laid_out: bool) -> Pieces:
         "amid_many": width > _WIDE and _END < column.position < width - _END,
         "fractions": not column.whole and not is_timed and name.sense != "date",
         "continuous": not column.whole and not is_timed and len(column.levels) >= _SOME_ROWS and name.sense in _LOOSE,
-        # One negative value may stand for "unknown".
-        "negative": np.count_nonzero(column.levels < 0) > 1,
+        # One negative value may stand for "unknown", and times may lie before a start.
+        "negative": np.count_nonzero(column.levels < 0) > 1 and name.sense not in lexicon.OF_TIME,
         "yes_no": (low, high) == (0, 1) and not column.labels,
         "too_high": name.sense in ("class", "trait") and low != 1 and high > _most_codes(column) and not repeats,
         "duration": name.sense in ("occasion", "calendar", "year") and is_length and not is_timed,

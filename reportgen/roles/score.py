@@ -12,7 +12,7 @@ from reportgen.roles.columns import LEAST_IN_A_SET, Column, TableFacts
 # A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds, and grounds.
 _LEAST_TO_SET_ASIDE = 0.6
 # Between these, it is a close call.
-_SURELY_MEASURED, _SURELY_NOT = 0.08, 0.97
+_SURELY_MEASURED, _SURELY_NOT = 0.1, 0.97
 # What holds for more of a table's columns than this singles none of them out.
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
