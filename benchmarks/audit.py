@@ -6,6 +6,7 @@ Usage: uv run python benchmarks/audit.py FOLDER_OR_FILE... [options]
 import argparse
 import os
 import sys
+import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -17,6 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from audit.checking import audit_run
 from audit.choices import METADATA
+from audit.ledger import Ledger
 from audit.runs import runs_of
 
 
@@ -40,7 +42,17 @@ def tables_in(sources, pattern):
 
 def audit_table(path, given):
     runs = runs_of(path, given.seed, given.pairs, given.changes, given.keep)
-    return [(run.command, audit_run(path, run)) for run in runs]
+    audited, command = [], str(path)
+    try:
+        for run in runs:
+            command = run.command
+            audited.append((command, audit_run(path, run)))
+    except Exception:
+        # A page that the checks cannot read must not end the audit of the other tables.
+        ledger = Ledger()
+        ledger.check("unreadable", False, " ".join(traceback.format_exc(limit=-1).split()))
+        audited.append((command, ledger))
+    return audited
 
 
 def print_faults(command, faults):

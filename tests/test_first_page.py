@@ -203,7 +203,7 @@ def test_a_finding_names_its_strongest_variable(name):
 def test_no_variable_is_named_alone_if_an_unsteady_one_is_almost_as_strong(second, named):
     resampled = np.tile([[0.9], [second]], (100, 1, 1))
     resampled[:30, 1] = -0.1
-    ties = Ties(["a", "b"], np.array([[0.9], [second]]), np.arange(2), resampled, np.ones(2, bool))
+    ties = Ties(["a", "b"], np.array([[0.9], [second]]), np.arange(2), resampled, *np.ones((2, 2), bool))
     assert ties.bundles()[0].high.names == named
 
 
@@ -211,7 +211,7 @@ def test_no_variable_is_named_alone_if_an_unsteady_one_is_almost_as_strong(secon
 def test_one_variable_against_twenty_is_a_side_only_if_it_is_the_strongest(lone, two_sided):
     correlations = np.array([[lone]] + [[-0.55]] * 20)
     names = [f"v{number}" for number in range(21)]
-    ties = Ties(names, correlations, np.arange(21), np.tile(correlations, (100, 1, 1)), np.ones(21, bool))
+    ties = Ties(names, correlations, np.arange(21), np.tile(correlations, (100, 1, 1)), *np.ones((2, 21), bool))
     assert ties.bundles()[0].is_two_sided == two_sided
 
 

@@ -58,6 +58,15 @@ def test_the_strongest_pair_comes_with_its_rows():
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+def test_an_index_is_tied_to_a_variable_as_its_observed_cells_are():
+    data = holed(200)
+    analysis = analyze(data, rank=True)
+    observed = data.corrwith(analysis.ranking["index"].set_axis(data.index))
+    assert_allclose(analysis.findings.result.ranking().correlations, observed, atol=1e-6)
+    assert abs(analysis.findings.components.correlations[1, 0] - observed.iloc[1]) > 0.05
+
+
 def test_parts_that_were_never_measured_together_have_no_ratio():
     parts = pd.DataFrame(100 * np.random.default_rng(0).dirichlet([6] * 6, 40), columns=list("abcdef"))
     parts.iloc[:20, 4] = parts.iloc[20:, 5] = np.nan

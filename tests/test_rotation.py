@@ -149,3 +149,12 @@ def test_groups_and_supplementary_columns_on_the_rotated_scores():
 def test_holzinger(fields):
     analysis = analyze(fields / "holzinger.csv")
     assert groups_of(analysis) == [["x1", "x2", "x3"], ["x4", "x5", "x6"], ["x7", "x8", "x9"]]
+
+
+@pytest.mark.slow
+def test_components_that_nearly_coincide_have_shares_of_the_whole():
+    for seed in range(5):
+        analysis = analyze(abilities(60, seed=seed) + 10, center=False, rotate="promax", components=4)
+        shares = analysis.findings.components.shares[:4]
+        assert shares.min() > 0
+        assert shares.sum() == pytest.approx(analysis.findings.spectrum.shares[:4].sum())

@@ -134,6 +134,18 @@ def test_a_habit_of_agreeing_is_no_scale():
 
 
 @pytest.mark.slow
+def test_a_component_with_too_few_items_is_not_said_to_be_chance():
+    rng = np.random.default_rng(0)
+    traits = rng.normal(size=(1000, 2))[:, [0] * 8 + [1] * 2] + rng.normal(0, 0.8, (1000, 10))
+    table = pd.DataFrame(np.clip(np.round(traits + 3), 1, 5)).add_prefix("Q")
+    analysis = analyze(table, length="full")
+    assert (analysis.findings.count.recommended, analysis.findings.kept) == (2, 1)
+    assert "Components after PC1 have too few items for a scale" in section(analysis, "maps")
+    for options in ({"components": 2}, {"components": 3, "center": False}, {"variance": 0.9, "rotate": "varimax"}):
+        assert "RC2" in section(analyze(table, length="full", **options), "rotation")
+
+
+@pytest.mark.slow
 def test_one_scale_rises_with_most_of_its_items():
     table = questionnaire()[ITEMS[:5]].assign(calm1=lambda table: 6 - table.calm1)
     analysis = analyze(table)

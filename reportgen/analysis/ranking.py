@@ -12,6 +12,7 @@ from reportgen.analysis.naming import distinct_labels
 from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Floats, Ints
 from reportgen.frozen import frozen
+from reportgen.pca.group_sums import CrossSums
 from reportgen.pca.resampling.loadings import resampled_loadings, resampled_masses
 from reportgen.pca.resampling.ranks import FIFTHS, ResampledRanks, SortedScores, settled
 from reportgen.pca.resampling.refitting import refit
@@ -50,6 +51,7 @@ class Ranker:
         best, worst = rivals.ranges(rivals.rows, self._sorted.ranks(self._scores[positions]))
         weights = 1.0 if self._weights is None else self._weights[positions]
         return Ranking(
+            correlations=self._correlations(),
             sizes=np.bincount(self._sorted.fifths(self._sorted.scores), minlength=FIFTHS + 1)[1:],
             profiles=masses @ np.nan_to_num(values) / np.where(known > 0, known, np.nan),
             profiled_rows=len(values),
@@ -58,6 +60,15 @@ class Ranker:
             typical_range=float(np.median((worst - best + 1)[rivals.counts == rivals.counts.max()])),
             resamples=rivals.scorers.shape[1] - 1,
         )
+
+    def _correlations(self) -> Floats:
+        """Estimates for the gaps can make a tie that the observed cells lack, above all in extreme rows."""
+        model = self.model
+        if not model.observed:
+            return np.asarray(model.axes.correlations[:, 0])
+        sums = CrossSums(model.fit.moments.mean, 1)
+        sums.add(model.sample.values, model.scaled_sample @ self._scorer[:, None], model.sample.weights)
+        return sums.correlations[:, 0]
 
     def ends(self, most: int) -> RankedRows:
         """At most so many rows from either end, highest first."""

@@ -11,6 +11,7 @@ class Ranking:
     """What holds for the ranking as a whole. Fifths run from the lowest to the highest.
 
     Attributes:
+        correlations: Of each variable with the index. Under gaps, of its observed cells.
         sizes: The rows in each fifth.
         profiles: Each fifth's averages in the table's own units, shape (fifths, variables); NaN for an empty one.
             None in an anonymous result whose fifths are too small.
@@ -20,6 +21,7 @@ class Ranking:
         typical_range: How many places the median row's 95% range spans.
     """
 
+    correlations: Floats
     sizes: Ints
     profiles: Floats | None
     profiled_rows: int

@@ -114,7 +114,7 @@ def _declared(column: Column) -> Guess | None:
     if exported or lexicon.BOOKKEEPING.search(column.words):
         return Guess("aside", "bookkeeping")
     # CDISC's tables of clinical trials name each day of the study so.
-    if table.names[column.position].endswith("DY") and "USUBJID" in table.names:
+    if table.names[column.position].upper().endswith("DY") and "USUBJID" in map(str.upper, table.names):
         return Guess("aside", "date")
     if column.position in hints.ordered and column.position in hints.value_labels:
         return Guess("measurement", "survey_item")

@@ -55,7 +55,7 @@ def build(report: Report) -> Content | None:
     result = report.result
     if result.ranking is None:
         return None
-    ranking, variables, ties = result.ranking(), result.variables(), result.spectrum.principal.correlations[:, 0]
+    ranking, variables, ties = result.ranking(), result.variables(), result.ranking().correlations
     length, individuals = report.contents.length_of("ranking"), result.individuals
     strongest = np.argsort(-np.abs(ties), kind="stable").tolist()
     named = [row for row in strongest if abs(ties[row]) >= min(NAMEABLE, abs(ties[strongest[0]]))]

@@ -136,8 +136,8 @@ def _loading(facts, ledger, text, values, component):
     announced = re.search(r"give correlations that differ by up to ([\d.]+\d)", facts.page.prose)
     slack = float(announced[1]) + 0.01 if announced else _UNANNOUNCED
     ledger.number("loading", text, r, about, slack if facts.has_gaps else 0.002)
-    if values.isna().any() and is_number(text) and abs(said := read(text)[0]) >= _NAMEABLE:
-        # It is an estimate for all rows, which the observed ones must bear out.
+    if values.isna().any() and not announced and is_number(text) and abs(said := read(text)[0]) >= _NAMEABLE:
+        # It is an estimate for all rows, which the observed ones must bear out unless the page says how far they do.
         ledger.check("loading", np.sign(said) * r >= _TENDS, f"{about}: says {text}, but the observed give {r:.2f}")
 
 

@@ -44,6 +44,9 @@ def check(facts, ledger):
             elif (
                 _SAMPLED not in text and (values := facts.in_own_units(row[""].removeprefix("change in "))) is not None
             ):
+                if (fitted := facts.variable(row[""])) is not None:
+                    tie = facts.correlation(fitted, index)
+                    ledger.number("index correlation", row["Correlation"], tie, f"{row['']} with the index", 0.02)
                 for number, fifth in enumerate(_FIFTHS, start=1):
                     mean = facts.mean(values, ranking["fifth"] == number)
                     ledger.number("fifth's average", row[fifth], mean, f"{row['']} in the {fifth.lower()} fifth")

@@ -51,7 +51,9 @@ def check(facts, ledger):
             # The criterion can have several peaks. The one nearest to the reported components is as good as another.
             bounds += _agreement(facts, old, fit(*changed, len(compared), rotation, old)[0], weights, rotation)
         least, most = min(bounds), max(bounds)
-        slack = _ROUGH_SLACK if facts.has_gaps or len(old) > _SAMPLED_BEYOND or is_rotated else _SLACK
+        # Components that are read together are turned as a whole, which can cost the weakest of them a little.
+        is_rough = facts.has_gaps or len(old) > _SAMPLED_BEYOND or is_rotated or least < most
+        slack = _ROUGH_SLACK if is_rough else _SLACK
         holds = least - slack <= float(agreement) <= most + slack
         ledger.check("refit", holds, f"{change}: agreement {agreement}, but is {least:.2f} to {most:.2f}")
         if share and not is_rotated:

@@ -40,7 +40,7 @@ def _turning(cells, plain):
     """Name the variable that falls most with a kept component, among those to which it is most tied."""
     if plain.correlation_matrix is None or len(cells) != len(plain.scores):
         return {"positive": plain.variables[-1]}
-    numbers = cells.filter(plain.variables).apply(pd.to_numeric, errors="coerce")
+    numbers = cells.loc[:, ~cells.columns.duplicated()].filter(plain.variables).apply(pd.to_numeric, errors="coerce")
     numbers = numbers.loc[:, numbers.std() > 0]
     kept = plain.scores.filter(like="RC" if "RC1" in plain.scores else "PC").iloc[:, : plain.kept]
     ties = pd.DataFrame({name: numbers.corrwith(kept[name].reset_index(drop=True)) for name in kept}).dropna()

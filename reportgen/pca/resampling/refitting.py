@@ -7,7 +7,7 @@ from reportgen.frozen import frozen
 from reportgen.pca.fit.decomposition import Scaling
 from reportgen.pca.fit.leading import leading_components
 from reportgen.pca.matching import match_components
-from reportgen.pca.rotation.rotating import Method, turn_of
+from reportgen.pca.rotation.rotating import Method, turn_of, variances_of
 
 
 @frozen
@@ -27,7 +27,7 @@ class Refitted:
         start = left @ right
         turn = start @ turn_of(loadings @ start / np.sqrt(np.mean(loadings**2) * len(roots)), method)
         pattern, scores = loadings @ np.linalg.pinv(turn).T, self.scores / roots @ turn
-        return Refitted(scores, np.sum(pattern * (loadings @ turn), axis=0), pattern)
+        return Refitted(scores, variances_of(loadings, turn), pattern)
 
     def ordered(self, like: Floats, weights: Floats) -> "Refitted":
         """In the order of the scores that they are most `like`, in the rows that have `weights`."""

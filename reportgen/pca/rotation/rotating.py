@@ -58,8 +58,7 @@ def rotate(fit: Fit, components: int, method: Method) -> Rotation:
     loadings = axes.weights * roots
     turn = turn_of(loadings, method)
     turned = loadings @ np.linalg.inv(turn).T
-    # Correlated components share variance. Split like this, as psych does, their parts still add up to the whole.
-    variances = np.diag(turn.T @ turn @ turned.T @ turned)
+    variances = variances_of(loadings, turn)
     order = np.argsort(-variances, kind="stable")
     turn = (turn * _signs(turned, fit))[:, order]
 
@@ -71,6 +70,16 @@ def rotate(fit: Fit, components: int, method: Method) -> Rotation:
     between = turn.T @ covariance @ turn / np.outer(turned_sd, turned_sd)
     structure = np.clip(axes.correlations * sd @ turn / turned_sd, -1, 1)
     return Rotation(method, turn, structure @ np.linalg.pinv(between), structure, between, variances[order])
+
+
+def variances_of(loadings: Floats, turn: Floats) -> Floats:
+    """Each rotated component's part of the variance. Correlated ones share some, yet the parts add up to the whole."""
+    as_in_psych: Floats = np.sum((loadings @ np.linalg.pinv(turn).T) * (loadings @ turn), axis=0)
+    if as_in_psych.min() > 0:
+        return as_in_psych
+    # That split can be negative where components nearly coincide. Those of the nearest uncorrelated ones never are.
+    left, _, right = np.linalg.svd(turn)
+    return np.asarray(np.sum((loadings @ left @ right) ** 2, axis=0))
 
 
 def mostly_positive(loadings: Floats) -> Floats:

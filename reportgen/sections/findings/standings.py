@@ -91,7 +91,7 @@ def _ingredients(report: Report) -> list[Ingredient]:
     """Those most tied to the index, from the most positive to the most negative."""
     result, principal = report.result, report.spectrum.principal
     assert result.ranking is not None
-    variables, ties, profiles = result.variables(), principal.correlations[:, 0], result.ranking().profiles
+    variables, ties, profiles = result.variables(), result.ranking().correlations, result.ranking().profiles
     if report.kind.by_weight:
         names = {
             each.index: each.name for each in leads_of(result, principal.weights[:, 0], report.words("figures")).all
@@ -100,7 +100,7 @@ def _ingredients(report: Report) -> list[Ingredient]:
         strong = np.flatnonzero(np.abs(ties) >= min(NAMEABLE, np.abs(ties).max() / 2))
         names = {row: variables.names[row] for row in strong[np.argsort(-np.abs(ties[strong]), kind="stable")].tolist()}
     lowest, highest = np.full((2, len(ties)), np.nan) if profiles is None else profiles[[0, -1]]
-    # Under gaps a tie is an estimate, which the observed values must not contradict.
+    # Few observed values may lie in the two fifths, and point the other way.
     shown = [row for row in names if not (variables.gaps[row] and (highest[row] - lowest[row]) * ties[row] < 0)]
     return [
         Ingredient(

@@ -159,12 +159,13 @@ def _ties(result: Result, components: list[int], rotation: Rotation | None) -> T
         # Correlated components each correlate with the others' variables too.
         members = rotation.components[components[0]].members
         own = np.isin(np.arange(len(names)), [each.index for each in members])
+    borne_out = np.ones(len(names), bool)
     if result.observed_ties:
         observed = np.sum(result.observed_ties()[:, components] * correlations, axis=1)
-        own &= observed >= _BORNE_OUT * np.sum(correlations**2, axis=1)
+        borne_out = observed >= _BORNE_OUT * np.sum(correlations**2, axis=1)
     if resamples is None:
-        return Ties(names, correlations, np.arange(len(names)), correlations[None], own)
-    return Ties(names, correlations, resamples.watched, resamples.correlations[:, :, components], own)
+        return Ties(names, correlations, np.arange(len(names)), correlations[None], own, borne_out)
+    return Ties(names, correlations, resamples.watched, resamples.correlations[:, :, components], own, borne_out)
 
 
 def _shape(result: Result, components: Sequence[int], bundles: Sequence[Bundle], strength: Floats) -> Shape:

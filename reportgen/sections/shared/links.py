@@ -114,13 +114,13 @@ class Ties:
     """How every variable is tied to some components. A tie is stable if it holds in nine of ten resamples.
 
     `correlations` has shape (variables, components), and `resampled` (resamples, `watched` variables, components).
-    Only a component's `own` variables can stand for it.
+    Only a component's `own` variables can stand for it, and under gaps only if observed cells have `borne_out` the tie.
     """
 
     def __init__(
-        self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats, own: Flags
+        self, names: Sequence[str], correlations: Floats, watched: Ints, resampled: Floats, own: Flags, borne_out: Flags
     ) -> None:
-        self._names, self._watched, self._own = names, watched, own
+        self._names, self._watched, self._own, self._borne_out = names, watched, own & borne_out, borne_out
         self._correlations = np.round(correlations, _TRUE_DIGITS)
         self._in_a_plane = correlations.shape[1] > 1
         if self._in_a_plane:
@@ -181,7 +181,7 @@ class Ties:
                 weights=weights[index],
                 strength=float(strength[slot]),
                 interval=(float(low[slot]), min(float(high[slot]), 1)),
-                stable=bool(self._stable[index]),
+                stable=bool(self._stable[index] and self._borne_out[index]),
             )
             links.append(link)
         return links
