@@ -1,4 +1,4 @@
-"""Names for the array types in signatures, and the one way to find an array's largest values."""
+"""Names for the array types in signatures, and searches that NumPy lacks."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,3 +15,11 @@ def largest(values: Floats, count: int) -> Ints:
         # A gap sorts last, and is no contender unless there are too few others.
         contenders = np.flatnonzero(~(-values > np.partition(-values, count - 1)[count - 1]))
     return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+
+
+def distinct_rows(flags: Flags) -> tuple[Ints, Ints]:
+    """The position of the first row of each pattern, and each row's pattern."""
+    packed = np.ascontiguousarray(np.packbits(flags, axis=1))
+    keys = packed.view(f"S{packed.shape[1]}")[:, 0]
+    _, firsts, patterns = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts, patterns

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from reportgen import analyze
 from reportgen.options import Options
 from reportgen.pca.count import null_eigenvalues
+from reportgen.pca.fit.impute import Imputer
 from reportgen.pca.rotation import varimax_oblimin
 from reportgen.reading.files import read_file
 from reportgen.reading.parts import merging
@@ -104,3 +105,12 @@ def test_each_dask_partition_is_made_once_and_soon_let_go(shuffled):
     assert shuffled or max(alive) <= 3
     whole = pd.concat(map(partition, range(12)))
     assert_allclose(analysis.eigenvalues, np.linalg.eigvalsh(whole.corr())[::-1])
+
+
+def test_rows_that_share_their_gaps_are_filled_as_each_is_alone():
+    rng = np.random.default_rng(0)
+    values, vectors = rng.normal(size=(200, 20)), np.linalg.qr(rng.normal(size=(20, 8)))[0]
+    values[rng.random((3, 20))[rng.integers(0, 3, 200)] < 0.3] = np.nan
+    imputer = Imputer(np.zeros(20), np.ones(20), vectors, np.linspace(0.9, 0.3, 8), np.full(20, -9), np.full(20, 9))
+    alone = np.vstack([imputer.fill(row[None].copy()) for row in values])
+    assert_allclose(imputer.fill(values), alone, atol=1e-12)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Flags, Floats, distinct_rows
 from reportgen.frozen import frozen
 from reportgen.options import LEAST_ANONYMOUS
 from reportgen.pca.fit.leading import leading_components
-from reportgen.pca.fit.stacked_systems import solved
+from reportgen.pca.fit.stacked_systems import inverses, solved
 
 _MOST_ROUNDS = 50
 # Few values of a bell-shaped variable lie more standard deviations than this from its mean.
@@ -14,6 +14,8 @@ FARTHEST = 3.5
 _SETTLED = 1e-3
 # A batch of rows stays in the processor's cache, unless they are very long.
 _BATCH_CELLS, _LEAST_BATCH_ROWS = 100_000, 32
+# With this many components, and rows to each pattern of gaps, it pays to find the patterns and solve each once.
+_LEAST_SHARED_RANK, _ROWS_PER_PATTERN = 7, 30
 # A bound that would be some row's own value is drawn in to whole steps from the mean, in standard deviations.
 _BOUND_STEP, _MOST_BOUND_STEPS = 0.25, 16
 
@@ -56,12 +58,29 @@ class Imputer:
             # One extreme cell must not send the estimates of its whole row off the scale.
             np.clip(standard, -FARTHEST, FARTHEST, out=standard)
             standard[slots, columns] = 0
-            systems = (-products.T @ holes.astype(float).T).reshape(rank, rank, -1)
-            systems[range(rank), range(rank)] += 1
-            scores = solved(systems, (self.vectors.T @ standard.T)[:, None])[:, 0]
+            scores = _settled_scores(products, holes, self.vectors.T @ standard.T)
             estimates = (scores.T @ (shrunk.T * self.sd)).take(cells) + self.mean[columns]
             values[rows[slots], columns] = np.clip(estimates, self.low[columns], self.high[columns])
         return values
+
+
+def _settled_scores(products: Floats, holes: Flags, start: Floats) -> Floats:
+    """Shape (components, rows), like the scores at the `start`. Rows with the same `holes` share one system."""
+    rank = len(start)
+
+    def systems_for(rows: Flags) -> Floats:
+        systems: Floats = (-products.T @ rows.astype(float).T).reshape(rank, rank, -1)
+        systems[range(rank), range(rank)] += 1
+        return systems
+
+    if rank >= _LEAST_SHARED_RANK:
+        firsts, patterns = distinct_rows(holes)
+        if len(firsts) * _ROWS_PER_PATTERN <= len(holes):
+            scores = np.empty_like(start)
+            for pattern, inverse in enumerate(inverses(systems_for(holes[firsts])).transpose(2, 0, 1)):
+                scores[:, patterns == pattern] = inverse @ start[:, patterns == pattern]
+            return scores
+    return solved(systems_for(holes), start[:, None])[:, 0]
 
 
 def mean_imputer(mean: Floats) -> Imputer:

@@ -5,7 +5,7 @@ from operator import iadd
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, distinct_rows
 from reportgen.frozen import frozen
 from reportgen.pca.fit.moments import Block, Blocks
 
@@ -51,8 +51,7 @@ def _pair_sums(block: Block, mean: Floats) -> Floats:
     values -= mean
     values[~known] = 0
     # Variables without gaps are known in the same rows, as are the levels of a category, so one stands for them all.
-    keys = np.array([column.tobytes() for column in np.packbits(known.T, axis=1)])
-    _, firsts, slots = np.unique(keys, return_index=True, return_inverse=True)
+    firsts, slots = distinct_rows(known.T)
     patterns = known[:, firsts].astype(float)
     weighted, both = patterns * weights, np.ix_(slots, slots)
     rows, mass = (patterns.T @ patterns)[both], (patterns.T @ weighted)[both]
