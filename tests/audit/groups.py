@@ -114,6 +114,9 @@ def _rests_on_observed(facts, ledger, finding, category, ends):
 def _supplementary(facts, ledger, name, component, text):
     if (values := facts.column(name)) is None or "since the" in facts.page.text("data"):
         return ledger.skip("supplementary column not rebuilt")
+    # A measurement that only the kind has left out of the fit has had its gaps read as zeros, as the option asks.
+    if facts.options.get("missing") == "zero" and facts.page.text("scales"):
+        values = values.fillna(0)
     r = facts.correlation(values, facts.scores[component])
     return ledger.number("supplementary", text, r, f"{name} with {component}", 0.002)
 
