@@ -17,6 +17,8 @@ _SURELY_MEASURED, _SURELY_NOT = 0.1, 0.97
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
 ORDER = "in_order"
+# "Cell number", "school" and "finish time" head measurements too often to be set aside on the name alone.
+_LOOSE_NAMES = frozenset(["named_serial", "named_trait", "named_occasion"])
 # The grounds for each other meaning. The remaining pieces also fit ratings and amounts, however they add up.
 _GROUNDS = {
     "identifier": "named_identifier named_serial named_subject named_unit numbers_a_thing unnamed_first outline "
@@ -40,7 +42,8 @@ class Score(NamedTuple):
     @property
     def sets_aside(self) -> bool:
         firm = Score(self.start, {name: weight for name, weight in self.pieces.items() if name != ORDER})
-        return firm.probability >= _LEAST_TO_SET_ASIDE and self._grounds(self.meaning) > 0
+        is_borne_out = any(weight > 0 and name not in _LOOSE_NAMES for name, weight in firm.pieces.items())
+        return firm.probability >= _LEAST_TO_SET_ASIDE and is_borne_out and self._grounds(self.meaning) > 0
 
     @property
     def is_close(self) -> bool:

@@ -65,6 +65,9 @@ def _parts(facts, component):
 
 
 def _half(facts, ledger, component, count, names):
+    if component not in facts.scores:
+        ledger.skip("component not delivered")
+        return
     parts = _parts(facts, component)
     rows = [max(facts.rows_called(name), key=parts.__getitem__, default=None) for name in names]
     share = np.nan if None in rows else parts[rows].sum() if len(rows) == count else np.sort(parts)[-count:].sum()
