@@ -22,7 +22,6 @@ from reportgen.arrays import Floats
 from reportgen.host.dataset import Dataset
 from reportgen.pca.count.classroom_rules import ADEQUACY_VARIABLES, Adequacy, adequacy
 from reportgen.pca.fit.gaps import never_together
-from reportgen.pca.group_sums import CrossSums
 from reportgen.preparing.prepare import Prepared
 from reportgen.result import Result
 from reportgen.result.anonymity import anonymised
@@ -60,7 +59,7 @@ def result_of(
         correlation=model.correlation,
         rows_together=model.rows_together,
         fitted_covariance=model.fitted_covariance,
-        observed_ties=cache(lambda: _observed_ties(diagnostics)) if model.observed else None,
+        observed_ties=cache(lambda: model.observed_ties(diagnostics.sample_scores)) if model.observed else None,
         variables=cache(lambda: _variables(diagnostics, names)),
         account=cache(lambda: account_of(model.prepared, value_cautions(loaded, model.sample))),
         doubts=cache(lambda: doubts_of(loaded, diagnostics)),
@@ -180,13 +179,6 @@ def _variables(diagnostics: Diagnostics, names: Names) -> Variables:
         answer_scale=_answer_scale(model.prepared),
         sources=_sources(model.prepared, names, shown),
     )
-
-
-def _observed_ties(diagnostics: Diagnostics) -> Floats:
-    model = diagnostics.model
-    sums = CrossSums(model.fit.moments.mean, diagnostics.depth)
-    sums.add(model.sample.values, diagnostics.sample_scores, model.sample.weights)
-    return sums.correlations
 
 
 def _replaced_zeros(model: Model) -> Floats:

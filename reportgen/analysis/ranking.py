@@ -12,7 +12,6 @@ from reportgen.analysis.naming import distinct_labels
 from reportgen.analysis.panels import RowNamer, row_namer
 from reportgen.arrays import Floats, Ints
 from reportgen.frozen import frozen
-from reportgen.pca.group_sums import CrossSums
 from reportgen.pca.resampling.loadings import resampled_loadings, resampled_masses
 from reportgen.pca.resampling.ranks import FIFTHS, ResampledRanks, SortedScores, settled
 from reportgen.pca.resampling.refitting import refit
@@ -66,9 +65,7 @@ class Ranker:
         model = self.model
         if not model.observed:
             return np.asarray(model.axes.correlations[:, 0])
-        sums = CrossSums(model.fit.moments.mean, 1)
-        sums.add(model.sample.values, model.scaled_sample @ self._scorer[:, None], model.sample.weights)
-        return sums.correlations[:, 0]
+        return model.observed_ties(model.scaled_sample @ self._scorer[:, None])[:, 0]
 
     def ends(self, most: int) -> RankedRows:
         """At most so many rows from either end, highest first."""

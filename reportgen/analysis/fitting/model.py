@@ -23,6 +23,7 @@ from reportgen.pca.fit.decomposition import Axes, Fit, Scaling
 from reportgen.pca.fit.impute import Imputer, learn_imputer
 from reportgen.pca.fit.moments import ObservedMoments, OneBlock, gather_observed
 from reportgen.pca.fit.observed_pairs import ObservedPairs, observed_pairs
+from reportgen.pca.group_sums import CrossSums
 from reportgen.pca.outliers.outlier_reference import OutlierReference, outlier_reference_of
 from reportgen.pca.outliers.symmetry import Symmetry
 from reportgen.pca.resampling import bootstrap
@@ -208,6 +209,12 @@ class Model:
     def _pairs_of_all_rows(self) -> ObservedPairs:
         prepared = self.prepared
         return observed_pairs(TableBlocks(prepared.table, prepared.encode, prepared.weights), self.fit.moments.mean)
+
+    def observed_ties(self, sample_scores: Floats) -> Floats:
+        """The correlations of each variable's observed cells with these scores, shape (variables, scores)."""
+        sums = CrossSums(self.fit.moments.mean, sample_scores.shape[1])
+        sums.add(self.sample.values, sample_scores, self.sample.weights)
+        return sums.correlations
 
     def whitened(self, scores: Floats) -> Floats:
         """Anything in the units of scores, one per component along its last axis, whitened if that was asked for."""
