@@ -88,7 +88,7 @@ def test_neither_capitals_nor_sorting_changes_what_is_fitted(seed):
 CLOSE_CALLS = {
     "fitted codes": ({"kq's [a]": drawn(1, 5)}, True),
     "a sorted long code": ({"kq": np.sort(drawn(1000, 9999))}, True),
-    "a unit that may be counted": ({"agent": drawn(2, 400)}, False),
+    "a unit that may be counted": ({"agent": drawn(1, 200)}, False),
     "a sum without that name": ({"gross": SIZES.length + SIZES.width + SIZES.mass}, False),
 }
 

@@ -129,7 +129,11 @@ def _as_code(column: Column, score: Score) -> Guess:
     could_be_years = "recent_years" in pieces or ("years" in pieces and column.counts_rows)
     if score.meaning == "time" or could_be_years:
         is_year = bool(pieces.keys() & {"years", "year_fractions"}) or column.meaning.sense == "year"
-        is_known = column.counts_rows or (column.meaning.senses & lexicon.OF_TIME and (column.whole or is_year))
+        is_known = (
+            "issued" in pieces
+            or column.counts_rows
+            or (column.meaning.senses & lexicon.OF_TIME and (column.whole or is_year))
+        )
         names_rows = is_known and column.unique and not lexicon.BIRTH.search(column.words)
         rank = LabelRank.YEAR if is_year else LabelRank.DATE
         return Guess("aside", "year" if is_year else "date", rank if names_rows else LabelRank.NONE)

@@ -19,8 +19,9 @@ _LINKS = ("of", "de", "di", "du", "per", "to", "since", "until", "at", "in", "on
 _COUNTING = ("n", "no", "nb", "nr", "num", "number", "years", "yrs", "months", "weeks", "days", "hours", "hrs")
 _RATES = frozenset(["per", "since", "until", "this", "last", "each"])
 OF_TIME = frozenset(["year", "date", "calendar", "occasion"])
+OF_SUBJECTS = frozenset(["identifier", "subject", "unit"])
 # As a whole name, these are as often a test of coding, an element or a heart rate.
-_SENSES_ALONE = {"code": "serial", **dict.fromkeys(["cd", "dy", "mo", "fy", "pk", "hr", "tp"], "plain")}
+_SENSES_ALONE = {"code": "serial", **dict.fromkeys(["cd", "dy", "mo", "fy", "pk", "tp"], "plain")}
 
 
 def read_lines(file: str) -> list[list[str]]:

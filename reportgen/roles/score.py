@@ -1,93 +1,86 @@
-"""Add up the evidence on a column of numbers to the probability that it is no measurement."""
+"""Add up the evidence on a column of numbers to the probability that it is a class, an identifier or a time."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from reportgen.roles import evidence, lexicon
 from reportgen.roles.columns import LEAST_IN_A_SET, Column, TableFacts
 
-# A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds, and grounds.
-_LEAST_TO_SET_ASIDE = 0.6
+MEANINGS = ("class", "identifier", "time")
+# A lost measurement is worse than a fitted code, so setting a column aside takes more than even odds. It also takes
+# one piece that adds this much by itself: the lesser ones fit ratings and amounts too, however they add up.
+_LEAST_TO_SET_ASIDE, FIRM = 0.6, 3.0
 # Between these, it is a close call.
-_SURELY_MEASURED, _SURELY_NOT = 0.1, 0.97
+_SURELY_MEASURED, _SURELY_NOT = 0.15, 0.95
 # What holds for more of a table's columns than this singles none of them out.
 _MOST_ALIKE = 2 / 3
 # Sorting a table must not change its analysis, so this piece can raise a doubt, but decides no role.
 ORDER = "in_order"
-# "Cell number", "school" and "finish time" head measurements too often to be set aside on the name alone.
-_LOOSE_NAMES = frozenset(["named_serial", "named_trait", "named_occasion"])
-# The grounds for each other meaning. The remaining pieces also fit ratings and amounts, however they add up.
-_GROUNDS = {
-    "identifier": "named_identifier named_serial named_subject named_unit numbers_a_thing unnamed_first outline "
-    "counts_rows places issued padded leads_unnamed panel fixes_another",
-    "class": "named_class named_trait mentions_class labelled ends_unnamed two_kinds planned mirrors_text turns",
-    "time": "named_year named_date named_calendar named_occasion numbers_a_time mentions_time years recent_years "
-    "yyyymmdd stamps cycle year_fractions",
-}
+
+Weights = Mapping[str, Sequence[float]]
 
 
 class Score(NamedTuple):
-    """The `pieces` of evidence that were found, each with the log odds that it adds to those of the `start`."""
+    """What a column holds if not measurements, how probable that is, and the log odds that each piece adds to it."""
 
-    start: float
+    meaning: str
+    probability: float
     pieces: Mapping[str, float]
-
-    @property
-    def probability(self) -> float:
-        return 1 / (1 + math.exp(-self.start - sum(self.pieces.values())))
-
-    @property
-    def sets_aside(self) -> bool:
-        firm = Score(self.start, {name: weight for name, weight in self.pieces.items() if name != ORDER})
-        is_borne_out = any(weight > 0 and name not in _LOOSE_NAMES for name, weight in firm.pieces.items())
-        return firm.probability >= _LEAST_TO_SET_ASIDE and is_borne_out and self._grounds(self.meaning) > 0
+    sets_aside: bool
 
     @property
     def is_close(self) -> bool:
-        return self.probability < _SURELY_NOT if self.sets_aside else self.probability > _SURELY_MEASURED
-
-    @property
-    def meaning(self) -> str:
-        """What the column holds, if not measurements."""
-        best = max(_GROUNDS, key=self._grounds)
-        return "class" if not self._grounds(best) and "few_codes" in self.pieces else best
-
-    def _grounds(self, meaning: str) -> float:
-        """Any code may be spread like a class, so a name counts double."""
-        found = self.pieces.keys() & _GROUNDS[meaning].split()
-        return sum(self.pieces[name] * (2 if name.startswith("named") else 1) for name in sorted(found))
+        if not self.sets_aside:
+            return self.probability > _SURELY_MEASURED
+        # A rating can have a U-shaped link too, so a turn settles nothing by itself.
+        return self.probability < _SURELY_NOT or max(self.pieces.values()) == self.pieces.get("turns")
 
 
 @cache
-def fitted_weights() -> dict[str, float]:
-    return {name: float(weight) for name, weight in lexicon.read_lines("weights.txt")}
+def fitted_weights() -> Weights:
+    """For each piece, a weight for each meaning. For a figure, also where it starts to count and counts in full."""
+    return {name: tuple(map(float, numbers)) for name, *numbers in lexicon.read_lines("weights.txt")}
 
 
-def score_of(found: Iterable[str], weights: Mapping[str, float]) -> Score:
-    return Score(weights["start"], {name: weights[name] for name in found})
+def strengths_of(pieces: evidence.Pieces, weights: Weights) -> evidence.Pieces:
+    """How far each piece holds, up to 1. Those that do not are left out."""
+    ranges = {name: weights[name][len(MEANINGS) :] or (0, 1) for name in pieces}
+    found = {name: (pieces[name] - start) / (full - start) for name, (start, full) in ranges.items()}
+    return {name: min(float(strength), 1) for name, strength in found.items() if strength > 0}
 
 
-def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, list[str]]:
-    """The names of the pieces of evidence on each of these columns that is under any suspicion, by position."""
+def score_of(pieces: evidence.Pieces, weights: Weights) -> Score:
+    strengths = strengths_of(pieces, weights)
+    added = [{name: weights[name][slot] * each for name, each in strengths.items()} for slot in range(len(MEANINGS))]
+    odds = [math.exp(start + sum(each.values())) for start, each in zip(weights["start"], added, strict=True)]
+    unordered = [odds[slot] / math.exp(each.get(ORDER, 0)) for slot, each in enumerate(added)]
+    firmest = [max((weight for weight in each.values() if weight >= FIRM), default=0) for each in added]
+    best = max(range(len(MEANINGS)), key=lambda slot: (firmest[slot], unordered[slot]))
+    sets_aside = any(firmest) and sum(unordered) / (1 + sum(unordered)) >= _LEAST_TO_SET_ASIDE
+    return Score(MEANINGS[best], sum(odds) / (1 + sum(odds)), added[best], sets_aside)
+
+
+def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, evidence.Pieces]:
+    """The evidence on each of these columns, by position. Fractions need a lead to be under any suspicion."""
     outer = set(facts.outer_positions)
     named = {column: _found(evidence.of_name(column)) for column in columns}
     studied = [column for column in columns if (named[column] or column.position in outer) and len(column.values)]
-    laid_out = {column: _found(evidence.of_layout(column)) for column in studied}
-    valued = {
-        column: laid_out[column] + _found(evidence.of_values(column) if column.whole else {}) for column in studied
+    patterns = {
+        each: evidence.of_layout(each) | (evidence.of_numbering(each) if each.whole else {}) for each in studied
     }
-    alike = Counter(name for found in valued.values() for name in found)
+    alike = Counter(name for pieces in patterns.values() for name in _found(pieces))
     most = max(LEAST_IN_A_SET - 1, _MOST_ALIKE * len(facts.outer_columns))
-    leads = {column: named[column] + [name for name in valued[column] if alike[name] <= most] for column in studied}
-    return {
-        column.position: found + _found(evidence.of_suspect(column, bool(laid_out[column])))
-        for column, found in leads.items()
-        if found
-    }
+    found = {}
+    for column in studied:
+        leads = named[column] | {name: True for name in _found(patterns[column]) if alike[name] <= most}
+        spread = evidence.of_spread(column) if column.whole and len(column.levels) > 2 else {}
+        if leads or spread:
+            found[column.position] = leads | spread | evidence.of_circumstances(column, leads)
+    return found
 
 
-def _found(pieces: evidence.Pieces) -> list[str]:
-    return [name for name, holds in pieces.items() if holds]
+def _found(pieces: evidence.Pieces) -> evidence.Pieces:
+    return {name: holds for name, holds in pieces.items() if holds}
