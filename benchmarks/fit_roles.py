@@ -2,8 +2,8 @@
 
 python benchmarks/fit_roles.py CORPUS... [--part development]
 
-The corpora have only some hundred codes, and no file without a header or with labelled answers. So this is a multinomial
-logistic regression whose ridge pulls towards the weights below instead of towards 0.
+The corpora have only some hundred codes, and no file without a header or with labelled answers. So this is a
+multinomial logistic regression whose ridge pulls towards the weights below instead of towards 0.
 """
 
 import argparse
@@ -70,7 +70,7 @@ PRIOR: Weights = {
     "mirrors_text": (4, 2, 1),
     "named_quantity": (-4, -4, -4),
     "mentions_quantity": (-1, -2, -3.5),
-    "word_guessed": (-1, -1, -1),
+    "word_guessed": (-1.5, -1.5, -3),
     "numbered_set": (-3.5, -3.5, -3.5),
     "amid_many": (-4, -4, -4),
     "labelled_steps": (-15, -15, -15),
@@ -97,36 +97,16 @@ PRIOR: Weights = {
     "dips": (2, 0, 0, 0, 0.15),
     "agrees": (-4, -4, -4, 0, 3),
     "too_high": (-2.5, -1.5, -2.5),
-    "duration": (-3, -3, -5),
+    "duration": (-4, -4, -5),
     "turns": (3, 0, 0),
     "in_order": (0, 1, 1),
 }
 SPREAD = 1.2
 # These keep ratings and plain quantities in, and plain codes out. The corpora may only strengthen them.
-GUARDS = (
-    *(
-        "numbered_set",
-        "shared_scale",
-        "agrees",
-        "named_quantity",
-        "too_high",
-        "duration",
-        "fractions",
-        "continuous",
-        "mentions_quantity",
-    ),
-    *(
-        "named_identifier",
-        "ticks",
-        "named_class",
-        "named_year",
-        "named_calendar",
-        "counts_rows",
-        "issued",
-        "planned",
-        "cycle",
-    ),
-)
+GUARDS = """
+numbered_set shared_scale agrees named_quantity mentions_quantity word_guessed too_high duration fractions continuous
+named_identifier named_class named_year named_calendar counts_rows issued planned cycle ticks
+""".split()  # noqa: SIM905
 FOLDS = 10
 # The items of one test are one lesson, so a table's columns of one label count as no more than this many.
 MOST_ALIKE = 6
@@ -192,7 +172,7 @@ def cross_validated(tables: Sequence[tuple[Labelled, Found]]) -> list[str]:
 def write(weights: Weights, tables: int) -> None:
     lines = [
         "# What each piece of evidence adds to the log odds that numbers are a class, an identifier or a time, and no",
-        "# measurement. A piece that is a figure adds nothing up to one value, and grows to its full weight at another.",
+        "# measurement. A piece that is a figure adds nothing up to one value, and has its full weight at another.",
         f"# Written by benchmarks/fit_roles.py, from {tables} model-labelled tables of R packages.",
         "#                   class  ident.   time    from    full",
     ]
@@ -210,8 +190,10 @@ def main() -> None:
     host = Host([])
     labelled = [table for corpus in arguments.corpora for table in labelled_tables(corpus, arguments.part)]
     tables = [(table, evidence_in(table, host)) for table in labelled]
-    print("The score alone, cross-validated by package:\n")
-    print_tally(cross_validated(tables))
+    verdicts = list(zip(labelled, cross_validated(tables), strict=True))
+    for corpus in arguments.corpora:
+        print(f"\n{corpus}: the score alone, cross-validated by package\n")
+        print_tally([outcome for table, outcome in verdicts if table.path.is_relative_to(corpus)])
     write(fit(tables), len(tables))
 
 

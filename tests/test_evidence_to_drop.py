@@ -154,3 +154,10 @@ def test_no_doubt_on_a_span_of_time_or_on_marks_from_zero():
     for highest, doubted in ((19, []), (9, [("Colour",)])):
         marked = table.assign(Colour=rng.integers(0, highest + 1, 60))
         assert [doubt.columns for doubt in analyze(marked).doubts] == doubted
+
+
+@pytest.mark.parametrize(("name", "divisor"), [("total", 1), ("mean", 3)])
+def test_a_summary_is_fitted_once_all_of_its_parts_are_left_out(name, divisor):
+    table = amounts(["ink", "pen", "pad", "rent", "wage", "tax"]).eval(f"{name} = (ink + pen + pad) / {divisor}")
+    assert name not in analyze(table, exclude=["ink", "pen"]).variables
+    assert name in analyze(table, exclude=["ink", "pen", "pad"]).variables

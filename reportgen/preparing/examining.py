@@ -95,14 +95,12 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
         return roles
     chosen = {column for column in measurements if options.fits_by_name(table.names[column])}
     found = total_columns(table, measurements, chosen)
-    # A total is one still if some of its parts were left out.
-    parts = [
-        column for column, each in enumerate(roles.decisions) if each.reason in ("told", "mostly_empty", "constant")
-    ]
-    if parts := [
-        column for column in parts if table.profile.count[column] and roles.decisions[column].role != "measurement"
-    ]:
-        found |= total_columns(table, sorted(measurements + parts), chosen | set(parts))
+    left_out = [column for column in roles.because("told", "mostly_empty", "constant") if table.profile.count[column]]
+    if parts := sorted(set(left_out) - set(measurements)):
+        # A total is one still if some of its parts were left out. If all were, it alone stands for them.
+        for column, kind in total_columns(table, sorted(measurements + parts), chosen | set(parts)).items():
+            if column not in total_columns(table, sorted([column, *parts]), set(parts)):
+                found[column] = kind
     for column, kind in found.items():
         # A sum that is not called one, such as a national product, may be a measurement in its own right.
         name = table.names[column]

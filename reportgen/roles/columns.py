@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,7 @@ LEAST_IN_A_SET = 3
 # What describes the rows stands at one end of a wide table, so only this many columns at each end are studied.
 _OUTER_COLUMNS = 60
 # A rank correlation counts if it is this strong, and its t is more than luck gives a code beside 20 measurements.
-_LEAST_CORRELATION, _CLOSE_CORRELATION, _LEAST_T = 0.3, 0.7, 3.5
+_LEAST_CORRELATION, _LEAST_T = 0.3, 3.5
 # Codes and rating scales have at most this many values; 0 to 10 is the longest common scale.
 _FEW_VALUES = 11
 _NUMBERED = re.compile(r"(.*\D)\d+|(.*[\W_])[a-z]")
@@ -32,18 +32,10 @@ class TableFacts:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.numeric = holds_numbers(table)
-        self._columns: dict[int, Column] = {}
-        self._name_counts: dict[re.Pattern[str], int] = {}
-
-    def column(self, position: int) -> "Column":
-        if position not in self._columns:
-            self._columns[position] = Column(self, position)
-        return self._columns[position]
-
-    @cached_property
-    def outer_positions(self) -> list[int]:
-        positions = range(len(self.table.names))
-        return sorted({*positions[:_OUTER_COLUMNS], *positions[-_OUTER_COLUMNS:]})
+        self.column = cache(partial(Column, self))
+        self.count_names = cache(self._count_names)
+        positions = range(len(table.names))
+        self.outer_positions = sorted({*positions[:_OUTER_COLUMNS], *positions[-_OUTER_COLUMNS:]})
 
     @cached_property
     def outer_columns(self) -> list["Column"]:
@@ -71,10 +63,8 @@ class TableFacts:
         """The standard ranks of the outer columns, one to a row, with zeros for those that are named as identifiers."""
         return np.array([each.standard_ranks * (each.meaning.sense != "identifier") for each in self.outer_columns])
 
-    def count_names(self, pattern: re.Pattern[str]) -> int:
-        if pattern not in self._name_counts:
-            self._name_counts[pattern] = sum(1 for at in self.outer_positions if pattern.search(self.column(at).words))
-        return self._name_counts[pattern]
+    def _count_names(self, pattern: re.Pattern[str]) -> int:
+        return sum(1 for position in self.outer_positions if pattern.search(self.column(position).words))
 
 
 class Column:
@@ -86,6 +76,8 @@ class Column:
         self.whole, self.count = bool(profile.whole[position]), int(profile.count[position])
         self.low, self.high = float(profile.low[position]), float(profile.high[position])
         self.span = self.high - self.low + 1
+        # How far the mean of all rows is from the middle of the range.
+        self.off_centre = abs(float(profile.total[position]) / max(self.count, 1) - (self.low + self.high) / 2)
         self.words = words_of(self.table.names[position])
 
     @cached_property
@@ -129,10 +121,6 @@ class Column:
         return labels if labels and labels.keys() >= set(self.levels.tolist()) else {}
 
     @property
-    def steps(self) -> Floats:
-        return np.diff(self.values)
-
-    @property
     def unique(self) -> bool:
         return len(self.levels) == len(self.values)
 
@@ -143,12 +131,7 @@ class Column:
     @property
     def counts_rows(self) -> bool:
         """Whether the column holds each whole number of a range once."""
-        return self.whole and self.span == self.count and self.is_centred and self.unique
-
-    @property
-    def is_centred(self) -> bool:
-        """Whether the mean of all rows is exactly the middle of the range."""
-        return bool(self.table.profile.total[self.position] == (self.low + self.high) * self.count / 2)
+        return self.whole and self.span == self.count and not self.off_centre and self.unique
 
     @cached_property
     def codes(self) -> Ints:
@@ -188,14 +171,9 @@ class Column:
         is_other = np.array([column is not self for column in self.facts.outer_columns], bool)
         return np.where(is_other & (sizes > _LEAST_T / np.sqrt(max(len(self.values) - 2, 0) + _LEAST_T**2)), sizes, 0)
 
-    @property
-    def is_related(self) -> bool:
+    def is_related(self, least: float = _LEAST_CORRELATION) -> bool:
         """Whether it rises or falls with another column, as measurements do and arbitrary numbers do not."""
-        return bool(self.correlations.max(initial=0) > _LEAST_CORRELATION)
-
-    @property
-    def is_closely_related(self) -> bool:
-        return bool(self.correlations.max(initial=0) > _CLOSE_CORRELATION)
+        return bool(self.correlations.max(initial=0) > least)
 
 
 def holds_numbers(table: Table) -> Flags:

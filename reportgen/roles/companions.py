@@ -1,14 +1,13 @@
 """Numbers that accompany the measurements: where each was taken, how uncertain it is, and of whom."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.doubts import Doubt, column_doubt
+from reportgen.doubts import column_doubt
 from reportgen.name_words import any_word, words_of
 from reportgen.roles.columns import Column, TableFacts
-from reportgen.roles.decisions import Guess
+from reportgen.roles.decisions import Guess, Roles
 
 # Each pair needs both names, since "lat" may be a latency and "long" a jump.
 _LATITUDE = any_word("lat|latitud[e]?|latitudine|breitengrad|широта|纬度")
@@ -41,9 +40,9 @@ _LEAST_IN_A_BATTERY = 6
 _BACKGROUND = re.compile(r"(?i)^(?:age|grade|educ|income|alter|edad|âge)")
 
 
-def find(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Guess]:
-    """The measurements among `guesses` that are coordinates or uncertainties."""
-    fitted = [position for position, guess in enumerate(guesses) if guess.role == "measurement"]
+def find(facts: TableFacts, roles: Roles) -> dict[int, Guess]:
+    """The measurements that are coordinates or uncertainties."""
+    fitted = roles.of("measurement")
     free = set(fitted) - facts.table.reshaped
     columns = [column for column in facts.outer_columns if column.position in free]
     found = dict.fromkeys(_uncertainties(facts, free), Guess("aside", "uncertainty"))
@@ -51,27 +50,26 @@ def find(facts: TableFacts, guesses: Sequence[Guess]) -> dict[int, Guess]:
         found = {}
     places = {column.position for column in _coordinates(facts, columns)} - found.keys()
     # Sparse columns count, since they are fitted if the rows that lack them all are left out.
-    sparse = [position for position, guess in enumerate(guesses) if guess.reason == "mostly_empty"]
-    left = len(fitted) + np.count_nonzero(facts.numeric[sparse]) - len(found) - len(places)
+    left = len(fitted) + np.count_nonzero(facts.numeric[roles.because("mostly_empty")]) - len(found) - len(places)
     if len(places) <= _MOST_COORDINATES and left >= _LEAST_MEASUREMENTS:
         found |= dict.fromkeys(places, Guess("supplementary", "coordinates"))
     return found
 
 
-def outsiders(facts: TableFacts, guesses: Sequence[Guess]) -> tuple[dict[int, Guess], dict[int, Doubt]]:
+def with_outsiders(facts: TableFacts, roles: Roles) -> Roles:
     """An age or a grade beside the tests x1 to x9 may describe those who took them, and be no test itself.
 
     They are left out only if there are several, and nothing else stands beside the tests.
     """
-    fitted = [column for column in facts.outer_columns if guesses[column.position].role == "measurement"]
+    fitted = [column for column in facts.outer_columns if roles.decisions[column.position].role == "measurement"]
     others = [column for column in fitted if not column.is_numbered_in_a_set]
     if len(fitted) - len(others) < max(_LEAST_IN_A_BATTERY, 2 * len(others)):
-        return {}, {}
+        return roles
     names = {each.position: facts.table.names[each.position] for each in others if _BACKGROUND.match(each.words)}
     if len(others) == len(names) > 1:
         doubts = {position: column_doubt(name, "measurement", "outside_kind") for position, name in names.items()}
-        return dict.fromkeys(names, Guess("supplementary", "background")), doubts
-    return {}, {position: column_doubt(name, "supplementary", "background") for position, name in names.items()}
+        return roles.changing(dict.fromkeys(names, Guess("supplementary", "background"))).doubting(doubts)
+    return roles.doubting({at: column_doubt(name, "supplementary", "background") for at, name in names.items()})
 
 
 def _coordinates(facts: TableFacts, columns: list[Column]) -> list[Column]:

@@ -136,6 +136,8 @@ class Roles:
 
     def changing(self, changes: Mapping[int, Guess]) -> "Roles":
         """A column that gets another role is no longer in doubt."""
+        if not changes:
+            return self
         changed = {column for column, guess in changes.items() if guess != self.decisions[column]}
         return Roles(
             [changes.get(column, decision) for column, decision in enumerate(self.decisions)],

@@ -71,8 +71,9 @@ def of_numbering(column: Column) -> Pieces:
     # A ranking counts the rows too. It is short, or follows what was ranked.
     may_count = is_first or sense not in (None, "quantity", "rank") or _in_years(column)
     # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
-    is_issued = column.unique and np.count_nonzero(np.diff(levels) == 1) >= _SOME_ROWS
-    is_ranking = column.high <= count and not is_first and is_issued and column.is_closely_related
+    is_issued = column.unique and int(np.sum(np.diff(levels) == 1)) >= _SOME_ROWS
+    is_ranking = column.high <= count and not is_first and is_issued and column.is_related(_MOST)
+    is_placed_in_groups = len(levels) >= max(_PLANNED_ROWS, len(column.values) / 3) and column.is_related()
     # A study may begin in any week.
     may_fill = low == 1 or low >= _LONG or (low > 1 and sense in ("calendar", "occasion", "serial"))
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
@@ -81,13 +82,13 @@ def of_numbering(column: Column) -> Pieces:
     is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
-        "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or _ranks_in_groups(column)),
+        "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or is_placed_in_groups),
         "issued": is_issued and not is_ranking,
         "padded": is_long_padded,
         # A wind's direction is written 090, and a minute 07.
         "padded_short": is_padded and not is_long_padded,
         "long": low >= _LONG and len(str(int(low))) == len(str(int(column.high))) and not _in_years(column),
-        "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_closely_related,
+        "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_related(_MOST),
         "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,
         "flat": may_fill and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
         "years": _in_years(column),
@@ -111,9 +112,8 @@ def of_circumstances(column: Column, leads: Pieces) -> Pieces:
     is_timed = is_occasion or name.sense == "date" or _in_years(column) or "ticks" in leads or "panel" in leads
     has_fractions = not column.whole and not is_timed
     # Occasions are few and small, or numbered one after another. Lengths of time leave gaps.
-    is_length = len(column.levels) < _MOST * column.span and (
-        column.low >= _LONG or len(column.levels) > min(_MOST_CODES, column.count / 2)
-    )
+    is_many = column.low >= _LONG or len(column.levels) > min(_MOST_CODES, column.count / 2)
+    is_length = is_many and len(column.levels) < _MOST * column.span
     return {
         "named_quantity": name.sense == "quantity",
         "mentions_quantity": name.sense != "quantity" and "quantity" in name.besides,
@@ -124,10 +124,10 @@ def of_circumstances(column: Column, leads: Pieces) -> Pieces:
         "first": column.position == 0 and (column.low, column.high) != (0, 1),
         "fractions": has_fractions,
         "continuous": has_fractions and len(column.levels),
-        "duration": name.sense == "occasion" and is_length and not is_timed,
+        "duration": name.sense in lexicon.OF_TIME and is_length and not is_timed,
         # One negative value may stand for "unknown".
         "negative": np.count_nonzero(column.levels < 0) > 1,
-        "yes_no": (column.low, column.high) == (0, 1) and not column.labels and not column.is_centred,
+        "yes_no": (column.low, column.high) == (0, 1) and not column.labels and column.off_centre > 0,
         "few_values": len(column.levels),
         "distinct": len(column.levels) / len(column.values),
         "varies_within": is_occasion,
@@ -149,13 +149,11 @@ def of_spread(column: Column) -> Pieces:
     # A stray value leaves a gap too, and so does rounding.
     repeated = column.levels[uses > 1]
     may_scatter = np.median(uses) >= _FEW_ROWS and np.any(repeated % 5)
+    is_high = column.low != 1 and column.high > _MOST_CODES
     is_repeated_apart = np.median(uses) > 1 and len(uses) < _THIN * column.span
     return {
         "few_rows": math.log10(column.count),
-        "too_high": name.sense in ("class", "trait")
-        and column.low != 1
-        and column.high > _MOST_CODES
-        and not is_repeated_apart,
+        "too_high": name.sense == "trait" and is_high and not is_repeated_apart,
         "from_zero": column.low == 0 and high_end < _FULL,
         "from_one": column.low == 1,
         "rounded": not np.any(column.levels % 10),
@@ -191,7 +189,7 @@ def _spans_its_cycle(column: Column) -> bool:
     """A count per month thins out towards its top. The first or last day of a year may well be absent."""
     spans = [span for word in column.meaning.words for span in lexicon.CYCLES.get(word, ())]
     fits = any(column.within(span) and column.span > _NEARLY_ALL * (span[1] - span[0] + 1) for span in spans)
-    return fits and column.whole and not _thins_out(column) and not column.is_numbered_in_a_set
+    return fits and _ends(column)[1] >= _THIN and not column.is_numbered_in_a_set
 
 
 def _are_day_numbers(column: Column) -> bool:
@@ -199,7 +197,7 @@ def _are_day_numbers(column: Column) -> bool:
     if not column.within(_DAY_NUMBERS) or len(column.levels) <= 2:
         return False
     is_regular = bool(np.ptp(np.diff(column.levels)) <= _MOST_DAYS_UNEVEN)
-    return is_regular or (column.span <= _MOST_DAYS_SPANNED and not column.is_related)
+    return is_regular or (column.span <= _MOST_DAYS_SPANNED and not column.is_related())
 
 
 def _is_outline(column: Column) -> bool:
@@ -209,15 +207,10 @@ def _is_outline(column: Column) -> bool:
     return len(number) >= _FEW_ROWS and column.unique and number[0] == 1 and bool(follows.all())
 
 
-def _ranks_in_groups(column: Column) -> bool:
-    """Places in a few contests repeat, and follow what was ranked."""
-    return len(column.levels) >= max(_PLANNED_ROWS, len(column.values) / 3) and column.is_related
-
-
 def _is_balanced(column: Column) -> bool:
     """Whether each number is used more equally than by chance. A row or two may be lost, if there are several kinds."""
     if column.count > len(column.values):
-        return column.is_centred
+        return not column.off_centre
     lost = min(2, column.uses.mean() / 10) if column.span > 2 else 0
     return len(column.levels) == column.span and bool(np.ptp(column.uses) <= lost)
 
@@ -227,11 +220,6 @@ def _ends(column: Column) -> list[float]:
     width = max(column.span // 4, 1)
     ends = (column.values < column.low + width, column.values > column.high - width)
     return [float(end.mean()) * column.span / width for end in ends]
-
-
-def _thins_out(column: Column) -> bool:
-    """Of three classes from 1, the last is often rare."""
-    return column.whole and len(column.levels) > (2 if column.low == 0 else 3) and _ends(column)[1] < _THIN
 
 
 def _mirrors_a_text(column: Column) -> bool:
@@ -260,11 +248,7 @@ def _spans_a_panel(column: Column) -> bool:
 
 def _ticks(column: Column) -> bool:
     """Whether many values come in equal steps and equally often, as on a clock. Counters have their own evidence."""
-    middle = column.table.profile.total[column.position] / column.count
-    if (
-        abs(middle - (column.low + column.high) / 2) > _FEW * (column.high - column.low)
-        or len(column.levels) < _SOME_ROWS
-    ):
+    if column.off_centre > _FEW * (column.high - column.low) or len(column.levels) < _SOME_ROWS:
         return False
     steps = np.diff(column.levels)
     return bool(not column.counts_rows and np.ptp(steps) <= _UNEVEN * steps.mean() and np.ptp(column.uses) <= 1)
@@ -300,6 +284,6 @@ def _labels_are_steps(column: Column) -> bool:
 
 def _is_in_order(column: Column) -> bool:
     """Whether it rises, though a list may start again for each of a few groups, or counts 1,2,3,1,2,1,2,3,4."""
-    steps, restarts = column.steps, column.values[1:] == column.low
+    steps, restarts = np.diff(column.values), column.values[1:] == column.low
     counts_up = np.all((steps == 1) | restarts) and np.mean(steps == 1) >= 1 / 2
     return bool(counts_up or np.count_nonzero(steps > 0) >= _NEARLY_ALL * np.count_nonzero(steps))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen.arrays import Flags
 from reportgen.doubts import Doubt, column_doubt
 from reportgen.name_words import words_of
 from reportgen.roles import companions, lexicon, private_numbers
@@ -39,20 +40,35 @@ def guess_columns(table: Table, constants_count: bool) -> Roles:
 
 def _guess_columns(table: Table, constants_count: bool) -> Roles:
     facts = TableFacts(table)
-    count, words = table.profile.count, table.text_cells.words
-    guesses = [NUMBERS] * len(table.names)
-    for position in np.flatnonzero(~facts.numeric).tolist():
-        if words[position]:
-            guesses[position] = guess_text(facts.column(position))
-        else:
-            guesses[position] = Guess("aside", "blank" if position in table.unnamed else "empty")
-
-    constant = table.profile.constant(constants_count)
-    for position in np.flatnonzero(facts.numeric & constant).tolist():
-        guesses[position] = Guess("aside", "constant")
+    count, words, constant = table.profile.count, table.text_cells.words, table.profile.constant(constants_count)
     sparse = count + words < LEAST_FILLED * len(table)
     wordy = (words > _MOST_SLIPS) & (words > _MOST_WORDS_PER_NUMBER * count)
-    width = len(table.names)
+    guesses = [NUMBERS] * len(table.names)
+    for position in np.flatnonzero(~facts.numeric | constant | wordy | (count < LEAST_FILLED * len(table))).tolist():
+        if not facts.numeric[position] and words[position]:
+            guesses[position] = guess_text(facts.column(position))
+        elif not facts.numeric[position]:
+            guesses[position] = Guess("aside", "blank" if position in table.unnamed else "empty")
+        elif constant[position]:
+            guesses[position] = Guess("aside", "constant")
+        elif wordy[position] and not sparse[position]:
+            guesses[position] = _guess_mixed(facts.column(position))
+        else:
+            guesses[position] = Guess("aside", "mostly_empty")
+    searched = np.flatnonzero(facts.numeric & ~constant & _worth_a_look(facts)).tolist()
+    found, scores = _guess_numbers(facts, [facts.column(position) for position in searched])
+    roles = Roles(guesses).changing(found | _unassigned_reads(table.names))
+    roles = roles.changing({at: _as_stored_index(facts.column(at), roles.decisions[at]) for at in table.hints.index})
+    roles = companions.with_outsiders(facts, roles.changing(companions.find(facts, roles)))
+    standing = {at: score for at, score in scores.items() if roles.decisions[at] == found.get(at, NUMBERS)}
+    scores = {position: score for position, score in standing.items() if position not in table.hints.index}
+    doubts = {position: doubt for position, score in scores.items() if (doubt := _doubt(facts.column(position), score))}
+    return Roles(roles.decisions, scores, {**roles.close_calls, **doubts})
+
+
+def _worth_a_look(facts: TableFacts) -> Flags:
+    """Every column, or in a wide table those at its ends and those of which the name or the file says something."""
+    table, width = facts.table, len(facts.table.names)
     searched = (table.profile.whole & (width <= _MOST_NAMES_OF_A_SURVEY)) | (width <= _MOST_NAMES_SEARCHED)
     for position in np.flatnonzero(searched).tolist() if width > _MOST_NAMES_READ else ():
         name = table.names[position]
@@ -60,31 +76,7 @@ def _guess_columns(table: Table, constants_count: bool) -> Roles:
     searched[[*facts.outer_positions, *table.hints.categorical, *table.hints.value_labels]] = True
     # A column that was made from a row is a measurement whatever its name, unless it could be dialled.
     searched[list(table.reshaped)] &= table.profile.low[list(table.reshaped)] >= private_numbers.LEAST_DIALLED
-    varying = facts.numeric & ~constant
-    columns = [facts.column(position) for position in np.flatnonzero(varying & searched).tolist()]
-    found, scores = _guess_numbers(facts, columns)
-    for position in np.flatnonzero(varying & (wordy | (count < LEAST_FILLED * len(table)))).tolist():
-        is_mixed = wordy[position] and not sparse[position]
-        guesses[position] = _guess_mixed(facts.column(position)) if is_mixed else Guess("aside", "mostly_empty")
-    for position, guess in found.items():
-        guesses[position] = guess
-
-    for position in _unassigned_reads(table.names):
-        guesses[position] = Guess("aside", "unassigned")
-    for position in table.hints.index:
-        guesses[position] = _as_stored_index(facts.column(position), guesses[position])
-    for position, guess in companions.find(facts, guesses).items():
-        guesses[position] = guess
-    described, outside = companions.outsiders(facts, guesses)
-    for position, guess in described.items():
-        guesses[position] = guess
-    scores = {
-        position: score
-        for position, score in scores.items()
-        if guesses[position] == found.get(position, NUMBERS) and position not in table.hints.index
-    }
-    doubts = {column: doubt for column, score in scores.items() if (doubt := _doubt(facts.column(column), score))}
-    return Roles(guesses, scores, outside | doubts)
+    return searched
 
 
 def _guess_numbers(facts: TableFacts, columns: Sequence[Column]) -> tuple[dict[int, Guess], dict[int, Score]]:
@@ -187,8 +179,8 @@ def _as_stored_index(column: Column, guess: Guess) -> Guess:
     return guess._replace(label_rank=rank)
 
 
-def _unassigned_reads(names: Sequence[str]) -> list[int]:
+def _unassigned_reads(names: Sequence[str]) -> dict[int, Guess]:
     """Where a read counter lists, among the genes, the reads that went to none."""
     found = [position for position, name in enumerate(names) if name in lexicon.UNASSIGNED_READS]
     # One such word alone, such as "ambiguous", could be a measurement.
-    return found if len(found) > 1 else []
+    return dict.fromkeys(found, Guess("aside", "unassigned")) if len(found) > 1 else {}

@@ -57,7 +57,9 @@ def read_name(name: str) -> Name:
     link = next((place for place, word in enumerate(words[1:-1], 1) if word in _LINKS and words[-1] != "id"), end)
     main = 0 if sense_of(words[link - 1]) in (None, "plain") and sense_of(words[0]) == "identifier" else link - 1
     word, sense = words[main], sense_of(words[main])
-    is_count = (len(words) > 1 and words[0] in _COUNTING) or (word in _COUNTING and link < end)
+    # "Number of shops" and "shops number", but not "shop number".
+    follows_plural = main > 0 and words[main - 1].endswith("s") and sense_of(words[main - 1]) == "quantity"
+    is_count = (len(words) > 1 and words[0] in _COUNTING) or (word in _COUNTING and (link < end or follows_plural))
     # "10 Yr" is a span of time, where "Yr 10" may be a point in it.
     is_span = len(words) == 1 and sense in OF_TIME and re.match(r"\d+\D*$", name)
     if is_span or (is_count and sense != "identifier") or _RATES.intersection(words[1:-1]):

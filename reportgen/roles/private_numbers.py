@@ -118,7 +118,7 @@ def by_values(column: Column) -> Guess | None:
     if _are_cards(column):
         return _PRIVATE
     # Some mobile numbers lie in a clock's range, but only a clock keeps rising.
-    is_clock = any(map(column.within, CLOCKS)) and np.all(column.steps >= 0)
+    is_clock = any(map(column.within, CLOCKS)) and np.all(np.diff(column.values) >= 0)
     if is_clock or not _could_be_private(column) or _AMOUNT.search(column.words):
         return None
     if column.position in column.table.text_cells.padded:
@@ -161,7 +161,7 @@ def _is_quantity(column: Column) -> bool:
     """Amounts are often rounded to hundreds, and follow other columns without being issued in order."""
     if np.all(column.values % 100 == 0):
         return True
-    return column.is_related and not column.counts_rows
+    return column.is_related() and not column.counts_rows
 
 
 def _are_cards(column: Column) -> bool:

@@ -104,7 +104,7 @@ def _is_axis(column: Column) -> bool:
         return False
     if lexicon.AXIS.search(column.words):
         return True
-    steps = np.abs(column.steps)
+    steps = np.abs(np.diff(column.values))
     if len(column.values) < _LEAST_AXIS_POINTS or not is_sorted(column.values):
         return False
     if np.median(np.abs(np.diff(steps))) > _MOST_STEP_CHANGE * np.median(steps):
