@@ -99,13 +99,14 @@ PRIOR: Weights = {
     "too_high": (-2.5, -1.5, -2.5),
     "duration": (-4, -4, -5),
     "turns": (3, 0, 0),
+    "falls_off": (-1.5, -1, -1),
     "in_order": (0, 1, 1),
 }
 SPREAD = 1.2
 # These keep ratings and plain quantities in, and plain codes out. The corpora may only strengthen them.
 GUARDS = """
-numbered_set shared_scale agrees named_quantity mentions_quantity word_guessed too_high duration fractions continuous
-named_identifier named_class named_year named_calendar counts_rows issued planned cycle ticks
+numbered_set shared_scale agrees named_quantity mentions_quantity word_guessed too_high duration falls_off
+fractions continuous named_identifier named_class named_year named_calendar counts_rows issued planned cycle ticks
 """.split()  # noqa: SIM905
 FOLDS = 10
 # The items of one test are one lesson, so a table's columns of one label count as no more than this many.

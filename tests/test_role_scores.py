@@ -14,7 +14,7 @@ from tables import factors, roles
 from reportgen import ReportgenError, analyze
 from reportgen.roles import evidence
 from reportgen.roles.lexicon import read_lines, read_name
-from reportgen.roles.score import fitted_weights
+from reportgen.roles.score import FIRM, fitted_weights, score_of, strengths_of
 from reportgen.wording.words import EVIDENCE
 
 ROWS = 90
@@ -47,6 +47,8 @@ def doubted(analysis):
         ("visits per year", "quantity"),
         ("years_college", "quantity"),
         ("patients", "quantity"),
+        ("stores_number", "quantity"),
+        ("store_number", "serial"),
         ("lipid", "plain"),
         ("Cd", "plain"),
     ],
@@ -64,6 +66,48 @@ def test_each_piece_of_evidence_has_a_weight_and_a_sentence():
     written = set(re.findall(r'^ {8}"(\w+)":', Path(evidence.__file__).read_text("utf-8"), re.MULTILINE))
     named = {f"named_{sense}" for sense, *_ in read_lines("words.txt")} - {"named_plain", "named_tail"}
     assert written | named == fitted_weights().keys() - {"start"} == EVIDENCE["sentences"].keys()
+
+
+def test_a_figure_counts_in_proportion_between_its_two_values():
+    weights = {"start": (-2, -3, -4), "few": (4, 0, 0, 30, 10), "named": (0, 1, 0)}
+    assert [strengths_of({"few": levels}, weights).get("few", 0) for levels in (40, 30, 25, 10, 3)] == [
+        0,
+        0,
+        0.25,
+        1,
+        1,
+    ]
+    score = score_of({"few": 20, "named": True}, weights)
+    odds = np.exp([-2 + 2, -3 + 1, -4]).sum()
+    assert (score.meaning, score.probability) == ("class", pytest.approx(odds / (1 + odds)))
+
+
+def test_no_heap_of_lesser_pieces_sets_a_column_aside():
+    weights = fitted_weights()
+    lesser = {name: (*each[3:], 1)[1 if each[3:] else 0] for name, each in weights.items() if 0 < max(each[:3]) < FIRM}
+    score = score_of(lesser, weights)
+    assert (score.probability > 0.99, score.sets_aside, score.is_close) == (True, False, True)
+    assert score_of(lesser | {"named_trait": True}, weights).sets_aside
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_time_is_an_axis_or_an_occasion_only_where_its_values_say_so(seed):
+    rng = np.random.default_rng(seed)
+    lengths = rng.gamma(4, 20, ROWS).round()
+    assert "time" in analyze(SIZES.assign(time=lengths), kind="plain").variables
+    assert "time" not in analyze(SIZES.assign(time=np.arange(ROWS) / 2), kind="plain").variables
+    hours = rng.choice([0, 0.5, 1, 2, 4, 8, 12, 24], ROWS)
+    assert "time" not in analyze(SIZES.assign(subject=drawn(1, 10, seed), time=hours), kind="plain").variables
+    assert "time" in analyze(SIZES.assign(time=hours), kind="plain").variables
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_table_does_not_make_codes_of_its_scores_and_counts(seed):
+    rng = np.random.default_rng(seed)
+    table = factors(1000, (3,), seed=seed).assign(score=rng.integers(1, 6, 1000), kq=rng.poisson(0.3, 1000))
+    analysis = analyze(table.assign(store=rng.integers(0, 100, 1000)), kind="plain")
+    assert analysis.variables == list(table)
+    assert not {"score", "kq"} & doubted(analysis).keys()
 
 
 @pytest.mark.slow
@@ -153,7 +197,7 @@ def test_labelled_steps_are_items_in_any_language_and_labelled_choices_are_group
 
 
 @pytest.mark.parametrize("heading", ["Subject", "Class", "Day", "Site"])
-@pytest.mark.parametrize("endings", ["1234", "ABCD"])
+@pytest.mark.parametrize("endings", ["1234", "ABCD", ("I", "II", "IV", "XIVa")])
 def test_a_set_of_columns_is_not_what_it_is_named_for(heading, endings):
     table = pd.DataFrame({f"{heading} {end}": drawn(1, 6 + seed, seed) for seed, end in enumerate(endings)})
     assert analyze(table.join(SIZES)).variables == [*table, *SIZES]

@@ -23,7 +23,7 @@ _OUTER_COLUMNS = 60
 _LEAST_CORRELATION, _LEAST_T = 0.3, 3.5
 # Codes and rating scales have at most this many values; 0 to 10 is the longest common scale.
 _FEW_VALUES = 11
-_NUMBERED = re.compile(r"(.*\D)\d+|(.*[\W_])[a-z]")
+_NUMBERED = re.compile(r"(.*\D)\d+|(.*[\W_])(?:[a-z]|[ivx]+[a-c]?)")
 
 
 class TableFacts:
@@ -86,7 +86,7 @@ class Column:
 
     @cached_property
     def stem(self) -> str:
-        """What stands before the number or lone letter that ends its name. V1, V2… are our own, and say nothing."""
+        """What stands before the number, numeral or letter that ends its name. V1, V2… are our own, and say nothing."""
         numbered = _NUMBERED.fullmatch(self.table.names[self.position].lower())
         return (numbered[1] or numbered[2]) if numbered and not self.table.hints.headerless else ""
 

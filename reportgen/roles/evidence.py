@@ -119,7 +119,7 @@ def of_circumstances(column: Column, leads: Pieces) -> Pieces:
         "mentions_quantity": name.sense != "quantity" and "quantity" in name.besides,
         "word_guessed": name.guessed,
         "numbered_set": column.is_numbered_in_a_set and not column.labels and not is_odd_one,
-        "amid_many": width > _WIDE and _END < column.position < width - _END,
+        "amid_many": is_amid_many(column),
         "labelled_steps": bool(column.labels) and _labels_are_steps(column),
         "first": column.position == 0 and (column.low, column.high) != (0, 1),
         "fractions": has_fractions,
@@ -141,7 +141,7 @@ def of_spread(column: Column) -> Pieces:
     """How often each value is used, for a column of three or more whole numbers."""
     name, uses = column.meaning, column.uses
     # The first and last months or years of a study are often thin.
-    is_dated = len(name.words) == 1 and name.sense in ("year", "calendar") and column.low > 0
+    is_dated = len(name.words) == 1 and name.sense in ("year", "calendar") and column.low > 1
     low_end, high_end = (1, 1) if is_dated else _ends(column)
     peaks = np.minimum(np.maximum.accumulate(uses), np.maximum.accumulate(uses[::-1])[::-1])
     is_lone = column.facts.ranges[column.low, column.high] < LEAST_IN_A_SET and not column.is_numbered_in_a_set
@@ -160,6 +160,7 @@ def of_spread(column: Column) -> Pieces:
         "scattered": len(repeated) / (np.ptp(repeated) + 1) if may_scatter else 1,
         "none_rare": uses.min() * (name.sense != "quantity"),
         "one_common": uses[int(column.low == 0) :].max() / uses.sum(),
+        "falls_off": column.low == 0 and uses[0] > uses[1] > uses[2:].max() and high_end < _THIN,
         "thin_start": low_end,
         "thins_out": high_end,
         # What the counts lack of having a single peak, as a count's or a rating's do, beyond two standard errors.
@@ -168,6 +169,11 @@ def of_spread(column: Column) -> Pieces:
         "agrees": column.has_few_values and _likes_followed(column),
         "in_order": column.count >= _FEW_ROWS and _is_in_order(column),
     }
+
+
+def is_amid_many(column: Column) -> bool:
+    width = len(column.table.names)
+    return width > _WIDE and _END < column.position < width - _END
 
 
 def _varies_within_subjects(column: Column) -> bool:
@@ -189,7 +195,7 @@ def _spans_its_cycle(column: Column) -> bool:
     """A count per month thins out towards its top. The first or last day of a year may well be absent."""
     spans = [span for word in column.meaning.words for span in lexicon.CYCLES.get(word, ())]
     fits = any(column.within(span) and column.span > _NEARLY_ALL * (span[1] - span[0] + 1) for span in spans)
-    return fits and _ends(column)[1] >= _THIN and not column.is_numbered_in_a_set
+    return fits and min(_ends(column)) >= _THIN and not column.is_numbered_in_a_set
 
 
 def _are_day_numbers(column: Column) -> bool:

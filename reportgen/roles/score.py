@@ -64,7 +64,7 @@ def score_of(pieces: evidence.Pieces, weights: Weights) -> Score:
 
 
 def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, evidence.Pieces]:
-    """The evidence on each of these columns, by position. Fractions need a lead to be under any suspicion."""
+    """The evidence on each of these columns, by position. Fractions, items and genes need a lead to be suspects."""
     outer = set(facts.outer_positions)
     named = {column: _found(evidence.of_name(column)) for column in columns}
     studied = [column for column in columns if (named[column] or column.position in outer) and len(column.values)]
@@ -76,8 +76,10 @@ def gather(facts: TableFacts, columns: Sequence[Column]) -> dict[int, evidence.P
     found = {}
     for column in studied:
         leads = named[column] | {name: True for name in _found(patterns[column]) if alike[name] <= most}
-        spread = evidence.of_spread(column) if column.whole and len(column.levels) > 2 else {}
-        if leads or spread:
+        has_steps = column.whole and len(column.levels) > 2
+        is_one_of_many = facts.ranges[column.low, column.high] > LEAST_IN_A_SET or evidence.is_amid_many(column)
+        if leads or (has_steps and not is_one_of_many):
+            spread = evidence.of_spread(column) if has_steps else {}
             found[column.position] = leads | spread | evidence.of_circumstances(column, leads)
     return found
 
