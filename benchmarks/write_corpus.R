@@ -1,11 +1,11 @@
-# Write the tables that second_corpus.json labels, as a corpus for roles.py and fit_roles.py.
+# Write the tables that a file of labels names, as a corpus for roles.py and fit_roles.py.
 #
-# Rscript benchmarks/second_corpus.R FOLDER
+# Rscript benchmarks/write_corpus.R benchmarks/second_corpus.json FOLDER
 #
 # It needs jsonlite and the packages that the tables come from, and names those that are missing.
 
-folder <- commandArgs(trailingOnly = TRUE)[1]
-labels <- "benchmarks/second_corpus.json"
+labels <- commandArgs(trailingOnly = TRUE)[1]
+folder <- commandArgs(trailingOnly = TRUE)[2]
 tables <- names(jsonlite::read_json(labels))
 
 # A table is named PACKAGE.TABLE, so the dots of the package's own name are left out.
