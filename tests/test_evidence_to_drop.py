@@ -104,6 +104,16 @@ def test_a_survey_keeps_the_answers_on_each_of_its_scales_and_loses_only_its_cod
     assert analysis.means["Q1"] == pytest.approx(table.Q1.mean())
 
 
+@pytest.mark.slow
+def test_a_lone_zero_is_an_answer_where_another_scale_of_the_survey_starts_at_zero():
+    table = answers([4] * 10, rows=40)
+    table[["Q8", "Q9", "Q10"]] -= 1
+    table["Q10"] = table.Q10.clip(lower=1).mask(table.index == 0, 0)
+    analysis = analyze(table)
+    assert analysis.variables == list(table.columns)
+    assert analysis.means["Q10"] == pytest.approx(table.Q10.mean())
+
+
 def test_other_scales_are_stored():
     step = OffScale(["a", "b"], 1, 5, 0, {"b": (1, 7)})
     assert OffScale.from_json(step.to_json()) == step

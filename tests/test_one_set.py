@@ -95,6 +95,15 @@ def test_the_refit_without_the_kind_adds_no_column():
     assert "depth" not in analysis.variables and refit.shares[0] == pytest.approx(pca.explained_variance_ratio_[0])
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_refit_without_the_kind_gives_the_share_of_a_table_without_gaps(seed):
+    items = np.clip((factors(1500, (7,), strength=0.6, seed=seed) + 3).round(), 1, 5).add_prefix("Q")
+    holed = items.mask(np.random.default_rng(seed).random(items.shape) < 0.35)
+    analysis = analyze(holed, kind="survey", log=items.columns[0], rotate="none")
+    (refit,) = (each for each in analysis.findings.result.refits() if each.kind == "plain")
+    assert refit.shares[0] == pytest.approx(np.linalg.eigvalsh(items.corr())[-1] / 7, abs=0.025)
+
+
 @pytest.mark.parametrize("rotate", ["none", "oblimin"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_first_guide_directs_the_index(sign, rotate):

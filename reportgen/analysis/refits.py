@@ -12,11 +12,14 @@ from reportgen.arrays import Floats, Ints
 from reportgen.errors import ReportgenError
 from reportgen.frozen import frozen
 from reportgen.host.kind import PLAIN
-from reportgen.pca.fit.decomposition import Scaling
-from reportgen.pca.fit.impute import learn_imputer, mean_imputer
+from reportgen.pca.fit import gaps
+from reportgen.pca.fit.decomposition import Scaling, fit_components
+from reportgen.pca.fit.impute import Imputer, learn_imputer, mean_imputer
+from reportgen.pca.fit.moments import OneBlock, gather_observed
 from reportgen.pca.resampling.refitting import Refitted, agreement, refit
 from reportgen.preparing.examining import LEAST_VARIABLES
 from reportgen.preparing.recipe import Recipe
+from reportgen.randomness import generator
 from reportgen.result.fitted import Refit, RefitKind
 
 _MOST_COMPARED = 10
@@ -26,6 +29,8 @@ _LEAST_ROWS, _SPARE_ROWS = 8, 3
 _UNEQUAL_SPREADS = 1.05
 # Fewer complete rows than this share are too unlike the table to stand for it.
 _LEAST_COMPLETE = 1 / 5
+# Filling fewer cells than this share raises no component's share by enough to show.
+_FEW_GAPS = 0.01
 
 
 def run_refits(model: Model, scan: Scan) -> Iterator[Refit]:
@@ -130,12 +135,29 @@ class _Refitter:
         _, ours, theirs = np.intersect1d(model.sample.chunk.row_numbers, chunk.row_numbers, return_indices=True)
         values = Recipe(measured).encoder(table.names)(chunk)[theirs]
         weights = np.ones(len(ours)) if model.sample.weights is None else model.sample.weights[ours]
-        if np.isnan(values).any():
-            start = self.start[prepared.source_columns >= 0]
-            values = learn_imputer(values, weights, np.nanmean(values, axis=0), np.linalg.qr(start)[0]).fill(values)
+        scaling = Scaling(centred=model.options.center)
+        excess: Floats | float = 1.0
+        if gap_share := np.isnan(values).mean():
+            start = np.linalg.qr(self.start[prepared.source_columns >= 0])[0]
+            filler = learn_imputer(values, weights, np.nanmean(values, axis=0), start)
+            if gap_share > _FEW_GAPS:
+                excess = self._excess_of_filled(values, weights, scaling, filler)
+            values = filler.fill(values)
         like = model.scaled_sample[ours] @ model.reported_scorer(self.compared)
-        other = self.fit(values, weights, Scaling(centred=model.options.center), like)
-        return Refit("plain", 0, agreement(like, other.scores, weights), other.shares)
+        other = self.fit(values, weights, scaling, like)
+        return Refit("plain", 0, agreement(like, other.scores, weights), other.shares / excess)
+
+    def _excess_of_filled(self, values: Floats, weights: Floats, scaling: Scaling, filler: Imputer) -> Floats:
+        """Filled cells have no noise. By what factor does that raise each share above what a report would give?"""
+        blocks, order = OneBlock(filler.fill(values.copy()), weights), np.arange(values.shape[1])
+        filled = fit_components(blocks, (len(values), len(order)), scaling, order)
+        rows = generator(self.model.options.seed, "sample").permutation(len(values))
+        sd = gather_observed(OneBlock(values, weights)).sd
+        completed = gaps.completed(filled, values[rows], filler, weights[rows], sd)
+        before, after = filled.shares[: self.compared], completed.shares[: self.compared]
+        # A rotation shares out anew what its components hold together.
+        is_whole = len(before) == len(after) == self.compared and not self.model.rotation
+        return before / after if is_whole else np.full(self.compared, before.sum() / after.sum())
 
     def imputed(self) -> Refit | None:
         """With the rows that --missing drop left out."""

@@ -78,11 +78,14 @@ def find_items(table: Table, candidates: Sequence[int]) -> Items | None:
         scales = {column: each for column, each in scales.items() if column in named}
     if len(usual := list(scales)) < 2:
         return None
-    while mostly_named and (rest := {column: answers[column] for column in named - scales.keys()}):
+    # A value just below the scale is a slip only if no other scale of this survey has room for it.
+    settled = {column for column in scales if low - 1 not in answers[column]}
+    while mostly_named and (rest := {column: answers[column] for column in named - settled}):
         other = _usual_scale(list(rest.values()))
         if other is None or len(more := _on_scale(rest, other, named)) < _LEAST_ON_OTHER_SCALE:
             break
         scales |= more
+        settled.update(more)
     # Answers that were read from words are on the scale of those words, whichever of them were used.
     for column in table.hints.ordered.intersection(answers, table.hints.value_labels):
         steps = table.hints.value_labels[column]

@@ -70,7 +70,7 @@ def _ranked_in_period(facts, ledger, row, ranking, period):
     """A panel's subjects are ranked among the rows of one period."""
     rows = facts.rows_called(f"{row['']}, {period}")
     cells = facts.cells.astype(str) if facts.cells is not None and len(rows) == 1 else {}
-    times = [name for name in cells if cells[name].iloc[rows[0]] in (period, period.split()[-1])]
+    times = [name for name in cells if cells[name].iloc[rows[0]] in (period, re.sub(r"^\D+ ", "", period))]
     if len(times) != 1:
         return ledger.skip("rank within a period not repeated")
     own = ranking["index"][rows[0]]

@@ -46,6 +46,11 @@ def check(facts, ledger):
             centred = facts.options.get("center", True)
             old, before = fit(facts.filled, facts.weights, scaling, centred, len(compared), rotation)
             held += facts.delivery.eigenvalues[0] / facts.delivery.eigenvalues.sum() - before[0]
+        is_usual = facts.options.get("center", True) and np.ptp(weights) == 0 and facts.options.get("missing") != "zero"
+        if facts.has_gaps and "they stand" in change and is_usual:
+            # Averages in the gaps weaken every link, which the correlations of the observed pairs do not.
+            pairs = facts.filled.apply(lambda column: facts.column(column.name)).corr().fillna(0)
+            held = np.linalg.eigvalsh(pairs)[-1] / len(pairs)
         bounds = _agreement(facts, old, new, weights, rotation)
         if rotation == "varimax":
             # The criterion can have several peaks. The one nearest to the reported components is as good as another.

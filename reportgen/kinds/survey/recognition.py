@@ -48,7 +48,8 @@ def recognise(plain: Examined, options: Options) -> Evidence | None:
     otherwise = not items.named and (_could_be_counts(items) or plain.has_named_rows)
     thins_out = not labelled and _thins_out(items, plain)
     strong = prevail and len(items.columns) >= _least_items(items) and not otherwise and not thins_out
-    return Evidence(strong, {"items": len(items.columns), "low": items.low, "high": items.high})
+    on_usual_scale = len(items.columns) - len(items.other_scales)
+    return Evidence(strong, {"items": on_usual_scale, "low": items.low, "high": items.high})
 
 
 def defaults(plain: Examined, options: Options) -> dict[str, Any]:
