@@ -46,8 +46,7 @@ def check(facts, ledger):
             ):
                 if (fitted := facts.variable(row[""])) is not None:
                     tie = facts.correlation(fitted, index)
-                    shown = row.get("Correlation") or row["Correlation of observed values"]
-                    ledger.number("index correlation", shown, tie, f"{row['']} with the index", 0.02)
+                    ledger.number("index correlation", row["Correlation"], tie, f"{row['']} with the index", 0.02)
                 for number, fifth in enumerate(_FIFTHS, start=1):
                     mean = facts.mean(values, ranking["fifth"] == number)
                     ledger.number("fifth's average", row[fifth], mean, f"{row['']} in the {fifth.lower()} fifth")
