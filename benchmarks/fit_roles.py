@@ -51,7 +51,7 @@ PRIOR: Weights = {
     "panel": (1, 3, 3),
     "ticks": (0, 2.5, 2.5),
     "year_fractions": (0, 0, 8),
-    "counts_rows": (0, 5, 2),
+    "counts_rows": (0, 7, 2),
     "places": (0, 4, 0),
     "issued": (0, 4, 2),
     "padded": (5, 10, 0),
