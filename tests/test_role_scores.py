@@ -84,7 +84,7 @@ def test_a_figure_counts_in_proportion_between_its_two_values():
 
 def test_no_heap_of_lesser_pieces_sets_a_column_aside():
     weights = fitted_weights()
-    lesser = {name: (*each[3:], 1)[1 if each[3:] else 0] for name, each in weights.items() if 0 < max(each[:3]) < FIRM}
+    lesser = {name: each[4] if each[3:] else True for name, each in weights.items() if 0 < max(each[:3]) < FIRM}
     score = score_of(lesser, weights)
     assert (score.probability > 0.99, score.sets_aside, score.is_close) == (True, False, True)
     assert score_of(lesser | {"named_trait": True}, weights).sets_aside

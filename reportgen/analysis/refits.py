@@ -140,20 +140,22 @@ class _Refitter:
         if gap_share := np.isnan(values).mean():
             start = np.linalg.qr(self.start[prepared.source_columns >= 0])[0]
             filler = learn_imputer(values, weights, np.nanmean(values, axis=0), start)
+            with_gaps, values = values, filler.fill(values.copy())
             if gap_share > _FEW_GAPS:
-                excess = self._excess_of_filled(values, weights, scaling, filler)
-            values = filler.fill(values)
+                excess = self._excess_of_filled(with_gaps, values, weights, scaling, filler)
         like = model.scaled_sample[ours] @ model.reported_scorer(self.compared)
         other = self.fit(values, weights, scaling, like)
         return Refit("plain", 0, agreement(like, other.scores, weights), other.shares / excess)
 
-    def _excess_of_filled(self, values: Floats, weights: Floats, scaling: Scaling, filler: Imputer) -> Floats:
+    def _excess_of_filled(
+        self, with_gaps: Floats, values: Floats, weights: Floats, scaling: Scaling, filler: Imputer
+    ) -> Floats:
         """Filled cells have no noise. By what factor does that raise each share above what a report would give?"""
-        blocks, order = OneBlock(filler.fill(values.copy()), weights), np.arange(values.shape[1])
-        filled = fit_components(blocks, (len(values), len(order)), scaling, order)
-        rows = generator(self.model.options.seed, "sample").permutation(len(values))
-        sd = gather_observed(OneBlock(values, weights)).sd
-        completed = gaps.completed(filled, values[rows], filler, weights[rows], sd)
+        rows, width = values.shape
+        filled = fit_components(OneBlock(values, weights), (rows, width), scaling, np.arange(width))
+        shuffled = generator(self.model.options.seed, "sample").permutation(rows)
+        sd = gather_observed(OneBlock(with_gaps, weights)).sd
+        completed = gaps.completed(filled, with_gaps[shuffled], filler, weights[shuffled], sd)
         before, after = filled.shares[: self.compared], completed.shares[: self.compared]
         # A rotation shares out anew what its components hold together.
         is_whole = len(before) == len(after) == self.compared and not self.model.rotation

@@ -99,7 +99,7 @@ def _without_totals(table: Table, roles: Roles, options: Options) -> Roles:
     if parts := sorted(set(left_out) - set(measurements)):
         # A total is one still if some of its parts were left out. If all were, it alone stands for them.
         for column, kind in total_columns(table, sorted(measurements + parts), chosen | set(parts)).items():
-            if column not in total_columns(table, sorted([column, *parts]), set(parts)):
+            if column not in found and column not in total_columns(table, sorted([column, *parts]), set(parts)):
                 found[column] = kind
     for column, kind in found.items():
         # A sum that is not called one, such as a national product, may be a measurement in its own right.

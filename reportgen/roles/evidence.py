@@ -29,6 +29,8 @@ _THIN, _FULL = 0.4, 0.7
 _LONG = 1000
 # Many columns are searched for a turn in their means, so it must be sure. It is also large, in standard deviations.
 _LEAST_Z_OF_MEANS, _LEAST_TURN = 4, 0.5
+# A ranking follows what was ranked by a rank correlation above this, which issued numbers seldom reach.
+_CLOSELY = 0.75
 # Marks and counts run through more values than this. Codes for classes hardly do.
 _MOST_CODES = 12
 # A table this wide holds genes or channels, and describes its rows within so many columns of its ends.
@@ -72,8 +74,7 @@ def of_numbering(column: Column) -> Pieces:
     may_count = is_first or sense not in (None, "quantity", "rank") or _in_years(column)
     # Measurements tie half as often as they differ by 1, so 20 neighbours and no tie is 1 chance in 20,000.
     is_issued = column.unique and int(np.sum(np.diff(levels) == 1)) >= _SOME_ROWS
-    is_ranking = column.high <= count and not is_first and is_issued and column.is_related(_MOST)
-    is_placed_in_groups = len(levels) >= max(_PLANNED_ROWS, len(column.values) / 3) and column.is_related()
+    is_ranking = column.high <= count and not is_first and is_issued and column.is_related(_CLOSELY)
     # A study may begin in any week.
     may_fill = low == 1 or low >= _LONG or (low > 1 and sense in ("calendar", "occasion", "serial"))
     is_end = table.hints.headerless and column.position in (0, len(table.names) - 1)
@@ -82,13 +83,13 @@ def of_numbering(column: Column) -> Pieces:
     is_lone_code = is_end and column.has_few_values and not any(other.has_few_values for other in column.others)
     return {
         "counts_rows": is_varied and (may_count or (count >= _SOME_ROWS and low in (0, 1))) and column.counts_rows,
-        "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or is_placed_in_groups),
+        "places": sense == "rank" and low == 1 and column.high <= count and (is_varied or _ranks_in_groups(column)),
         "issued": is_issued and not is_ranking,
         "padded": is_long_padded,
         # A wind's direction is written 090, and a minute 07.
         "padded_short": is_padded and not is_long_padded,
         "long": low >= _LONG and len(str(int(low))) == len(str(int(column.high))) and not _in_years(column),
-        "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_related(_MOST),
+        "leads_unnamed": is_end and is_first and is_varied and low >= 10 * _LONG and not column.is_related(_CLOSELY),
         "ends_unnamed": is_lone_code and low in (0, 1) and count >= _SOME_ROWS,
         "flat": may_fill and len(levels) >= max(_PLANNED_ROWS, _MOST * column.span) and min(_ends(column)) > _FULL,
         "years": _in_years(column),
@@ -211,6 +212,11 @@ def _is_outline(column: Column) -> bool:
     number, part = np.divmod(np.round(column.levels * 10, 6), 10)
     follows = np.where(np.diff(number) == 0, np.diff(part) == 1, (np.diff(number) == 1) & np.isin(part[1:], (0, 1)))
     return len(number) >= _FEW_ROWS and column.unique and number[0] == 1 and bool(follows.all())
+
+
+def _ranks_in_groups(column: Column) -> bool:
+    """Places in a few contests repeat, and follow what was ranked."""
+    return len(column.levels) >= max(_PLANNED_ROWS, len(column.values) / 3) and column.is_related()
 
 
 def _is_balanced(column: Column) -> bool:
